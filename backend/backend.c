@@ -8,6 +8,7 @@
 //     merge      at -Os, share the like endings of blocks
 //     frame      lay out the stack frame; add prologue and epilogues
 //     layout     order the blocks, and choose the jumps between them
+//     relay      at -Os, send long jumps by way of their neighbours
 //     assemble   size the jumps, then encode or print
 //
 // Callees go first, so that a caller knows which registers they leave alone.
@@ -37,6 +38,7 @@ static void finish_machine_code(MFunction *mf) {
     if (mf->options->optimize && mf->options->for_size) run_stage(mf, "merge tails", merge_tails);
     run_stage(mf, "frame", build_frame);
     run_stage(mf, "layout", lay_out_blocks);
+    if (mf->options->optimize && mf->options->for_size) run_stage(mf, "relay", relay_jumps);
 }
 
 static void compile_function(Function *fn, const BackendOptions *options, OutputKind kind, Printer *printer) {

@@ -243,6 +243,7 @@ void improve_allocated_code(MFunction *mf);
 void merge_tails(MFunction *mf);
 void build_frame(MFunction *mf);
 void lay_out_blocks(MFunction *mf);
+void relay_jumps(MFunction *mf);
 
 // Lets a comparison serve again, even in the next block. Nothing may be added to the code afterwards but jumps.
 void drop_repeated_compares(MFunction *mf);

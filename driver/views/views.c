@@ -41,6 +41,7 @@ static const Pass other_steps[] = {
     {.name = "merge tails", .summary = "share the like endings of blocks"},
     {.name = "frame", .summary = "lay out the stack frame, and add the prologue and epilogues"},
     {.name = "layout", .summary = "order the blocks, and choose the jumps between them"},
+    {.name = "relay", .summary = "send long jumps by way of their neighbours"},
     {.name = "assemble", .summary = "size the jumps, and encode"},
 };
 
