@@ -218,6 +218,7 @@ void place_spilled_webs(Allocation *allocation, PieceVec spilled);
 void resolve_allocation(Allocation *allocation);
 void forward_copies(MFunction *mf);
 void expand_instructions(MFunction *mf);
+void rename_saved_registers(MFunction *mf, RegSet available);
 
 // The code and the live ranges before allocation.
 typedef struct {
