@@ -53,13 +53,9 @@ static const Ending *merge_group(MFunction *mf, const Ending *first, const Endin
     const Ending *after = first + 1;
     uint32_t length = model->insts.count;
     for (; after < end && after->hash == first->hash; after++) length = MIN(length, common_length(model, after->block));
-    // A jump replaces a jump for nothing, and a return may have an epilogue. Other endings must pay for it.
-    bool is_free = terminator(model)->op == M_JMP || (terminator(model)->op == M_RET && mf->makes_calls);
-    bool ends_with_call = length > 1 && terminator(model)[-1].op == M_CALL;
-    if (after == first + 1 || length < (terminator(model)->op == M_RET && is_free ? 1
-                                        : is_free || ends_with_call               ? 2
-                                                                                  : 3))
-        return after;
+    // A return alone is worth sharing if it has an epilogue. Any other ending needs one more instruction.
+    bool has_epilogue = terminator(model)->op == M_RET && mf->makes_calls;
+    if (after == first + 1 || length < (has_epilogue ? 1 : 2)) return after;
 
     MBlock *tail = new_machine_block(mf, 0, model->loop);
     tail->rank = after[-1].block->rank;

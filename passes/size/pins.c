@@ -12,7 +12,7 @@
 #include "support/map.h"
 
 // In bytes. A displacement from -128 to 127 takes one, and any other four.
-enum { SHORT_REACH = 256, SAVE_AND_RESTORE = 3 };
+enum { SHORT_REACH = 256, SAVE_AND_RESTORE = 3, LEAST_SAVING = 2 };
 
 // One operand that could be written as `base + displacement`, where a register holds `base + bias`.
 typedef struct {
@@ -165,7 +165,7 @@ bool pin_between_calls(Function *fn, PassContext *context) {
     Survey survey = survey_function(fn, true, &context->scratch);
     bool changed = false;
     for_each(group, survey.groups) {
-        if (group->saving < 3) continue;
+        if (group->saving < LEAST_SAVING) continue;
         pin_group(&survey, group);
         changed = true;
     }
