@@ -10,8 +10,8 @@
 
 #include <errno.h>
 #include <inttypes.h>
-#include <signal.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <sys/personality.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
@@ -22,13 +22,26 @@ enum { MOST_JOBS = 256, MOST_SHARDS = 1000000, DEFAULT_TIME_LIMIT = 60, MOST_SEC
 
 // ---- Planning
 
-static void keep_shard(ProgramVec *programs, const char *shard, Arena *arena) {
+uint32_t read_job_limit(const CommandLine *line) { return (uint32_t)option_number(line, "-j", 1, 1, MOST_JOBS); }
+
+void read_splitting(Campaign *campaign) {
+    const CommandLine *line = campaign->line;
+    const char *shard = option_value(line, "--shard") ? option_value(line, "--shard") : "1/1";
     const char *slash = strchr(shard, '/');
     if (!slash) usage_error("--shard takes K/N, as in 1/4, not '%s'", shard);
-    uint64_t parts = whole_number("--shard", slash + 1, 1, MOST_SHARDS);
-    uint64_t part = whole_number("--shard", arena_string(arena, shard, (size_t)(slash - shard)), 1, parts);
-    uint64_t first = (part - 1) * programs->count / parts, end = part * programs->count / parts;
-    *programs = (ProgramVec){programs->items + first, (uint32_t)(end - first), (uint32_t)(end - first)};
+    campaign->shard_count = (uint32_t)whole_number("--shard", slash + 1, 1, MOST_SHARDS);
+    campaign->shard = (uint32_t)whole_number("--shard", arena_string(line->arena, shard, (size_t)(slash - shard)), 1,
+                                             campaign->shard_count);
+    campaign->job_limit = read_job_limit(line);
+    campaign->folder = option_value(line, "--resume");
+    if (campaign->folder) make_folder(campaign->folder);
+}
+
+void keep_shard(Campaign *campaign) {
+    uint64_t count = campaign->programs.count;
+    uint32_t first = (uint32_t)((campaign->shard - 1) * count / campaign->shard_count);
+    uint32_t end = (uint32_t)(campaign->shard * count / campaign->shard_count);
+    campaign->programs = (ProgramVec){campaign->programs.items + first, end - first, end - first};
 }
 
 static void protect_files(const Program *program, const char *output) {
@@ -63,14 +76,11 @@ ProgramVec load_programs(const CommandLine *line, StringVec outputs) {
 
 Campaign plan_campaign(const CommandLine *line, StringVec outputs) {
     if (line->options.level < LEVEL_O2) usage_error("-O0 and -O1 take no learned decisions; use -O2, -O3 or -Os");
-    Campaign campaign = {.line = line,
-                         .job_limit = (uint32_t)option_number(line, "-j", 1, 1, MOST_JOBS),
-                         .time_limit =
-                             (uint32_t)option_number(line, "--time-limit", DEFAULT_TIME_LIMIT, 1, MOST_SECONDS),
-                         .folder = option_value(line, "--resume")};
+    Campaign campaign = {
+        .line = line, .time_limit = (uint32_t)option_number(line, "--time-limit", DEFAULT_TIME_LIMIT, 1, MOST_SECONDS)};
     campaign.programs = load_programs(line, outputs);
-    if (option_value(line, "--shard")) keep_shard(&campaign.programs, option_value(line, "--shard"), line->arena);
-    if (campaign.folder) make_folder(campaign.folder);
+    read_splitting(&campaign);
+    keep_shard(&campaign);
     return campaign;
 }
 
@@ -111,7 +121,7 @@ static uint64_t hash_program(const Campaign *campaign, const Program *program) {
         if (!compile_source(compiler, (Input){.text = *source}, STAGE_PREPROCESSED, stream)) exit(EXIT_ERROR);
     compiler_finish(compiler, false);
     fclose(stream);
-    uint64_t hash = mix_text(hash_bytes(text, size), program->path);
+    uint64_t hash = mix_text(mix_text(hash_bytes(text, size), program->path), program->name);
     free(text);
     const char *files[] = {"/proc/self/exe", program->path, program->input, program->expected};
     for (size_t i = 0; i < COUNT_OF(files); i++) hash = mix_file_date(hash, files[i]);
@@ -235,7 +245,58 @@ ProcessResult call_in_child(void (*function)(void *context), void *context, uint
     return ending_of(status);
 }
 
-static void do_job(const Campaign *campaign, const Program *program, Job *job, void *context, const char *path) {
+void *shared_memory(size_t size) {
+    void *memory = mmap(NULL, MAX(size, 1), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (memory == MAP_FAILED) fatal("out of memory");
+    return memory;
+}
+
+// Returns which task it was. After a failure the others are stopped and waited for, so that they have removed their
+// files. A task's process is 0 unless it is running.
+static uint32_t finish_one_task(const Campaign *campaign, pid_t *processes, uint32_t count, const char *const *names) {
+    int status = 0;
+    pid_t child = wait(&status);
+    uint32_t index = 0;
+    while (index + 1 < count && processes[index] != child) index++;
+    processes[index] = 0;
+    ProcessResult ending = ending_of(status);
+    if (process_succeeded(&ending)) return index;
+    for (uint32_t i = 0; i < count; i++)
+        if (processes[i] && kill(processes[i], SIGTERM) == 0) waitpid(processes[i], NULL, 0);
+    if (!ending.signal) exit(ending.exit_status);
+    fatal("measuring %s %s", names ? names[index] : "a candidate", describe_ending(&ending, campaign->line->arena));
+}
+
+void run_tasks(const Campaign *campaign, uint32_t count, void (*task)(uint32_t index, void *context), void *context,
+               const char *const *names) {
+    pid_t *processes = arena_array(campaign->line->arena, pid_t, count);
+    for (uint32_t started = 0, finished = 0; finished < count;) {
+        if (started == count || started - finished == campaign->job_limit) {
+            uint32_t index = finish_one_task(campaign, processes, count, names);
+            finished++;
+            if (names)
+                fprintf(stderr, "%s: [%u/%u] %s\n", campaign->line->command->name, finished, count, names[index]);
+        } else if ((processes[started] = start_child())) {
+            started++;
+        } else {
+            task(started, context);
+            exit(EXIT_SUCCESS);
+        }
+    }
+}
+
+typedef struct {
+    const Campaign *campaign;
+    Job *job;
+    void *context;
+    StringVec paths; // for each program's rows
+} Jobs;
+
+static void do_job(uint32_t index, void *context) {
+    const Jobs *jobs = context;
+    const Campaign *campaign = jobs->campaign;
+    const Program *program = &campaign->programs.items[index];
+    const char *path = jobs->paths.items[index];
     const char *kept = campaign->folder ? kept_path(campaign, program, hash_request(campaign->line), ".csv") : NULL;
     bool is_done = kept && access(kept, F_OK) == 0;
     Output rows = {.stream = fopen(path, "we"), .path = path};
@@ -243,54 +304,21 @@ static void do_job(const Campaign *campaign, const Program *program, Job *job, v
     if (is_done)
         copy_file(kept, rows.stream);
     else
-        job(campaign, program, rows.stream, context);
+        jobs->job(campaign, program, rows.stream, jobs->context);
     output_commit(&rows);
-    if (kept && !is_done) keep_file(path, kept);
-}
-
-typedef struct {
-    pid_t process; // 0 unless it is running
-    const char *rows;
-} JobState;
-
-// After a failure the other jobs are stopped and waited for, so that they have removed their files.
-static void finish_one_job(const Campaign *campaign, JobState *jobs, uint32_t finished) {
-    int status = 0;
-    pid_t child = wait(&status);
-    uint32_t index = 0;
-    while (index + 1 < campaign->programs.count && jobs[index].process != child) index++;
-    jobs[index].process = 0;
-    ProcessResult ending = ending_of(status);
-    const Program *program = &campaign->programs.items[index];
-    if (process_succeeded(&ending)) {
-        fprintf(stderr, "%s: [%u/%u] %s\n", campaign->line->command->name, finished, campaign->programs.count,
-                program->name);
-        return;
-    }
-    for (uint32_t i = 0; i < campaign->programs.count; i++)
-        if (jobs[i].process && kill(jobs[i].process, SIGTERM) == 0) waitpid(jobs[i].process, NULL, 0);
-    if (ending.signal) fatal("measuring %s %s", program->path, describe_ending(&ending, campaign->line->arena));
-    exit(ending.exit_status);
+    if (kept && !is_done && !(campaign->stop && *campaign->stop)) keep_file(path, kept);
 }
 
 void run_campaign(const Campaign *campaign, Job *job, void *context, FILE *out) {
-    uint32_t count = campaign->programs.count;
-    JobState *jobs = arena_array(campaign->line->arena, JobState, count);
-    for (uint32_t started = 0, finished = 0; finished < count;) {
-        if (started == count || started - finished == campaign->job_limit) {
-            finish_one_job(campaign, jobs, ++finished);
-            continue;
-        }
-        jobs[started].rows = temporary_file(".csv");
-        jobs[started].process = start_child();
-        if (!jobs[started].process) {
-            do_job(campaign, &campaign->programs.items[started], job, context, jobs[started].rows);
-            exit(EXIT_SUCCESS);
-        }
-        started++;
+    Jobs jobs = {campaign, job, context, {0}};
+    StringVec names = {0};
+    for_each(program, campaign->programs) {
+        vec_push(campaign->line->arena, &jobs.paths, temporary_file(".csv"));
+        vec_push(campaign->line->arena, &names, program->name);
     }
-    for (uint32_t i = 0; i < count; i++) {
-        copy_file(jobs[i].rows, out);
-        remove_temporary(jobs[i].rows);
+    run_tasks(campaign, names.count, do_job, &jobs, names.items);
+    for_each(path, jobs.paths) {
+        copy_file(*path, out);
+        remove_temporary(*path);
     }
 }

@@ -6,6 +6,8 @@
 #include "driver/command.h"
 #include "driver/program.h"
 
+#include <signal.h>
+
 // Rows for the options table of a command that runs a campaign.
 // clang-format off
 #define CAMPAIGN_OPTIONS \
@@ -19,18 +21,31 @@ typedef struct {
     const CommandLine *line;
     ProgramVec programs; // of this shard
     uint32_t job_limit, time_limit;
-    const char *folder; // --resume, or null
+    uint32_t shard, shard_count;       // --shard, counted from 1
+    const char *folder;                // --resume, or null
+    const volatile sig_atomic_t *stop; // a flag, or null; what a job writes once it is set is not kept as finished
 } Campaign;
 
 // Loads the programs that the operands name, and checks that no output would overwrite one of their files.
 ProgramVec load_programs(const CommandLine *line, StringVec outputs);
 // The same, for a command that has the CAMPAIGN_OPTIONS.
 Campaign plan_campaign(const CommandLine *line, StringVec outputs);
+// The pieces of that: reading -j; reading it with --shard and --resume; and dropping the programs of other shards.
+uint32_t read_job_limit(const CommandLine *line);
+void read_splitting(Campaign *campaign);
+void keep_shard(Campaign *campaign);
 
 // Runs in a child process. It reports a failure through `fatal`.
 typedef void Job(const Campaign *campaign, const Program *program, FILE *rows, void *context);
 // Writes the rows of all programs to `out`, in their order, and shows progress. A job that fails is fatal.
 void run_campaign(const Campaign *campaign, Job *job, void *context, FILE *out);
+
+// Calls `task` for each index below `count`, each time in a child process, and waits for all. One that fails is fatal.
+// With `names`, progress is shown.
+void run_tasks(const Campaign *campaign, uint32_t count, void (*task)(uint32_t index, void *context), void *context,
+               const char *const *names);
+// Zeroed memory that a process shares with its later children, until it ends.
+void *shared_memory(size_t size);
 
 // The command line's options of `compile`, for building one program.
 CompileOptions options_for_program(const Campaign *campaign, const Program *program);

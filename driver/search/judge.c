@@ -55,7 +55,8 @@ const char *build_and_check(Workshop *workshop, const Plan *plan, const char **e
 static const Profile *count_run(Workshop *workshop, const Plan *plan, uint64_t hash, Judgement *judgement) {
     const Profile *counts = (const Profile *)(uintptr_t)map_get(&workshop->profiles, hash >> 1);
     if (counts) return counts;
-    const char *path = temporary_file(".profile");
+    const char *path = workshop->profile_path ? workshop->profile_path : temporary_file(".profile");
+    judgement->new_run = hash >> 1;
     workshop->compiler->after_optimizer = add_late_counters;
     workshop->compiler->hook_context = (void *)path;
     judgement->fault = build_and_check(workshop, plan, NULL);
@@ -64,8 +65,13 @@ static const Profile *count_run(Workshop *workshop, const Plan *plan, uint64_t h
         judgement->fault = "wrote no profile; it must end through exit or by returning from main";
     if (!judgement->fault) counts = read_profile(workshop->arena, path);
     map_put(workshop->arena, &workshop->profiles, hash >> 1, (uintptr_t)counts);
-    remove_temporary(path);
+    if (!workshop->profile_path) remove_temporary(path);
     return counts;
+}
+
+void keep_run(Workshop *workshop, uint64_t new_run) {
+    map_put(workshop->arena, &workshop->profiles, new_run,
+            (uintptr_t)read_profile(workshop->arena, workshop->profile_path));
 }
 
 static void time_runs(Workshop *workshop, const Plan *plan, Judgement *judgement) {
@@ -189,7 +195,7 @@ Workshop *open_workshop(const Campaign *campaign, const Program *program, Object
     for (uint32_t i = 0; i < program->own_count; i++)
         vec_push(arena, &workshop->units, (Unit){.source = program->sources.items[i]});
     Drafting drafting = {workshop, .plan = new_layer(NULL, arena)};
-    rehearse(workshop, new_layer(NULL, arena), (Listener){pin_order, &drafting});
+    rehearse(workshop, new_layer(NULL, arena), (Listener){pin_order, &drafting, NULL});
     workshop->compiler->pipeline.measure = NULL;
     workshop->default_plan = workshop->plan = drafting.plan;
     workshop->default_judgement = judge(workshop, workshop->plan);
@@ -247,7 +253,7 @@ void take_profile(Workshop *workshop, bool sets_branches) {
             .branch = note_branch, .many_ways = note_switch, .before_inlining = note_calls, .context = &drafting});
     if (!sets_branches) return;
     drafting.visits = (Map){0};
-    rehearse(workshop, workshop->plan, (Listener){rule_on_branch, &drafting});
+    rehearse(workshop, workshop->plan, (Listener){rule_on_branch, &drafting, NULL});
     workshop->judgement = judge(workshop, workshop->plan = drafting.plan);
     if (workshop->judgement.fault) fatal("%s %s", workshop->program->path, workshop->judgement.fault);
 }

@@ -81,7 +81,7 @@ static Likeness read_likeness(const CommandLine *line) {
 }
 
 Budget evaluation_budget(const Kit *kit, uint64_t otherwise) {
-    return (Budget){NULL, option_number(kit->line, "--evaluations", otherwise, 1, MOST_EVALUATIONS), INFINITY, false};
+    return (Budget){NULL, option_number(kit->line, "--evaluations", otherwise, 1, MOST_EVALUATIONS), INFINITY, NULL};
 }
 
 Kit open_kit(CommandLine *line, StringVec outputs, const char *usual_objective) {

@@ -79,6 +79,7 @@ static void follow_plan(const Question *question, Answer *answer, void *context)
     Director *director = context;
     const DecisionKind *kind = question->kind;
     Ruling ruling = identify(director, question, *answer);
+    if (director->listener.foresee) director->listener.foresee(question, ruling, director->listener.context);
     const Ruling *planned = find_ruling(director->plan, ruling.site);
     if (planned && question->legal >> planned->answer.choice & 1)
         ruling.answer = planned->answer;

@@ -44,6 +44,9 @@ uint64_t place_key(const DecisionKind *kind, const Site *site);
 typedef struct {
     void (*hear)(const Question *question, Ruling ruling, bool is_overruled, void *context);
     void *context;
+    // Is told before the plan is looked at, with the policy's answer, and so may still add a ruling. Either may be
+    // null.
+    void (*foresee)(const Question *question, Ruling ruling, void *context);
 } Listener;
 
 // Makes a compiler follow a plan.

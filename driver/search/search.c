@@ -1,7 +1,7 @@
 // `minicc search`: finds the decisions that suit one program, and writes them as a file for --replay.
 // Whatever ends the search, the budget or Ctrl-C, the best plan so far is built once more, run, and written.
 #include "driver/learning/kinds.h"
-#include "driver/search/stages.h"
+#include "driver/search/parts.h"
 #include "ml/statistics.h"
 #include "support/cleanup.h"
 #include "support/fatal.h"
@@ -9,12 +9,17 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <strings.h>
 
 enum { DEFAULT_SECONDS = 10, RACE_ROUNDS = 5 };
 
 static const CommandOption search_options[] = {
     {"--seconds", "N", "search for so long (default: 10, or no limit with --evaluations)"},
     SEARCH_OPTIONS,
+    {"-j", "N", "search N parts of the program at a time"},
+    {"--resume", "FOLDER", "keep finished parts there, and do not repeat what it already holds"},
+    {"--shard", "K/N", "search only the Kth of N shares of the parts, and write a file for --merge"},
+    {"--merge", NULL, "finish a search from the files of all its shards, which follow the program"},
     {"--vary", "KIND,...", "the decisions to search over (default: all; with --algorithm, order)"},
     {"--remember", NULL, "add what is found to the knowledge base"},
     KIT_OPTIONS,
@@ -24,34 +29,21 @@ static const CommandOption search_options[] = {
 // ---- Ctrl-C. A second one does what the first would have done.
 
 static Budget budget;
+static volatile sig_atomic_t *stop; // the processes of the parts see it too
 static struct sigaction usual_action;
 
 static void cancel(int number) {
-    budget.is_cancelled = true;
+    *stop = true;
     sigaction(number, &usual_action, NULL);
 }
 
-static void catch_interrupt(void) {
+static void catch_interrupt(Campaign *campaign) {
+    campaign->stop = budget.stop = stop = shared_memory(sizeof *stop);
     cleanup_watch_child(0); // installs the usual handler, which would otherwise replace ours later
     sigaction(SIGINT, &(struct sigaction){.sa_handler = cancel, .sa_flags = SA_RESTART}, &usual_action);
 }
 
 // ---- The result
-
-typedef struct {
-    CsvWriter csv;
-    Map visits;
-    Arena *arena;
-} ReplayWriter;
-
-// Every order is written, because a level that tries several might otherwise pick another.
-static void write_row(const Question *question, Ruling ruling, bool is_overruled, void *context) {
-    ReplayWriter *writer = context;
-    const DecisionKind *kind = question->kind;
-    const char *site = name_site(&writer->visits, kind, question->site, writer->arena);
-    if (!kind->accepts) ruling.answer.text = kind->choices[ruling.answer.choice];
-    if (is_overruled || kind->accepts) write_log_row(&writer->csv, kind, site, "search", ruling.answer);
-}
 
 // -1 if the clock shows beyond doubt that a build is faster than the usual one, 1 if it is slower, and else 0.
 static int race(const Workshop *workshop, const char *executable, const char *usual) {
@@ -73,11 +65,11 @@ static void check_winner(Tuner *tuner, const char *usual, bool races) {
     Workshop *workshop = tuner->workshop;
     if (workshop->plan == workshop->default_plan) return;
     const char *executable;
-    bool was_cancelled = budget.is_cancelled;
+    bool was_cancelled = *stop;
     const char *fault = build_and_check(workshop, workshop->plan, &executable);
-    if (fault && budget.is_cancelled != was_cancelled) fault = build_and_check(workshop, workshop->plan, &executable);
+    if (fault && *stop != was_cancelled) fault = build_and_check(workshop, workshop->plan, &executable);
     if (fault) fatal("with the decisions that were found, %s %s", workshop->program->path, fault);
-    int outcome = races && !budget.is_cancelled ? race(workshop, executable, usual) : 0;
+    int outcome = races && !*stop ? race(workshop, executable, usual) : 0;
     if (!outcome) return;
     if (outcome > 0) warning("what was found runs slower than its estimate says, so the default is kept");
     tuner->best = outcome > 0 ? workshop->default_plan : workshop->plan;
@@ -86,9 +78,7 @@ static void check_winner(Tuner *tuner, const char *usual, bool races) {
 
 static void write_result(const Tuner *tuner, Output *output) {
     Workshop *workshop = tuner->workshop;
-    fputs(LOG_HEADER, output->stream);
-    rehearse(workshop, tuner->best,
-             (Listener){write_row, &(ReplayWriter){{.out = output->stream}, {0}, workshop->arena}});
+    write_best_plan(tuner, output->stream);
     const char *path = tuner->kit->line->options.output;
     output_commit(output);
     OptLevel level = workshop->options.level;
@@ -136,13 +126,32 @@ static Tuner read_options(Kit *kit) {
     return tuner;
 }
 
+// For --merge: takes all operands but the program off the command line.
+static StringVec take_shard_files(CommandLine *line) {
+    StringVec files = {0}, programs = {0};
+    if (!option_value(line, "--merge")) return files;
+    if (option_value(line, "--shard")) usage_error("--merge joins all the shards, so it takes no --shard");
+    check_files(line);
+    for_each(path, line->operands) {
+        bool is_program = !programs.count && strcmp(*path, "-") != 0 && strcasecmp(file_extension(*path), ".csv") != 0;
+        vec_push(line->arena, is_program ? &programs : &files, *path);
+    }
+    if (!files.count || !programs.count) usage_error("usage: minicc search PROGRAM --merge PART.csv... -o BEST.csv");
+    line->operands = programs;
+    return files;
+}
+
 static int run(CommandLine *line) {
+    StringVec shard_files = take_shard_files(line);
     const char *outputs[] = {line->options.output ? line->options.output : "-",
                              option_value(line, "--remember") ? option_value(line, "--knowledge") : NULL};
     Kit kit = open_search_kit(line, (StringVec){outputs, COUNT_OF(outputs), 0}, "size");
     Tuner tuner = read_options(&kit);
+    read_splitting(&kit.campaign);
+    Shards shards = read_shards(shard_files, kit.arena);
     Output output = output_open(outputs[0]);
-    catch_interrupt();
+    bool is_shard = option_value(line, "--shard") != NULL;
+    if (!is_shard) catch_interrupt(&kit.campaign); // a shard is whole, or not there
     Workshop *workshop = tuner.workshop = open_workshop(&kit.campaign, kit.campaign.programs.items, kit.objective);
 
     // The winner will be built and run too, and perhaps raced, and that comes out of the same seconds.
@@ -151,12 +160,19 @@ static int run(CommandLine *line) {
     const char *usual, *fault = build_and_check(workshop, workshop->default_plan, &usual);
     if (fault) fatal("%s %s", workshop->program->path, fault);
     double check = clock_seconds() - before, left = budget.deadline - clock_seconds();
-    bool races = kit.objective.weights.of[METRIC_SPEED] == 1 && isfinite(left) && 2 * RACE_ROUNDS * check < left / 3;
+    bool races = !is_shard && kit.objective.weights.of[METRIC_SPEED] == 1 && isfinite(left) &&
+                 2 * RACE_ROUNDS * check < left / 3;
     budget.deadline -= fmin(check * (races ? 2 * RACE_ROUNDS : 1), fmax(left, 0) / 3);
 
     if (kit.objective.needs_run)
         take_profile(workshop, varies(&tuner, &branch_decision) || varies(&tuner, &switch_decision));
-    tune_program(&tuner);
+    begin_tuning(&tuner);
+    if (is_shard) {
+        search_shard(&tuner, output.stream);
+        output_commit(&output);
+        return EXIT_SUCCESS;
+    }
+    tune_program(&tuner, shards);
     check_winner(&tuner, usual, races);
     write_result(&tuner, &output);
     if (tuner.remembers) save_knowledge(&kit);

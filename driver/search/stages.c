@@ -20,23 +20,24 @@ static const struct {
 } schedule[] = {{&inline_decision, 10}, {&order_decision, 10}, {&unroll_decision, 3},  {&regalloc_decision, 3},
                 {&branch_decision, 5},  {&switch_decision, 1}, {&schedule_decision, 1}};
 
-enum { LAPS = 3, REMEMBERED_RESULTS = 8, CYCLES_OF_A_CALL = 10, MOST_OFFERS = 12 };
+enum { REMEMBERED_RESULTS = 8, CYCLES_OF_A_CALL = 10, MOST_OFFERS = 12 };
 // Numbers of evaluations.
 enum { FOR_EACH_SITE = 6, BETWEEN_RUNS = 200 };
 // A candidate that costs this much more than the best may still turn out better.
 static const double NEAR_MISS = 1.03;
-static const double LEAST_HEAT = 0.003, SHARE_FOR_REDUCTION = 0.08;
+static const double LEAST_HEAT = 0.003;
 // Where nothing runs, a branch's probability is only a way to steer the layout.
 static const float steering_chances[] = {0, 1};
 
 // ---- Keeping the best
 
-static void show_progress(const Tuner *tuner, const char *stage) {
+void show_progress(const Tuner *tuner, const char *stage) {
     const Workshop *workshop = tuner->workshop;
-    fprintf(stderr, "search: %5.1f s %8" PRIu64 " evaluations  %-8s  %s\n", clock_seconds() - tuner->started,
+    fprintf(stderr, "search: %5.1f s %8" PRIu64 " evaluations  %-8s  %s%s\n", clock_seconds() - tuner->started,
             tuner->first_evaluations - tuner->budget->evaluations, stage,
             describe_metrics(&workshop->objective, tuner->best_judgement.total, workshop->default_judgement.total,
-                             workshop->arena));
+                             workshop->arena),
+            tuner->part ? arena_format(workshop->arena, " in part %u", tuner->part) : "");
 }
 
 // A search for size alone must not lose by any usual way of counting bytes.
@@ -56,12 +57,12 @@ static void keep_if_best(Tuner *tuner) {
 // Ctrl-C ends the program that is running too, and that is not the candidate's fault.
 static Judgement judge_candidate(const Tuner *tuner, const Plan *plan) {
     Judgement judgement = judge(tuner->workshop, plan);
-    if (judgement.fault && !tuner->budget->is_cancelled)
+    if (judgement.fault && !is_cancelled(tuner->budget))
         warning("a candidate is dropped: %s %s", tuner->workshop->program->path, judgement.fault);
     return judgement;
 }
 
-static Judgement offer(Tuner *tuner, const Plan *plan) {
+Judgement offer(Tuner *tuner, const Plan *plan) {
     Workshop *workshop = tuner->workshop;
     Judgement judgement = judge_candidate(tuner, plan);
     if (judgement.cost <= workshop->judgement.cost && !is_larger_somehow(workshop, judgement.size))
@@ -150,8 +151,13 @@ static void vary_orders(Tuner *tuner, Budget *budget, bool gambles) {
     SubjectVec subjects = list_subjects(workshop, tuner->kit->is_whole_program);
     Plan *layer = new_layer(workshop->plan, workshop->arena);
     double estimate = estimate_program(workshop, layer), unvisited = estimate;
+    for_each(subject, subjects) {
+        const Routine *first = subject->routines.items[0];
+        if (!owns(tuner, first->key)) unvisited -= estimate_routine(workshop, first, planned_order(workshop, first));
+    }
     Genes winner = {0};
     for (const Subject *subject = subjects.items; subjects.count-- && !is_spent(budget); subject++) {
+        if (!owns(tuner, subject->routines.items[0]->key)) continue;
         Arena scratch = {0};
         Problem problem = problem_in_program(subject, &scratch);
         if (winner.count) vec_push(&scratch, &problem.seeds, winner);
@@ -159,7 +165,7 @@ static void vary_orders(Tuner *tuner, Budget *budget, bool gambles) {
         Budget part = part_of_budget(budget, cost ? cost / fmax(unvisited, cost) : 0);
         unvisited -= cost;
         Search search = search_subject(tuner->kit, tuner->for_orders, problem, &tuner->advisor, &part, &scratch);
-        if (tuner->remembers && cost) remember_search(tuner->kit, subject, &search);
+        if (tuner->remembers && !tuner->part && cost) remember_search(tuner->kit, subject, &search);
         Genes genes = pick_order(tuner, &search, gambles);
         if (genes_key(genes) != genes_key(problem.start)) {
             winner = copy_genes(workshop->arena, genes);
@@ -181,16 +187,16 @@ static void vary_orders_between_runs(Tuner *tuner, Budget *budget) {
 }
 
 // It is bounded by time only, so that a search of few evaluations also ends with short orders.
-static void reduce_orders(Tuner *tuner, double deadline) {
+void reduce_orders(Tuner *tuner) {
     Workshop *workshop = tuner->workshop;
-    Budget budget = {NULL, UINT64_MAX, deadline, false};
+    Budget budget = {NULL, UINT64_MAX, tuner->budget->deadline, NULL};
     SubjectVec subjects = list_subjects(workshop, tuner->kit->is_whole_program);
     Plan *layer = new_layer(workshop->plan, workshop->arena);
     double estimate = estimate_program(workshop, layer);
     for_each(subject, subjects) {
         const Ruling *ruling = find_ruling(workshop->plan, subject->routines.items[0]->key);
         if (!ruling || ruling == find_ruling(workshop->default_plan, ruling->site)) continue;
-        if (is_spent(&budget) || tuner->budget->is_cancelled) break;
+        if (is_spent(&budget) || is_cancelled(tuner->budget)) break;
         Arena scratch = {0};
         Problem problem = problem_in_program(subject, &scratch);
         problem.start = genes_of_order(workshop, ruling->answer.text, &scratch);
@@ -241,7 +247,7 @@ static double heat_of(Tuner *tuner, const Question *question, uint64_t function)
 static void note_site(const Question *question, Ruling ruling, bool is_overruled, void *context) {
     SiteStage *stage = context;
     (void)is_overruled;
-    if (question->kind != stage->kind) return;
+    if (question->kind != stage->kind || !owns(stage->tuner, ruling.function)) return;
     OpenSite site = {ruling, .group = callee_group(question), .heat = heat_of(stage->tuner, question, ruling.function)};
     if (stage->kind->uses_probability) {
         vec_push(&stage->arena, &site.options, ruling.answer);
@@ -302,14 +308,14 @@ static void search_sites(SiteStage *stage, const Problem *problem, Budget *budge
     Ranking ranking = rank_candidates(&search);
     for (uint32_t i = 0; i < MIN(ranking.count, MOST_OFFERS) && workshop->plan == before; i++) {
         Candidate candidate = search.tried.items[ranking.items[i].index];
-        if (candidate.cost >= search.tried.items[0].cost || (i && tuner->budget->is_cancelled)) break;
+        if (candidate.cost >= search.tried.items[0].cost || (i && is_cancelled(tuner->budget))) break;
         offer(tuner, plan_of_genes(stage, candidate.genes, workshop->arena));
     }
 }
 
 static void vary_sites(Tuner *tuner, const DecisionKind *kind, Budget *budget) {
     SiteStage stage = {.tuner = tuner, .kind = kind};
-    rehearse(tuner->workshop, tuner->workshop->plan, (Listener){note_site, &stage});
+    rehearse(tuner->workshop, tuner->workshop->plan, (Listener){note_site, &stage, NULL});
     vec_sort(stage.sites, hottest_first);
     Vec(GeneRange) ranges = {0};
     Problem problem = {.cost = cost_of_sites, .context = &stage};
@@ -335,21 +341,23 @@ static double weight_of_stage(const Tuner *tuner, size_t stage) {
     return varies(tuner, kind) && !follows_profile ? schedule[stage].weight : 0;
 }
 
-static void run_stage(Tuner *tuner, const DecisionKind *kind, Budget *budget) {
+void run_stage(Tuner *tuner, const DecisionKind *kind, Budget *budget) {
     uint64_t before = tuner->budget->evaluations;
+    double cost = tuner->best_judgement.cost;
     if (kind != &order_decision)
         vary_sites(tuner, kind, budget);
     else if (tuner->workshop->objective.needs_run && !tuner->kit->algorithm)
         vary_orders_between_runs(tuner, budget);
     else
         vary_orders(tuner, budget, false);
-    if (tuner->budget->evaluations < before) show_progress(tuner, kind->name);
+    if (tuner->part ? tuner->best_judgement.cost < cost : tuner->budget->evaluations < before)
+        show_progress(tuner, kind->name);
 }
 
-static void run_lap(Tuner *tuner, Budget *budget) {
+static void run_lap(Tuner *tuner, Budget *budget, size_t first_stage) {
     double weights = 0;
-    for (size_t stage = 0; stage < COUNT_OF(schedule); stage++) weights += weight_of_stage(tuner, stage);
-    for (size_t stage = 0; stage < COUNT_OF(schedule) && !is_spent(budget); stage++) {
+    for (size_t stage = first_stage; stage < COUNT_OF(schedule); stage++) weights += weight_of_stage(tuner, stage);
+    for (size_t stage = first_stage; stage < COUNT_OF(schedule) && !is_spent(budget); stage++) {
         double weight = weight_of_stage(tuner, stage);
         if (!weight) continue;
         Budget part = part_of_budget(budget, weight / weights);
@@ -358,22 +366,19 @@ static void run_lap(Tuner *tuner, Budget *budget) {
     }
 }
 
-// An algorithm that is asked for by name gets one lap, and so one long run.
-void tune_program(Tuner *tuner) {
+// The first stage of a part's first lap was the opening. A named algorithm gets its one long run all the same.
+void run_laps(Tuner *tuner, Budget *budget, uint32_t laps) {
+    for (uint32_t done = 0; done < laps; done++) {
+        Budget lap = part_of_budget(budget, 1.0 / (laps - done));
+        run_lap(tuner, &lap, tuner->part && !done && !tuner->kit->algorithm);
+    }
+}
+
+void begin_tuning(Tuner *tuner) {
     tuner->best = tuner->workshop->default_plan;
     tuner->best_judgement = tuner->workshop->default_judgement;
     tuner->first_evaluations = tuner->budget->evaluations;
     show_progress(tuner, "default");
     keep_if_best(tuner);
     if (tuner->workshop->plan != tuner->workshop->default_plan) show_progress(tuner, "profile");
-
-    Budget budget = part_of_budget(tuner->budget, 1 - SHARE_FOR_REDUCTION);
-    budget.evaluations = tuner->budget->evaluations;
-    for (uint32_t laps = tuner->kit->algorithm ? 1 : LAPS; laps; laps--) {
-        Budget lap = part_of_budget(&budget, 1.0 / laps);
-        run_lap(tuner, &lap);
-    }
-    if (tuner->budget->is_cancelled) return;
-    reduce_orders(tuner, tuner->budget->deadline);
-    show_progress(tuner, "reduce");
 }

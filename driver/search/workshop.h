@@ -48,7 +48,8 @@ typedef struct {
     const char *fault; // null, or words to follow the program's name; the cost is then infinite
     double cost;
     Metrics total;
-    ObjectSize size; // if size has weight
+    uint64_t new_run; // the key in Workshop.profiles, if a run had to be counted
+    ObjectSize size;  // if size has weight
     Vec(FunctionJudgement) functions;
     Map index; // by function: a place in `functions`, plus one
 } Judgement;
@@ -68,10 +69,11 @@ typedef struct {
     const Plan *plan; // the one that is being improved
     Judgement judgement;
 
-    bool has_output;      // some build has run,
-    uint64_t output_hash; // and every other must print the same
-    Map profiles;         // by the hash of the optimized IR: a Profile
-    Map first_calls;      // by function: its calls before any inlining, once take_profile has run
+    bool has_output;          // some build has run,
+    uint64_t output_hash;     // and every other must print the same
+    Map profiles;             // by the hash of the optimized IR: a Profile
+    const char *profile_path; // where the next counted run is to leave its counts, or null
+    Map first_calls;          // by function: its calls before any inlining, once take_profile has run
     Vec(Price) prices;
     Map price_index; // by the hash of what was priced: a place in `prices`, plus one
     struct {         // the counts of an interpreted run, once a dynamic feature has been asked for
@@ -86,6 +88,8 @@ typedef struct {
 // fatal. The campaign and the program must outlive the workshop.
 Workshop *open_workshop(const Campaign *campaign, const Program *program, Objective objective);
 Judgement judge(Workshop *workshop, const Plan *plan);
+// For a judgement that a child process has made: takes in the counts that it has left at `profile_path`.
+void keep_run(Workshop *workshop, uint64_t new_run);
 // Zero for a function that the build does not have.
 FunctionJudgement judgement_on(const Judgement *judgement, uint64_t function);
 static inline double cost_of(const Workshop *workshop, Metrics metrics) {

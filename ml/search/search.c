@@ -16,7 +16,7 @@ const Algorithm algorithms[ALGORITHM_COUNT] = {
 };
 
 Budget part_of_budget(Budget *whole, double share) {
-    Budget part = {whole, whole->evaluations, whole->deadline, false};
+    Budget part = {whole, whole->evaluations, whole->deadline, whole->stop};
     if (share >= 1) return part;
     part.evaluations = (uint64_t)ceil((double)whole->evaluations * share);
     if (isfinite(whole->deadline)) part.deadline -= (1 - share) * (whole->deadline - clock_seconds());
@@ -24,7 +24,7 @@ Budget part_of_budget(Budget *whole, double share) {
 }
 
 bool is_spent(const Budget *budget) {
-    if (budget->is_cancelled || !budget->evaluations) return true;
+    if (is_cancelled(budget) || !budget->evaluations) return true;
     return (isfinite(budget->deadline) && clock_seconds() >= budget->deadline) ||
            (budget->whole && is_spent(budget->whole));
 }

@@ -37,9 +37,11 @@ typedef struct {
 typedef struct Budget {
     struct Budget *whole; // or null
     uint64_t evaluations;
-    double deadline; // by clock_seconds; infinite for none
-    volatile sig_atomic_t is_cancelled;
+    double deadline;                   // by clock_seconds; infinite for none
+    const volatile sig_atomic_t *stop; // a flag that cancels it, or null
 } Budget;
+
+static inline bool is_cancelled(const Budget *budget) { return budget->stop && *budget->stop; }
 
 // A share, from 0 to 1, of what is left.
 Budget part_of_budget(Budget *whole, double share);

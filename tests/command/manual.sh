@@ -62,5 +62,6 @@ test_completion() {
     . "$ROOT/packaging/completion.bash"
     prints run completions ru
     prints --replay completions hello.c --rep
+    prints --shard completions search --shar
     prints dce,mem2reg completions opt --passes dce,mem2r
 }

@@ -134,6 +134,77 @@ test_a_search_keeps_its_best_on_ctrl_c() {
     [ "$(result)" = "$(bytes_of best.o)" ]
 }
 
+test_jobs_and_shards_of_a_search_give_the_same_file() {
+    local search=(minicc search "$ROOT/samples/json.c" --evaluations 300)
+    "${search[@]}" -o whole.csv
+    grep -q '^inline,' whole.csv
+    "${search[@]}" -j 3 -o parallel.csv
+    cmp whole.csv parallel.csv
+    for shard in 1 2; do "${search[@]}" --shard $shard/2 -j$shard -o part$shard.csv; done
+    "${search[@]}" --merge part2.csv part1.csv -o merged.csv
+    cmp whole.csv merged.csv
+    refuses 1 'no file holds part 1' "${search[@]}" --merge part2.csv
+    planted_program
+    refuses 1 'not about planted.c' minicc search planted.c --evaluations 9 --merge part?.csv -o other.csv
+    absent other.csv
+}
+
+test_shards_of_a_search_for_speed_merge_to_the_whole() {
+    planted_program
+    local search=(minicc search planted.c $PLANTED --objective speed --vary branch,order,regalloc --evaluations 150)
+    "${search[@]}" -o whole.csv
+    for shard in 1 2 3; do "${search[@]}" --shard $shard/3; done >parts.csv
+    holds parts.csv 2,2,order,
+    "${search[@]}" --merge parts.csv -o merged.csv
+    cmp whole.csv merged.csv
+}
+
+test_a_merge_drops_a_part_of_a_search_that_does_harm() {
+    planted_program
+    minicc search planted.c --policy inline=no --evaluations 1 --shard 1/1 | sed 's/search,".*"/search,dce/' >bad.csv
+    holds bad.csv search,dce
+    status 0 minicc search planted.c --policy inline=no --evaluations 1 --merge bad.csv -o best.csv
+    holds stdout '(+0.0%)'
+    lacks best.csv search,dce,
+}
+
+# Whichever parts were finished by then, the rest are done by the second run.
+test_a_search_resumes_after_a_signal() {
+    set -m
+    local search=(minicc search "$ROOT/samples/json.c" --evaluations 300)
+    status 0 "${search[@]}" -o whole.csv
+    holds stderr 'in part'
+    for signal in INT KILL; do
+        TMPDIR=. "${search[@]}" --resume $signal -o best.csv 2>$signal.log &
+        until grep -qsF '[1/' $signal.log || ! kill -0 $!; do sleep 0.01; done
+        kill -$signal $! || true
+        wait $! || true
+        [ $signal = INT ] || rm -f .minicc-* # no process can clean up after SIGKILL
+        status 0 "${search[@]}" --resume $signal -j2 -o best.csv
+        cmp whole.csv best.csv
+    done
+    status 0 "${search[@]}" --resume KILL -o best.csv
+    lacks stderr 'in part'
+    cmp whole.csv best.csv
+}
+
+test_a_search_refuses_damaged_shards() {
+    planted_program
+    refused() {
+        printf 'part,parts,kind,site,choice,probability\n1,2,,,,\n%s\n' "$2" >part.csv
+        refuses 1 "part.csv:3: error: $1" minicc search planted.c --merge part.csv
+    }
+    refused "column 'part' needs a whole number from 1 to 2" 3,2,,,,
+    refused 'this row is from a search in 3 parts' 2,3,,,,
+    refused "there is no kind 'luck'" 2,2,luck,a,yes,
+    refused "there is no choice 'magic'" 2,2,order,a,magic,
+    refused 'a probability is' 2,2,branch,a,taken,7
+    refuses 2 part.csv minicc search planted.c --merge part.csv -o part.csv
+    refuses 2 'PART.csv' minicc search planted.c --merge
+    refuses 2 'takes no --shard' minicc search planted.c --merge part.csv --shard 1/2
+    refuses 2 --shard minicc search planted.c --shard 3/2
+}
+
 test_a_search_checks_the_output() {
     planted_program
     echo wrong >planted.out
@@ -287,6 +358,9 @@ test_a_search_for_the_numbers_of_the_inline_rule() {
     holds stdout 'Held out'
     minicc -c hot.c @tuned.flags --log tuned.csv
     holds tuned.csv hand,yes
+    cp stdout report
+    status 0 minicc tune inline hot.c planted.c --held-out 1 --evaluations 12 -j2 -o tuned.flags
+    cmp stdout report
     usual=$(awk '$2 ~ /^[0-9]+$/ && NF == 3 { print $2 }' stdout | paste -sd,)
     minicc -c hot.c --policy "inline=hand:$usual" --log same.csv
     cmp usual.csv same.csv
@@ -295,6 +369,9 @@ test_a_search_for_the_numbers_of_the_inline_rule() {
 test_a_search_for_a_covering_set_feeds_collect() {
     knowledge_of_planted_programs --cover 1
     prints 1 grep -c '^[a-z].*gvn.* # 0\.' cover.orders
+    mv known alone
+    knowledge_of_planted_programs --cover 1 -j3
+    cmp known alone
     minicc collect order one.c -Os --orders cover.orders -o data.csv
     holds data.csv "cost:$(sed -n '2s/ .*//p' cover.orders)"
 }

@@ -14,6 +14,14 @@ test_shards_of_collect_merge_to_the_whole() {
     cmp whole.model parts.model
 }
 
+test_shards_of_a_search_merge_to_the_whole() {
+    local search=(minicc search "$ROOT/samples/json.c" --objective size --evaluations 400)
+    "${search[@]}" -o whole.csv
+    spread "${search[@]}" --resume kept -o part{}.csv
+    "${search[@]}" --merge part?.csv -o merged.csv
+    cmp whole.csv merged.csv
+}
+
 # Compile time is the one column that comes from a clock.
 without_the_clock() { awk -F, -v OFS=, 'NR == 1 { while ($++at != "compile_seconds" && at < NF); } NR > 1 { $at = 1 } 1'; }
 

@@ -24,7 +24,7 @@ static const char *letters_of(Genes genes) {
 
 static Search run(Problem problem, void (*algorithm)(Search *), uint64_t evaluations) {
     Budget *budget = arena_new(&arena, Budget);
-    *budget = (Budget){NULL, evaluations, INFINITY, false};
+    *budget = (Budget){NULL, evaluations, INFINITY, NULL};
     Search search = begin_search(&problem, budget, 1, &arena);
     algorithm(&search);
     cr_assert_eq(search.tried.count - 1 + budget->evaluations, evaluations);
@@ -108,13 +108,13 @@ Test(search, reduction_deletes_what_harms_or_also_what_is_idle) {
 }
 
 Test(search, a_part_of_a_budget_spends_the_whole) {
-    Budget whole = {NULL, 100, INFINITY, false}, part = part_of_budget(&whole, 0.25);
+    Budget whole = {NULL, 100, INFINITY, NULL}, part = part_of_budget(&whole, 0.25);
     Problem problem = sequence_problem("aaaaa", letters_missing, "fcebd");
     Search search = begin_search(&problem, &part, 1, &arena);
     climb(&search);
     cr_assert_eq(whole.evaluations, 75);
     part = part_of_budget(&whole, 1);
-    whole.is_cancelled = true;
+    whole.stop = &(sig_atomic_t){true};
     cr_assert(is_spent(&part));
 }
 
