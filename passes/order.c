@@ -35,6 +35,9 @@ static const char REMOVAL[] = "no-";
     X(floating, "the share that have a floating result")                                                 \
     X(conversions, "the share that are conversions")                                                     \
     X(loop_calls, "the share that are calls in loops")                                                   \
+    X(hottest_block, "for speed: how often its most frequent block runs in one call")                    \
+    X(time_share, "for speed: its share of the estimated run time of its file")                          \
+    X(urgency, "for speed: that share for each thousand instructions")                                   \
     X(pressure, "at -Os: roughly, the most integer values live at once")                                 \
     X(call_pressure, "at -Os: the most that are live across a call")                                     \
     X(first_pin, "at -Os: the bytes that the pass `pin` could save")                                     \
@@ -126,6 +129,17 @@ static void describe_pins(Function *fn, Features *features) {
     features->fifth_pin = savings[4];
 }
 
+static void describe_heat(Function *fn, Features *features) {
+    require_frequencies(fn);
+    double time = 0;
+    for_each_block(block, fn) {
+        for_each_inst(inst, block) time += block->frequency;
+        features->hottest_block = MAX(features->hottest_block, block->frequency);
+    }
+    features->time_share = share_of_time(fn, time);
+    features->urgency = 1000 * features->time_share / features->instructions;
+}
+
 static Features describe_function(Function *fn, bool for_size) {
     require_loops(fn);
     Features features = {.for_size = for_size,
@@ -141,6 +155,7 @@ static Features describe_function(Function *fn, bool for_size) {
         for_each_inst(inst, block) count_inst(inst, share, &features);
     }
     if (for_size) describe_pressure(fn, &features), describe_pins(fn, &features);
+    if (!for_size) describe_heat(fn, &features);
     return features;
 }
 
@@ -188,6 +203,12 @@ const char *spell_out_order(const char *order, bool for_size, Arena *arena) {
     }
     vec_push(arena, &text, '\0');
     return (const char *)text.items;
+}
+
+double order_work(const char *order, const float *features, Arena *arena) {
+    Features function = named_features(features);
+    return (double)function.instructions *
+           split_at_commas(arena, spell_out_order(order, function.for_size, arena)).count;
 }
 
 static bool is_order(const char *text) {

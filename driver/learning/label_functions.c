@@ -7,9 +7,6 @@
 
 #include <math.h>
 
-// The share of a function's run time that it is worth to avoid doubling its passes.
-static const double PRICE_OF_PASSES = 0.02;
-
 typedef struct {
     Labeller *labeller;
     Map labels; // by function_key: an index into the labels, plus one
@@ -33,10 +30,6 @@ static void note_function(const Question *question, Answer *answer, void *contex
     *index = labeller->labels.count;
 }
 
-static double count_passes(const char *order, Arena *arena) {
-    return split_at_commas(arena, spell_out_order(order, false, arena)).count;
-}
-
 static void price_function(Experiment *experiment, const Function *fn, const BackendOptions *backend, uint32_t choice) {
     Labeller *labeller = experiment->labeller;
     uint64_t index = map_get(&experiment->labels, function_key(experiment, fn->symbol->name));
@@ -45,14 +38,15 @@ static void price_function(Experiment *experiment, const Function *fn, const Bac
     FunctionCost cost = measure_function(fn, backend);
     cost.cycles *= fn->entry_count < 1 ? 0 : fn->entry_count;
     const char *text = labeller->choices.items[choice];
-    if (!strcmp(text, label->row.hand.text)) add_cost(&labeller->total, cost);
+    bool is_usual = !strcmp(text, label->row.hand.text);
+    if (is_usual) add_cost(&labeller->total, cost);
     label->costs[choice] = labeller->goal == GOAL_SIZE ? (double)cost.bytes : cost.cycles;
-    if (labeller->kind == &regalloc_decision)
+    if (labeller->kind == &regalloc_decision) {
         label->burdens[choice] = (double)cost.allocator_work;
-    else
-        label->costs[choice] *=
-            1 + PRICE_OF_PASSES *
-                    (count_passes(text, labeller->arena) / count_passes(label->row.hand.text, labeller->arena) - 1);
+        return;
+    }
+    label->burdens[choice] = order_work(text, label->row.features, labeller->arena);
+    if (is_usual) labeller->total_passes += label->burdens[choice];
 }
 
 // The questions are noted before the counts are applied, so that no feature knows more than it would in use.
@@ -78,10 +72,8 @@ void label_functions(Labeller *labeller) {
                  arena_format(labeller->arena, "%s=%s", labeller->kind->name, labeller->choices.items[choice]));
         // The allocator does not change the IR, so one run serves both of its choices.
         if (labeller->goal == GOAL_SPEED && (!counts || labeller->kind == &order_decision))
-            counts =
-                read_profile(labeller->arena, count_after_optimizer(labeller->campaign, labeller->program, &options));
-        Compiler *compiler = compiler_new(&options);
-        compiler->pipeline.measure = NULL;
+            counts = count_blocks(labeller, &options);
+        Compiler *compiler = first_choice_compiler(&options);
         price_program(&experiment, compiler, counts, choice);
         compiler_finish(compiler, false);
     }

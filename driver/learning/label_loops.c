@@ -49,20 +49,13 @@ static double count_runs(Function *fn, Position latch) {
     return runs;
 }
 
-static Compiler *counting_compiler(const Labeller *labeller, CompileOptions *options, const Profile **counts) {
-    *counts = read_profile(labeller->arena, count_after_optimizer(labeller->campaign, labeller->program, options));
-    Compiler *compiler = compiler_new(options);
-    compiler->pipeline.measure = NULL;
-    return compiler;
-}
-
 // With nothing unrolled, each loop keeps its latch, and so can be found after the optimizer.
 static void survey_loops(Survey *survey) {
     Labeller *labeller = survey->labeller;
     CompileOptions options = options_for_program(labeller->campaign, labeller->program);
     vec_push(labeller->arena, &options.policies, "unroll=1");
-    const Profile *counts = NULL;
-    Compiler *compiler = counting_compiler(labeller, &options, &counts);
+    const Profile *counts = count_blocks(labeller, &options);
+    Compiler *compiler = first_choice_compiler(&options);
     decider_listen(compiler->decider, note_loop, survey);
     for (survey->source = 0; survey->source < labeller->program->own_count; survey->source++) {
         Module *module = optimized_module(compiler, labeller->program->sources.items[survey->source]);
@@ -110,8 +103,8 @@ static void try_choice(const Survey *survey, uint32_t rank, uint32_t choice) {
     CompileOptions options = options_for_program(labeller->campaign, labeller->program);
     options.replay = write_choices(survey, rank, choice);
     if (!options.replay) return;
-    const Profile *counts = NULL;
-    Compiler *compiler = counting_compiler(labeller, &options, &counts);
+    const Profile *counts = count_blocks(labeller, &options);
+    Compiler *compiler = first_choice_compiler(&options);
     for (uint32_t source = 0; source < labeller->program->own_count; source++) {
         Module *module = optimized_module(compiler, labeller->program->sources.items[source]);
         apply_late_counts(module, counts);

@@ -205,8 +205,7 @@ static void label_source(Labeller *labeller, const char *source, const Profile *
 
 // The whole program's cycles come from exact counts, since inlining moves calls from one function to another.
 static void find_total(Labeller *labeller) {
-    const Profile *counts = read_profile(
-        labeller->arena, count_after_optimizer(labeller->campaign, labeller->program, labeller->compiler->options));
+    const Profile *counts = count_blocks(labeller, labeller->compiler->options);
     for (uint32_t i = 0; i < labeller->program->own_count; i++) {
         Module *module = optimized_module(labeller->compiler, labeller->program->sources.items[i]);
         apply_late_counts(module, counts);

@@ -8,7 +8,7 @@
 typedef struct {
     DataRow row;
     double *costs;
-    double *burdens; // what each choice takes besides its cost: bytes of code, or the allocator's work
+    double *burdens; // what each choice takes besides its cost: bytes of code, or the compiler's work
 } Label;
 
 // The labels of one kind for one program.
@@ -22,11 +22,17 @@ typedef struct {
     Compiler *compiler;
     Map visits; // for name_site
     Vec(Label) labels;
-    FunctionCost total; // of the whole program under the base policies
+    FunctionCost total;  // of the whole program under the base policies
+    double total_passes; // its order_work
 } Labeller;
 
 // A label whose costs are zero, or NaN where a choice is not legal. It moves when the next one is added.
 Label *add_label(Labeller *labeller, const char *site, const float *features, ChoiceSet legal);
+
+// Builds the program with counters after the optimizer, runs it and reads them.
+const Profile *count_blocks(const Labeller *labeller, const CompileOptions *options);
+// A label is about a policy's first choice, so this compiler does not try several.
+Compiler *first_choice_compiler(const CompileOptions *options);
 
 // For a kind that is asked once for each function: builds the whole program with each choice.
 void label_functions(Labeller *labeller);

@@ -9,9 +9,11 @@
 #include <math.h>
 #include <stdlib.h>
 
-// The share of run time that it is worth to avoid doubling a program's code, and to avoid one step of the allocator.
+// The share of run time that it is worth to avoid doubling a program's code or the work of its passes, and to avoid
+// one step of the allocator.
 // Unrolling pays more for its bytes, because estimated cycles do not see that a processor hides most of a loop's test.
-static const double PRICE_OF_BYTES = 0.02, PRICE_OF_UNROLLED_BYTES = 0.08, PRICE_OF_ALLOCATOR_STEP = 2e-7;
+static const double PRICE_OF_BYTES = 0.02, PRICE_OF_UNROLLED_BYTES = 0.08, PRICE_OF_PASSES = 0.01,
+                    PRICE_OF_ALLOCATOR_STEP = 2e-7;
 
 Goal goal_of_labels(const DecisionKind *kind, const CompileOptions *options) {
     if (kind->uses_probability || kind == &schedule_decision) return GOAL_ANY;
@@ -57,6 +59,16 @@ Module *optimized_module(Compiler *compiler, const char *source) {
     if (!module) exit(EXIT_ERROR);
     optimize_module(module, &compiler->pipeline);
     return module;
+}
+
+const Profile *count_blocks(const Labeller *labeller, const CompileOptions *options) {
+    return read_profile(labeller->arena, count_after_optimizer(labeller->campaign, labeller->program, options));
+}
+
+Compiler *first_choice_compiler(const CompileOptions *options) {
+    Compiler *compiler = compiler_new(options);
+    compiler->pipeline.measure = NULL;
+    return compiler;
 }
 
 Label *add_label(Labeller *labeller, const char *site, const float *features, ChoiceSet legal) {
@@ -124,12 +136,17 @@ static void label_schedules(Labeller *labeller, const char *source) {
 
 // ---- A whole program
 
-// A function that never ran says nothing about the speed of an order.
+// The share of the program's run time that one unit of a burden is worth.
+static double price_of_burden(const Labeller *labeller) {
+    if (labeller->kind == &regalloc_decision) return PRICE_OF_ALLOCATOR_STEP;
+    if (labeller->kind == &order_decision) return PRICE_OF_PASSES / MAX(labeller->total_passes, 1);
+    double per_doubling = labeller->kind == &unroll_decision ? PRICE_OF_UNROLLED_BYTES : PRICE_OF_BYTES;
+    return per_doubling / (double)MAX(labeller->total.bytes, 1);
+}
+
 static DataRowVec finish_rows(const Labeller *labeller) {
     FunctionCost total = labeller->total;
-    double per_doubling = labeller->kind == &unroll_decision ? PRICE_OF_UNROLLED_BYTES : PRICE_OF_BYTES;
-    double price =
-        labeller->kind == &regalloc_decision ? PRICE_OF_ALLOCATOR_STEP : per_doubling / (double)MAX(total.bytes, 1);
+    double price = price_of_burden(labeller);
     DataRowVec rows = {0};
     for_each(label, labeller->labels) {
         for (uint32_t choice = 0; choice < labeller->choices.count && labeller->goal == GOAL_SPEED; choice++)
@@ -148,8 +165,7 @@ DataRowVec label_program(const Campaign *campaign, const Program *program, const
                          kind,
                          choices,
                          goal_of_labels(kind, &options),
-                         .compiler = compiler_new(&options)};
-    labeller.compiler->pipeline.measure = NULL; // a label is about a first choice, not the best of several
+                         .compiler = first_choice_compiler(&options)};
     if (kind->uses_probability) {
         Probes probes = {.branch = kind->uses_shares ? NULL : label_branch,
                          .many_ways = kind->uses_shares ? label_switch : NULL,
