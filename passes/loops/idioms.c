@@ -127,10 +127,7 @@ static void skip_to_last_iteration(Idiom *idiom) {
     for_each_phi(phi, idiom->loop->header) {
         Induction induction;
         find_induction(idiom->loop, phi, &induction);
-        Inst *distance =
-            simplified_binary(before, OP_MUL, simplified_resize(before, phi->type, skipped, false), induction.step);
-        set_arg(phi, entry_index(idiom->loop),
-                simplified_binary(before, induction.next->op, induction.start, distance));
+        set_arg(phi, entry_index(idiom->loop), value_after(before, &induction, skipped));
     }
 }
 

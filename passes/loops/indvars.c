@@ -113,9 +113,7 @@ static void replace_exit_test(Reducer *reducer, const Induction *variable) {
     bool may_miss = counter.op == OP_NE && llabs(counter.variable.step->integer) != 1;
     if (!is_only_counted || !is_exact || may_miss || !is_immediate_step(variable->step)) return;
     Simplifier *before = &reducer->before;
-    Inst *trips = build_wide_trip_count(before, &counter);
-    Inst *end = simplified_binary(before, variable->next->op, variable->start,
-                                  simplified_binary(before, OP_MUL, trips, variable->step));
+    Inst *end = value_after(before, variable, build_wide_trip_count(before, &counter));
     Builder builder = builder_before(before->builder.fn, branch);
     set_arg(branch, 0, build_binary(&builder, counter.round ? OP_EQ : OP_NE, variable->next, end));
 }

@@ -137,6 +137,12 @@ Inst *build_trip_count(Simplifier *before, const Counter *counter) {
                         constant_like(before, start, 1));
 }
 
+Inst *value_after(Simplifier *simplifier, const Induction *induction, Inst *iterations) {
+    Inst *count = simplified_resize(simplifier, induction->phi->type, iterations, false);
+    return simplified_binary(simplifier, induction->next->op, induction->start,
+                             simplified_binary(simplifier, OP_MUL, count, induction->step));
+}
+
 Inst *build_wide_trip_count(Simplifier *before, const Counter *counter) {
     Inst *trips = build_trip_count(before, counter);
     int64_t bias = !cannot_wrap(counter);

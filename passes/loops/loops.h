@@ -39,6 +39,8 @@ typedef struct {
 } Induction;
 
 bool find_induction(const Loop *loop, Inst *phi, Induction *induction);
+// Builds its value after so many iterations, which is an unsigned number of any width.
+Inst *value_after(Simplifier *simplifier, const Induction *induction, Inst *iterations);
 
 // A loop whose latch goes round again while `tested op bound`. `tested` is the induction variable or its next value;
 // the step is a constant and the bound is invariant. Other exits may end it sooner.

@@ -170,11 +170,10 @@ static void add_way_to_header(Function *fn, const Plan *plan, Inst *last, Inst *
 static void count_groups(Function *fn, Plan *plan) {
     const Counter *counter = &plan->counter;
     plan->trips = MAX(expected_trips(plan->loop), 2.0F * (float)plan->copies);
-    Builder builder = builder_before(fn, plan->preheader->last);
+    Simplifier before = {.builder = builder_before(fn, plan->preheader->last)};
     plan->grouped =
-        build_immediate(&builder, OP_AND, build_trip_count(&(Simplifier){builder, 0}, counter), -(int64_t)plan->copies);
-    plan->end = build_binary(&builder, counter->variable.next->op, counter->variable.start,
-                             build_binary(&builder, OP_MUL, plan->grouped, counter->variable.step));
+        build_immediate(&before.builder, OP_AND, build_trip_count(&before, counter), -(int64_t)plan->copies);
+    plan->end = value_after(&before, &counter->variable, plan->grouped);
 }
 
 static void unroll_by_factor(Function *fn, Cloner *cloner, const Plan *plan) {

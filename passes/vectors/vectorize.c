@@ -252,9 +252,7 @@ static Inst *resumed_value(Plan *plan, Builder *builder, Inst *phi) {
         if (each->phi == phi) return finish_reduction(plan, builder, each);
     Induction induction;
     find_induction(plan->widener.loop, phi, &induction);
-    Inst *distance =
-        build_binary(builder, OP_MUL, build_resize(builder, phi->type, plan->grouped, false), induction.step);
-    return build_binary(builder, induction.next->op, induction.start, distance);
+    return value_after(&(Simplifier){*builder, 0}, &induction, plan->grouped);
 }
 
 // The preheader chooses between the two loops, and the vector loop leads into the old one, or past it if nothing is
