@@ -43,8 +43,9 @@ static void set_text(CompileOptions *options, const Option *option, const char *
     MEMBER(const char *, options, option) = argument;
 }
 
+// An option that takes no argument adds its own name.
 static void add_text(CompileOptions *options, const Option *option, const char *argument) {
-    vec_push(options->arena, &MEMBER(StringVec, options, option), argument);
+    vec_push(options->arena, &MEMBER(StringVec, options, option), argument ? argument : option->name);
 }
 
 static void set_profile(CompileOptions *options, const Option *option, const char *argument) {
@@ -332,10 +333,9 @@ static const Option option_table[] = {
     ON("-ffreestanding", frontend.no_builtins, NULL),
     {"-fno-builtin-", "NAME", set_flag, AT(frontend.no_builtins), true, NULL},
     OFF("-fbuiltin", frontend.no_builtins),
-    ON("-w", frontend.no_warnings, "no warnings"),
-    ON("-Wall", frontend.all_warnings, "all warnings"),
-    ON("-Werror", frontend.warnings_are_errors, "warnings are errors"),
-    OFF("-Wno-error", frontend.warnings_are_errors),
+    LIST("-w", NULL, frontend.warning_options, "no warnings"),
+    LIST("-Wall", NULL, frontend.warning_options, "all warnings"),
+    LIST("-Werror", NULL, frontend.warning_options, "warnings are errors"),
 
     HEADING("Code and linking"),
     ON("-fPIC", frontend.is_shared, "code for a shared library"),

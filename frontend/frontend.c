@@ -73,12 +73,17 @@ static void run_stages(Unit *unit, const char *path, FrontendStage stage) {
         compile(unit, stage);
 }
 
+static bool is_about_all_warnings(const char *option) {
+    return !strcmp(option, "-Wall") || !strcmp(option, "-Wextra") || !strcmp(option, "-Werror") ||
+           !strcmp(option, "-Wno-error");
+}
+
+// As in gcc, an option that names a warning wins over a general one, wherever they stand.
 static void set_warnings(Diagnostics *diagnostics, const FrontendOptions *options) {
     if (!standard_named(options->standard).version) set_warning_option(diagnostics, "-Wno-error");
-    if (options->no_warnings) set_warning_option(diagnostics, "-w");
-    if (options->all_warnings) set_warning_option(diagnostics, "-Wall");
-    if (options->warnings_are_errors) set_warning_option(diagnostics, "-Werror");
-    for_each(option, options->warning_options) set_warning_option(diagnostics, *option);
+    for (int is_general = 1; is_general >= 0; is_general--)
+        for_each(option, options->warning_options)
+            if (is_about_all_warnings(*option) == is_general) set_warning_option(diagnostics, *option);
 }
 
 bool translate_file(const char *path, const FrontendOptions *options, FrontendStage stage, FILE *out, Module **module) {

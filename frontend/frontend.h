@@ -38,8 +38,7 @@ typedef struct {
     bool debug;                                               // -g
     bool initial_exec;                                        // -ftls-model
     bool wrapv, no_strict_aliasing, common, no_builtins, unsigned_char;
-    bool no_warnings, all_warnings, warnings_are_errors; // -w, -Wall, -Werror
-    StringVec warning_options;                           // any other -W..., -pedantic or -pedantic-errors, as typed
+    StringVec warning_options; // -w, -W..., -pedantic and -pedantic-errors, as typed
     // If set, it is told of each file that is read, once. For -M.
     void (*note_file)(const char *path, bool is_system, void *context);
     void *note_context;

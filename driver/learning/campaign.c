@@ -87,7 +87,7 @@ Campaign plan_campaign(const CommandLine *line, StringVec outputs) {
 CompileOptions options_for_program(const Campaign *campaign, const Program *program) {
     CompileOptions options = options_for_sources(&campaign->line->options, program->sources, program->flags);
     options.output = NULL;
-    options.frontend.no_warnings = true;
+    vec_push(options.arena, &options.frontend.warning_options, "-w");
     return options;
 }
 

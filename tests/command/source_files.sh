@@ -73,6 +73,10 @@ test_warning_options() {
     refuses 1 'error: an assignment' minicc -c slips.c -Werror
     refuses 1 'error: unused variable' minicc -c slips.c -Werror=unused-variable
     status 0 minicc -c slips.c -Wall -Werror -w && test ! -s stderr
+    status 0 minicc -c slips.c -Wno-unused -Wno-error=parentheses -Wall -Werror && lacks stderr idle\'
+    status 0 minicc -c slips.c -Werror -Wno-error
+    echo 'int g(int idle) { return 0; }' >parameter.c
+    status 0 minicc -c parameter.c -Wno-unused-parameter -Wextra && test ! -s stderr
     echo 'int none[0];' >extension.c
     status 0 minicc -c extension.c
     refuses 1 'size zero' minicc -c extension.c -pedantic-errors

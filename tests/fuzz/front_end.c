@@ -22,8 +22,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     if (write(descriptor, bytes, size) != (ssize_t)size) abort();
     FILE *out = fopen("/dev/null", "w");
     Module *module = NULL;
-    translate_file(arena_format(&arena, "/dev/fd/%d", descriptor), &(FrontendOptions){.all_warnings = true},
-                   stages[size % COUNT_OF(stages)], out, &module);
+    FrontendOptions options = {0};
+    vec_push(&arena, &options.warning_options, "-Wall");
+    translate_file(arena_format(&arena, "/dev/fd/%d", descriptor), &options, stages[size % COUNT_OF(stages)], out,
+                   &module);
     if (module && verify_module(module, &arena)) abort();
     if (module) module_free(module);
     fclose(out);
