@@ -26,6 +26,7 @@ static const char *const hints[] = {
     // The machine: code for plain x86-64 runs on all of these
     "-m64", "-march=*", "-mtune=*", "-mmmx", "-msse", "-msse2", "-mfpmath=sse", "-mcmodel=small", "-mred-zone",
     "-momit-leaf-frame-pointer", "-mno-avx*", "-mno-s*se[34]*", "-mno-mmx", "-mno-3dnow", "-malign-double",
+    "-malign-data=*",
     // Optimizations, and liberties that need not be taken
     "-finline*", "-funroll*", "-fpeel-loops", "-ftree-*", "-fipa-*", "-falign-*", "-fschedule-*", "-fgcse*",
     "-fvectorize", "-fslp-vectorize", "-fexpensive-optimizations", "-fstrength-reduce", "-fcrossjumping",

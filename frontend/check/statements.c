@@ -1,4 +1,4 @@
-// Blocks, expression statements, `if`, loops, `return` and `asm` (C17 6.8).
+// Blocks, expression statements, `if`, loops and `return` (C17 6.8).
 //
 // Each node records, as it is made, whether control can run off its end. That gives the warning about a missing
 // return without a pass over the tree.
@@ -183,36 +183,4 @@ Stmt *make_return(Checker *checker, Expr *value, Location at) {
         warn_of_local_address(checker, stmt->expr);
     }
     return stmt;
-}
-
-Assembly *begin_assembly(Checker *checker, const Expr *text) {
-    return arena_copy(&checker->scratch, &(Assembly){.text = text}, sizeof(Assembly));
-}
-
-Assembly *add_assembly_operand(Checker *checker, Assembly *assembly, const Expr *constraint, Expr *operand) {
-    const char *text = constraint->bytes->text;
-    uint32_t tied = (uint32_t)(text[0] - '0');
-    Expr *effect;
-    if (text[0] == '=' || text[0] == '+') {
-        assembly->outputs = add_argument(checker, assembly->outputs, operand);
-        if (!is_lvalue(operand) && !has_failed(operand))
-            error_at(checker, operand->at, "the output of an asm must be an lvalue");
-        note_write(checker, operand);
-        effect = operand;
-    } else if (tied <= 9 && tied < assembly->outputs.count) {
-        Expr *output = assembly->outputs.items[tied];
-        effect = make_assignment(checker, output,
-                                 make_cast(checker, (TypeName){output->type, NULL}, operand, operand->at), operand->at);
-    } else {
-        effect = operand;
-    }
-    assembly->effects = make_comma(checker, assembly->effects, effect, operand->at);
-    return assembly;
-}
-
-Stmt *end_assembly(Checker *checker, const Assembly *assembly, Location at) {
-    const Name *text = assembly->text->bytes;
-    if (strspn(text->text, " \t\n") != text->length)
-        refuse_feature(checker, "inline assembly, other than an empty asm,", at);
-    return effect_stmt(checker, make_comma(checker, assembly->effects, make_barrier(checker, at), at));
 }

@@ -54,6 +54,35 @@ test_visibility_and_rdynamic() {
     holds symbols 'T next'
 }
 
+# With the optimizer on, glibc offers bodies for some of its functions.
+test_hidden_visibility_spares_functions_that_are_only_offered_for_inlining() {
+    cat >offered.c <<'END'
+#include <stdlib.h>
+int (*volatile parse)(const char *) = atoi;
+inline int twice(int n) { return 2 * n; }
+extern int twice(int n);
+int main(void) { return twice(parse("4")); }
+END
+    minicc -fvisibility=hidden -rdynamic offered.c
+    status 8 ./a.out
+    nm -D a.out >symbols
+    lacks symbols twice
+}
+
+# glibc's later headers then take minicc for a gcc that has __float128.
+test_a_program_may_define_glibcs_version_test_again() {
+    cat >again.c <<'END'
+#include <features.h>
+#undef __GNUC_PREREQ
+#define __GNUC_PREREQ(major, minor) (__GNUC__ * 100 + __GNUC_MINOR__ >= (major) * 100 + (minor))
+#include <math.h>
+#include <stdlib.h>
+int main(int count, char **words) { return isnan(sqrt(-count)) && isinf(HUGE_VAL) ? atoi("3") : !words; }
+END
+    minicc -D_GNU_SOURCE again.c -lm
+    status 3 ./a.out
+}
+
 test_common_symbols() {
     echo 'int shared; int main(void) { return shared; }' >a.c
     echo 'int shared;' >b.c

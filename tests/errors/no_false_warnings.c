@@ -13,6 +13,7 @@ int asserts(int n) { if (n) return 1; assert(0); }
 int selects(int n) { switch (n) { case 1: return 2; default: return 3; } }
 int wrapped(void) { do { return 1; } while (0); }
 int jumps(int n) { again: if (n--) goto again; else return 0; }
+int common_bits(int n) { int bits; for (int i = 0; i < n; i++) bits = i ? bits & i : n; return bits; }
 int later(struct node *list, int n) {
     int previous, scanned, total;
     for (struct node *node = list, *next; node; node = next) next = node->next;

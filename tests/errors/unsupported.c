@@ -18,7 +18,7 @@ long uses(long n, Wide *pointer) {
     n = *pointer;                // error: __int128 is not supported
     rotate(1);                   // error: _Complex is not supported
     n = 2.0i;                    // error: _Complex
-    __asm__("nop");              // error: inline assembly
+    __asm__("cpuid");            // error: inline assembly
     long fixed __asm__("%r10");  // error: only a local 'register' variable
     __sync_fetch_and_add(pointer, 1); // error: only for a pointer to an integer
     __atomic_load_n(n, 0);       // error: only for a pointer to an integer

@@ -1,7 +1,7 @@
 // Headers hold inline functions that minicc could not compile. That is an error only if one is called.
-static inline void pause_unused(void) { __asm__("pause"); }
+static inline void cpuid_unused(void) { __asm__("cpuid"); }
 static inline long high_unused(long n) { return (__int128)n * n >> 64; }
-static inline void pause_used(void) { __asm__("pause"); } // error: inline assembly
+static inline void cpuid_used(void) { __asm__("cpuid"); } // error: inline assembly
 static int private;
 inline int shared(void) { return private; } // warning: 'private' is static
-void wait(void) { pause_used(); }
+void wait(void) { cpuid_used(); }

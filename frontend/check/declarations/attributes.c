@@ -158,8 +158,8 @@ static void set_mode(Checker *checker, Attributes *attributes, const char *mode)
     static const struct {
         const char *name;
         uint8_t size;
-    } modes[] = {{"QI", 1},   {"HI", 2},      {"SI", 4},          {"DI", 8}, {"TI", 16}, {"byte", 1},
-                 {"word", 8}, {"pointer", 8}, {"unwind_word", 8}, {"SF", 4}, {"DF", 8},  {"XF", 16}};
+    } modes[] = {{"QI", 1},      {"HI", 2},          {"SI", 4}, {"DI", 8}, {"TI", 16}, {"byte", 1}, {"word", 8},
+                 {"pointer", 8}, {"unwind_word", 8}, {"SF", 4}, {"DF", 8}, {"XF", 16}, {"TC", 32}};
     for (size_t i = 0; i < COUNT_OF(modes); i++)
         if (!strcmp(modes[i].name, mode)) attributes->mode_size = modes[i].size;
     if (!attributes->mode_size)
@@ -247,6 +247,7 @@ CType *apply_type_attributes(Checker *checker, CType *type, const Attributes *at
     if (attributes->vector_size)
         return unsupported_type(checker, "a vector type (vector_size)", attributes->vector_size);
     if (!attributes->mode_size) return type;
+    if (type->kind == C_UNSUPPORTED) return unsupported_type(checker, type->unsupported, attributes->mode_size);
     bool wants_real = attributes->flags & ATTRIBUTE_REAL_MODE;
     if (wants_real ? !is_real(type) : !is_integer(type)) {
         if (size_of(type) != attributes->mode_size)

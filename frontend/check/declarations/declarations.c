@@ -322,7 +322,9 @@ void finish_unit(Checker *checker) {
         } else {
             entity->symbol_flags &= ~(uint32_t)SYMBOL_COMMON;
         }
-        if (!entity->has_visibility && (entity->is_defined || is_alias))
+        // The symbol of a function that is only offered for inlining belongs to another object, perhaps to libc.
+        bool is_offer = entity->kind == ENTITY_FUNCTION && !entity->needs_external_definition;
+        if (!entity->has_visibility && ((entity->is_defined && !is_offer) || is_alias))
             entity->symbol_flags |= checker->default_visibility;
         if (entity->linkage != LINKAGE_INTERNAL || is_alias || checker->diagnostics->error_count) continue;
         if (entity->is_defined && !(entity->type->qualifiers & QUALIFIER_CONST)) check_usage(checker, entity);

@@ -111,6 +111,8 @@ static bool check_modifiable(Checker *checker, const Expr *target, const char *a
 
 Expr *make_assignment(Checker *checker, Expr *left, Expr *right, Location at) {
     if (!check_modifiable(checker, left, "assign to", at)) return failed_expr(checker, at);
+    // `x = is_first ? a : x + a` needs no value to start from.
+    if (right->kind == EXPR_CONDITIONAL && left->kind == EXPR_ENTITY) left->entity->last_read = 0;
     right = convert_as_assignment(checker, right, left->type, "in assignment");
     note_write(checker, left);
     return has_failed(right) ? right : new_expr(checker, EXPR_ASSIGN, left->type->unqualified, at, left, right);
