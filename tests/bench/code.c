@@ -18,9 +18,10 @@
 
 enum { RUN_SECONDS = 60, COUNT_SECONDS = 3600, FOLDER_MODE = 0777, CACHE_VERSION = 1 };
 
-// Every fourth code base by the alphabet, of the corpus and of the samples. Nobody tunes the optimizer on these.
-static const char *const held_out[] = {"decnumber", "flex",   "libiberty", "ocamlyacc", "re2c",
-                                       "xxhash",    "bignum", "dynamic",   "matrix",    "reversi"};
+// A fixed quarter of the code bases, of the corpus and of the samples. Nobody tunes the optimizer on these.
+static const char *const held_out[] = {"decnumber", "flex",     "libiberty",   "ocamlyacc", "re2c",      "xxhash",
+                                       "capstone",  "dlmalloc", "highlighter", "lzfse",     "oniguruma", "spencer",
+                                       "vterm",     "zfec",     "bignum",      "dynamic",   "matrix",    "reversi"};
 
 // The builds before FIRST_UNTIMED are timed.
 typedef enum { GCC, CONTROL, CLANG, MINICC, GCC_SMALL, CLANG_SMALL, MINICC_SMALL, BUILD_COUNT } BuildIndex;
