@@ -30,8 +30,8 @@ static bool is_exported(const Entity *function) {
 }
 
 static bool may_go_unused(const Entity *function) {
-    return function->symbol_flags & SYMBOL_INLINE_HINT && !is_exported(function) &&
-           !(function->symbol_flags & (SYMBOL_USED | SYMBOL_CONSTRUCTOR | SYMBOL_DESTRUCTOR));
+    return (function->symbol_flags & SYMBOL_INLINE_HINT || function->definition->unsupported) &&
+           !is_exported(function) && !(function->symbol_flags & (SYMBOL_USED | SYMBOL_CONSTRUCTOR | SYMBOL_DESTRUCTOR));
 }
 
 static void define(Lowerer *lowerer, Entity *entity) {

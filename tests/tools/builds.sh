@@ -43,6 +43,22 @@ END
     prints 8 out/program
 }
 
+test_cmake_with_c17_required() {
+    echo 'int main(void) { return __STDC_VERSION__ != 201710 || !__STRICT_ANSI__; }' >main.c
+    cat >CMakeLists.txt <<'END'
+cmake_minimum_required(VERSION 3.21)
+project(modern LANGUAGES C)
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+add_executable(program main.c)
+target_compile_features(program PUBLIC c_std_17)
+END
+    CC=minicc cmake -B out --toolchain "$ROOT/packaging/toolchain.cmake"
+    cmake --build out
+    out/program
+}
+
 test_ccache() {
     write_project
     export CCACHE_DIR=$PWD/cache
@@ -97,7 +113,7 @@ check_installation() {
     hand_over
     $as_user make -s -j2 -C source install CC="$HOME/first/minicc" CFLAGS=-O1 PREFIX="$HOME/prefix"
     $as_user make -s -C source install DESTDIR="$HOME/staged" PREFIX=/usr
-    prints 3 eval 'find staged/usr -type f ! -path "*/samples/*" | wc -l'
+    prints 4 eval 'find staged/usr -type f ! -path "*/samples/*" | wc -l'
     cmp staged/usr/share/minicc/samples/sort.out source/samples/sort.out
     $as_user make -s -C source uninstall DESTDIR="$HOME/staged" PREFIX=/usr
     prints '' find staged -type f

@@ -87,7 +87,10 @@ CType *unsupported_type(Checker *checker, const char *what, uint64_t size) {
 
 void refuse_feature(Checker *checker, const char *what, Location at) {
     Definition *definition = checker->function.definition;
-    if (!definition || !(checker->function.entity->symbol_flags & SYMBOL_INLINE_HINT)) {
+    const Entity *function = checker->function.entity;
+    // Headers also offer static functions that are marked `unused`, which counts as a use.
+    if (!definition || !(function->symbol_flags & SYMBOL_INLINE_HINT ||
+                         (function->linkage == LINKAGE_INTERNAL && function->is_used))) {
         error_at(checker, at, "%s is not supported", what);
     } else if (!definition->unsupported) {
         definition->unsupported = what;
