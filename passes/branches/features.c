@@ -109,6 +109,7 @@ static bool is_loaded_from(const Inst *value, const Inst *address) {
 }
 
 static void note_yield(const BranchTest *test, const Inst *value, ArmFeatures *features) {
+    if (value->op == OP_CONST && value == test->right) features->yields_bound_ = 1;
     if (is_int_constant(value))
         features->yields_constant_ = value->integer < 0 ? -1.0F : value->integer ? 2.0F : 1.0F;
     else if (is_tested_value(test, value))
@@ -141,6 +142,7 @@ static void describe_uses(const Block *block, const BranchTest *test, ArmFeature
             if (is_loaded_from(test->left, arg(inst, 0)) || is_loaded_from(test->right, arg(inst, 0)))
                 features->overwrites_ = 1;
             if (is_tested_value(test, arg(inst, 1))) features->yields_operand_ = 1;
+            if (arg(inst, 1)->op == OP_CONST && arg(inst, 1) == test->right) features->yields_bound_ = 1;
         }
     }
 }
@@ -220,6 +222,14 @@ static void describe_products(const BranchTest *test, BranchFeatures *features) 
     features->when_alike_ = features->when_call_zero_ * features->callee_compares_;
     features->when_global_zero_ = features->eq_zero_ * features->left.global_;
     features->when_element_zero_ = features->eq_zero_ * features->left.element_;
+    const ArmFeatures *taken = &features->taken, *other = &features->other;
+    features->when_elements_equal_ = features->when_equal_ * features->left.element_ * features->right.element_;
+    if (!features->is_pointer_ && (features->left.parameter_ || (features->left.field_ && features->loop_invariant_)))
+        features->when_flag_clear_ = features->eq_zero_;
+    if (features->when_less_) features->clamps_ = taken->yields_bound_ - other->yields_bound_;
+    features->skips_work_ = taken->continues_ * squash(other->size_) - other->continues_ * squash(taken->size_);
+    features->skips_store_ = contrast(taken->joins_ && other->stores_ && !other->calls_ && !other->branches_,
+                                      other->joins_ && taken->stores_ && !taken->calls_ && !taken->branches_);
     if (!features->tests_after_) features->equals_last_ = features->when_equal_ * features->tests_before_;
     if (!features->break_) return;
     const Inst *start;

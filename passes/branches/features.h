@@ -37,6 +37,10 @@
     X(when_negative, "the arm is reached when a value is negative, or is -1")                                     \
     X(when_null, "the arm is reached when a pointer is null")                                                     \
     X(when_bits_clear, "the arm is reached when masked bits are all zero")                                        \
+    X(when_small, "the arm is reached when high bits are clear, such as the top one of a byte")                   \
+    X(when_tiny, "the arm is reached when a floating value is below a tiny bound")                                \
+    X(when_elements_equal, "the arm is reached when two elements of arrays are equal")                            \
+    X(when_flag_clear, "the arm is reached when a parameter, or a member that the loop does not change, is zero") \
     X(when_call_zero, "the arm is reached when a call has returned zero")                                         \
     X(when_result_null, "the arm is reached when a call has returned a null pointer")                             \
     X(when_alike, "the arm is reached when a function named like a comparison has returned zero")                 \
@@ -117,6 +121,9 @@
     X(function_recurses, "the function calls itself")                                                       \
     X(function_users, "the calls to the function in its unit")                                              \
     X(base_case, "the arm returns at once from a function that calls itself")                               \
+    X(clamps, "the arm brings a value back to the bound that it has passed")                                \
+    X(skips_work, "the arm goes on to the next trip, times the bits of the size of the other arm")          \
+    X(skips_store, "the other arm stores, and neither calls nor tests; this one does nothing")              \
     X(size_ratio, "the bits by which the taken arm is larger than the other")
 
 // Each of these is a feature of the taken arm and of the other. An arm is all that its first block dominates,
@@ -136,6 +143,7 @@
     X(continues, "goes straight on to the next trip of the loop")                                 \
     X(returns, "goes straight on to a return")                                                    \
     X(yields_constant, "returns or merges a constant: 1 for zero, 2 if positive, -1 if negative") \
+    X(yields_bound, "returns, merges or stores the constant of the test")                         \
     X(yields_operand, "returns, merges or stores an operand of the test")                         \
     X(advances, "adds a constant to an operand of the test")                                      \
     X(indexes, "uses an operand of the test to make an address")                                  \

@@ -150,6 +150,26 @@ static void describe_range(const BranchTest *test, BranchFeatures *features) {
     features->uniform_chance_ = (float)(when_equal(test->op) + when_less(test->op) > 0 ? chance : 1 - chance);
 }
 
+// Most numbers are small, and most bytes are ASCII.
+static void describe_magnitude(const BranchTest *test, BranchFeatures *features) {
+    enum { HIGH_BIT = 7, ASCII_LIMIT = 1 << HIGH_BIT };
+    const double tiny = 1e-3;
+    const Inst *left = test->left;
+    if (features->is_float_) {
+        double bound = float_value(test->right);
+        if (bound > 0 && bound <= tiny) features->when_tiny_ = features->when_less_;
+    } else if (left->op == OP_AND && is_int_constant(arg(left, 1)) && !test->constant) {
+        uint64_t mask = unsigned_value(arg(left, 1));
+        bool is_high = mask == ASCII_LIMIT || (!(mask % ASCII_LIMIT) && __builtin_popcountll(mask) > 2);
+        if (is_high) features->when_small_ = features->when_equal_;
+    } else if ((left->op == OP_SHR || left->op == OP_SAR) && is_int_constant(arg(left, 1)) && !test->constant) {
+        if (arg(left, 1)->integer >= HIGH_BIT) features->when_small_ = features->when_equal_;
+    } else if (test->constant >= ASCII_LIMIT - 1 && !features->left.counter_) {
+        bool is_round = is_power_of_two((uint64_t)test->constant) || is_power_of_two((uint64_t)test->constant + 1);
+        if (is_round) features->when_small_ = features->when_less_;
+    }
+}
+
 static void describe_counting(const BranchTest *test, BranchFeatures *features) {
     const Inst *start = NULL, *ignored = NULL;
     int64_t step = counter_step(test->left, &start), right_step = test->right ? counter_step(test->right, &ignored) : 0;
@@ -191,6 +211,7 @@ void describe_test(const FunctionFacts *facts, const Block *block, const BranchT
     describe_operand(left, &features->left);
     describe_operand(right, &features->right);
     describe_range(test, features);
+    if (test->has_constant) describe_magnitude(test, features);
     describe_counting(test, features);
     features->tests_after_ = count_later_tests(block, left);
     const Block *before = block->preds.count == 1 ? pred(block, 0) : NULL;

@@ -192,8 +192,9 @@ void describe_values(const FunctionFacts *facts, const Block *block, const Branc
     BranchTest earlier[MAX_EARLIER_TESTS];
     int earlier_count = find_earlier_tests(block, test, earlier);
     features->tests_before_ = (float)earlier_count;
-    features->order_votes_ =
-        test->left == test->right ? features->when_equal_ : order_votes(test, earlier, earlier_count);
+    features->order_votes_ = test->right && look_alike(test->left, test->right)
+                                 ? features->when_equal_
+                                 : order_votes(test, earlier, earlier_count);
     if (test->has_constant && !features->is_float_) {
         describe_slices(facts->unit, test, features);
         if (features->break_ == 0) features->counter_votes_ = counter_votes(test);
