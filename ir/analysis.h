@@ -76,6 +76,10 @@ static inline float share_of_time(const Function *fn, double instructions) {
     double whole = fn->module->estimated_time;
     return whole > 0 ? (float)MIN(fn->entry_count * instructions / whole, 1) : 1;
 }
+// The share of its module's code that so many instructions are; 1 if unknown.
+static inline float share_of_code(const Function *fn, double instructions) {
+    return fn->module->estimated_size ? (float)(instructions / fn->module->estimated_size) : 1;
+}
 // Call this after changing a probability.
 static inline void discard_frequencies(Function *fn) { fn->valid_analyses &= ~(unsigned)VALID_FREQUENCIES; }
 

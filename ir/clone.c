@@ -119,6 +119,7 @@ Module *clone_module(const Module *module) {
     copy->is_shared = module->is_shared;
     copy->no_builtins = module->no_builtins;
     copy->estimated_time = module->estimated_time;
+    copy->estimated_size = module->estimated_size;
     for_each(file, module->files) module_file(copy, *file);
     copy->inlined_calls.count = 0;
     for_each(call, module->inlined_calls) vec_push(&copy->arena, &copy->inlined_calls, *call);

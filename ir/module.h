@@ -98,6 +98,7 @@ typedef struct {
     Vec(const Name *) files;     // what Position.file indexes
     Vec(Position) inlined_calls; // what Position.inlined_at indexes
     double estimated_time;       // the instructions in a run, by the functions' entry counts; 0 when unknown
+    uint32_t estimated_size;     // the instructions in its functions when that was worked out
     bool is_shared;              // -fPIC: another library's definition may take the place of ours
     bool no_builtins;            // a function called memcpy or sqrt need not be the standard one
 

@@ -37,7 +37,7 @@ static const char REMOVAL[] = "no-";
     X(loop_calls, "the share that are calls in loops")                                                   \
     X(hottest_block, "for speed: how often its most frequent block runs in one call")                    \
     X(time_share, "for speed: its share of the estimated run time of its file")                          \
-    X(urgency, "for speed: that share for each thousand instructions")                                   \
+    X(urgency, "for speed: that share over its share of the file's code")                                \
     X(pressure, "at -Os: roughly, the most integer values live at once")                                 \
     X(call_pressure, "at -Os: the most that are live across a call")                                     \
     X(first_pin, "at -Os: the bytes that the pass `pin` could save")                                     \
@@ -137,7 +137,7 @@ static void describe_heat(Function *fn, Features *features) {
         features->hottest_block = MAX(features->hottest_block, block->frequency);
     }
     features->time_share = share_of_time(fn, time);
-    features->urgency = 1000 * features->time_share / features->instructions;
+    features->urgency = features->time_share / share_of_code(fn, features->instructions);
 }
 
 static Features describe_function(Function *fn, bool for_size) {
@@ -167,7 +167,9 @@ static const struct {
 } named_orders[] = {
     {"default", {"speed", "size"}},
     {"lean", {"speed,no-licm", "size,no-pin,no-ifconvert"}},
-    {"bold", {"speed,speed", "size,no-pin,no-pins,indvars,gvn,simplify,dce,pin,pin,pin,pin,pin,pins"}},
+    {"bold",
+     {"speed,no-divide,no-indvars,no-reassociate,no-pack,no-stores,no-sink,speed",
+      "size,no-pin,no-pins,indvars,gvn,simplify,dce,pin,pin,pin,pin,pin,pins"}},
 };
 
 static const char *meaning_of(const char *word, bool for_size) {

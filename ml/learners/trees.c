@@ -9,9 +9,9 @@
 #include "support/random.h"
 #include "support/vec.h"
 
-enum { BINS = 32, DEFAULT_TREES = 80, DEFAULT_BOOSTED_DEPTH = 5, DEFAULT_TREE_DEPTH = 6 };
+enum { BINS = 32, DEFAULT_TREES = 120, DEFAULT_BOOSTED_DEPTH = 7, DEFAULT_TREE_DEPTH = 6 };
 // The rate times the number of trees: how far the whole run may go.
-static const double TOTAL_STEP = 10, LARGEST_RATE = 0.3, LEAST_GAIN = 1e-12, LEAST_CHANCE = 0.001;
+static const double TOTAL_STEP = 16, LARGEST_RATE = 0.3, LEAST_GAIN = 1e-12, LEAST_CHANCE = 0.001;
 
 typedef struct {
     uint32_t tree_count, depth;
@@ -203,15 +203,16 @@ static Scorer fit_tree(const Examples *examples, const LearnerSettings *settings
 
 static Scorer fit_boosted_trees(const Examples *examples, const LearnerSettings *settings, Arena *arena) {
     uint32_t trees = settings->size ? settings->size : DEFAULT_TREES;
-    double typical_curvature = (examples->are_probabilities ? 0.2 : 1) * examples->count;
+    uint32_t depth = settings->depth ? settings->depth : DEFAULT_BOOSTED_DEPTH;
+    double curvature_of_a_leaf = (examples->are_probabilities ? 0.2 : 1) * examples->count / (1U << depth);
     Growth growth = {.tree_count = trees,
-                     .depth = settings->depth ? settings->depth : DEFAULT_BOOSTED_DEPTH,
+                     .depth = depth,
                      .is_logistic = examples->are_probabilities,
                      .rate = MIN(TOTAL_STEP / trees, LARGEST_RATE),
                      .row_share = 0.7,
                      .input_share = examples->input_count > BINS ? 0.3 : 0.7,
-                     .shrinkage = 0.005 * typical_curvature,
-                     .least_curvature = 0.001 * typical_curvature};
+                     .shrinkage = 0.25 * curvature_of_a_leaf,
+                     .least_curvature = 0.04 * curvature_of_a_leaf};
     return grow_trees(examples, growth, settings->seed, arena);
 }
 

@@ -145,7 +145,9 @@ void predict_branches(Module *module, const PipelineOptions *options) {
     for_each(symbol, module->symbols) {
         const uint64_t *record = counts[(*symbol)->id];
         if (record) (*symbol)->function->entry_count = MAX((double)record[ENTRY_COUNTER], NEVER_CALLED);
-        if ((*symbol)->function) module->estimated_time += estimated_time((*symbol)->function);
+        if (!(*symbol)->function) continue;
+        module->estimated_time += estimated_time((*symbol)->function);
+        module->estimated_size += count_insts((*symbol)->function);
     }
     if (options->profile_output) instrument_module(module, options->profile_output);
     timer_leave(options->timer);

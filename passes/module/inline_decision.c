@@ -12,43 +12,47 @@ enum { LARGEST_FRAME = 64 * MOST_ADDED_FRAME, LARGEST_FORCED_CALLER = 50 * LARGE
 // A call is cold if it runs less often than this in one call of its caller.
 static const float COLD = 0.03F;
 
-#define INLINE_FEATURES(X)                                                                        \
-    X(for_size, "the level is -Os")                                                               \
-    X(callee_size, "the callee's estimated machine instructions")                                 \
-    X(callee_blocks, "its blocks")                                                                \
-    X(callee_loops, "its loops")                                                                  \
-    X(callee_calls, "its calls")                                                                  \
-    X(callee_depth, "the longest chain of calls that are inlined in it already")                  \
-    X(callee_time, "its instructions, each weighted by how often it runs in a call")              \
-    X(is_hinted, "it is declared inline")                                                         \
-    X(is_cold, "it is declared cold, or does not return")                                         \
-    X(is_recursive, "it is the caller itself")                                                    \
-    X(is_local, "it is dropped once nothing refers to it")                                        \
-    X(references, "the references to it")                                                         \
-    X(call_cost, "the instructions that the call itself takes")                                   \
-    X(constant_arguments, "arguments that are constants or fixed addresses")                      \
-    X(slot_arguments, "arguments that are addresses of the caller's variables")                   \
-    X(savings, "the callee's instructions that those arguments would let fold")                   \
-    X(frequency, "how often the call runs in one call of the caller")                             \
-    X(loop_depth, "how many loops it is in")                                                      \
-    X(caller_size, "the caller's estimated machine instructions")                                 \
-    X(caller_growth, "how many of them inlining has added")                                       \
-    X(caller_count, "how often the caller is expected to be called")                              \
-    X(caller_calls, "its calls")                                                                  \
-    X(may_vanish, "the callee is local, and so far nothing has had to keep it")                   \
-    X(callee_frame, "the bytes of the callee's variables in memory")                              \
-    X(callee_bytes, "at -Os: the callee's estimated bytes of code")                               \
-    X(call_bytes, "at -Os: those of the call")                                                    \
-    X(is_tail_call, "the caller returns straight after the call")                                 \
-    X(is_tested, "the call's result is compared at once")                                         \
-    X(folded_bytes, "at -Os: the bytes of the callee that this call's arguments would fold away") \
-    X(growth, "at -Os: the bytes that would be left, less those of the call")                     \
-    X(net_growth, "at -Os: that, less this call's share of a callee that may vanish")             \
-    X(left_calls, "at -Os: the calls that would be left")                                         \
-    X(left_branches, "at -Os: the branches")                                                      \
-    X(left_accesses, "at -Os: the loads and stores")                                              \
-    X(slot_accesses, "at -Os: those of them that would go to the caller's variables")             \
-    X(resolved_calls, "at -Os: the calls through pointers that would become direct")              \
+#define INLINE_FEATURES(X)                                                                                        \
+    X(for_size, "the level is -Os")                                                                               \
+    X(callee_size, "the callee's estimated machine instructions")                                                 \
+    X(callee_blocks, "its blocks")                                                                                \
+    X(callee_loops, "its loops")                                                                                  \
+    X(callee_calls, "its calls")                                                                                  \
+    X(callee_depth, "the longest chain of calls that are inlined in it already")                                  \
+    X(callee_time, "its instructions, each weighted by how often it runs in a call")                              \
+    X(is_hinted, "it is declared inline")                                                                         \
+    X(is_cold, "it is declared cold, or does not return")                                                         \
+    X(is_recursive, "it is the caller itself")                                                                    \
+    X(is_local, "it is dropped once nothing refers to it")                                                        \
+    X(references, "the references to it")                                                                         \
+    X(call_cost, "the instructions that the call itself takes")                                                   \
+    X(constant_arguments, "arguments that are constants or fixed addresses")                                      \
+    X(slot_arguments, "arguments that are addresses of the caller's variables")                                   \
+    X(savings, "the callee's instructions that those arguments would let fold")                                   \
+    X(frequency, "how often the call runs in one call of the caller")                                             \
+    X(loop_depth, "how many loops it is in")                                                                      \
+    X(caller_size, "the caller's estimated machine instructions")                                                 \
+    X(caller_growth, "how many of them inlining has added")                                                       \
+    X(caller_count, "how often the caller is expected to be called")                                              \
+    X(caller_calls, "its calls")                                                                                  \
+    X(may_vanish, "the callee is local, and so far nothing has had to keep it")                                   \
+    X(callee_frame, "the bytes of the callee's variables in memory")                                              \
+    X(added_size, "the instructions that inlining would add, less this call's share of a callee that may vanish") \
+    X(time_share, "the call's own share of the estimated run time of its file, in thousandths")                   \
+    X(urgency, "that share over the share of the file's code that inlining would add")                            \
+    X(caller_frame, "the bytes of the caller's variables in memory")                                              \
+    X(callee_bytes, "at -Os: the callee's estimated bytes of code")                                               \
+    X(call_bytes, "at -Os: those of the call")                                                                    \
+    X(is_tail_call, "the caller returns straight after the call")                                                 \
+    X(is_tested, "the call's result is compared at once")                                                         \
+    X(folded_bytes, "at -Os: the bytes of the callee that this call's arguments would fold away")                 \
+    X(growth, "at -Os: the bytes that would be left, less those of the call")                                     \
+    X(net_growth, "at -Os: that, less this call's share of a callee that may vanish")                             \
+    X(left_calls, "at -Os: the calls that would be left")                                                         \
+    X(left_branches, "at -Os: the branches")                                                                      \
+    X(left_accesses, "at -Os: the loads and stores")                                                              \
+    X(slot_accesses, "at -Os: those of them that would go to the caller's variables")                             \
+    X(resolved_calls, "at -Os: the calls through pointers that would become direct")                              \
     X(constant_results, "at -Os: the ways to return a constant")
 
 DEFINE_FEATURES(INLINE_FEATURES);
@@ -265,6 +269,8 @@ static Features describe_site(const Caller *caller, const Inst *call, Function *
         .caller_calls = (float)caller->calls,
         .may_vanish = may_vanish(symbol) && symbol != caller->fn->symbol,
         .callee_frame = (float)frame_bytes_of(callee),
+        .caller_frame = (float)caller->frame_bytes,
+        .time_share = 1000 * share_of_time(caller->fn, call->block->frequency * (float)inst_cost(call)),
         .is_tail_call = call->next->op == OP_RET || (call->next->op == OP_JUMP && only_returns(succ(call->block, 0))),
         .is_tested = (is_compare(call->next->op) || call->next->op == OP_BR) && arg(call->next, 0) == call,
     };
@@ -277,6 +283,8 @@ static Features describe_site(const Caller *caller, const Inst *call, Function *
                                                                     : 0);
     }
     site.savings = MIN(site.savings, 0.8F * site.callee_size);
+    site.added_size = site.callee_size * (1 - site.may_vanish / site.references) - site.call_cost - site.savings;
+    site.urgency = site.time_share / 1000 / share_of_code(caller->fn, MAX(site.added_size, 1));
     return site;
 }
 
