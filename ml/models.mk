@@ -13,8 +13,8 @@ TRAIN_schedule := --learner tree
 TRAIN_regalloc-speed := --learner logistic --features urgency,time_share --plain-weights
 TRAIN_order-speed := --learner tree --depth 3 --choices 3
 TRAIN_order-size := --size 16 --depth 3 --choices 8
-TRAIN_inline-speed := --size 32
-TRAIN_inline-size := --learner boosted --size 100 --depth 4
+TRAIN_inline-speed := --learner boosted --size 32 --depth 4 --plain-weights
+TRAIN_inline-size := --learner boosted --size 120 --depth 6
 TRAIN_unroll-speed := --learner linear --without frequency,depth,expected_trips
 COLLECT_order-size := --orders ml/models/size.orders
 

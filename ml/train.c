@@ -4,8 +4,9 @@
 //  - A decision with two choices is an example of which was cheaper, weighted by the difference.
 //  - With more choices, each has a scorer of its own, for its cost relative to the hand rule's choice.
 //
-// Run time sits in a few hot spots. Weighting by it alone would leave a few dozen examples that matter, so a
-// sample's weight is the square root of its share of the cost. The figures that are reported use the true costs.
+// Run time sits in a few hot spots, and so does what one call can do to the size. Weighting by that alone would leave
+// a few dozen examples that matter, so a sample's weight is the square root of its share of the cost. The figures that
+// are reported use the true costs.
 #include "ml/train.h"
 
 #include "ml/numeric.h"
@@ -46,7 +47,8 @@ static double *weigh_samples(const DataSet *data, Arena *arena) {
         const Sample *sample = &data->samples.items[i];
         const DataProgram *program = &data->programs.items[sample->program];
         double stake = stake_of(data, sample) / program->total;
-        weights[i] = program->share * (data->goal == GOAL_SIZE || data->has_plain_weights ? stake : sqrt(stake));
+        bool is_plain = data->has_plain_weights || (data->goal == GOAL_SIZE && !is_two_way(data));
+        weights[i] = program->share * (is_plain ? stake : sqrt(stake));
     }
     return weights;
 }
