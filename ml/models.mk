@@ -43,7 +43,7 @@ $(MODELS:%=model-%): model-%: $(MINICC)
 
 orders: $(MINICC) corpus
 	@mkdir -p $(TRAINING) && rm -f $(TRAINING)/size.knowledge
-	$(MINICC) tune order $(TRAINING_PROGRAMS) --policy order=default --cover 12 --knowledge $(TRAINING)/size.knowledge \
+	$(MINICC) tune order $(TRAINING_PROGRAMS) --policy order=default --cover 12 -j $(TRAINING_JOBS) --knowledge $(TRAINING)/size.knowledge \
 	    -o $(TRAINING)/size.orders
 	sed -i '/^# Orders for /,$$d' ml/models/size.orders
 	cat $(TRAINING)/size.orders >> ml/models/size.orders

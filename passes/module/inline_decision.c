@@ -59,20 +59,20 @@ DEFINE_FEATURES(INLINE_FEATURES);
 
 enum { CALLEE_LIMIT, ALWAYS_LIMIT, DEPTH_LIMIT, CALLER_LIMIT, HOT_LIMIT, LIMIT_COUNT };
 
+// The numbers for speed. The usual ones are what `minicc tune inline` found; docs/search.md has the command.
 static const RuleNumber rule_numbers[LIMIT_COUNT] = {
-    [CALLEE_LIMIT] = {"callee", "the most growth that an ordinary call may bring", 16, 1, 100},
-    [ALWAYS_LIMIT] = {"always", "growth up to this is always taken", 1, 0, 20},
+    [CALLEE_LIMIT] = {"callee", "the most growth that an ordinary call may bring", 47, 1, 100},
+    [ALWAYS_LIMIT] = {"always", "growth up to this is always taken", 19, 0, 20},
     [DEPTH_LIMIT] = {"depth", "the longest chain of inlined calls that may bring more", DEEPEST_CHAIN, 1,
                      DEEPEST_CHAIN},
-    [CALLER_LIMIT] = {"caller", "a caller past this size takes much less", 4000, 1, 8000},
-    [HOT_LIMIT] = {"hot", "in place of `callee`, for a call in a loop", 48, 1, LARGEST_SHARED_CALLEE},
+    [CALLER_LIMIT] = {"caller", "a caller past this size takes much less", 763, 1, 8000},
+    [HOT_LIMIT] = {"hot", "in place of `callee`, for a call in a loop", 71, 1, LARGEST_SHARED_CALLEE},
 };
 
 // The shorter the callee's usual path, the larger the share of its time that the call takes.
 static float growth_limit(const Features *site, const uint32_t *limits) {
     const float hinted_factor = 3.75F, quick_factor = 3, quick = 32, usual = 0.2F;
-    if (site->for_size || site->is_cold || site->frequency < COLD || site->callee_depth >= (float)limits[DEPTH_LIMIT])
-        return 0;
+    if (site->is_cold || site->frequency < COLD || site->callee_depth >= (float)limits[DEPTH_LIMIT]) return 0;
     float limit = (float)limits[site->loop_depth > 0 && site->frequency >= 1 ? HOT_LIMIT : CALLEE_LIMIT];
     if (site->is_hinted)
         limit *= hinted_factor;
@@ -81,21 +81,37 @@ static float growth_limit(const Features *site, const uint32_t *limits) {
     return site->caller_growth > (float)limits[CALLER_LIMIT] ? limit / 4 : limit;
 }
 
-static Answer tuned_rule(const float *values, const uint32_t *limits) {
+static float growth_of(const Features *site) { return site->callee_size - site->call_cost - site->savings; }
+
+// The last copy of a local function replaces the original, so it costs nothing.
+static bool is_last_copy(const Features *site) { return site->is_local && site->references <= 1; }
+
+// What inlining this call does toward removing the callee and its return.
+static float share_of_callee(const Features *site) { return (site->callee_size + 2) / site->references; }
+
+static bool saves_space(const Features *site) {
+    const float largest_caller = 4000;
+    if (is_last_copy(site)) return site->caller_size + site->callee_size < largest_caller;
+    return !site->is_recursive && growth_of(site) - site->may_vanish * share_of_callee(site) <= 1;
+}
+
+static bool saves_time(const Features *site, const uint32_t *limits) {
     // The least frequency and the largest sizes for a recursive call; the largest callee to bring to a cold one.
     const float recurring = 0.1F, recursive_callee = 45, recursive_caller = 120, cold_callee = 40;
-    const Features features = named_features(values), *site = &features;
-    float growth = site->callee_size - site->call_cost - site->savings;
     if (site->is_recursive)
-        return (Answer){.choice = !site->for_size && site->frequency >= recurring &&
-                                  site->callee_size <= recursive_callee && site->caller_size <= recursive_caller};
-    // The last copy of a local function replaces the original, so it costs nothing.
-    if (site->is_local && site->references <= 1) {
-        bool would_burden = !site->for_size && site->frequency < COLD && site->callee_size > cold_callee;
-        return (Answer){.choice = !would_burden && site->caller_size + site->callee_size < (float)limits[CALLER_LIMIT]};
+        return site->frequency >= recurring && site->callee_size <= recursive_callee &&
+               site->caller_size <= recursive_caller;
+    if (is_last_copy(site)) {
+        bool would_burden = site->frequency < COLD && site->callee_size > cold_callee;
+        return !would_burden && site->caller_size + site->callee_size < (float)limits[CALLER_LIMIT];
     }
-    if (site->for_size ? site->may_vanish : site->is_local) growth -= (site->callee_size + 2) / site->references;
-    return (Answer){.choice = growth <= (float)limits[ALWAYS_LIMIT] || growth <= growth_limit(site, limits)};
+    float growth = growth_of(site) - site->is_local * share_of_callee(site);
+    return growth <= (float)limits[ALWAYS_LIMIT] || growth <= growth_limit(site, limits);
+}
+
+static Answer tuned_rule(const float *values, const uint32_t *limits) {
+    const Features site = named_features(values);
+    return (Answer){.choice = site.for_size ? saves_space(&site) : saves_time(&site, limits)};
 }
 
 static Answer hand_rule(const float *values, ChoiceSet legal) {
@@ -291,11 +307,10 @@ static Features describe_site(const Caller *caller, const Inst *call, Function *
 // A recursive caller would pay for the callee's frame at every level, and alloca's memory would last until it returned.
 static bool is_within_limits(const Caller *caller, const Features *site, Function *callee) {
     const FunctionSummary *summary = summary_of(callee);
-    bool is_last_copy = site->is_local && site->references <= 1;
     uint64_t frame = frame_bytes_of(callee);
     bool frame_fits = frame <= MOST_ADDED_FRAME / 4 || (frame <= MOST_ADDED_FRAME && site->frequency >= 0.5F);
     return !summary->uses_alloca && frame_fits && caller->frame_bytes + frame <= LARGEST_FRAME &&
-           summary->depth < DEEPEST_CHAIN && (is_last_copy || summary->size <= LARGEST_SHARED_CALLEE) &&
+           summary->depth < DEEPEST_CHAIN && (is_last_copy(site) || summary->size <= LARGEST_SHARED_CALLEE) &&
            (caller->size + summary->size <= LARGEST_CALLER || site->callee_size <= site->call_cost);
 }
 
