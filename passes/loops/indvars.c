@@ -10,6 +10,8 @@
 #include <stdlib.h>
 
 enum { MOST_STRIDES = 6, MOST_ADDRESSES = 12 };
+// Low, because little is lost on a short loop, and a guess at the chance of leaving makes long ones look short.
+static const float FEWEST_TRIPS = 1.5F;
 
 typedef struct {
     Inst *address;
@@ -120,7 +122,7 @@ static void replace_exit_test(Reducer *reducer, const Induction *variable) {
 
 static bool reduce_loop(Function *fn, const Loop *loop) {
     Reducer reducer = {.loop = loop, .before = {.builder = builder_before(fn, preheader_of(loop)->last)}};
-    if (expected_trips(loop) < 3 || !find_candidates(&reducer)) return false;
+    if (expected_trips(loop) < FEWEST_TRIPS || !find_candidates(&reducer)) return false;
     for (uint32_t i = 0; i < reducer.count; i++)
         reducer.candidates[i].index = build_affine(&reducer.before, loop, arg(reducer.candidates[i].address, 1));
     Induction simplest = {0};
