@@ -169,7 +169,7 @@ static const struct {
     {"lean", {"speed,no-licm", "size,no-pin,no-ifconvert"}},
     {"bold",
      {"speed,no-divide,no-indvars,no-reassociate,no-pack,no-stores,no-sink,speed",
-      "size,no-pin,no-pins,indvars,gvn,simplify,dce,pin,pin,pin,pin,pin,pins"}},
+      "size,no-pin,no-pins,rotate,gvn,ranges,simplify,cfg,dce,pin,pin,pin,pin,pin,pin,pins"}},
 };
 
 static const char *meaning_of(const char *word, bool for_size) {
