@@ -12,7 +12,7 @@
 //     assemble   size the jumps, then encode or print
 //
 // Callees go first, so that a caller knows which registers they leave alone.
-#include "backend/emit/object.h"
+#include "backend/emit/emit.h"
 #include "backend/probes.h"
 #include "ir/clone.h"
 

@@ -7,7 +7,7 @@
 //
 // A jump leaves the flags alone, so a conditional one can relay those with its own condition. No relay goes through
 // another, which bounds the cost at one more jump. Code only shrinks here, so what is within reach stays so.
-#include "backend/emit/object.h"
+#include "backend/emit/emit.h"
 
 typedef struct Jump {
     MInst *inst;

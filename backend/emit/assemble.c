@@ -1,6 +1,6 @@
 // A function to bytes. A jump is two bytes if its target is within 128, else five or six, and each jump
 // that grows may push another target out of reach. So all start short, and those that fail grow until none does.
-#include "backend/emit/object.h"
+#include "backend/emit/emit.h"
 
 #include <elf.h>
 

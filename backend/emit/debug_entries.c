@@ -2,7 +2,7 @@
 //
 // An entry holds only the values of its attributes. Their names and forms are in an "abbreviation", which all entries
 // of one shape share. We note an entry's shape while we write it, and make an abbreviation for each new one.
-#include "backend/emit/object.h"
+#include "backend/emit/emit.h"
 #include "ir/description.h"
 #include "support/file.h"
 

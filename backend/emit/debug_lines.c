@@ -1,6 +1,6 @@
 // For -g: the table from addresses to source lines (DWARF 4, section 6.2). It is written as a program for a small
 // machine whose registers are an address, a file and a line. Most rows take one byte, which steps address and line.
-#include "backend/emit/object.h"
+#include "backend/emit/emit.h"
 #include "support/file.h"
 
 #include <elf.h>

@@ -2,6 +2,7 @@
 //
 // The code of a scope need not be in one piece, so a scope has a list of extents. An inlined call is a scope too, which
 // a debugger shows as a frame of its own. A variable's address is a program for DWARF's stack machine (section 2.5).
+#include "backend/emit/emit.h"
 #include "backend/select/select.h"
 #include "ir/description.h"
 

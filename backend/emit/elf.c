@@ -1,6 +1,6 @@
 // The ELF writer: a header, the contents of the sections, and a table that describes them.
 // The format is in the System V ABI, chapter 4.
-#include "backend/emit/object.h"
+#include "backend/emit/emit.h"
 
 #include "support/fatal.h"
 

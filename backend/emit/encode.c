@@ -3,7 +3,7 @@
 //     [lock] [segment] [66] [prefix] [REX] opcode [ModRM [SIB] [displacement]] [immediate]
 //
 // Where the machine offers several encodings, this takes the one that NASM takes, so that NASM can check it.
-#include "backend/emit/object.h"
+#include "backend/emit/emit.h"
 
 #include <elf.h>
 

@@ -1,5 +1,5 @@
 // Instructions and functions as NASM source, with each source line as a comment above its code.
-#include "backend/emit/object.h"
+#include "backend/emit/emit.h"
 
 #include <elf.h>
 #include <inttypes.h>

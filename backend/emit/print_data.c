@@ -1,6 +1,6 @@
 // The rest of a NASM file: declarations, and every section that is not code. These sections are printed
 // from the same bytes and relocations that go into an object file.
-#include "backend/emit/object.h"
+#include "backend/emit/emit.h"
 
 #include "support/fatal.h"
 

@@ -3,7 +3,7 @@
 // For every address it tells how to find the caller's stack pointer (the "canonical frame address")
 // and the saved registers. We follow the prologue and epilogue instructions as the processor
 // would, and write down each change. The format is in the System V ABI, section 4.2.4, and DWARF 5, section 6.4.
-#include "backend/emit/object.h"
+#include "backend/emit/emit.h"
 
 #include <elf.h>
 

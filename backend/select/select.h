@@ -6,7 +6,7 @@
 #ifndef BACKEND_SELECT_SELECT_H
 #define BACKEND_SELECT_SELECT_H
 
-#include "backend/emit/object.h"
+#include "backend/object.h"
 
 // What selection knows of one IR value.
 typedef struct {

@@ -4,7 +4,7 @@
 // Values go by their ids. Blocks, whose ids change whenever they are sorted, are numbered as they are first seen.
 #include "driver/views/record.h"
 
-#include "backend/emit/object.h"
+#include "backend/emit/emit.h"
 #include "backend/regalloc/regalloc.h"
 #include "backend/schedule/schedule.h"
 #include "ir/clone.h"

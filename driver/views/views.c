@@ -3,7 +3,7 @@
 // costs a test of a pointer.
 #include "driver/views/views.h"
 
-#include "backend/emit/object.h"
+#include "backend/emit/emit.h"
 #include "driver/views/record.h"
 #include "ir/text.h"
 #include "ml/model.h"

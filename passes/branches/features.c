@@ -308,7 +308,7 @@ static const FeatureSet branch_feature_sets[] = {
     {0},
 };
 
-static const char *const branch_choices[] = {"taken", "not_taken"};
+const char *const branch_choices[] = {"taken", "not_taken"};
 
 const DecisionKind branch_decision = {.name = "branch",
                                       .question = "How likely is this condition to be true?",

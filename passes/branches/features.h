@@ -213,6 +213,9 @@ typedef union {
     float values[SWITCH_FEATURE_COUNT];
 } SwitchVector;
 
+// The choices of both decisions.
+extern const char *const branch_choices[2];
+
 // ---- Facts that are gathered once and shared by all branches
 
 // What a name suggests, and what a block's calls do.

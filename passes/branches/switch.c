@@ -93,12 +93,10 @@ static Answer share_by_labels(const float *values, ChoiceSet legal) {
 #define ARM(name, meaning) {"arm_" #name, "the arm " meaning},
 static const Feature switch_features[SWITCH_FEATURE_COUNT] = {SWITCH_FEATURES(PLAIN) ARM_FEATURES(ARM)};
 
-static const char *const switch_choices[] = {"taken", "not_taken"};
-
 const DecisionKind switch_decision = {.name = "switch",
                                       .question = "How likely is this arm of a switch?",
-                                      .choices = switch_choices,
-                                      .choice_count = COUNT_OF(switch_choices),
+                                      .choices = branch_choices,
+                                      .choice_count = COUNT_OF(branch_choices),
                                       .features = switch_features,
                                       .feature_count = SWITCH_FEATURE_COUNT,
                                       .hand_rule = share_by_labels,

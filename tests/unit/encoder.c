@@ -1,6 +1,6 @@
 // The encoder against NASM: every row of the instruction table, in every form and size, over the registers,
 // addresses and immediates at which an encoding changes. Each instruction gets a cell of 16 bytes in both outputs.
-#include "backend/emit/object.h"
+#include "backend/emit/emit.h"
 #include "support/file.h"
 #include "support/process.h"
 

@@ -1,7 +1,7 @@
 // An object file in the making: sections of bytes, relocations, and where each symbol lies.
 // The ELF writer and the NASM printer both work from this.
-#ifndef BACKEND_EMIT_OBJECT_H
-#define BACKEND_EMIT_OBJECT_H
+#ifndef BACKEND_OBJECT_H
+#define BACKEND_OBJECT_H
 
 #include "backend/mir.h"
 
@@ -12,6 +12,9 @@ typedef struct {
     const Symbol *target;
     int64_t addend;
 } Relocation;
+
+// Code reaches data by 32-bit distances, so a section cannot usefully be larger.
+enum { LARGEST_SECTION = INT32_MAX };
 
 typedef struct {
     const Name *name;
@@ -52,6 +55,7 @@ Section *get_section(Object *object, const char *name, uint32_t type, uint32_t f
 Section *code_section(Object *object, const Symbol *function, const char *usual);
 Section *read_only_section(Object *object);
 uint64_t section_size(const Section *section);
+void append_zeros(Object *object, Section *section, uint64_t count);
 // Pads with zeros to a multiple of `align`, and returns the new size.
 uint64_t align_section(Object *object, Section *section, uint32_t align);
 void append_integer(Object *object, Section *section, uint64_t value, unsigned size);
@@ -81,59 +85,5 @@ Address pooled_constant(Object *object, uint64_t low, uint64_t high, unsigned si
 
 // Whether the linker can work out the symbol's distance from our code.
 bool is_near(const Module *module, const Symbol *symbol);
-
-// Places the module's variables, aliases, constructors and destructors. Functions have been placed.
-void place_data(Object *object);
-
-// ---- Code
-
-// Appends one instruction. A jump within the function needs its `length`, and the distance from its end to its target.
-void encode_inst(Object *object, Section *section, const MInst *inst, int32_t jump_distance);
-enum { SHORT_JUMP_LENGTH = 2 };
-// Chooses short or near for each jump, and sets lengths and offsets. Returns the function's size.
-uint32_t size_function(MFunction *mf, uint32_t start);
-// Appends a function to its section, with its jump tables and its unwind record.
-void assemble_function(MFunction *mf);
-uint32_t function_alignment(const MFunction *mf);
-void record_unwinding(const MFunction *mf, uint32_t size);
-
-// ---- Debugging information, for -g
-
-enum { DWARF_VERSION = 4 };
-// Returns a new section, and a symbol for its start.
-Section *start_debug_section(Object *object, const char *name, const Symbol **start);
-// The start of the table of lines, which the first call makes.
-const Symbol *line_table(Object *object);
-// For each assembled function: its lines, and where its scopes and variables are.
-void record_lines(const MFunction *mf, uint32_t size);
-void record_places(const MFunction *mf, uint32_t size);
-// After the last function. Does nothing if the module has no descriptions.
-void write_descriptions(Object *object);
-
-// ---- Output
-
-void write_elf(Object *object, FILE *out);
-
-// Prints assembly. A zeroed Printer with `object` and `out` set is ready for use.
-typedef struct {
-    Object *object;
-    FILE *out;
-    Vec(StringVec) files; // the lines of the source files that comments have quoted
-    Map lines_by_file, pointer_by_function;
-    uint32_t function_count;
-} Printer;
-
-// One instruction, without indent or newline. Virtual registers print too.
-void print_inst(Printer *printer, const MInst *inst);
-void print_register(FILE *out, Reg reg, unsigned size);
-void print_symbol_name(FILE *out, const Symbol *symbol);
-// A function before allocation, for --emit mir.
-void print_mir(Printer *printer, const MFunction *mf);
-// An assembled function, as NASM source.
-void print_assembly(Printer *printer, const MFunction *mf);
-// What goes before the functions (declarations) and after them (every section that is not code).
-// `code_hash` tells this file's code from any other's.
-void print_assembly_header(Printer *printer);
-void print_assembly_data(Printer *printer, uint64_t code_hash);
 
 #endif
