@@ -58,7 +58,8 @@ enum { MAX_CHOICES = 32, MAX_FEATURES = 255 };
 // A number in a hand rule, which `--policy KIND=hand:A,B,...` sets and `minicc tune` searches for.
 typedef struct {
     const char *name, *meaning;
-    uint32_t usual, low, high; // the last two bound the search
+    uint32_t usual[2];  // for speed, and for size
+    uint32_t low, high; // of the search
 } RuleNumber;
 
 typedef struct {

@@ -106,11 +106,15 @@ static double cost_of_rule(Genes numbers, void *context) {
     return cost;
 }
 
+static uint32_t usual_number(const RuleStudy *study, uint32_t index) {
+    OptLevel level = study->kit->line->options.level;
+    return study->kind->numbers[index].usual[level == LEVEL_OS || level == LEVEL_O1];
+}
+
 static void report_rule(const RuleStudy *study, Genes numbers, FILE *out) {
     fprintf(out, "  %-16s %6s %6s\n", "number", "usual", "tuned");
     for (uint32_t i = 0; i < numbers.count; i++)
-        fprintf(out, "  %-16s %6u %6u\n", study->kind->numbers[i].name, study->kind->numbers[i].usual,
-                numbers.items[i]);
+        fprintf(out, "  %-16s %6u %6u\n", study->kind->numbers[i].name, usual_number(study, i), numbers.items[i]);
     uint32_t ends[] = {0, study->training_count, study->programs.count};
     for (uint32_t part = 0; part < 2 && ends[part] < ends[part + 1]; part++) {
         fprintf(out, "%s, against the usual numbers:\n", part ? "Held out" : "Tuned on");
@@ -133,7 +137,7 @@ static void tune_rule(const Kit *kit, const DecisionKind *kind, FILE *file) {
     Problem problem = {.ranges = ranges, .cost = cost_of_rule, .context = &study};
     for (uint32_t i = 0; i < kind->number_count; i++) {
         ranges[i] = (GeneRange){kind->numbers[i].low, kind->numbers[i].high, 0};
-        vec_push(kit->arena, &problem.start, kind->numbers[i].usual);
+        vec_push(kit->arena, &problem.start, usual_number(&study, i));
     }
     for_each(program, kit->campaign.programs) {
         Workshop *workshop = open_workshop(&kit->campaign, program, kit->objective);

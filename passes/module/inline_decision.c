@@ -59,14 +59,18 @@ DEFINE_FEATURES(INLINE_FEATURES);
 
 enum { CALLEE_LIMIT, ALWAYS_LIMIT, DEPTH_LIMIT, CALLER_LIMIT, HOT_LIMIT, LIMIT_COUNT };
 
-// The numbers for speed. The usual ones are what `minicc tune inline` found; docs/search.md has the command.
+// The usual numbers for speed are what `minicc tune inline` found; docs/search.md has the command. For size, only
+// `always` and `caller` play a part.
 static const RuleNumber rule_numbers[LIMIT_COUNT] = {
-    [CALLEE_LIMIT] = {"callee", "the most growth that an ordinary call may bring", 47, 1, 100},
-    [ALWAYS_LIMIT] = {"always", "growth up to this is always taken", 19, 0, 20},
-    [DEPTH_LIMIT] = {"depth", "the longest chain of inlined calls that may bring more", DEEPEST_CHAIN, 1,
+    [CALLEE_LIMIT] = {"callee", "the most growth that an ordinary call may bring", {47, 47}, 1, 100},
+    [ALWAYS_LIMIT] = {"always", "growth up to this is always taken", {19, 1}, 0, 20},
+    [DEPTH_LIMIT] = {"depth",
+                     "the longest chain of inlined calls that may bring more",
+                     {DEEPEST_CHAIN, DEEPEST_CHAIN},
+                     1,
                      DEEPEST_CHAIN},
-    [CALLER_LIMIT] = {"caller", "a caller past this size takes much less", 763, 1, 8000},
-    [HOT_LIMIT] = {"hot", "in place of `callee`, for a call in a loop", 71, 1, LARGEST_SHARED_CALLEE},
+    [CALLER_LIMIT] = {"caller", "a caller past this size takes much less", {763, 4000}, 1, 8000},
+    [HOT_LIMIT] = {"hot", "in place of `callee`, for a call in a loop", {71, 71}, 1, LARGEST_SHARED_CALLEE},
 };
 
 // The shorter the callee's usual path, the larger the share of its time that the call takes.
@@ -89,10 +93,10 @@ static bool is_last_copy(const Features *site) { return site->is_local && site->
 // What inlining this call does toward removing the callee and its return.
 static float share_of_callee(const Features *site) { return (site->callee_size + 2) / site->references; }
 
-static bool saves_space(const Features *site) {
-    const float largest_caller = 4000;
-    if (is_last_copy(site)) return site->caller_size + site->callee_size < largest_caller;
-    return !site->is_recursive && growth_of(site) - site->may_vanish * share_of_callee(site) <= 1;
+static bool saves_space(const Features *site, const uint32_t *limits) {
+    if (is_last_copy(site)) return site->caller_size + site->callee_size < (float)limits[CALLER_LIMIT];
+    float growth = growth_of(site) - site->may_vanish * share_of_callee(site);
+    return !site->is_recursive && growth <= (float)limits[ALWAYS_LIMIT];
 }
 
 static bool saves_time(const Features *site, const uint32_t *limits) {
@@ -111,13 +115,14 @@ static bool saves_time(const Features *site, const uint32_t *limits) {
 
 static Answer tuned_rule(const float *values, const uint32_t *limits) {
     const Features site = named_features(values);
-    return (Answer){.choice = site.for_size ? saves_space(&site) : saves_time(&site, limits)};
+    return (Answer){.choice = site.for_size ? saves_space(&site, limits) : saves_time(&site, limits)};
 }
 
 static Answer hand_rule(const float *values, ChoiceSet legal) {
     (void)legal;
     uint32_t limits[LIMIT_COUNT];
-    for (uint32_t i = 0; i < LIMIT_COUNT; i++) limits[i] = rule_numbers[i].usual;
+    bool for_size = named_features(values).for_size;
+    for (uint32_t i = 0; i < LIMIT_COUNT; i++) limits[i] = rule_numbers[i].usual[for_size];
     return tuned_rule(values, limits);
 }
 

@@ -17,7 +17,7 @@ test_branch() { beats_its_inversion branch missed json.c; }
 test_switch() { beats_its_inversion switch switch_missed json.c; }
 test_schedule() { beats_its_inversion schedule schedule_gap fft.c; }
 test_regalloc() { beats_its_inversion regalloc spill_cycles compress.c reversi.c; }
-test_order_for_speed() { beats_its_inversion order cycles matrix.c graph.c; }
+test_order_for_speed() { beats_its_inversion order cycles automata.c matrix.c; }
 test_order_for_size() { beats_its_inversion order bytes -Os matrix.c reversi.c; }
 test_inline_for_speed() { beats_its_inversion inline cycles raytrace.c; }
 test_inline_for_size() { beats_its_inversion inline bytes -Os json.c; }

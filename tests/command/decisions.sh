@@ -15,9 +15,10 @@ test_the_log_names_the_policy() {
 }
 
 test_each_kind_steers_the_code() {
-    minicc -S "$SOURCE" -o default.s
+    local source=$ROOT/samples/automata.c
+    minicc -S "$source" -o default.s
     for kind in order regalloc branch schedule inline unroll; do
-        minicc -S "$SOURCE" --policy $kind=inverted -o $kind.s
+        minicc -S "$source" --policy $kind=inverted -o $kind.s
         differ default.s $kind.s
     done
 }
