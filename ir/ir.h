@@ -154,7 +154,10 @@ typedef struct {
 
 // A run of instructions that is entered at the top and left at the bottom.
 struct Block {
-    uint32_t id;        // its index in the function's list
+    uint32_t id; // its index in the function's list
+    // Set on the head of a cycle by counts of the final code, and else 0: how often it runs in a call. Probabilities
+    // cannot tell that exactly if the cycle has several entries, or is left by longjmp.
+    float counted_frequency;
     Inst *first, *last; // phis first, one terminator last
     Vec(Edge) preds, succs;
     // Set on the successors of `indirect`, and only on them. A function has at most one `indirect`, which

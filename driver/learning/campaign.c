@@ -170,10 +170,6 @@ void add_late_counters(Module *module, void *path) {
     instrument_module(module, resolve_profile_path(&module->arena, path));
 }
 
-void apply_late_counts(Module *module, const Profile *counts) {
-    predict_branches(module, &(PipelineOptions){.level = LEVEL_O1, .profile = counts});
-}
-
 // Without `generates_profile` the counters come after the optimizer. What is kept is found by the policies too.
 static const char *run_with_counters(const Campaign *campaign, const Program *program, CompileOptions options) {
     uint64_t hash = hash_mix(options.generates_profile, options.level);

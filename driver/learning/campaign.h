@@ -5,6 +5,7 @@
 
 #include "driver/command.h"
 #include "driver/program.h"
+#include "passes/branches/profile.h"
 
 #include <signal.h>
 
@@ -56,9 +57,8 @@ const char *profile_program(const Campaign *campaign, const Program *program);
 
 // The same with the counters added after the optimizer has run with these options, and without trials of orders.
 const char *count_after_optimizer(const Campaign *campaign, const Program *program, const CompileOptions *options);
-// The two halves of that: a hook for Compiler.after_optimizer, and the use of the counts on the same optimized IR.
+// The hook for Compiler.after_optimizer that adds those counters. apply_late_counts uses what they count.
 void add_late_counters(Module *module, void *path);
-void apply_late_counts(Module *module, const Profile *counts);
 
 // Calls a function in a child process that is killed after `seconds`, and gives how that ended.
 ProcessResult call_in_child(void (*function)(void *context), void *context, uint32_t seconds);

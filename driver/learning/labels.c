@@ -11,7 +11,7 @@
 
 // The share of run time that it is worth to avoid doubling a program's code, and to avoid one step of the allocator.
 // Unrolling pays more for its bytes, because estimated cycles do not see that a processor hides most of a loop's test.
-static const double PRICE_OF_BYTES = 0.02, PRICE_OF_UNROLLED_BYTES = 0.08, PRICE_OF_ALLOCATOR_STEP = 2e-7;
+static const double PRICE_OF_BYTES = 0.02, PRICE_OF_UNROLLED_BYTES = 0.08, PRICE_OF_ALLOCATOR_STEP = 2.4e-7;
 // Doubling the ordered passes adds about a quarter of the compile time that doubling the code does.
 static const double PRICE_OF_PASSES = 0.005;
 

@@ -36,5 +36,7 @@ void instrument_module(Module *module, const char *path);
 const Profile *read_profile(Arena *arena, const char *path);
 // The function's counters. If the profile lacks the function or is stale, a warning names it and the result is null.
 const uint64_t *find_counts(const Profile *profile, Function *fn);
+// Gives a module that has been through the optimizer the counts of a run of the same code.
+void apply_late_counts(Module *module, const Profile *counts);
 
 #endif

@@ -323,3 +323,22 @@ END
     cmp a.csv b.csv
     cmp a.csv c.csv
 }
+
+# The two blocks jump into each other, and each can be reached first. Twice the rounds are twice the cycles.
+test_cycles_are_counted_in_a_loop_with_two_entries() {
+    cat >two.c <<'END'
+volatile int start, sum;
+int main(void) {
+    int left = ROUNDS;
+    if (start) goto odd;
+even: sum += 2;
+    if (!--left) return 0;
+odd: sum *= 3;
+    if (--left) goto even;
+}
+END
+    for rounds in 10000 20000; do
+        minicc ablate two.c -DROUNDS=$rounds --vary unroll --policies model --rounds 0 --csv $rounds.csv
+    done
+    below "$(cell 10000.csv ,hand, cycles | awk '{ print 1.9 * $1 }')" "$(cell 20000.csv ,hand, cycles)"
+}
