@@ -14,7 +14,7 @@ struct ArenaChunk {
     size_t size;
 };
 
-enum { SMALLEST_CHUNK = 2048, LARGEST_SHARED_CHUNK = 64 * 1024, LARGEST_KEPT_CHUNK_LOG = 20, HUGE_PAGE = 2 << 20 };
+enum { SMALLEST_CHUNK = 2048, LARGEST_SHARED_CHUNK = 64 * 1024, HUGE_PAGE_LOG = 21, HUGE_PAGE = 1 << HUGE_PAGE_LOG };
 
 // AddressSanitizer sees only malloc, so under it every allocation is a chunk of its own, and none is kept.
 #ifdef __SANITIZE_ADDRESS__
@@ -23,7 +23,7 @@ enum { IS_SANITIZED = true };
 enum { IS_SANITIZED = false };
 #endif
 
-static ArenaChunk *free_chunks[LARGEST_KEPT_CHUNK_LOG + 1];
+static ArenaChunk *free_chunks[HUGE_PAGE_LOG + 1];
 static size_t live_bytes, peak_bytes;
 
 // One fault for a huge page costs far less than 512 faults for small ones.
@@ -34,31 +34,31 @@ static void *take_huge_pages(size_t size) {
     return memory;
 }
 
-// Chunks that are kept are never freed, so they are simply cut from a huge page.
-static ArenaChunk *cut_chunk(size_t size) {
-    static char *page;
-    static size_t unused;
-    if (size > unused) {
-        page = take_huge_pages(HUGE_PAGE);
-        unused = HUGE_PAGE;
-    }
-    unused -= size;
-    return (ArenaChunk *)(page + unused);
+static void keep_chunk(ArenaChunk *chunk, unsigned size_log) {
+    chunk->next = free_chunks[size_log];
+    free_chunks[size_log] = chunk;
+}
+
+// Takes the smallest waiting chunk that is large enough, or else a new huge page, and halves it until it fits.
+static ArenaChunk *cut_chunk(unsigned size_log) {
+    unsigned found = size_log;
+    while (found < HUGE_PAGE_LOG && !free_chunks[found]) found++;
+    if (!free_chunks[found]) keep_chunk(take_huge_pages(HUGE_PAGE), found);
+    ArenaChunk *chunk = free_chunks[found];
+    free_chunks[found] = chunk->next;
+    while (found-- > size_log) keep_chunk((ArenaChunk *)((char *)chunk + ((size_t)1 << found)), found);
+    return chunk;
 }
 
 static ArenaChunk *get_chunk(size_t size) {
     ArenaChunk *chunk;
     unsigned size_log = floor_log2(size - 1) + 1;
-    if (IS_SANITIZED || size_log > LARGEST_KEPT_CHUNK_LOG) {
+    if (IS_SANITIZED || size_log > HUGE_PAGE_LOG) {
         chunk = IS_SANITIZED ? malloc(size) : take_huge_pages(size);
         if (!chunk) fatal("out of memory");
     } else {
         size = (size_t)1 << size_log;
-        chunk = free_chunks[size_log];
-        if (chunk)
-            free_chunks[size_log] = chunk->next;
-        else
-            chunk = cut_chunk(size);
+        chunk = cut_chunk(size_log);
     }
     chunk->size = size;
     live_bytes += size;
@@ -85,11 +85,10 @@ void arena_release(Arena *arena) {
     for (ArenaChunk *chunk = arena->chunks, *next; chunk; chunk = next) {
         next = chunk->next;
         live_bytes -= chunk->size;
-        if (IS_SANITIZED || chunk->size > (size_t)1 << LARGEST_KEPT_CHUNK_LOG) {
+        if (IS_SANITIZED || chunk->size > HUGE_PAGE) {
             free(chunk);
         } else {
-            chunk->next = free_chunks[floor_log2(chunk->size)];
-            free_chunks[floor_log2(chunk->size)] = chunk;
+            keep_chunk(chunk, floor_log2(chunk->size));
         }
     }
     *arena = (Arena){0};
