@@ -90,6 +90,12 @@ Compiler *compiler_new(const CompileOptions *options) {
     return compiler;
 }
 
+Compiler *first_choice_compiler(const CompileOptions *options) {
+    Compiler *compiler = compiler_new(options);
+    compiler->pipeline.measure = NULL;
+    return compiler;
+}
+
 void compiler_finish(Compiler *compiler, bool has_succeeded) {
     if (has_succeeded) decider_report_unused(compiler->decider);
     if (has_succeeded && compiler->views) report_missing_function(compiler->views);

@@ -34,6 +34,8 @@ DeciderOptions decider_options(const CompileOptions *options);
 
 // The options must outlive the compiler, which lives in their arena.
 Compiler *compiler_new(const CompileOptions *options);
+// The same, but it takes a policy's first choice at the levels that try several. Labels are about that choice.
+Compiler *first_choice_compiler(const CompileOptions *options);
 // After success, puts the log in place, and reports unused replayed rows and times. After failure, drops the log.
 void compiler_finish(Compiler *compiler, bool has_succeeded);
 

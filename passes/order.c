@@ -130,13 +130,8 @@ static void describe_pins(Function *fn, Features *features) {
 }
 
 static void describe_heat(Function *fn, Features *features) {
-    require_frequencies(fn);
-    double time = 0;
-    for_each_block(block, fn) {
-        for_each_inst(inst, block) time += block->frequency;
-        features->hottest_block = MAX(features->hottest_block, block->frequency);
-    }
-    features->time_share = share_of_time(fn, time);
+    features->time_share = share_of_time(fn, expected_insts(fn));
+    for_each_block(block, fn) features->hottest_block = MAX(features->hottest_block, block->frequency);
     features->urgency = features->time_share / share_of_code(fn, features->instructions);
 }
 

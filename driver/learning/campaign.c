@@ -179,8 +179,7 @@ static const char *run_with_counters(const Campaign *campaign, const Program *pr
                            : NULL;
     if (kept && access(kept, F_OK) == 0) return kept;
     const char *executable = temporary_file(""), *counts = options.profile_path = temporary_file(".profile");
-    Compiler *compiler = compiler_new(&options);
-    compiler->pipeline.measure = NULL;
+    Compiler *compiler = first_choice_compiler(&options);
     compiler->after_optimizer = options.generates_profile ? NULL : add_late_counters;
     compiler->hook_context = (void *)counts;
     if (!build_executable(compiler, executable)) fatal("cannot build %s", program->path);

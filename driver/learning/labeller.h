@@ -31,8 +31,6 @@ Label *add_label(Labeller *labeller, const char *site, const float *features, Ch
 
 // Builds the program with counters after the optimizer, runs it and reads them.
 const Profile *count_blocks(const Labeller *labeller, const CompileOptions *options);
-// A label is about a policy's first choice, so this compiler does not try several.
-Compiler *first_choice_compiler(const CompileOptions *options);
 
 // For a kind that is asked once for each function: builds the whole program with each choice.
 void label_functions(Labeller *labeller);

@@ -65,12 +65,6 @@ const Profile *count_blocks(const Labeller *labeller, const CompileOptions *opti
     return read_profile(labeller->arena, count_after_optimizer(labeller->campaign, labeller->program, options));
 }
 
-Compiler *first_choice_compiler(const CompileOptions *options) {
-    Compiler *compiler = compiler_new(options);
-    compiler->pipeline.measure = NULL;
-    return compiler;
-}
-
 Label *add_label(Labeller *labeller, const char *site, const float *features, ChoiceSet legal) {
     Label label = {.costs = arena_array(labeller->arena, double, labeller->choices.count),
                    .burdens = arena_array(labeller->arena, double, labeller->choices.count)};

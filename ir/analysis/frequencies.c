@@ -59,3 +59,11 @@ void require_frequencies(Function *fn) {
     arena_release(&scratch);
     fn->valid_analyses |= VALID_FREQUENCIES;
 }
+
+double expected_insts(Function *fn) {
+    require_frequencies(fn);
+    double count = 0;
+    for_each_block(block, fn)
+        for_each_inst(inst, block) count += block->frequency;
+    return count;
+}

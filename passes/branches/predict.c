@@ -119,14 +119,6 @@ static void predict_function(Function *fn, UnitFacts *unit, const uint64_t *coun
     arena_release(&scratch);
 }
 
-static double estimated_time(Function *fn) {
-    double time = 0;
-    require_frequencies(fn);
-    for_each_block(block, fn)
-        for_each_inst(inst, block) time += block->frequency;
-    return fn->entry_count * time;
-}
-
 void predict_branches(Module *module, const PipelineOptions *options) {
     Arena arena = {0};
     timer_enter(options->timer, "predict");
@@ -146,7 +138,7 @@ void predict_branches(Module *module, const PipelineOptions *options) {
         const uint64_t *record = counts[(*symbol)->id];
         if (record) (*symbol)->function->entry_count = MAX((double)record[ENTRY_COUNTER], NEVER_CALLED);
         if (!(*symbol)->function) continue;
-        module->estimated_time += estimated_time((*symbol)->function);
+        module->estimated_time += (*symbol)->function->entry_count * expected_insts((*symbol)->function);
         module->estimated_size += count_insts((*symbol)->function);
     }
     if (options->profile_output) instrument_module(module, options->profile_output);
