@@ -13,7 +13,26 @@ typedef struct BackendProbes BackendProbes;
 // An instruction may name a base, an index and one more register, so fewer cannot be allocated.
 enum { FEWEST_REGISTERS = 3, MOST_REGISTERS = 15 };
 
+// Which functions get a canary: -fstack-protector-explicit, -fstack-protector, and its -strong and -all.
+typedef enum { GUARD_NONE, GUARD_EXPLICIT, GUARD_BUFFERS, GUARD_STRONG, GUARD_ALL } StackGuard;
+
+// What gcc's flags ask of the code. A zeroed one gives the defaults.
 typedef struct {
+    StackGuard stack_guard;
+    uint32_t smallest_guarded_buffer; // --param ssp-buffer-size; 0 for the default
+    uint32_t function_alignment;      // -falign-functions=N; 0 for the default
+    bool function_sections, data_sections;
+    bool no_tail_calls; // -fno-optimize-sibling-calls
+    bool no_jump_tables;
+    bool no_red_zone;
+    bool no_plt;                // calls of other libraries go through the global offset table
+    bool no_bss;                // -fno-zero-initialized-in-bss
+    bool keeps_functions_whole; // -fno-reorder-blocks-and-partition: no part is split off
+    bool distrusts_callees;     // -fno-ipa-ra: any call may change every caller-saved register
+} CodeOptions;
+
+typedef struct {
+    CodeOptions code;
     bool optimize; // false at -O0: no decisions, and the cheapest way through each stage
     bool for_size;
     bool verify;                 // prove each register allocation

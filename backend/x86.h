@@ -137,6 +137,7 @@ enum { LOCK_PREFIX = 0xf0 }; // an instruction that has it needs an operand in m
 #define X86_INSTRUCTIONS(X) \
     X(NOP,       "nop",       READS,   NONE, NONE, 0, ALU, .flags = PSEUDO) \
     X(BARRIER,   "barrier",   READS,   NONE, NONE, 0, ALU, .flags = PSEUDO | ORDERED) \
+    X(USE,       "use",       READS,   GPR, NONE,  0, ALU, .flags = PSEUDO | ORDERED | REGISTERS_ONLY) /* an input of an asm */ \
     X(UNDEF,     "undef",     WRITES,  GPR, NONE,  0, ALU, .flags = PSEUDO) \
     X(COPY,      "copy",      WRITES,  GPR, GPR,   0, ALU, .flags = PSEUDO) \
     X(MOV,       "mov",       WRITES,  GPR, GPR,   1, ALU, .rm = 0x8b, .mr = 0x89, .mi = 0xc7, .sizes = 1 | 2 | 4 | 8, .flags = PREFERS_MR) \

@@ -80,6 +80,7 @@ Compiler *compiler_new(const CompileOptions *options) {
     compiler->backend = (BackendOptions){.optimize = optimize,
                                          .for_size = for_size,
                                          .verify = options->verify,
+                                         .code = options->code,
                                          .debug = options->debug,
                                          .prefix_maps = options->debug_prefix_maps,
                                          .keep_frame_pointer = options->keep_frame_pointer,

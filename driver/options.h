@@ -2,6 +2,7 @@
 #ifndef DRIVER_OPTIONS_H
 #define DRIVER_OPTIONS_H
 
+#include "backend/backend.h"
 #include "frontend/frontend.h"
 #include "passes/pipeline.h"
 #include "support/suggest.h"
@@ -68,6 +69,7 @@ typedef struct {
     OptLevel level;
     const char *passes;
     bool verify, time, debug, keep_frame_pointer, use_nasm;
+    CodeOptions code;
     StringVec debug_prefix_maps;
 
     uint32_t registers; // 0 for all

@@ -49,6 +49,7 @@ static void compile(Unit *unit, FrontendStage stage) {
         unit->lowerer.module = module_new(unit->pp.main_path->text);
         unit->lowerer.module->is_shared = options->is_shared;
         unit->lowerer.module->no_builtins = options->no_builtins;
+        unit->lowerer.module->no_trapping_math = options->no_trapping_math;
         if (options->debug) add_description(unit->lowerer.module, NULL, DESCRIBES_UNIT, NULL);
     }
     start_checker(&unit->checker);

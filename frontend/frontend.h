@@ -38,6 +38,8 @@ typedef struct {
     bool debug;                                               // -g
     bool initial_exec;                                        // -ftls-model
     bool wrapv, no_strict_aliasing, common, no_builtins, unsigned_char;
+    bool no_trapping_math;     // also by -ffast-math
+    bool keeps_loops;          // -fno-tree-loop-distribute-patterns
     StringVec warning_options; // -w, -W..., -pedantic and -pedantic-errors, as typed
     // If set, it is told of each file that is read, once. For -M.
     void (*note_file)(const char *path, bool is_system, void *context);

@@ -119,6 +119,7 @@ Module *clone_module(const Module *module) {
     Module *copy = module_new(module->name);
     copy->is_shared = module->is_shared;
     copy->no_builtins = module->no_builtins;
+    copy->no_trapping_math = module->no_trapping_math;
     copy->estimated_time = module->estimated_time;
     copy->estimated_size = module->estimated_size;
     for_each(file, module->files) module_file(copy, *file);

@@ -199,10 +199,3 @@ bool has_effect(const Inst *inst) {
     const Symbol *callee = direct_callee(inst);
     return !callee || !symbol_has(callee, SYMBOL_NO_WRITE) || symbol_has(callee, SYMBOL_NO_RETURN | SYMBOL_MAY_LOOP);
 }
-
-bool can_speculate(const Inst *inst) {
-    if (!op_has(inst->op, IS_PURE)) return false;
-    if (!op_has(inst->op, MAY_TRAP)) return true;
-    const Inst *divisor = arg(inst, 1);
-    return divisor->op == OP_CONST && divisor->integer != 0 && divisor->integer != -1;
-}

@@ -77,7 +77,8 @@ typedef struct {
 #define INST_FLAGS(X)                                                                                            \
     X(NO_WRAP, "nowrap")    /* add, sub, mul, shl, neg: no signed overflow; zext: the operand is not negative */ \
     X(EXACT, "exact")       /* div, udiv, sar, shr: there is no remainder */                                     \
-    X(VOLATILE, "volatile") /* load, store, memcpy, memset */
+    X(VOLATILE, "volatile") /* load, store, memcpy, memset */                                                    \
+    X(QUIET, "quiet")       /* flt, fle, fgt, fge: a quiet NaN raises no exception, as with isless */
 
 enum {
 #define X(name, word) INST_BIT_##name,
@@ -336,6 +337,14 @@ static inline bool calls_with(const Inst *inst, uint32_t symbol_flags) {
     return inst->op == OP_CALL && direct_callee(inst) && symbol_has(direct_callee(inst), symbol_flags);
 }
 
+// The first instruction after this one that does not just take one of its further results.
+static inline Inst *after_results(const Inst *inst) {
+    Inst *next = inst->next;
+    while (next->op == OP_SECOND || next->op == OP_OUTPUT) next = next->next;
+    return next;
+}
+// Whether it says where a slot's life begins or ends. It gives no code.
+static inline bool is_slot_marker(const Inst *inst) { return inst->op == OP_SLOT_BEGIN || inst->op == OP_SLOT_END; }
 // The instruction that takes a call's second result, or null.
 static inline Inst *second_result(const Inst *call) { return call->next->op == OP_SECOND ? call->next : NULL; }
 
@@ -369,8 +378,6 @@ Inst *first_non_phi(const Block *block);
 
 // Whether it must run even if its result is unused.
 bool has_effect(const Inst *inst);
-// Whether it is pure, and safe to run where the program would not have run it.
-bool can_speculate(const Inst *inst);
 
 // Whether a block has nothing but phis and a return of at most one value.
 bool only_returns(const Block *block);

@@ -19,31 +19,36 @@ typedef enum __attribute__((packed)) {
 } SymbolKind;
 
 // X(name, word in the text form)
-#define SYMBOL_FLAGS(X)                                                                                  \
-    X(LOCAL, "local")                 /* not visible to other units */                                   \
-    X(WEAK, "weak")                   /* may be overridden or, if undefined, be null */                  \
-    X(HIDDEN, "hidden")               /* ELF visibilities */                                             \
-    X(PROTECTED, "protected")         /* */                                                              \
-    X(USED, "used")                   /* kept, as it is, even when nothing refers to it */               \
-    X(THREAD, "thread")               /* data: one copy for each thread */                               \
-    X(READ_ONLY, "read_only")         /* data: never written, and not volatile */                        \
-    X(COMMON, "common")               /* data: a tentative definition under -fcommon */                  \
-    X(INLINE_ONLY, "inline_only")     /* the body may be inlined, but another unit has the definition */ \
-    X(INLINE_HINT, "inline_hint")     /* declared inline */                                              \
-    X(ALWAYS_INLINE, "always_inline") /* */                                                              \
-    X(NO_INLINE, "no_inline")         /* */                                                              \
-    X(NO_RETURN, "no_return")         /* */                                                              \
-    X(RETURNS_TWICE, "returns_twice") /* like setjmp */                                                  \
-    X(NO_READ, "no_read")             /* a call reads no memory that can change */                       \
-    X(NO_WRITE, "no_write")           /* a call returns, and has no effect but its result */             \
-    X(MALLOC, "malloc")               /* the result points to memory that no other pointer reaches */    \
-    X(COLD, "cold")                   /* rarely called */                                                \
-    X(CONSTRUCTOR, "constructor")     /* runs before main */                                             \
-    X(DESTRUCTOR, "destructor")       /* runs at exit */                                                 \
-    X(MAY_LOOP, "may_loop")           /* qualifies no_write: a call might never return */                \
-    X(ONLY_ERRNO, "only_errno")       /* a call touches no memory but errno */                           \
-    X(UNESCAPED, "unescaped")         /* data: its address never passes from one function to another */  \
-    X(INITIAL_EXEC, "initial_exec")   /* qualifies thread: at a fixed distance from the thread pointer */
+#define SYMBOL_FLAGS(X)                                                                                   \
+    X(LOCAL, "local")                 /* not visible to other units */                                    \
+    X(WEAK, "weak")                   /* may be overridden or, if undefined, be null */                   \
+    X(HIDDEN, "hidden")               /* ELF visibilities */                                              \
+    X(PROTECTED, "protected")         /* */                                                               \
+    X(USED, "used")                   /* kept, as it is, even when nothing refers to it */                \
+    X(THREAD, "thread")               /* data: one copy for each thread */                                \
+    X(READ_ONLY, "read_only")         /* data: never written, and not volatile */                         \
+    X(COMMON, "common")               /* data: a tentative definition under -fcommon */                   \
+    X(INLINE_ONLY, "inline_only")     /* the body may be inlined, but another unit has the definition */  \
+    X(INLINE_HINT, "inline_hint")     /* declared inline */                                               \
+    X(ALWAYS_INLINE, "always_inline") /* */                                                               \
+    X(NO_INLINE, "no_inline")         /* */                                                               \
+    X(NO_RETURN, "no_return")         /* */                                                               \
+    X(RETURNS_TWICE, "returns_twice") /* like setjmp */                                                   \
+    X(NO_READ, "no_read")             /* a call reads no memory that can change */                        \
+    X(NO_WRITE, "no_write")           /* a call returns, and has no effect but its result */              \
+    X(MALLOC, "malloc")               /* the result points to memory that no other pointer reaches */     \
+    X(COLD, "cold")                   /* rarely called */                                                 \
+    X(CONSTRUCTOR, "constructor")     /* runs before main */                                              \
+    X(DESTRUCTOR, "destructor")       /* runs at exit */                                                  \
+    X(MAY_LOOP, "may_loop")           /* qualifies no_write: a call might never return */                 \
+    X(ONLY_ERRNO, "only_errno")       /* a call touches no memory but errno */                            \
+    X(UNESCAPED, "unescaped")         /* data: its address never passes from one function to another */   \
+    X(INITIAL_EXEC, "initial_exec")   /* qualifies thread: at a fixed distance from the thread pointer */ \
+    X(RETAINED, "retained")           /* the linker keeps it too, under --gc-sections */                  \
+    X(UNOPTIMIZED, "unoptimized")     /* compiled as at -O0, and never inlined unless it must be */       \
+    X(KEEPS_LOOPS, "keeps_loops")     /* none of its loops becomes a call of memset or its like */        \
+    X(GUARDED, "guarded")             /* has a stack canary under any -fstack-protector option */         \
+    X(UNGUARDED, "unguarded")         /* never has one */
 
 enum {
 #define X(name, word) SYMBOL_BIT_##name,
@@ -76,12 +81,17 @@ struct Symbol {
     uint32_t id;      // its index in the module
     SymbolKind kind;
     uint32_t flags;
-    uint32_t align;      // 0 for the default
-    uint32_t priority;   // of a constructor or destructor; 0 for none
-    uint32_t references; // from code and data, as last counted by the optimizer
-    bool is_kept;        // one of them is no call, or is a call that the inliner has left
-    uint64_t size;       // of data; 0 when unknown
-    const Name *section; // null for the default
+    uint32_t align;         // 0 for the default
+    uint32_t priority;      // of a constructor; 0 for none
+    uint32_t exit_priority; // of a destructor; 0 for none
+    uint32_t references;    // from code and data, as last counted by the optimizer
+    bool is_kept;           // one of them is no call, or is a call that the inliner has left
+    uint64_t size;          // of data; 0 when unknown
+    const Name *section;    // null for the default
+    // What to report of a call that the optimizer has not removed; or null.
+    const Name *call_error, *call_warning;
+    // The arguments, counted from 1, whose product is the size of the memory that a call returns; 0 for none.
+    uint16_t size_arguments[2];
     // At most one of these three is set; with none, another unit defines the symbol.
     Function *function;
     Data *data;
@@ -101,6 +111,7 @@ typedef struct {
     uint32_t estimated_size;     // the instructions in its functions when that was worked out
     bool is_shared;              // -fPIC: another library's definition may take the place of ours
     bool no_builtins;            // a function called memcpy or sqrt need not be the standard one
+    bool no_trapping_math;       // nobody looks at floating exceptions, so code may raise more than the source would
 
     // Under -g; see description.h.
     Vec(Description *) descriptions;

@@ -214,6 +214,12 @@ enum { ANY_COUNT = UINT8_MAX };
     X(STACK_SAVE, "stack_save", 0, SPECIAL, HAS_EFFECT) \
     X(STACK_RESTORE, "stack_restore", 1, SPECIAL, ANY_EFFECT) /* frees what alloca took since that stack_save */ \
     X(VA_START,  "va_start", 1, SPECIAL, ANY_EFFECT) /* fills in the System V va_list at this address */ \
+    X(SLOT_BEGIN, "slot_begin", 1, SPECIAL, WRITES_MEMORY | HAS_EFFECT) /* the slot needs memory of its own from here on */ \
+    X(SLOT_END,  "slot_end", 1, SPECIAL, WRITES_MEMORY | HAS_EFFECT) /* and from here on its contents are dead */ \
+    X(IS_CONSTANT, "is_constant", 1, SPECIAL, 0) /* an i32: 1 if the optimizer finds that its operand is a constant */ \
+    X(OBJECT_SIZE, "object_size", 2, SPECIAL, 0) /* address, i32 kind: what the optimizer knows of the bytes from there on */ \
+    X(ASM,       "asm",      ANY_COUNT, SPECIAL, ANY_EFFECT | HAS_PAYLOAD) /* its inputs; gives its first output */ \
+    X(OUTPUT,    "output",   2, SPECIAL, 0) /* asm, i32 constant: a further output of the asm just before it */ \
     X(BARRIER,   "barrier",  0, SPECIAL, ANY_EFFECT) /* no code, but no memory access moves across it */ \
     X(SWAP_IF,   "swap_if",  3, SPECIAL, ANY_EFFECT) /* address, expected, new; atomic; gives the integer that was there */ \
     X(FRAME_ADDRESS, "frame_address", 0, SPECIAL, ANY_EFFECT) /* of the saved rbp, which the return address follows */ \

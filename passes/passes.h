@@ -5,6 +5,7 @@
 
 #include "ir/analysis.h"
 #include "ir/build.h"
+#include "ir/speculation.h"
 #include "passes/pipeline.h"
 
 // X(name, function, summary)

@@ -10,9 +10,7 @@ static void store_escaping_values(Function *fn, Block *block, Inst *const *slots
     Inst *after_phis = first_non_phi(block);
     for_each_inst(inst, block) {
         if (inst->id >= slot_count || !slots[inst->id]) continue;
-        Builder builder = builder_before(fn, inst->op == OP_PHI            ? after_phis
-                                             : inst->next->op == OP_SECOND ? inst->next->next
-                                                                           : inst->next);
+        Builder builder = builder_before(fn, inst->op == OP_PHI ? after_phis : after_results(inst));
         build_store(&builder, slots[inst->id], inst, (AliasTag){0});
     }
 }

@@ -66,7 +66,7 @@ static void align_stack_for(Function *fn, Inst *call) {
     Inst *saved = build_inst(&builder, OP_STACK_SAVE, IR_I64, 0, NULL);
     Inst *excess = build_immediate(&builder, OP_AND, saved, align - 1);
     build_inst(&builder, OP_ALLOCA, IR_I64, 1, &excess);
-    builder = builder_before(fn, call->next->op == OP_SECOND ? call->next->next : call->next);
+    builder = builder_before(fn, after_results(call));
     build_inst(&builder, OP_STACK_RESTORE, IR_VOID, 1, &saved);
 }
 

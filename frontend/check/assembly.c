@@ -5,15 +5,15 @@
 //     asm("lock; xadd %0, %1" : "+r"(n), "+m"(*p))        n = __sync_fetch_and_add(p, n)
 //
 // A template may hold one such instruction, and any number of hints. Whatever is not understood in full is refused.
-#include "frontend/check/statements.h"
+#include "frontend/check/assembly.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 
 // ---- Operands
 
-Assembly *begin_assembly(Checker *checker, const Expr *text) {
-    return arena_copy(&checker->scratch, &(Assembly){.text = text}, sizeof(Assembly));
+AssemblyStmt *begin_assembly(Checker *checker, const Expr *text) {
+    return arena_copy(&checker->scratch, &(AssemblyStmt){.text = text}, sizeof(AssemblyStmt));
 }
 
 static bool is_output(const AssemblyOperand *operand) { return strpbrk(operand->constraint, "=+"); }
@@ -22,7 +22,7 @@ static const char *letters_of(const AssemblyOperand *operand) {
 }
 static bool is_in_memory(const AssemblyOperand *operand) { return !strcmp(letters_of(operand), "m"); }
 
-Assembly *add_assembly_operand(Checker *checker, Assembly *assembly, const Expr *constraint, Expr *expr) {
+AssemblyStmt *add_assembly_operand(Checker *checker, AssemblyStmt *assembly, const Expr *constraint, Expr *expr) {
     AssemblyOperand operand = {constraint->bytes->text, expr, NULL};
     if (is_output(&operand)) {
         if (!is_lvalue(expr) && !has_failed(expr))
@@ -33,8 +33,13 @@ Assembly *add_assembly_operand(Checker *checker, Assembly *assembly, const Expr 
     return assembly;
 }
 
+AssemblyStmt *add_assembly_clobber(Checker *checker, AssemblyStmt *assembly, Expr *name) {
+    vec_push(&checker->scratch, &assembly->clobbers, name);
+    return assembly;
+}
+
 // The output that shares an input's register, by its number or by the register's letter; or else the operand itself.
-static AssemblyOperand *home_of(const Assembly *assembly, AssemblyOperand *operand) {
+static AssemblyOperand *home_of(const AssemblyStmt *assembly, AssemblyOperand *operand) {
     const char *letters = letters_of(operand);
     for_each(output, assembly->operands) {
         if (!is_output(output) || is_output(operand) || strlen(letters) != 1) continue;
@@ -45,7 +50,7 @@ static AssemblyOperand *home_of(const Assembly *assembly, AssemblyOperand *opera
 }
 
 // Evaluates each operand once. Then `value` is what its register holds, if anything.
-static void load_operands(Checker *checker, Assembly *assembly) {
+static void load_operands(Checker *checker, AssemblyStmt *assembly) {
     for_each(operand, assembly->operands) {
         Expr *expr = operand->expr;
         AssemblyOperand *home = home_of(assembly, operand);
@@ -67,7 +72,7 @@ static void load_operands(Checker *checker, Assembly *assembly) {
 
 typedef struct {
     Checker *checker;
-    Assembly *assembly;
+    AssemblyStmt *assembly;
     StringVec words; // the name, and then the arguments
     uint64_t size;   // in bytes, or 0 while nothing has shown it
     Location at;
@@ -225,7 +230,7 @@ static bool find_instruction(const Name *template, StringVec *found, Arena *aren
 
 // An output that no instruction has written is what its input was. With an instruction, one that had none is a sign
 // of something that is not understood, such as a flag.
-static bool store_outputs(Checker *checker, Assembly *assembly, bool has_instruction, Location at) {
+static bool store_outputs(Checker *checker, AssemblyStmt *assembly, bool has_instruction, Location at) {
     for_each(operand, assembly->operands) {
         if (!is_output(operand) || is_in_memory(operand)) continue;
         if (!operand->value && has_instruction) return false;
@@ -237,7 +242,7 @@ static bool store_outputs(Checker *checker, Assembly *assembly, bool has_instruc
     return true;
 }
 
-Stmt *end_assembly(Checker *checker, Assembly *assembly, Location at) {
+Stmt *end_assembly(Checker *checker, AssemblyStmt *assembly, Location at) {
     for_each(operand, assembly->operands)
         if (has_failed(operand->expr) || (is_output(operand) && !is_lvalue(operand->expr))) return NULL;
     Instruction instruction = {checker, assembly, .at = at};

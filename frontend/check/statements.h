@@ -33,25 +33,6 @@ void begin_loop(Checker *checker, Location body_at);
 Stmt *end_loop(Checker *checker, StmtKind kind, Expr *test, Expr *step, Stmt *body);
 Stmt *make_return(Checker *checker, Expr *value, Location at);
 
-// ---- assembly.c
-
-typedef struct {
-    const char *constraint;
-    Expr *expr;
-    Expr *value; // that its register holds, or null
-} AssemblyOperand;
-
-// An asm statement. The few instructions that are supported are rewritten as C.
-typedef struct {
-    const Expr *text;
-    Vec(AssemblyOperand) operands;
-    Expr *effects;
-} Assembly;
-
-Assembly *begin_assembly(Checker *checker, const Expr *text);
-Assembly *add_assembly_operand(Checker *checker, Assembly *assembly, const Expr *constraint, Expr *expr);
-Stmt *end_assembly(Checker *checker, Assembly *assembly, Location at);
-
 // ---- jumps.c
 
 // The name is null for a case, a break or a continue.

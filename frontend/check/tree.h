@@ -12,6 +12,7 @@
 typedef struct Expr Expr;
 typedef struct Stmt Stmt;
 typedef struct Guard Guard;
+typedef struct AssemblyStmt AssemblyStmt;
 typedef Vec(Expr *) ExprVec;
 typedef Vec(Entity *) EntityVec;
 
@@ -105,6 +106,8 @@ struct Entity {
     bool is_assigned : 1, is_first_read_in_loop : 1;
     bool is_gnu_inline : 1, needs_external_definition : 1, has_visibility : 1;
     bool is_set_on_entry : 1; // a static table of label differences
+    bool is_address_taken : 1;
+    bool no_strict_aliasing : 1; // of a function: asked for by an attribute or a pragma
     FormatInfo format;
     uint32_t symbol_flags;          // SYMBOL_WEAK and its like
     uint32_t alignment;             // asked for, or 0
@@ -123,34 +126,35 @@ struct Entity {
 };
 
 // X(name, text): what the fields of an Expr hold
-#define EXPR_KINDS(X)                                                                                        \
-    X(ERROR, "error")             /* has been reported */                                                    \
-    X(INTEGER, "integer")         /* `integer`, extended to 64 bits as its type demands; may be a pointer */ \
-    X(REAL, "real")               /* `real` */                                                               \
-    X(STRING, "string")           /* `bytes`, without the final zero; an lvalue */                           \
-    X(ENTITY, "name")             /* `entity`, an object or a function */                                    \
-    X(LITERAL, "literal")         /* `entity`, a compound literal, initialized here if it is automatic */    \
-    X(DEREFERENCE, "dereference") /* *left */                                                                \
-    X(MEMBER, "member")           /* left.member */                                                          \
-    X(ADDRESS, "address")         /* &left, also where an array or a function decays */                      \
-    X(LABEL, "label")             /* &&label */                                                              \
-    X(CONVERT, "convert")         /* left, converted to the type */                                          \
-    X(UNARY, "unary")             /* op left */                                                              \
-    X(BINARY, "binary")           /* left op right */                                                        \
-    X(NOT, "not")                 /* !left */                                                                \
-    X(AND, "and")                 /* left && right */                                                        \
-    X(OR, "or")                   /* left || right */                                                        \
-    X(CONDITIONAL, "conditional") /* condition ? left : right */                                             \
-    X(COMMA, "comma")             /* left, right */                                                          \
-    X(ASSIGN, "assign")           /* left = right */                                                         \
-    X(UPDATE, "update")           /* left = right, where right holds an OLD_VALUE: += or ++ */               \
-    X(OLD_VALUE, "old_value")     /* what the target of the enclosing UPDATE holds */                        \
-    X(CALL, "call")               /* left(arguments); left is a pointer to a function */                     \
-    X(STATEMENTS, "statements")   /* ({ body }), whose value is `left` if that is set */                     \
-    X(EXPECT, "expect")           /* left, which is probably the constant right */                           \
-    X(OVERFLOW, "overflow")       /* *condition = left op right, and whether the exact result was lost */    \
-    X(VA_ARG, "va_arg")           /* the next argument from the va_list that left points to */               \
-    X(INTRINSIC, "intrinsic")     /* the IR instruction `op`, with left as its operand if that is set */
+#define EXPR_KINDS(X)                                                                                                \
+    X(ERROR, "error")             /* has been reported */                                                            \
+    X(INTEGER, "integer")         /* `integer`, extended to 64 bits as its type demands; may be a pointer */         \
+    X(REAL, "real")               /* `real` */                                                                       \
+    X(STRING, "string")           /* `bytes`, without the final zero; an lvalue */                                   \
+    X(ENTITY, "name")             /* `entity`, an object or a function */                                            \
+    X(LITERAL, "literal")         /* `entity`, a compound literal, initialized here if it is automatic */            \
+    X(DEREFERENCE, "dereference") /* *left */                                                                        \
+    X(MEMBER, "member")           /* left.member */                                                                  \
+    X(ADDRESS, "address")         /* &left, also where an array or a function decays */                              \
+    X(LABEL, "label")             /* &&label */                                                                      \
+    X(CONVERT, "convert")         /* left, converted to the type */                                                  \
+    X(UNARY, "unary")             /* op left */                                                                      \
+    X(BINARY, "binary")           /* left op right */                                                                \
+    X(NOT, "not")                 /* !left */                                                                        \
+    X(AND, "and")                 /* left && right */                                                                \
+    X(OR, "or")                   /* left || right */                                                                \
+    X(CONDITIONAL, "conditional") /* condition ? left : right */                                                     \
+    X(COMMA, "comma")             /* left, right */                                                                  \
+    X(ASSIGN, "assign")           /* left = right */                                                                 \
+    X(UPDATE, "update")           /* left = right, where right holds an OLD_VALUE: += or ++ */                       \
+    X(OLD_VALUE, "old_value")     /* what the target of the enclosing UPDATE holds */                                \
+    X(CALL, "call")               /* left(arguments); left is a pointer to a function */                             \
+    X(STATEMENTS, "statements")   /* ({ body }), whose value is `left` if that is set */                             \
+    X(EXPECT, "expect")           /* left, which is probably the constant right */                                   \
+    X(OVERFLOW, "overflow")       /* *condition = left op right, and whether the exact result was lost */            \
+    X(VA_ARG, "va_arg")           /* the next argument from the va_list that left points to */                       \
+    X(INTRINSIC, "intrinsic")     /* the IR instruction `op`, with left and right as its operands if they are set */ \
+    X(ASSEMBLY, "assembly")       /* `assembly`, with its inputs and outputs */
 
 typedef enum {
 #define X(name, text) EXPR_##name,
@@ -168,6 +172,7 @@ enum {
     EXPR_IS_EXACT = 1 << 6,         // the division in a difference of pointers
     EXPR_IS_CAST = 1 << 7,
     EXPR_IS_ATOMIC = 1 << 8, // an UPDATE that no other thread can come between
+    EXPR_IS_QUIET = 1 << 9,  // a floating comparison that a quiet NaN passes without an exception
 };
 
 // A node lives in the checker's scratch arena. EXPR_KINDS says which fields it uses.
@@ -192,6 +197,7 @@ struct Expr {
         Label *label;
         Expr **arguments;
         Stmt *body;
+        const AssemblyStmt *assembly;
     };
 };
 

@@ -29,7 +29,8 @@ static Inst *lower_conversion(Lowerer *lowerer, const Expr *expr) {
 }
 
 static Inst *with_flags(Inst *inst, const Expr *expr) {
-    inst->flags = (expr->flags & EXPR_NO_WRAP ? INST_NO_WRAP : 0) | (expr->flags & EXPR_IS_EXACT ? INST_EXACT : 0);
+    inst->flags = (expr->flags & EXPR_NO_WRAP ? INST_NO_WRAP : 0) | (expr->flags & EXPR_IS_EXACT ? INST_EXACT : 0) |
+                  (expr->flags & EXPR_IS_QUIET ? INST_QUIET : 0);
     return inst;
 }
 
@@ -162,6 +163,7 @@ Inst *lower_value(Lowerer *lowerer, const Expr *expr) {
     case EXPR_OVERFLOW: return lower_overflow(lowerer, expr);
     case EXPR_VA_ARG: return lower_va_arg(lowerer, expr);
     case EXPR_INTRINSIC: return lower_intrinsic(lowerer, expr);
+    case EXPR_ASSEMBLY:
     case EXPR_ERROR: break;
     }
     internal_error("an expression with an error reached lowering");

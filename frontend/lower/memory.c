@@ -31,7 +31,8 @@ Inst *variable_address(Lowerer *lowerer, Entity *variable) {
 
 Object object_at(const Lowerer *lowerer, Inst *address, const CType *type) {
     Object object = {.address = address, .type = type};
-    if (is_scalar(type) && type->size > 1 && !type->may_alias && !lowerer->checker->options->no_strict_aliasing)
+    bool is_strict = !lowerer->checker->options->no_strict_aliasing && !lowerer->function->no_strict_aliasing;
+    if (is_scalar(type) && type->size > 1 && !type->may_alias && is_strict)
         object.tag.scalar_class = is_pointer(type) ? IR_TYPE_COUNT : ir_type_of(type);
     return object;
 }

@@ -92,7 +92,7 @@ static void set_flags(const Entity *entity) {
     }
     if (!entity->details) return;
     symbol->section = entity->details->section;
-    symbol->priority = entity->details->priority;
+    symbol->priority = symbol->exit_priority = entity->details->priority;
 }
 
 void finish_module(Lowerer *lowerer) {

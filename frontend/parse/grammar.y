@@ -421,7 +421,7 @@ assembly_operands:
   | assembly_operands ','
   | assembly_operands '[' name ']'
   | assembly_operands name
-  | assembly_operands STRING
+  | assembly_operands STRING                    { $$ = add_assembly_clobber(checker, $1, $2); }
   | assembly_operands STRING '(' expression ')' { $$ = add_assembly_operand(checker, $1, $2, $4); }
 
 /* ---- Expressions */

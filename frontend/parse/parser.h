@@ -2,7 +2,7 @@
 #ifndef FRONTEND_PARSE_PARSER_H
 #define FRONTEND_PARSE_PARSER_H
 
-#include "frontend/check/statements.h"
+#include "frontend/check/assembly.h"
 #include "frontend/preprocess/preprocessor.h"
 
 // What a symbol of the grammar carries.
@@ -28,7 +28,7 @@ union Value {
     InitItems items;
     Designators designators;
     Selection *selection;
-    Assembly *assembly;
+    AssemblyStmt *assembly;
 };
 
 struct Parser {

@@ -18,6 +18,7 @@ static void read_header(Reader *reader) {
         module->name = module->files.items[0]->text;
         module->is_shared = take_word(reader, "shared");
         module->no_builtins = take_word(reader, "no_builtins");
+        module->no_trapping_math = take_word(reader, "no_trapping_math");
         end_line(reader);
     }
 }

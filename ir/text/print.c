@@ -310,7 +310,12 @@ static void print_symbol_settings(const Symbol *symbol, FILE *out) {
     print_setting("size", symbol->size, out);
     print_setting("align", symbol->align, out);
     print_setting("priority", symbol->priority, out);
+    if (symbol->exit_priority != symbol->priority) fprintf(out, " exit_priority %u", symbol->exit_priority);
     print_text_setting("section", symbol->section, out);
+    print_text_setting("error", symbol->call_error, out);
+    print_text_setting("warning", symbol->call_warning, out);
+    print_setting("allocates", symbol->size_arguments[0], out);
+    print_setting("times", symbol->size_arguments[1], out);
 }
 
 static void print_locals(const Printer *printer) {
@@ -393,7 +398,8 @@ static void print_symbol(const Symbol *symbol, FILE *out) {
 static void print_header(const Module *module, FILE *out) {
     fprintf(out, "minicc-ir %d\nmodule ", IR_TEXT_VERSION);
     print_string(module->name, strlen(module->name), out);
-    fprintf(out, "%s%s\n", module->is_shared ? " shared" : "", module->no_builtins ? " no_builtins" : "");
+    fprintf(out, "%s%s%s\n", module->is_shared ? " shared" : "", module->no_builtins ? " no_builtins" : "",
+            module->no_trapping_math ? " no_trapping_math" : "");
     for (uint32_t i = 1; i < module->files.count; i++) {
         fprintf(out, "file %u ", i);
         print_string(module->files.items[i]->text, module->files.items[i]->length, out);

@@ -249,7 +249,17 @@ void read_symbol_settings(Reader *reader, Symbol *symbol) {
         else if (take_word(reader, "align"))
             symbol->align = (uint32_t)read_unsigned(reader, UINT32_MAX);
         else if (take_word(reader, "priority"))
-            symbol->priority = (uint32_t)read_unsigned(reader, UINT16_MAX);
+            symbol->priority = symbol->exit_priority = (uint32_t)read_unsigned(reader, UINT16_MAX);
+        else if (take_word(reader, "exit_priority"))
+            symbol->exit_priority = (uint32_t)read_unsigned(reader, UINT16_MAX);
+        else if (take_word(reader, "error"))
+            symbol->call_error = read_name(reader, LEXEME_STRING, "a message in quotes");
+        else if (take_word(reader, "warning"))
+            symbol->call_warning = read_name(reader, LEXEME_STRING, "a message in quotes");
+        else if (take_word(reader, "allocates"))
+            symbol->size_arguments[0] = (uint16_t)read_unsigned(reader, UINT16_MAX);
+        else if (take_word(reader, "times"))
+            symbol->size_arguments[1] = (uint16_t)read_unsigned(reader, UINT16_MAX);
         else if (take_word(reader, "section"))
             symbol->section = read_name(reader, LEXEME_STRING, "a section's name in quotes");
         else

@@ -231,6 +231,7 @@ static unsigned allowed_flags(Op op) {
     if (op == OP_ADD || op == OP_SUB || op == OP_MUL || op == OP_SHL || op == OP_NEG || op == OP_ZEXT)
         return INST_NO_WRAP;
     if (op == OP_DIV || op == OP_UDIV || op == OP_SAR || op == OP_SHR) return INST_EXACT;
+    if (op == OP_FLT || op == OP_FLE || op == OP_FGT || op == OP_FGE) return INST_QUIET;
     return op == OP_LOAD || op == OP_STORE || op == OP_MEMCPY || op == OP_MEMSET ? INST_VOLATILE : 0;
 }
 

@@ -113,7 +113,7 @@ static void build_destructor(const Instrumentation *state, const char *path) {
     Symbol *symbol = new_local_symbol(state->module, "minicc.write_profile", SYMBOL_FUNCTION);
     Function *fn = symbol->function = function_new(state->module, symbol, new_signature(state->module, 0));
     symbol->flags |= SYMBOL_DESTRUCTOR | SYMBOL_USED;
-    symbol->priority = LAST_DESTRUCTOR;
+    symbol->priority = symbol->exit_priority = LAST_DESTRUCTOR;
     fn->entry_count = 1;
     Block *opened = new_block(fn), *failed = new_block(fn), *done = new_block(fn);
     Builder builder = builder_at_end(fn, entry_block(fn), (Position){0});

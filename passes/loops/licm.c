@@ -151,7 +151,8 @@ static bool is_worth_promoting(const Hoister *hoister, const Inst *load, const L
 }
 
 static void reload_before(const Hoister *hoister, Inst *place, const Inst *load, Inst *address, Inst *slot) {
-    Builder builder = builder_before(hoister->fn, place->op == OP_SECOND ? place->next : place);
+    Builder builder =
+        builder_before(hoister->fn, place->op == OP_SECOND || place->op == OP_OUTPUT ? after_results(place) : place);
     build_store(&builder, slot, build_load(&builder, load->type, address, load->tag), (AliasTag){0});
 }
 

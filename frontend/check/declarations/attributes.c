@@ -277,6 +277,8 @@ void apply_entity_attributes(Checker *checker, Entity *entity, const Attributes 
 
     const LinkDetails *details = &attributes->details;
     // gcc promises a local variable its register only as an operand of inline assembly.
+    if (entity->is_register && details->assembly_name)
+        entity->details = arena_copy(&checker->scratch, details, sizeof *details);
     bool is_renamed = details->assembly_name && !entity->is_register;
     if (!is_renamed && !details->section && !details->alias_of && !details->priority) return;
     if (is_renamed && details->assembly_name->text[0] == '%') {

@@ -14,6 +14,7 @@ Expr *make_address(Checker *checker, Expr *operand, Location at) {
         return fail_at(checker, at, "cannot take the address of the 'register' variable '%s'",
                        object->entity->name->text);
     note_write(checker, operand);
+    if (object->kind == EXPR_ENTITY) object->entity->is_address_taken = true;
     Expr *address = new_expr(checker, EXPR_ADDRESS, pointer_to(checker->arena, operand->type), at, operand, NULL);
     address->flags = operand->flags & EXPR_ALIASES_ANYTHING;
     return address;
