@@ -51,6 +51,7 @@ static int compile(CommandLine *line) {
     if (links && !options->output) options->output = "a.out";
     if (links && strcmp(options->output, "-") == 0) usage_error("the linker cannot write to standard output");
     check_files(line);
+    if (line->command == &compile_command) settle_level(options);
     Compiler *compiler = compiler_new(options);
     bool has_succeeded = links ? build_executable(compiler, options->output) : compile_each(compiler);
     compiler_finish(compiler, has_succeeded);

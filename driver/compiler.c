@@ -4,6 +4,7 @@
 
 #include "driver/dependencies.h"
 #include "driver/link.h"
+#include "driver/switches.h"
 #include "driver/views/views.h"
 #include "ir/text.h"
 #include "passes/branches/profile.h"
@@ -52,6 +53,34 @@ DeciderOptions decider_options(const CompileOptions *options) {
                             .first_by_hand = options->views.first_decision_by_hand};
 }
 
+static void set_up_frontend(Compiler *compiler) {
+    const CompileOptions *options = compiler->options;
+    FrontendOptions *frontend = &compiler->frontend;
+    *frontend = options->frontend;
+    frontend->optimize = options->level != LEVEL_O0;
+    frontend->debug = options->debug;
+    frontend->is_shared |= options->link == LINK_SHARED;
+    frontend->keeps_loops |= frontend->no_builtins;
+    frontend->flag_macros = macros_for_flags(options, frontend->is_shared);
+    frontend->note_file = note_header;
+    frontend->note_context = compiler;
+    frontend->timer = compiler->timer;
+}
+
+static void set_up_pipeline(Compiler *compiler) {
+    const CompileOptions *options = compiler->options;
+    PipelineOptions *pipeline = &compiler->pipeline;
+    *pipeline = options->pipeline;
+    pipeline->level = options->level;
+    pipeline->passes = options->passes;
+    pipeline->verify = options->verify;
+    pipeline->decider = compiler->decider;
+    pipeline->timer = compiler->timer;
+    pipeline->measure = measure_candidate;
+    pipeline->measure_context = &compiler->backend;
+    if (options->generates_profile || options->uses_profile) set_up_profile(pipeline, options);
+}
+
 Compiler *compiler_new(const CompileOptions *options) {
     Compiler *compiler = arena_new(options->arena, Compiler);
     bool optimize = options->level != LEVEL_O0, for_size = options->level == LEVEL_OS;
@@ -61,22 +90,8 @@ Compiler *compiler_new(const CompileOptions *options) {
     request.log = log.stream;
     Decider *decider = decider_new(&request);
     *compiler = (Compiler){.options = options, .decider = decider, .timer = timer, .log = log};
-    compiler->frontend = options->frontend;
-    compiler->frontend.optimize = optimize;
-    compiler->frontend.for_size = for_size;
-    compiler->frontend.debug = options->debug;
-    compiler->frontend.is_shared |= options->link == LINK_SHARED;
-    compiler->frontend.note_file = note_header;
-    compiler->frontend.note_context = compiler;
-    compiler->frontend.timer = timer;
-    compiler->pipeline = (PipelineOptions){.level = options->level,
-                                           .passes = options->passes,
-                                           .verify = options->verify,
-                                           .decider = decider,
-                                           .timer = timer,
-                                           .measure = measure_candidate,
-                                           .measure_context = &compiler->backend};
-    if (options->generates_profile || options->uses_profile) set_up_profile(&compiler->pipeline, options);
+    set_up_frontend(compiler);
+    set_up_pipeline(compiler);
     compiler->backend = (BackendOptions){.optimize = optimize,
                                          .for_size = for_size,
                                          .verify = options->verify,

@@ -8,6 +8,7 @@
 #include "backend/backend.h"
 #include "driver/dependencies.h"
 #include "driver/gcc_flags.h"
+#include "driver/switches.h"
 #include "support/fatal.h"
 
 #include <errno.h>
@@ -156,9 +157,39 @@ static void add_macro(CompileOptions *options, const Option *option, const char 
     vec_push(options->arena, &options->frontend.macros, (MacroOption){argument, option->setting});
 }
 
-// gcc's --param tunes heuristics that minicc does not have.
-static void ignore_tuning(CompileOptions *options, const Option *option, const char *argument) {
-    (void)options, (void)option, (void)argument;
+static void set_level(CompileOptions *options, const Option *option, const char *argument) {
+    (void)argument;
+    options->level = (OptLevel)option->setting;
+    options->has_level = true;
+    options->claims_optimization = strcmp(option->name, "-Og") == 0;
+    if (strcmp(option->name, "-Ofast") == 0) apply_switch(options, "-ffast-math");
+}
+
+// gcc's other parameters tune heuristics that minicc does not have.
+static void set_parameter(CompileOptions *options, const Option *option, const char *argument) {
+    static const char buffer_size[] = "ssp-buffer-size=";
+    if (!strchr(argument, '=')) usage_error("%s takes NAME=VALUE, and not '%s'", option->name, argument);
+    if (strncmp(argument, buffer_size, strlen(buffer_size)) == 0)
+        options->code.smallest_guarded_buffer =
+            (uint32_t)whole_number("ssp-buffer-size", argument + strlen(buffer_size), 1, INT32_MAX);
+}
+
+// N may be followed by `:` and the most bytes that are worth skipping, which is a liberty.
+static void set_function_alignment(CompileOptions *options, const Option *option, const char *argument) {
+    enum { LARGEST = 1 << 16 };
+    const char *number = arena_string(options->arena, argument, strcspn(argument, ":"));
+    uint64_t least = whole_number(option->name, number, 0, LARGEST);
+    uint32_t alignment = least > 0;
+    while (alignment < least) alignment *= 2;
+    options->code.function_alignment = alignment;
+}
+
+enum { PIC_LEVEL = 3, FOR_LIBRARY = 4 };
+
+static void set_position_independence(CompileOptions *options, const Option *option, const char *argument) {
+    (void)argument;
+    options->pic_level = option->setting & PIC_LEVEL;
+    options->frontend.is_shared = option->setting & FOR_LIBRARY;
 }
 
 enum { IN_MACROS = 1, IN_DEBUGGING = 2 };
@@ -242,7 +273,13 @@ static void set_link_kind(CompileOptions *options, const Option *option, const c
 #define LIST(name, argument, member, help) \
     { name, argument, add_text, AT(member), 0, help }
 #define LEVEL(name, setting, help) \
-    { name, NULL, set_enum, AT(level), setting, help }
+    { name, NULL, set_level, 0, setting, help }
+#define GUARD(name, setting, help) \
+    { name, NULL, set_enum, AT(code.stack_guard), setting, help }
+#define POSITION(name, setting, help) \
+    { name, NULL, set_position_independence, 0, setting, help }
+#define SWITCH(name, help) \
+    { name, NULL, NULL, 0, 0, help }
 #define CALL(name, argument, function, setting, help) \
     { name, argument, function, 0, setting, help }
 
@@ -260,16 +297,16 @@ static const Option option_table[] = {
     HEADING("Optimization"),
     LEVEL("-O0", LEVEL_O0, "none"),
     LEVEL("-O1", LEVEL_O1, "a short fixed pipeline"),
-    LEVEL("-O2", LEVEL_O2, "learned decisions (the default)"),
+    LEVEL("-O2", LEVEL_O2, "learned decisions (the default, but -O0 is with -g)"),
     LEVEL("-O3", LEVEL_O3, "learned decisions, trying the best few choices"),
     LEVEL("-Os", LEVEL_OS, "learned decisions, for size"),
     LEVEL("-O", LEVEL_O1, NULL),
-    LEVEL("-Og", LEVEL_O1, NULL),
+    LEVEL("-Og", LEVEL_O0, "as -O0, but __OPTIMIZE__ is defined"),
     LEVEL("-O4", LEVEL_O3, NULL),
     LEVEL("-Ofast", LEVEL_O3, NULL),
     LEVEL("-Oz", LEVEL_OS, NULL),
     CALL("--passes", "A,B,...", set_passes, 0, "run this pipeline in place of the chosen one"),
-    CALL("--param", "NAME=VALUE", ignore_tuning, 0, NULL),
+    CALL("--param", "NAME=VALUE", set_parameter, 0, NULL),
     LIST("--policy", "KIND=POLICY,...", policies, "who decides: model, hand, random, inverted, a choice or a model file"),
     CALL("--seed", "N", set_seed, 0, "the seed of everything random"),
     TEXT("--log", "FILE", log, "write every decision as CSV"),
@@ -318,30 +355,32 @@ static const Option option_table[] = {
     CALL("-std=", "STANDARD", set_standard, 0, "c89, c99, c11, c17, or gnu89 to gnu17"),
     CALL("--std", "STANDARD", set_standard, 0, NULL),
     CALL("-ansi", NULL, set_standard, 0, NULL),
-    ON("-fwrapv", frontend.wrapv, "signed arithmetic wraps round"),
-    ON("-fno-strict-overflow", frontend.wrapv, NULL),
-    OFF("-fno-wrapv", frontend.wrapv),
-    ON("-fno-strict-aliasing", frontend.no_strict_aliasing, "accesses of different types may overlap"),
-    OFF("-fstrict-aliasing", frontend.no_strict_aliasing),
-    ON("-fcommon", frontend.common, "the linker merges tentative definitions"),
-    OFF("-fno-common", frontend.common),
-    ON("-funsigned-char", frontend.unsigned_char, "plain char is unsigned"),
-    ON("-fno-signed-char", frontend.unsigned_char, NULL),
-    OFF("-fno-unsigned-char", frontend.unsigned_char),
-    OFF("-fsigned-char", frontend.unsigned_char),
-    ON("-fno-builtin", frontend.no_builtins, "assume nothing about memcpy, sqrt and their kin"),
-    ON("-ffreestanding", frontend.no_builtins, NULL),
+    SWITCH("-fwrapv", "signed arithmetic wraps round"),
+    SWITCH("-fno-strict-aliasing", "accesses of different types may overlap"),
+    SWITCH("-fcommon", "the linker merges tentative definitions"),
+    SWITCH("-funsigned-char", "plain char is unsigned"),
+    SWITCH("-fno-trapping-math", "floating exceptions need not be exact; -ffast-math implies it"),
+    SWITCH("-fno-builtin", "assume nothing about memcpy, sqrt and their kin"),
+    SWITCH("-ffreestanding", "the same, and the standard headers need no C library"),
     {"-fno-builtin-", "NAME", set_flag, AT(frontend.no_builtins), true, NULL},
-    OFF("-fbuiltin", frontend.no_builtins),
     LIST("-w", NULL, frontend.warning_options, "no warnings"),
     LIST("-Wall", NULL, frontend.warning_options, "all warnings"),
     LIST("-Werror", NULL, frontend.warning_options, "warnings are errors"),
 
     HEADING("Code and linking"),
-    ON("-fPIC", frontend.is_shared, "code for a shared library"),
-    ON("-fpic", frontend.is_shared, NULL),
-    OFF("-fno-PIC", frontend.is_shared),
-    OFF("-fno-pic", frontend.is_shared),
+    POSITION("-fPIC", 2 | FOR_LIBRARY, "code for a shared library"),
+    POSITION("-fpic", 1 | FOR_LIBRARY, NULL),
+    POSITION("-fPIE", 2, NULL), POSITION("-fpie", 1, NULL),
+    POSITION("-fno-PIC", 0, NULL), POSITION("-fno-pic", 0, NULL),
+    POSITION("-fno-PIE", 0, NULL), POSITION("-fno-pie", 0, NULL),
+    GUARD("-fstack-protector", GUARD_BUFFERS, "stop a function whose array of characters has overflowed"),
+    GUARD("-fstack-protector-strong", GUARD_STRONG, "the same for any array, and any local whose address is taken"),
+    GUARD("-fstack-protector-all", GUARD_ALL, "the same for every function"),
+    GUARD("-fstack-protector-explicit", GUARD_EXPLICIT, NULL),
+    GUARD("-fno-stack-protector", GUARD_NONE, NULL),
+    SWITCH("-ffunction-sections", "a section for each function, for -Wl,--gc-sections"),
+    SWITCH("-fdata-sections", "a section for each variable"),
+    CALL("-falign-functions=", "N", set_function_alignment, 0, NULL),
     CALL("-fvisibility=", "KIND", set_visibility, 0, "default, hidden or protected"),
     ON("-ftls-model=initial-exec", frontend.initial_exec, NULL),
     ON("-ftls-model=local-exec", frontend.initial_exec, NULL),
@@ -356,8 +395,7 @@ static const Option option_table[] = {
     CALL("-fmacro-prefix-map=", "OLD=NEW", add_prefix_map, IN_MACROS, NULL),
     CALL("-fdebug-prefix-map=", "OLD=NEW", add_prefix_map, IN_DEBUGGING, NULL),
     ON("-mno-omit-leaf-frame-pointer", keep_frame_pointer, NULL),
-    ON("-fno-omit-frame-pointer", keep_frame_pointer, "keep a frame pointer in rbp"),
-    OFF("-fomit-frame-pointer", keep_frame_pointer),
+    SWITCH("-fno-omit-frame-pointer", "keep a frame pointer in rbp"),
     CALL("-l", "NAME", pass_to_linker, 0, "link with a library; libc and libm need no option"),
     CALL("-L", "FOLDER", pass_to_linker, 0, "look for libraries there"),
     CALL("-shared", NULL, set_link_kind, LINK_SHARED, "make a shared library"),
@@ -412,10 +450,11 @@ uint32_t apply_argument(CompileOptions *options, const char *const *words, uint3
         return 1;
     }
     for_each_option(option) {
-        if (!option->name || option->argument || strcmp(word, option->name) != 0) continue;
+        if (!option->apply || option->argument || strcmp(word, option->name) != 0) continue;
         option->apply(options, option, NULL);
         return 1;
     }
+    if (apply_switch(options, word)) return 1;
     refuse_unsupported_flag(word);
     for_each_option(option) {
         const char *rest = match_with_argument(option, word);
@@ -426,13 +465,17 @@ uint32_t apply_argument(CompileOptions *options, const char *const *words, uint3
     return is_hint(word);
 }
 
+void settle_level(CompileOptions *options) {
+    if (options->debug && !options->has_level) options->level = LEVEL_O0;
+}
+
 void suggest_options(Suggestion *suggestion) {
     for_each_option(option)
         if (option->name) suggest(suggestion, option->name);
 }
 
 CompileOptions default_options(Arena *arena) {
-    return (CompileOptions){.arena = arena, .stage = STAGE_LINKED, .level = LEVEL_O2};
+    return (CompileOptions){.arena = arena, .stage = STAGE_LINKED, .level = LEVEL_O2, .pic_level = 2};
 }
 
 // A full vector is copied before it grows.
@@ -445,6 +488,7 @@ CompileOptions options_for_sources(const CompileOptions *base, StringVec sources
     SHARE(frontend->system_folders), SHARE(frontend->last_folders), SHARE(frontend->forced_includes);
     SHARE(frontend->prefix_maps), SHARE(frontend->warning_options), SHARE(options.debug_prefix_maps);
     SHARE(options.dependencies.targets), SHARE(options.policies), SHARE(options.overrides);
+    SHARE(options.pipeline.omitted_passes);
     options.inputs.count = options.inputs.capacity = 0;
     for_each(source, sources) vec_push(options.arena, &options.inputs, (Input){*source, LANGUAGE_BY_EXTENSION});
     apply_all(&options, flags);

@@ -67,6 +67,11 @@ typedef struct {
     FrontendOptions frontend;
     DependencyOptions dependencies;
     OptLevel level;
+    bool has_level;             // an -O option was given
+    bool claims_optimization;   // -Og: the level is LEVEL_O0, but __OPTIMIZE__ is defined
+    PipelineOptions pipeline;   // only what gcc's switches set
+    bool fast_math, no_library; // -ffast-math, -ffreestanding
+    uint8_t pic_level;          // __PIC__: 1 for -fpic and -fpie, 2 for -fPIC and -fPIE, 0 for their -fno- forms
     const char *passes;
     bool verify, time, debug, keep_frame_pointer, use_nasm;
     CodeOptions code;
@@ -91,6 +96,8 @@ CompileOptions default_options(Arena *arena);
 // Applies words[0], an option or an input, and returns how many words it took: 2 if the option's argument
 // is the next one, and 0 if it is an unknown option. A refused option or a bad argument is a usage error.
 uint32_t apply_argument(CompileOptions *options, const char *const *words, uint32_t count);
+// With -g and no -O option the level is -O0, so that a debugger can read every variable.
+void settle_level(CompileOptions *options);
 // The argument of an option as a number. Anything else is a usage error.
 uint64_t whole_number(const char *option, const char *text, uint64_t least, uint64_t most);
 // Offers the name of every option.

@@ -39,6 +39,7 @@ static int run(CommandLine *line) {
     if (options->stage != STAGE_LINKED || options->output || options->link >= LINK_SHARED || options->is_dry_run)
         usage_error("'minicc run' keeps no file; use 'minicc compile' to write one");
     check_files(line);
+    settle_level(&line->options);
     if (option_value(line, "--interpret")) return run_interpreted(line);
     if (option_value(line, "--histogram") || option_value(line, "--limit"))
         usage_error("--histogram and --limit go with --interpret");

@@ -23,6 +23,7 @@ typedef struct {
 
 // A zeroed FrontendOptions gives the defaults.
 typedef struct {
+    StringVec flag_macros; // "NAME VALUE" for each macro that reports a flag, such as __OPTIMIZE__
     Vec(MacroOption) macros;
     StringVec quote_folders, include_folders, system_folders; // -iquote, -I, -isystem
     StringVec last_folders;                                   // -idirafter
@@ -33,7 +34,7 @@ typedef struct {
     bool no_standard_includes;                                // -nostdinc
     bool no_line_markers;                                     // -P
     bool is_preprocessed;                                     // a .i file
-    bool optimize, for_size;                                  // for __OPTIMIZE__ and __OPTIMIZE_SIZE__
+    bool optimize;                                            // the level is above -O0
     bool is_shared;                                           // -fPIC
     bool debug;                                               // -g
     bool initial_exec;                                        // -ftls-model

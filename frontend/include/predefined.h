@@ -2,7 +2,6 @@
 // __SSE2__ is left out, since code that sees it goes on to include the vector intrinsics.
 #define __minicc__ 1
 #define __STDC__ 1
-#define __STDC_HOSTED__ 1
 #define __STDC_UTF_16__ 1
 #define __STDC_UTF_32__ 1
 #define __STDC_NO_ATOMICS__ 1
@@ -34,8 +33,6 @@
 #define __ELF__ 1
 #define __LP64__ 1
 #define _LP64 1
-#define __PIC__ 2
-#define __pic__ 2
 #define __USER_LABEL_PREFIX__
 #define __REGISTER_PREFIX__
 #define __ORDER_LITTLE_ENDIAN__ 1234
@@ -101,6 +98,7 @@
 #define __UINT64_MAX__ 0xffffffffffffffffUL
 
 #define __FINITE_MATH_ONLY__ 0
+#define __GCC_IEC_559_COMPLEX 0
 #define __FLT_EVAL_METHOD__ 0
 #define __FLT_RADIX__ 2
 #define __DECIMAL_DIG__ 21

@@ -185,10 +185,7 @@ static const char *command_line_text(Preprocessor *pp, Standard standard) {
         append_text(pp, &text, arena_format(pp->arena, "#define __STDC_VERSION__ %uL\n", standard.version));
     append_text(pp, &text, standard.version ? "#define __GNUC_STDC_INLINE__ 1\n" : "#define __GNUC_GNU_INLINE__ 1\n");
     append_text(pp, &text, standard.is_strict ? "#define __STRICT_ANSI__ 1\n" : "#define linux 1\n#define unix 1\n");
-    append_text(pp, &text, options->optimize ? "#define __OPTIMIZE__ 1\n" : "#define __NO_INLINE__ 1\n");
-    if (options->for_size) append_text(pp, &text, "#define __OPTIMIZE_SIZE__ 1\n");
-    if (options->unsigned_char) append_text(pp, &text, "#define __CHAR_UNSIGNED__ 1\n");
-    if (!options->is_shared) append_text(pp, &text, "#define __PIE__ 2\n#define __pie__ 2\n");
+    for_each(macro, options->flag_macros) append_text(pp, &text, arena_format(pp->arena, "#define %s\n", *macro));
     for_each(macro, options->macros) {
         int length = (int)strcspn(macro->text, "=\n");
         const char *value = macro->is_undefine ? "" : macro->text[length] == '=' ? macro->text + length + 1 : "1";

@@ -52,13 +52,13 @@ test_bad_arguments() {
 test_hints_change_nothing() {
     minicc -c "$HELLO" -o plain.o
     status 0 minicc -c "$HELLO" -o hinted.o -pipe -m64 -march=native -Wextra -Wno-unused -Wshadow -pedantic -fPIE \
-        -ffunction-sections -fno-stack-protector -fno-plt -funroll-loops -fdiagnostics-color=always -Wa,--noexecstack
+        -fno-stack-protector -funroll-loops -fdiagnostics-color=always -Wa,--noexecstack
     test ! -s stderr
     cmp plain.o hinted.o
 }
 
 test_flags_that_change_meaning_are_refused_by_name() {
-    for flag in -m32 -fsanitize=address -fstack-protector-strong -fopenmp -fshort-enums -ftrapv -mavx2 -pg -undef \
+    for flag in -m32 -fsanitize=address -fopenmp -fshort-enums -ftrapv -mavx2 -pg -undef \
         -fno-such-thing -Wa,-adhln -fuse-ld=gold; do
         refuses 2 "'$flag'" minicc -c "$HELLO" $flag
     done

@@ -1,0 +1,13 @@
+// The switches of gcc that minicc obeys, and the macros by which a source can tell which flags were given.
+#ifndef DRIVER_SWITCHES_H
+#define DRIVER_SWITCHES_H
+
+#include "driver/options.h"
+
+// Obeys -fNAME, -fno-NAME, -mNAME or -mno-NAME. Returns false if the flag is no switch that minicc acts on.
+bool apply_switch(CompileOptions *options, const char *flag);
+
+// "NAME VALUE" for each macro, in the options' arena.
+StringVec macros_for_flags(const CompileOptions *options, bool is_shared);
+
+#endif
