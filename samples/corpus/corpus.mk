@@ -1,14 +1,17 @@
 # The corpus: real C from Debian packages. The manifests name build/corpus, whatever BUILD is.
 
-CORPUS_SETTINGS := O0 O2 Os random
+CORPUS_SETTINGS := O0 O2 Os random debian
 CORPUS_OPTIONS_random := --policy all=random --verify
+# What Debian 12's dpkg-buildflags gives every package.
+CORPUS_OPTIONS_debian := -g -O2 -ffile-prefix-map=$(CURDIR)=. -fstack-protector-strong -Wformat -Werror=format-security \
+                         -Wdate-time -D_FORTIFY_SOURCE=2 -Wl,-z,relro
 
 .PHONY: corpus corpus-test $(CORPUS_SETTINGS:%=corpus-test-%)
 
 corpus:
 	@samples/corpus/fetch.sh build/corpus
 
-corpus-test: $(CORPUS_SETTINGS:%=corpus-test-%)
+corpus-test: $(filter-out %-debian,$(CORPUS_SETTINGS:%=corpus-test-%))
 
 $(CORPUS_SETTINGS:%=corpus-test-%): corpus-test-%: $(MINICC) corpus
 	@samples/corpus/check.sh '$(MINICC) $(or $(CORPUS_OPTIONS_$*),-$*)' $(PROGRAMS)

@@ -1,4 +1,4 @@
-// The three benchmarks, and what they share.
+// The four benchmarks, and what they share.
 #ifndef TESTS_BENCH_BENCH_H
 #define TESTS_BENCH_BENCH_H
 
@@ -23,6 +23,8 @@ void bench_code(Bench *bench);
 void bench_compile(Bench *bench);
 // How minicc's time and memory grow with generated inputs.
 void bench_growth(Bench *bench);
+// The stack frame of each function, beside gcc's.
+void bench_frames(Bench *bench);
 
 // ---- Compiling
 
@@ -38,6 +40,8 @@ const char *toolchain_version(Bench *bench, Toolchain toolchain);
 
 // Runs the compiler on the words, with the program's flags after them if there is a program.
 ProcessResult run_compiler(Bench *bench, Toolchain toolchain, const Program *program, StringVec words);
+// A key for the cache. It is of the preprocessed sources, so that a change in a header counts too.
+uint64_t hash_program(Bench *bench, const Program *program);
 
 typedef struct {
     double seconds, megabytes; // CPU time in all, and the most memory at once

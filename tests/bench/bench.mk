@@ -13,7 +13,7 @@ bench_program = $(or $(firstword $(wildcard samples/$(1).c samples/corpus/$(1).p
 BENCH_PROGRAMS = $(if $(PROGRAMS),$(foreach name,$(PROGRAMS),$(call bench_program,$(name))),$(ALL_BENCH_PROGRAMS))
 RUN_BENCH = $(BENCH) --minicc $(MINICC) --rounds $(ROUNDS) $(FLAGS:%=--flag=%) --csv $(BUILD)/$@.csv
 
-.PHONY: bench bench-compile bench-growth
+.PHONY: bench bench-compile bench-growth bench-frames
 
 bench: $(MINICC) $(BENCH)
 	@$(RUN_BENCH) --cache $(BENCH_CACHE) $(if $(INSTRUCTIONS),--count) code $(BENCH_PROGRAMS)
@@ -23,6 +23,9 @@ bench-compile: $(MINICC) $(BENCH)
 
 bench-growth: $(MINICC) $(BENCH)
 	@$(RUN_BENCH) growth $(SHAPES)
+
+bench-frames: $(MINICC) $(BENCH)
+	@$(RUN_BENCH) --cache $(BENCH_CACHE) frames $(if $(PROGRAMS),$(BENCH_PROGRAMS),$(filter %.program,$(BENCH_PROGRAMS)))
 
 $(BENCH): $(BENCH_OBJECTS) $(LIBRARY)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)

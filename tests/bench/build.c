@@ -2,11 +2,12 @@
 #include "tests/bench/bench.h"
 
 #include "support/file.h"
+#include "support/name.h"
 
 #include <elf.h>
 #include <math.h>
 
-enum { COMPILE_SECONDS = 120, MEGABYTE = 1 << 20 };
+enum { COMPILE_SECONDS = 120, MEGABYTE = 1 << 20, CACHE_VERSION = 1 };
 
 const char *toolchain_name(Bench *bench, Toolchain toolchain) {
     return arena_format(&bench->arena, "%s %s", toolchain.command ? toolchain.command : "minicc", toolchain.level);
@@ -38,6 +39,24 @@ ProcessResult run_compiler(Bench *bench, Toolchain toolchain, const Program *pro
     ProcessResult result = run_process(&(Process){.arguments = line.items, .time_limit = COMPILE_SECONDS});
     arena_release(&scratch);
     return result;
+}
+
+uint64_t hash_program(Bench *bench, const Program *program) {
+    uint64_t hash = CACHE_VERSION;
+    const char *preprocessed = temporary_file(".i");
+    for_each(flag, program->flags) hash = mix_text(hash, *flag);
+    for_each(argument, program->arguments) hash = mix_text(hash, *argument);
+    for_each(source, program->sources) {
+        if (strcmp(file_extension(*source), ".c") != 0) continue;
+        Arena scratch = {0};
+        const char *words[] = {"-E", "-P", *source, "-o", preprocessed};
+        run_compiler(bench, (Toolchain){"gcc", "-O2"}, program, (StringVec){words, COUNT_OF(words), 0});
+        FileText file = try_read_file(&scratch, preprocessed);
+        hash = mix_text(hash, file.text ? file.text : "");
+        arena_release(&scratch);
+    }
+    remove_temporary(preprocessed);
+    return hash;
 }
 
 // Constants that hold addresses are written once, by the loader, and count as read-only.

@@ -9,14 +9,12 @@
 #include "support/file.h"
 #include "support/name.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-enum { RUN_SECONDS = 60, COUNT_SECONDS = 3600, FOLDER_MODE = 0777, CACHE_VERSION = 1 };
+enum { RUN_SECONDS = 60, COUNT_SECONDS = 3600 };
 
 // A fixed quarter of the code bases, of the corpus and of the samples. Nobody tunes the optimizer on these.
 static const char *const held_out[] = {"decnumber", "flex",     "libiberty",   "ocamlyacc", "re2c",      "xxhash",
@@ -73,25 +71,6 @@ static bool is_held_out(const Program *program) {
 }
 
 // ---- Building
-
-// Of the preprocessed sources, so that a change in a header counts too.
-static uint64_t hash_program(Bench *bench, const Program *program) {
-    uint64_t hash = CACHE_VERSION;
-    const char *preprocessed = temporary_file(".i");
-    for_each(flag, program->flags) hash = mix_text(hash, *flag);
-    for_each(argument, program->arguments) hash = mix_text(hash, *argument);
-    for_each(source, program->sources) {
-        if (strcmp(file_extension(*source), ".c") != 0) continue;
-        Arena scratch = {0};
-        const char *words[] = {"-E", "-P", *source, "-o", preprocessed};
-        run_compiler(bench, toolchains[GCC], program, (StringVec){words, COUNT_OF(words), 0});
-        FileText file = try_read_file(&scratch, preprocessed);
-        hash = mix_text(hash, file.text ? file.text : "");
-        arena_release(&scratch);
-    }
-    remove_temporary(preprocessed);
-    return hash;
-}
 
 static const char *record_path(Bench *bench, const Build *build) {
     return arena_format(&bench->arena, "%s.txt", build->executable);
@@ -249,8 +228,7 @@ static void print_means(const Report *report) {
 }
 
 void bench_code(Bench *bench) {
-    if (mkdir(bench->cache, FOLDER_MODE) != 0 && errno != EEXIST)
-        fatal("cannot make '%s': %s", bench->cache, strerror(errno));
+    make_folder(bench->cache);
     ProgramVec programs = load_programs(bench);
     Report report = {.bench = bench};
     print_headings(&report);

@@ -7,21 +7,23 @@
 
 #include <math.h>
 
-enum { MOST_PARTS = 5, SIZE_COUNT = 3, MOST_GROWTH = 15, NAME_WIDTH = 14, CELL_WIDTH = 9 };
+enum { MOST_PARTS = 7, SIZE_COUNT = 3, MOST_GROWTH = 15, NAME_WIDTH = 14, CELL_WIDTH = 9 };
 
 static const uint32_t sizes[SIZE_COUNT] = {1000, 10000, 100000};
-static const Toolchain toolchains[] = {{NULL, "-O0"}, {NULL, "-O2"}};
+static const Toolchain toolchains[] = {{NULL, "-O0"}, {NULL, "-O2"}, {NULL, "-Os"}};
 
 // A time above this is long enough to be measured once.
 static const double enough_seconds = 1;
 
-// Parts 0, 2 and 4 are written once. Parts 1 and 3 are repeated, with `@` as a count from 1 and `` ` `` as one less.
+// The odd parts are repeated, with `@` as a count from 1 and `` ` `` as one less. The even parts are written once, with
+// `@` as the last count.
 // clang-format off
 static const struct {
     const char *name, *parts[MOST_PARTS];
 } shapes[] = {
     {"functions", {"int f0(int);\n", "int f@(int x) { return x < @ ? f0(x) + 1 : x * @; }\n"}},
     {"call-chain", {"int f0(int);\n", "int f@(int x) { return f`(x ^ @) + 1; }\n"}},
+    {"static-chain", {"static int f0(int x) { return x; }\n", "static int f@(int x) { return f`(x) * 3 + @; }\n", "int f(int x) { return f@(x); }\n"}},
     {"callees", {"", "static int f@(int x) { return x * 3 + @; }\n", "int f(int x) {\n", "x ^= f@(x);\n", "return x; }\n"}},
     {"statements", {"unsigned f(unsigned x, unsigned y) {\n", "x = x * 5 + y; y ^= x + @;\n", "return y; }\n"}},
     {"stores", {"void f(int *a, int *b) {\n", "a[@] = b[@] + a[`];\n", "}\n"}},
@@ -31,6 +33,9 @@ static const struct {
     {"exits", {"int f(int *a) {\n", "if (a[@] == @) return a[`];\n", "return 0; }\n"}},
     {"loops", {"int f(int *a, int n, int s) {\n", "for (int i = 0; i < n; i++) s += a[i] ^ @;\n", "return s; }\n"}},
     {"cases", {"int g(int);\nint f(int x, int y) { switch (x) {\n", "case @ * 3: y += g(@); break;\n", "} return y; }\n"}},
+    {"sparse-names", {"const char *f(int x) { switch (x) {\n", "case @ * 7: return \"n@\";\n", "} return 0; }\n"}},
+    {"sparse-cases", {"int g(int);\nint f(int x, int y) { switch (x) {\n", "case @ * 1009 + @ % 7: y += g(@); break;\n", "} return y; }\n"}},
+    {"clean-up", {"void *get(void), put(void *);\nvoid f(void) {\n", "void *p@ = 0;\n", "", "if (!(p@ = get())) goto fail;\n", "fail:\n", "put(p@);\n", "}\n"}},
     {"live-values", {"int g(int);\nint f(int s) {\n", "int v@ = g(@);\n", "", "s = s * 3 + v@;\n", "return s; }\n"}},
     {"live-in-loop", {"int f(int n, int *a, int s) {\n", "int v@ = a[@];\n", "while (n--) {\n", "s += v@; v@ ^= s;\n", "} return s; }\n"}},
     {"thresholds", {"int f(int x, int *a, int s) {\n", "if (x > @) s += a[@];\n", "return s; }\n"}},
@@ -40,6 +45,7 @@ static const struct {
     {"arrays", {"int g(int *);\nint f(int s) {\n", "int v@[2] = {s, @}; s += g(v@);\n", "return s; }\n"}},
     {"macros", {"", "#define M@(x) ((x) + @)\n", "int a[] = {\n", "M@(1),\n", "};\n"}},
     {"initializers", {"struct { int n; const char *s; } a[] = {\n", "{@, \"s@\"},\n", "};\n"}},
+    {"bytes", {"unsigned char a[] = {\n", "  0x7f, 0x45, 0x4c, 0x46, 0x02, 0x01, 0x01, 0x00, 0xde, 0xad, 0xbe, 0xef,\n", "  0x0a\n};\nunsigned int a_len = @ * 12 + 1;\n"}},
     {"globals", {"", "int v@ = @;\n", "int f(int s) {\n", "s += v@;\n", "return s; }\n"}},
     {"members", {"struct S {\n", "int m@;\n", "};\nvoid f(struct S *s) {\n", "s->m@ = @;\n", "}\n"}},
 };
@@ -48,7 +54,7 @@ static const struct {
 static void generate(const char *path, const char *const *parts, uint32_t size) {
     Output output = output_open(path);
     for (uint32_t part = 0; part < MOST_PARTS && parts[part]; part++) {
-        for (uint32_t count = 1; count <= (part % 2 ? size : 1); count++) {
+        for (uint32_t count = part % 2 ? 1 : size; count <= size; count++) {
             for (const char *c = parts[part]; *c; c++) {
                 if (*c == '@' || *c == '`')
                     fprintf(output.stream, "%u", count - (*c == '`'));

@@ -1,4 +1,4 @@
-// The benchmark program, which `make bench`, `make bench-compile` and `make bench-growth` call.
+// The benchmark program, which `make bench` and the `make bench-...` targets call.
 // It runs minicc as a user would, as a separate process, so start-up and file access count too.
 #include "tests/bench/bench.h"
 
@@ -12,7 +12,7 @@
 enum { MOST_ROUNDS = 1000 };
 
 static const char usage[] = "bench [--minicc PATH] [--flag=FLAG]... [--rounds N] [--count] [--cache FOLDER] "
-                            "[--csv FILE] code|compile|growth [PROGRAM or SHAPE]...";
+                            "[--csv FILE] code|compile|growth|frames [PROGRAM or SHAPE]...";
 
 ProgramVec load_programs(Bench *bench) {
     ProgramVec programs = {0};
@@ -77,7 +77,8 @@ int main(int argc, char **argv) {
     static const struct {
         const char *name;
         void (*run)(Bench *bench);
-    } benchmarks[] = {{"code", bench_code}, {"compile", bench_compile}, {"growth", bench_growth}};
+    } benchmarks[] = {
+        {"code", bench_code}, {"compile", bench_compile}, {"growth", bench_growth}, {"frames", bench_frames}};
     static Bench bench = {.minicc = "build/minicc", .cache = "build/bench-cache", .rounds = 5};
     const char *csv_path = read_options(&bench, argc, argv);
     for (size_t i = 0; i < COUNT_OF(benchmarks); i++) {
