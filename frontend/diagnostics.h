@@ -13,6 +13,7 @@
 // One in the group ERROR is almost surely a bug, and is an error unless it is turned off or down.
 #define WARNINGS(X)                                                    \
     X(ATTRIBUTES, "attributes", DEFAULT)                               \
+    X(ATTRIBUTE_WARNING, "attribute-warning", DEFAULT)                 \
     X(CPP, "cpp", DEFAULT)                                             \
     X(DEPRECATED, "deprecated-declarations", DEFAULT)                  \
     X(DIVISION_BY_ZERO, "div-by-zero", DEFAULT)                        \
@@ -43,6 +44,7 @@
     X(ARRAY_BOUNDS, "array-bounds", ALL)                               \
     X(EMPTY_BODY, "empty-body", ALL)                                   \
     X(POINTER_SIGN, "pointer-sign", ALL)                               \
+    X(UNKNOWN_PRAGMAS, "unknown-pragmas", ALL)                         \
     X(UNUSED_FUNCTION, "unused-function", ALL)                         \
     X(UNUSED_LABEL, "unused-label", ALL)                               \
     X(UNUSED_VALUE, "unused-value", ALL)                               \
@@ -88,6 +90,10 @@ void report_note(Diagnostics *diagnostics, Location at, const char *format, ...)
 _Noreturn void report_fatal(Diagnostics *diagnostics, Location at, const char *format, ...) PRINTF_LIKE(3, 4);
 // A fatal error that says `what` is past the limit.
 _Noreturn void report_limit(Diagnostics *diagnostics, Location at, const char *what, uint64_t limit);
+
+static inline bool is_warning_an_error(const Diagnostics *diagnostics, Warning warning) {
+    return diagnostics->warnings.as_error >> warning & 1;
+}
 
 static inline bool is_warning_on(const Diagnostics *diagnostics, Warning warning) {
     return !diagnostics->is_quiet && diagnostics->warnings.enabled >> warning & 1;

@@ -74,6 +74,12 @@ typedef struct {
     uint32_t label_count, errors_before;
 } CurrentFunction;
 
+// #pragma weak name = target
+typedef struct {
+    const Name *name, *target;
+    Location at;
+} WeakAlias;
+
 typedef struct {
     Arena *arena;  // for what lasts: types, and entities outside functions
     Arena scratch; // for the trees of the current external declaration
@@ -92,8 +98,11 @@ typedef struct {
     CurrentFunction function;
     uint32_t unevaluated; // inside this many sizeof, typeof or _Generic
     bool in_static_initializer;
-    uint32_t default_visibility; // symbol flags from -fvisibility
-    IndexVec visibilities;       // those of `#pragma GCC visibility push`
+    uint32_t default_visibility;    // symbol flags from -fvisibility
+    IndexVec visibilities;          // those of `#pragma GCC visibility push`
+    OptionChange options_by_pragma; // for the functions that are declared from here on
+    bool accesses_fenv;             // #pragma STDC FENV_ACCESS, outside functions
+    Vec(WeakAlias) weak_aliases;
 
     EntityVec linked;             // every entity with linkage
     EntityVec defined;            // by the current external declaration
@@ -103,6 +112,11 @@ typedef struct {
 #define error_at(checker, ...) report_error((checker)->diagnostics, __VA_ARGS__)
 #define warn_at(checker, ...) report_warning((checker)->diagnostics, __VA_ARGS__)
 #define note_at(checker, ...) report_note((checker)->diagnostics, __VA_ARGS__)
+
+// Whether the function that is being read has this option.
+static inline bool has_option(const Checker *checker, unsigned option) {
+    return checker->function.entity && checker->function.entity->options & option;
+}
 
 // A type for a message.
 static inline const char *show(Checker *checker, const CType *type) { return type_text(&checker->scratch, type); }

@@ -16,6 +16,9 @@ enum {
     ATTRIBUTE_TRANSPARENT = 1 << 5,
     ATTRIBUTE_VISIBILITY = 1 << 6,
     ATTRIBUTE_REAL_MODE = 1 << 7,
+    ATTRIBUTE_NEVER_COMMON = 1 << 8,
+    ATTRIBUTE_WEAK_REFERENCE = 1 << 9,
+    ATTRIBUTE_WANTED_RESULT = 1 << 10,
 };
 
 // The effect of any number of attributes and an asm label. A null pointer stands for none.
@@ -24,6 +27,7 @@ typedef struct {
     uint32_t flags, symbol_flags;
     uint32_t alignment, mode_size, vector_size;
     FormatInfo format;
+    OptionChange options;
     LinkDetails details;
     Expr *cleanup;
 } Attributes;
@@ -50,6 +54,12 @@ uint32_t visibility_flags(Checker *checker, const char *name, Location at);
 CType *apply_type_attributes(Checker *checker, CType *type, const Attributes *attributes);
 // Applies those that concern a function or a variable, and not its type.
 void apply_entity_attributes(Checker *checker, Entity *entity, const Attributes *attributes);
+
+// ---- function_options.c. A list has commas between its words; one that cannot be obeyed is reported.
+
+OptionChange read_optimizations(Checker *checker, const char *list, Location at);
+void check_targets(Checker *checker, const char *list, Location at);
+void change_options(Entity *function, OptionChange change);
 
 // ---- specifiers.c
 

@@ -88,11 +88,34 @@ typedef struct {
     bool is_scanf;
 } FormatInfo;
 
-// What the linker needs to know beyond a name and flags. Few entities have any of it.
+// What its symbol needs beyond a name and flags. Few entities have any of it.
 typedef struct {
     const Name *assembly_name, *section, *alias_of;
-    uint32_t priority;
+    const Name *call_error, *call_warning;
+    uint16_t priority, exit_priority;
+    uint16_t size_arguments[2];
 } LinkDetails;
+
+// What `optimize` and the pragmas can ask for one function.
+enum {
+    OPTION_UNOPTIMIZED = 1 << 0,
+    OPTION_CAUTIOUS = 1 << 1, // unoptimized too, whatever level is asked for
+    OPTION_WRAPS = 1 << 2,
+    OPTION_ALIASES = 1 << 3,
+    OPTION_KEEPS_LOOPS = 1 << 4,
+    OPTION_UNGUARDED = 1 << 5,
+    OPTION_TRAPS = 1 << 6,     // floating exceptions matter
+    OPTION_USES_FENV = 1 << 7, // so does the rounding mode: each floating operation runs where it is written
+};
+
+typedef struct {
+    uint8_t on, off;
+} OptionChange;
+
+// The effect of one change and then another.
+static inline OptionChange follow_change(OptionChange first, OptionChange second) {
+    return (OptionChange){(uint8_t)((first.on & ~second.off) | second.on), first.off | second.off};
+}
 
 // What a name stands for. All declarations of one function or external object share an Entity.
 struct Entity {
@@ -108,6 +131,8 @@ struct Entity {
     bool is_set_on_entry : 1; // a static table of label differences
     bool is_address_taken : 1;
     bool no_strict_aliasing : 1; // of a function: asked for by an attribute or a pragma
+    bool is_never_common : 1, is_weak_reference : 1, has_wanted_result : 1;
+    uint8_t options; // of a function: OPTION_WRAPS and its like
     FormatInfo format;
     uint32_t symbol_flags;          // SYMBOL_WEAK and its like
     uint32_t alignment;             // asked for, or 0

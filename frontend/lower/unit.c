@@ -71,28 +71,96 @@ static void define_alias(Lowerer *lowerer, Entity *alias) {
                  alias->name->text, alias->details->alias_of->text);
 }
 
-static void set_flags(const Entity *entity) {
+static uint32_t function_flags(const Lowerer *lowerer, const Entity *function) {
+    uint32_t flags = function->symbol_flags;
+    // Even a const or pure function writes to the memory that takes its result.
+    if (flags & SYMBOL_NO_WRITE && returns_in_memory(function->type->base))
+        flags &= ~(uint32_t)(SYMBOL_NO_READ | SYMBOL_NO_WRITE);
+    if (!function->is_defined) return flags;
+    if (function->linkage == LINKAGE_EXTERNAL && !is_exported(function)) flags |= SYMBOL_INLINE_ONLY;
+    if (function->options & (OPTION_UNOPTIMIZED | OPTION_CAUTIOUS | OPTION_USES_FENV)) flags |= SYMBOL_UNOPTIMIZED;
+    if (function->options & OPTION_KEEPS_LOOPS || lowerer->checker->options->keeps_loops) flags |= SYMBOL_KEEPS_LOOPS;
+    return function->options & OPTION_UNGUARDED ? flags | SYMBOL_UNGUARDED : flags;
+}
+
+static bool is_read_only(const Entity *variable) {
+    return (variable->type->qualifiers & (QUALIFIER_CONST | QUALIFIER_VOLATILE)) == QUALIFIER_CONST &&
+           !variable->is_set_on_entry && !(variable->symbol_flags & SYMBOL_COMMON);
+}
+
+static void set_link_details(Symbol *symbol, const LinkDetails *details) {
+    if (details->section) symbol->section = details->section;
+    if (details->priority) symbol->priority = details->priority;
+    if (details->exit_priority) symbol->exit_priority = details->exit_priority;
+}
+
+// What one name of a symbol asks of it holds for the symbol.
+static void add_requests(Lowerer *lowerer, const Entity *entity, uint32_t flags) {
     Symbol *symbol = entity->symbol;
-    const CType *type = entity->type;
-    symbol->flags |= entity->symbol_flags;
-    symbol->align = MAX(symbol->align, entity->alignment);
-    if (entity->linkage != LINKAGE_EXTERNAL && (entity->is_defined || symbol->alias_of))
+    symbol->flags |= flags;
+    if (entity->is_defined) symbol->align = MAX(symbol->align, entity->alignment);
+    if (entity->linkage != LINKAGE_EXTERNAL && (entity->is_defined || (symbol->alias_of && !entity->is_weak_reference)))
         symbol->flags = (symbol->flags | SYMBOL_LOCAL) & ~(uint32_t)(SYMBOL_HIDDEN | SYMBOL_PROTECTED);
-    if (entity->kind == ENTITY_FUNCTION) {
-        if (entity->is_defined && entity->linkage == LINKAGE_EXTERNAL && !is_exported(entity))
-            symbol->flags |= SYMBOL_INLINE_ONLY;
-        // Even a const or pure function writes to the memory that takes its result.
-        if (symbol_has(symbol, SYMBOL_NO_WRITE) && returns_in_memory(type->base))
-            symbol->flags &= ~(uint32_t)(SYMBOL_NO_READ | SYMBOL_NO_WRITE);
-    } else {
-        if ((type->qualifiers & (QUALIFIER_CONST | QUALIFIER_VOLATILE)) == QUALIFIER_CONST &&
-            !entity->is_set_on_entry && !symbol_has(symbol, SYMBOL_COMMON))
-            symbol->flags |= SYMBOL_READ_ONLY;
-        if (symbol->alias_of) symbol->size = size_of(type);
+    if (symbol->alias_of && entity->kind != ENTITY_FUNCTION) symbol->size = size_of(entity->type);
+    if (entity->options & (OPTION_TRAPS | OPTION_USES_FENV)) lowerer->module->no_trapping_math = false;
+    if (entity->details) set_link_details(symbol, entity->details);
+}
+
+static void set_call_details(const Diagnostics *diagnostics, Symbol *symbol, const LinkDetails *details,
+                             bool is_first) {
+    const Name *warning = is_warning_on(diagnostics, WARN_ATTRIBUTE_WARNING) ? details->call_warning : NULL;
+    const Name *error = details->call_error                                        ? details->call_error
+                        : is_warning_an_error(diagnostics, WARN_ATTRIBUTE_WARNING) ? warning
+                                                                                   : NULL;
+    symbol->call_error = is_first || symbol->call_error ? error : NULL;
+    symbol->call_warning = (is_first || symbol->call_warning) && !error ? warning : NULL;
+    if (is_first) memcpy(symbol->size_arguments, details->size_arguments, sizeof symbol->size_arguments);
+    if (memcmp(symbol->size_arguments, details->size_arguments, sizeof symbol->size_arguments) != 0)
+        memset(symbol->size_arguments, 0, sizeof symbol->size_arguments);
+}
+
+// Asm labels can give one symbol several names. What a name promises is true only of the uses of that name, so the
+// symbol keeps the promises that all of them make:
+//
+//     int count;
+//     extern const int view asm("count");    // does not make `count` read-only
+static void set_flags(Lowerer *lowerer, const Entity *entity, bool is_first) {
+    enum { PROMISES = SYMBOL_READ_ONLY | SYMBOL_NO_RETURN | SYMBOL_NO_READ | SYMBOL_NO_WRITE | SYMBOL_MALLOC };
+    Symbol *symbol = entity->symbol;
+    uint32_t flags = entity->kind == ENTITY_FUNCTION
+                         ? function_flags(lowerer, entity)
+                         : entity->symbol_flags | (is_read_only(entity) ? SYMBOL_READ_ONLY : 0);
+    add_requests(lowerer, entity, flags & ~(uint32_t)PROMISES);
+    symbol->flags = is_first ? symbol->flags | flags : symbol->flags & (flags | ~(uint32_t)PROMISES);
+    if (!symbol->function && !symbol->data)
+        symbol->align = is_first ? entity->alignment : MIN(symbol->align, entity->alignment);
+    set_call_details(lowerer->checker->diagnostics, symbol, entity->details ? entity->details : &(LinkDetails){0},
+                     is_first);
+    if (symbol->section && symbol->size > MAX_DATA_BYTES)
+        report_limit(lowerer->checker->diagnostics, entity->at, "the size of a variable in a named section, in bytes,",
+                     MAX_DATA_BYTES);
+}
+
+static void set_all_flags(Lowerer *lowerer) {
+    enum { SEEN = 1, NEEDED = 2 }; // by a name that is not a weak reference
+    uint8_t *marks = arena_array(lowerer->checker->arena, uint8_t, lowerer->module->symbols.count);
+    for_each(each, lowerer->referenced) {
+        uint8_t *mark = &marks[(*each)->symbol->id];
+        set_flags(lowerer, *each, !*mark);
+        *mark |= (*each)->is_weak_reference ? SEEN : SEEN | NEEDED;
     }
-    if (!entity->details) return;
-    symbol->section = entity->details->section;
-    symbol->priority = symbol->exit_priority = entity->details->priority;
+    for_each(each, lowerer->referenced) {
+        Symbol *symbol = (*each)->symbol;
+        if (marks[symbol->id] == SEEN) symbol->flags |= SYMBOL_WEAK;
+        if (symbol->alias_of && !symbol_has(symbol->alias_of, SYMBOL_READ_ONLY))
+            symbol->flags &= ~(uint32_t)SYMBOL_READ_ONLY;
+    }
+}
+
+// An inline function is needed if another name leads to it.
+static void keep_renamed_target(Lowerer *lowerer, const Entity *entity) {
+    Entity *target = name_info(lowerer->checker, entity->details->assembly_name)->linked;
+    if (target && target->linkage == LINKAGE_INTERNAL && target->is_defined) symbol_of(lowerer, target);
 }
 
 void finish_module(Lowerer *lowerer) {
@@ -104,10 +172,8 @@ void finish_module(Lowerer *lowerer) {
     for (uint32_t i = 0; i < lowerer->referenced.count; i++) {
         Entity *entity = lowerer->referenced.items[i];
         if (entity->kind == ENTITY_FUNCTION && entity->definition) define(lowerer, entity);
-        set_flags(entity);
-        if (entity->symbol->section && entity->symbol->size > MAX_DATA_BYTES)
-            report_limit(lowerer->checker->diagnostics, entity->at,
-                         "the size of a variable in a named section, in bytes,", MAX_DATA_BYTES);
+        if (entity->details && entity->details->assembly_name) keep_renamed_target(lowerer, entity);
     }
+    set_all_flags(lowerer);
     if (lowerer->checker->options->debug) describe_globals(lowerer);
 }

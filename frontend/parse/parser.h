@@ -31,6 +31,11 @@ union Value {
     AssemblyStmt *assembly;
 };
 
+typedef struct {
+    const Name *label; // or null
+    uint32_t packing;
+} SavedPacking;
+
 struct Parser {
     Preprocessor *pp;
     Checker *checker;
@@ -52,7 +57,8 @@ struct Parser {
     ExprVec arguments;
 
     uint32_t packing; // #pragma pack
-    IndexVec saved_packings;
+    Vec(SavedPacking) saved_packings;
+    Vec(OptionChange) saved_options;
     Vec(WarningState) saved_warnings;
 
     Vec(const Name *) recent_names; // undeclared ones since the last statement

@@ -18,6 +18,12 @@ typedef enum {
     CLEANUP,
     MODE,
     FORMAT,
+    CALL_ERROR,
+    CALL_WARNING,
+    SIZE_ARGUMENTS,
+    OPTIMIZE,
+    TARGET,
+    MITIGATION,
 } AttributeAction;
 
 static const struct {
@@ -30,6 +36,15 @@ static const struct {
     {"vector_size", VECTOR_SIZE, 0},
     {"section", SECTION, 0},
     {"alias", ALIAS, 0},
+    {"weakref", ALIAS, ATTRIBUTE_WEAK_REFERENCE},
+    {"error", CALL_ERROR, 0},
+    {"warning", CALL_WARNING, 0},
+    {"alloc_size", SIZE_ARGUMENTS, 0},
+    {"optimize", OPTIMIZE, 0},
+    {"target", TARGET, 0},
+    {"zero_call_used_regs", MITIGATION, 0},
+    {"indirect_branch", MITIGATION, 0},
+    {"function_return", MITIGATION, 0},
     {"visibility", VISIBILITY, 0},
     {"tls_model", THREAD_MODEL, 0},
     {"cleanup", CLEANUP, 0},
@@ -42,9 +57,12 @@ static const struct {
     {"deprecated", SETS_FLAG, ATTRIBUTE_DEPRECATED},
     {"gnu_inline", SETS_FLAG, ATTRIBUTE_GNU_INLINE},
     {"transparent_union", SETS_FLAG, ATTRIBUTE_TRANSPARENT},
+    {"nocommon", SETS_FLAG, ATTRIBUTE_NEVER_COMMON},
+    {"warn_unused_result", SETS_FLAG, ATTRIBUTE_WANTED_RESULT},
     {"weak", SETS_SYMBOL_FLAG, SYMBOL_WEAK},
     {"used", SETS_SYMBOL_FLAG, SYMBOL_USED},
-    {"retain", SETS_SYMBOL_FLAG, SYMBOL_USED},
+    {"retain", SETS_SYMBOL_FLAG, SYMBOL_USED | SYMBOL_RETAINED},
+    {"no_reorder", SETS_SYMBOL_FLAG, SYMBOL_USED}, // symbols keep the order of their first use or definition anyway
     {"common", SETS_SYMBOL_FLAG, SYMBOL_COMMON},
     {"noreturn", SETS_SYMBOL_FLAG, SYMBOL_NO_RETURN},
     {"returns_twice", SETS_SYMBOL_FLAG, SYMBOL_RETURNS_TWICE},
@@ -55,22 +73,31 @@ static const struct {
     {"pure", SETS_SYMBOL_FLAG, SYMBOL_NO_WRITE},
     {"malloc", SETS_SYMBOL_FLAG, SYMBOL_MALLOC},
     {"cold", SETS_SYMBOL_FLAG, SYMBOL_COLD},
+    {"optnone", SETS_SYMBOL_FLAG, SYMBOL_UNOPTIMIZED},
+    {"stack_protect", SETS_SYMBOL_FLAG, SYMBOL_GUARDED},
+    {"no_stack_protector", SETS_SYMBOL_FLAG, SYMBOL_UNGUARDED},
     {"", HARMLESS, 0},
     {"", REFUSED, 0},
 };
 
 enum { HARMLESS_ROW = COUNT_OF(attribute_table) - 2, REFUSED_ROW, UNKNOWN_ROW };
 
+// With the table, these are all the attributes that gcc 12 has for C on x86-64, and a few of clang's.
 static const char harmless[] =
-    " nothrow leaf nonnull access alloc_align alloc_size artificial assume_aligned cdecl designated_init error"
-    " externally_visible fallthrough flatten format_arg gcc_struct hot no_icf no_instrument_function"
-    " no_profile_instrument_function no_reorder no_sanitize no_sanitize_address no_sanitize_thread"
-    " no_sanitize_undefined no_split_stack no_stack_protector noclone nocommon nonstring noplt optimize regparm"
-    " returns_nonnull sentinel stack_protect sysv_abi target warn_unused_result warning ";
+    // Permissions and advice
+    " artificial assume_aligned alloc_align flatten hot leaf noclone no_icf nonnull noplt nothrow returns_nonnull"
+    // For warnings that minicc does not give
+    " access designated_init fallthrough format_arg nonstring sentinel tainted_args warn_if_not_aligned warn_unused"
+    // Exemptions from what minicc does not do, and details of it
+    " cf_check externally_visible fentry_name fentry_section indirect_return no_address_safety_analysis"
+    " no_instrument_function no_profile_instrument_function no_sanitize no_sanitize_address no_sanitize_coverage"
+    " no_sanitize_thread no_sanitize_undefined no_split_stack no_stack_limit nocf_check uninitialized"
+    // The default, or only for 32-bit code
+    " callee_pop_aggregate_return cdecl fastcall gcc_struct regparm sseregparm stdcall sysv_abi thiscall ";
 static const char refused[] =
     " address_space copy ext_vector_type force_align_arg_pointer ifunc interrupt ms_abi ms_hook_prologue ms_struct"
-    " naked no_caller_saved_registers noinit overloadable patchable_function_entry persistent scalar_storage_order"
-    " symver target_clones unavailable weakref ";
+    " naked no_caller_saved_registers nodirect_extern_access noinit overloadable patchable_function_entry persistent"
+    " scalar_storage_order simd symver target_clones unavailable volatile ";
 
 // `__packed__` is `packed`.
 static const Name *without_underscores(const Name *name) {
@@ -87,7 +114,8 @@ static unsigned find_row(const Name *name) {
 
 bool is_known_attribute(const Name *name) {
     unsigned row = find_row(name);
-    return row <= HARMLESS_ROW && attribute_table[row].action != VECTOR_SIZE;
+    return row <= HARMLESS_ROW && attribute_table[row].action != VECTOR_SIZE &&
+           attribute_table[row].action != MITIGATION;
 }
 
 static unsigned row_of(Checker *checker, const Name *name) {
@@ -95,9 +123,13 @@ static unsigned row_of(Checker *checker, const Name *name) {
     return name_info(checker, name)->attribute - 1U;
 }
 
+static void refuse_attribute(Checker *checker, const Token *name) {
+    error_at(checker, name->at, "the attribute '%s' is not supported", name->name->text);
+}
+
 AttributeSyntax attribute_syntax(Checker *checker, const Token *name) {
     unsigned row = row_of(checker, name->name);
-    if (row == REFUSED_ROW) error_at(checker, name->at, "the attribute '%s' is not supported", name->name->text);
+    if (row == REFUSED_ROW) refuse_attribute(checker, name);
     if (row == UNKNOWN_ROW) {
         Suggestion suggestion = {.typed = without_underscores(name->name)->text};
         for (unsigned i = 0; i < HARMLESS_ROW; i++) suggest(&suggestion, attribute_table[i].name);
@@ -129,22 +161,25 @@ uint32_t visibility_flags(Checker *checker, const char *name, Location at) {
     return 0;
 }
 
-// These names go into assembly and object files, so they are held to the characters that are safe there.
-static const Name *symbol_text(Checker *checker, const Expr *expr, Location at) {
-    if (!expr || expr->kind != EXPR_STRING || !is_character(expr->type->base)) {
-        error_at(checker, at, "expected a plain string literal");
-        return NULL;
-    }
-    bool is_plain = expr->bytes->length > 0;
-    for (uint32_t i = 0; i < expr->bytes->length; i++) {
-        unsigned char byte = (unsigned char)expr->bytes->text[i];
-        is_plain &= byte > ' ' && !strchr("\"'`\\;,#%[]()*+:", byte);
-    }
-    if (!is_plain) error_at(checker, at, "'%s' is not supported as the name of a symbol or section", expr->bytes->text);
-    return is_plain ? expr->bytes : NULL;
+static const Name *string_argument(Checker *checker, const Expr *expr, Location at) {
+    if (expr && expr->kind == EXPR_STRING && is_character(expr->type->base)) return expr->bytes;
+    error_at(checker, at, "expected a plain string literal");
+    return intern_string("?");
 }
 
-static uint32_t small_argument(Checker *checker, ExprVec arguments, uint32_t index) {
+// These names go into assembly and object files, so they are held to the characters that are safe there.
+static const Name *symbol_text(Checker *checker, const Expr *expr, Location at) {
+    const Name *text = string_argument(checker, expr, at);
+    bool is_plain = text->length > 0;
+    for (uint32_t i = 0; i < text->length; i++) {
+        unsigned char byte = (unsigned char)text->text[i];
+        is_plain &= byte > ' ' && !strchr("\"'`\\;,#%[]()*+:", byte);
+    }
+    if (!is_plain) error_at(checker, at, "'%s' is not supported as the name of a symbol or section", text->text);
+    return is_plain ? text : NULL;
+}
+
+static uint16_t small_argument(Checker *checker, ExprVec arguments, uint32_t index) {
     int64_t value = 0;
     if (index >= arguments.count ||
         !integer_constant(checker, arguments.items[index], "the argument of an attribute", &value))
@@ -152,6 +187,12 @@ static uint32_t small_argument(Checker *checker, ExprVec arguments, uint32_t ind
     if (value < 0 || value > UINT16_MAX)
         error_at(checker, arguments.items[index]->at, "the argument must be from 0 to %d", UINT16_MAX);
     return (uint16_t)value;
+}
+
+// The symbol's 0 stands for none, so a priority of 0 gets the next, which is reserved for the implementation too.
+static uint16_t priority_argument(Checker *checker, ExprVec arguments) {
+    uint16_t priority = small_argument(checker, arguments, 0);
+    return !arguments.count || priority == UINT16_MAX ? 0 : MAX(priority, 1);
 }
 
 static void set_mode(Checker *checker, Attributes *attributes, const char *mode) {
@@ -168,6 +209,17 @@ static void set_mode(Checker *checker, Attributes *attributes, const char *mode)
         attributes->flags |= ATTRIBUTE_REAL_MODE;
 }
 
+static OptionChange optimize_arguments(Checker *checker, ExprVec arguments) {
+    OptionChange change = {0};
+    for_each(each, arguments) {
+        const Expr *argument = *each;
+        const char *list = argument->kind == EXPR_INTEGER ? argument->integer ? "O1" : "O0"
+                                                          : string_argument(checker, argument, argument->at)->text;
+        change = follow_change(change, read_optimizations(checker, list, argument->at));
+    }
+    return change;
+}
+
 Attributes *make_attribute(Checker *checker, const Token *name, const Name *word, ExprVec arguments) {
     unsigned row = row_of(checker, name->name);
     Attributes *result = arena_new(&checker->scratch, Attributes);
@@ -182,10 +234,27 @@ Attributes *make_attribute(Checker *checker, const Token *name, const Name *word
     case VECTOR_SIZE: result->vector_size = small_argument(checker, arguments, 0); break;
     case MODE: set_mode(checker, result, kind); break;
     case SECTION: result->details.section = symbol_text(checker, first, name->at); break;
-    case ALIAS: result->details.alias_of = symbol_text(checker, first, name->at); break;
+    case ALIAS:
+        result->flags = attribute_table[row].flag;
+        if (first || !result->flags) result->details.alias_of = symbol_text(checker, first, name->at);
+        break;
+    case CALL_ERROR: result->details.call_error = string_argument(checker, first, name->at); break;
+    case CALL_WARNING: result->details.call_warning = string_argument(checker, first, name->at); break;
+    case SIZE_ARGUMENTS:
+        for (uint32_t i = 0; i < COUNT_OF(result->details.size_arguments); i++)
+            result->details.size_arguments[i] = small_argument(checker, arguments, i);
+        break;
+    case OPTIMIZE: result->options = optimize_arguments(checker, arguments); break;
+    case TARGET:
+        for_each(each, arguments) check_targets(checker, string_argument(checker, *each, name->at)->text, (*each)->at);
+        break;
+    case MITIGATION: // may be turned off, since it is never on
+        if (!lists_word(" skip keep ", string_argument(checker, first, name->at))) refuse_attribute(checker, name);
+        break;
     case PRIORITY:
         result->symbol_flags = attribute_table[row].flag;
-        result->details.priority = small_argument(checker, arguments, 0);
+        *(result->symbol_flags == SYMBOL_CONSTRUCTOR ? &result->details.priority : &result->details.exit_priority) =
+            priority_argument(checker, arguments);
         break;
     case VISIBILITY:
         result->flags = ATTRIBUTE_VISIBILITY;
@@ -226,6 +295,10 @@ static void merge_details(LinkDetails *into, const LinkDetails *from) {
     if (from->section) into->section = from->section;
     if (from->alias_of) into->alias_of = from->alias_of;
     if (from->priority) into->priority = from->priority;
+    if (from->exit_priority) into->exit_priority = from->exit_priority;
+    if (from->call_error) into->call_error = from->call_error;
+    if (from->call_warning) into->call_warning = from->call_warning;
+    if (from->size_arguments[0]) memcpy(into->size_arguments, from->size_arguments, sizeof into->size_arguments);
 }
 
 Attributes *merge_attributes(Checker *checker, Attributes *a, Attributes *b) {
@@ -238,6 +311,7 @@ Attributes *merge_attributes(Checker *checker, Attributes *a, Attributes *b) {
     if (b->vector_size) both->vector_size = b->vector_size;
     if (b->format.format) both->format = b->format;
     if (b->cleanup) both->cleanup = b->cleanup;
+    both->options = follow_change(a->options, b->options);
     merge_details(&both->details, &b->details);
     return both;
 }
@@ -260,38 +334,53 @@ CType *apply_type_attributes(Checker *checker, CType *type, const Attributes *at
     return unsupported_type(checker, "__int128", attributes->mode_size);
 }
 
+static void apply_details(Checker *checker, Entity *entity, LinkDetails details, Location at) {
+    if (entity->is_weak_reference && details.alias_of) SWAP(details.assembly_name, details.alias_of);
+    // gcc promises a local variable its register only as an operand of inline assembly.
+    if (entity->is_register && details.assembly_name)
+        entity->details = arena_copy(&checker->scratch, &details, sizeof details);
+    bool is_renamed = details.assembly_name && !entity->is_register;
+    bool is_about_calls = details.call_error || details.call_warning || details.size_arguments[0];
+    if (!is_renamed && !details.section && !details.alias_of && !details.priority && !details.exit_priority &&
+        !(is_about_calls && entity->kind == ENTITY_FUNCTION))
+        return;
+    if (is_renamed && details.assembly_name->text[0] == '%') {
+        error_at(checker, at, "only a local 'register' variable may name a register");
+        return;
+    }
+    if (entity->kind != ENTITY_STATIC && entity->kind != ENTITY_FUNCTION) {
+        error_at(checker, at, "%s is not supported on '%s', which is not a function or a static variable",
+                 is_renamed ? "an asm label" : "this attribute", name_text(entity->name));
+        return;
+    }
+    if (details.assembly_name && entity->symbol && entity->symbol->name != details.assembly_name)
+        error_at(checker, at, "the asm label of '%s' comes after its first use", entity->name->text);
+    if (!entity->details) entity->details = arena_new(checker->arena, LinkDetails);
+    merge_details(entity->details, &details);
+}
+
 void apply_entity_attributes(Checker *checker, Entity *entity, const Attributes *attributes) {
-    enum { FOR_ANY_SYMBOL = SYMBOL_WEAK | SYMBOL_USED | SYMBOL_HIDDEN | SYMBOL_PROTECTED };
+    enum { FOR_ANY_SYMBOL = SYMBOL_WEAK | SYMBOL_USED | SYMBOL_RETAINED | SYMBOL_HIDDEN | SYMBOL_PROTECTED };
     enum { ONLY_FOR_DATA = SYMBOL_COMMON | SYMBOL_INITIAL_EXEC };
     if (!attributes) return;
+    bool is_code = entity->kind == ENTITY_FUNCTION;
     entity->symbol_flags |=
-        attributes->symbol_flags &
-        (entity->kind == ENTITY_FUNCTION ? ~(uint32_t)ONLY_FOR_DATA : FOR_ANY_SYMBOL | ONLY_FOR_DATA);
+        attributes->symbol_flags & (is_code ? ~(uint32_t)ONLY_FOR_DATA : FOR_ANY_SYMBOL | ONLY_FOR_DATA);
     entity->is_used |= has_attribute(attributes, ATTRIBUTE_UNUSED);
     entity->is_deprecated |= has_attribute(attributes, ATTRIBUTE_DEPRECATED);
     entity->is_gnu_inline |= has_attribute(attributes, ATTRIBUTE_GNU_INLINE);
     entity->has_visibility |= has_attribute(attributes, ATTRIBUTE_VISIBILITY);
+    entity->is_never_common |= has_attribute(attributes, ATTRIBUTE_NEVER_COMMON);
+    entity->is_weak_reference |= has_attribute(attributes, ATTRIBUTE_WEAK_REFERENCE);
+    entity->has_wanted_result |= has_attribute(attributes, ATTRIBUTE_WANTED_RESULT);
     if (attributes->format.format) entity->format = attributes->format;
     if (attributes->symbol_flags & SYMBOL_WEAK && entity->linkage != LINKAGE_EXTERNAL)
         error_at(checker, entity->at, "the weak symbol '%s' must have external linkage", name_text(entity->name));
-
-    const LinkDetails *details = &attributes->details;
-    // gcc promises a local variable its register only as an operand of inline assembly.
-    if (entity->is_register && details->assembly_name)
-        entity->details = arena_copy(&checker->scratch, details, sizeof *details);
-    bool is_renamed = details->assembly_name && !entity->is_register;
-    if (!is_renamed && !details->section && !details->alias_of && !details->priority) return;
-    if (is_renamed && details->assembly_name->text[0] == '%') {
-        error_at(checker, attributes->at, "only a local 'register' variable may name a register");
-        return;
-    }
-    if (entity->kind != ENTITY_STATIC && entity->kind != ENTITY_FUNCTION) {
-        error_at(checker, attributes->at, "%s is not supported on '%s', which is not a function or a static variable",
-                 is_renamed ? "an asm label" : "this attribute", name_text(entity->name));
-        return;
-    }
-    if (details->assembly_name && entity->symbol && entity->symbol->name != details->assembly_name)
-        error_at(checker, attributes->at, "the asm label of '%s' comes after its first use", entity->name->text);
-    if (!entity->details) entity->details = arena_new(checker->arena, LinkDetails);
-    merge_details(entity->details, details);
+    if (entity->is_weak_reference && entity->linkage != LINKAGE_INTERNAL)
+        error_at(checker, entity->at, "the weak reference '%s' must be static, and outside any function",
+                 name_text(entity->name));
+    if (is_code && entity->is_defined && !entity->is_gnu_inline && attributes->options.on & ~entity->options)
+        error_at(checker, attributes->at, "'optimize' comes after the definition of '%s'", entity->name->text);
+    if (is_code) change_options(entity, attributes->options);
+    apply_details(checker, entity, attributes->details, attributes->at);
 }

@@ -123,6 +123,7 @@ Entity *declare_function(Checker *checker, const Specifiers *specifiers, const D
         error_at(checker, declarator->at, "the function '%s' cannot have a variably modified type",
                  declarator->name->text);
     Entity *function = declare_linked(checker, declarator, type, storage);
+    change_options(function, checker->options_by_pragma);
     apply_entity_attributes(checker, function, declarator->attributes);
     if (declarator->attributes) function->alignment = MAX(function->alignment, declarator->attributes->alignment);
     bool is_inline = has_specifier(specifiers, SPECIFIER_INLINE);
@@ -299,12 +300,25 @@ void check_static_assertion(Checker *checker, Location at, Expr *condition, cons
         error_at(checker, at, "static assertion failed%s%s", message ? ": " : "", message ? message->bytes->text : "");
 }
 
+// The name need not be declared: it then has the type of its target.
+static void declare_weak_alias(Checker *checker, const WeakAlias *alias) {
+    Entity *entity = name_info(checker, alias->name)->linked, *target = name_info(checker, alias->target)->linked;
+    if (!entity)
+        entity = declare_linked(checker, &(Declarator){.name = alias->name, .at = alias->at},
+                                target ? target->type : checker->basic[C_INT], SPECIFIER_EXTERN);
+    apply_entity_attributes(checker, entity, &(Attributes){.at = alias->at, .details.alias_of = alias->target});
+}
+
 void finish_unit(Checker *checker) {
+    for_each(alias, checker->weak_aliases) declare_weak_alias(checker, alias);
     for_each(each, checker->linked) {
         Entity *entity = *each;
         bool is_alias = entity->details && entity->details->alias_of;
         if (name_info(checker, entity->name)->is_weak && entity->linkage == LINKAGE_EXTERNAL)
             entity->symbol_flags |= SYMBOL_WEAK;
+        if (entity->is_weak_reference && !(entity->details && entity->details->assembly_name))
+            error_at(checker, entity->at, "the weak reference '%s' does not name its target", entity->name->text);
+        is_alias |= entity->is_weak_reference;
         if (is_alias && entity->is_defined)
             error_at(checker, entity->at, "'%s' is both defined and an alias", entity->name->text);
         if (entity->is_tentative && !entity->is_defined && !is_alias) {
@@ -315,7 +329,8 @@ void finish_unit(Checker *checker) {
             }
             check_object_type(checker, entity);
             if (checker->options->common && entity->linkage == LINKAGE_EXTERNAL &&
-                !(entity->symbol_flags & (SYMBOL_THREAD | SYMBOL_WEAK)) && !entity->details)
+                !(entity->symbol_flags & (SYMBOL_THREAD | SYMBOL_WEAK)) && !entity->is_never_common &&
+                !(entity->details && entity->details->section))
                 entity->symbol_flags |= SYMBOL_COMMON;
             entity->is_defined = true;
             vec_push(checker->arena, &checker->defined, entity);
@@ -324,7 +339,7 @@ void finish_unit(Checker *checker) {
         }
         // The symbol of a function that is only offered for inlining belongs to another object, perhaps to libc.
         bool is_offer = entity->kind == ENTITY_FUNCTION && !entity->needs_external_definition;
-        if (!entity->has_visibility && ((entity->is_defined && !is_offer) || is_alias))
+        if (!entity->has_visibility && ((entity->is_defined && !is_offer) || (is_alias && !entity->is_weak_reference)))
             entity->symbol_flags |= checker->default_visibility;
         if (entity->linkage != LINKAGE_INTERNAL || is_alias || checker->diagnostics->error_count) continue;
         if (entity->is_defined && !(entity->type->qualifiers & QUALIFIER_CONST)) check_usage(checker, entity);

@@ -65,6 +65,7 @@ static Entity *define_function(Checker *checker, const FunctionHead *head) {
         note_at(checker, function->at, "the previous definition is here");
     }
     if (function->is_gnu_inline) function->needs_external_definition = !is_offer;
+    if (checker->accesses_fenv) function->options |= OPTION_USES_FENV;
     function->is_defined = true;
     function->at = head->declarator->at;
     return function;

@@ -32,9 +32,11 @@ Expr *make_operation(Checker *checker, Op op, CType *type, Expr *left, Expr *rig
     if (has_failed(left) || (right && has_failed(right))) return failed_expr(checker, at);
     Expr *expr = new_expr(checker, right ? EXPR_BINARY : EXPR_UNARY, type, at, left, right);
     expr->op = op;
-    if (type->is_signed && !checker->options->wrapv && (op == OP_ADD || op == OP_SUB || op == OP_MUL || op == OP_NEG))
+    if (type->is_signed && (op == OP_ADD || op == OP_SUB || op == OP_MUL || op == OP_NEG) && !checker->options->wrapv &&
+        !has_option(checker, OPTION_WRAPS))
         expr->flags = EXPR_NO_WRAP;
-    return fold(checker, expr);
+    bool waits = is_real(type) && right && has_option(checker, OPTION_USES_FENV) && !checker->in_static_initializer;
+    return waits ? expr : fold(checker, expr);
 }
 
 Expr *make_unary(Checker *checker, int kind, Expr *operand, Location at) {
