@@ -10,23 +10,81 @@ Section *get_section(Object *object, const char *name, uint32_t type, uint32_t f
     uint64_t *number = map_place(&object->arena, &object->section_by_name, interned->id);
     if (!*number) {
         Section *section = arena_new(&object->arena, Section);
-        *section = (Section){.name = interned, .index = object->sections.count, .type = type, .align = 1};
+        *section =
+            (Section){.name = interned, .index = object->sections.count, .type = type, .flags = flags, .align = 1};
         vec_push(&object->arena, &object->sections, section);
         *number = object->sections.count;
     }
-    Section *section = object->sections.items[*number - 1];
-    if (section->flags && (section->flags ^ flags) & (SHF_EXECINSTR | SHF_TLS))
-        fatal("section '%s' is given two kinds of contents: code, data and thread-local data do not mix", name);
-    section->flags |= flags;
+    return object->sections.items[*number - 1];
+}
+
+// ---- Sections for symbols
+
+enum { SHF_LARGE = 0x10000000 }; // it may lie more than 2 GiB from the code
+
+// Names that have a meaning, alone or before a dot and anything (System V ABI, "Special Sections", and gcc's own).
+static const struct {
+    const char *name;
+    uint32_t type, flags;
+} special_sections[] = {
+    {".text", SHT_PROGBITS, SHF_EXECINSTR},
+    {".init", SHT_PROGBITS, SHF_EXECINSTR},
+    {".fini", SHT_PROGBITS, SHF_EXECINSTR},
+    {".data", SHT_PROGBITS, SHF_WRITE},
+    {".data1", SHT_PROGBITS, SHF_WRITE},
+    {".bss", SHT_NOBITS, SHF_WRITE},
+    {".sbss", SHT_NOBITS, SHF_WRITE},
+    {".gnu.linkonce.b", SHT_NOBITS, SHF_WRITE},
+    {".noinit", SHT_NOBITS, SHF_WRITE},
+    {".persistent.bss", SHT_NOBITS, SHF_WRITE},
+    {".persistent", SHT_PROGBITS, SHF_WRITE},
+    {".tdata", SHT_PROGBITS, SHF_WRITE | SHF_TLS},
+    {".tbss", SHT_NOBITS, SHF_WRITE | SHF_TLS},
+    {".gnu.linkonce.tb", SHT_NOBITS, SHF_WRITE | SHF_TLS},
+    {".lrodata", SHT_PROGBITS, SHF_LARGE},
+    {".ldata", SHT_PROGBITS, SHF_WRITE | SHF_LARGE},
+    {".lbss", SHT_NOBITS, SHF_WRITE | SHF_LARGE},
+    {".preinit_array", SHT_PREINIT_ARRAY, SHF_WRITE},
+    {".init_array", SHT_INIT_ARRAY, SHF_WRITE},
+    {".fini_array", SHT_FINI_ARRAY, SHF_WRITE},
+};
+
+static bool is_of_family(const char *name, const char *family) {
+    size_t length = strlen(family);
+    return strncmp(name, family, length) == 0 && (!name[length] || name[length] == '.');
+}
+
+// What a name implies is added only if the contents ask for nothing else: a variable in `.text.x` makes it writable,
+// and not writable code.
+static Section *add_loaded_section(Object *object, const char *name, uint32_t flags) {
+    for (size_t i = 0; i < COUNT_OF(special_sections); i++) {
+        if (!is_of_family(name, special_sections[i].name)) continue;
+        uint32_t implied = special_sections[i].flags;
+        return get_section(object, name, special_sections[i].type, SHF_ALLOC | (flags & ~implied ? flags : implied));
+    }
+    bool is_note = strncmp(name, ".note", strlen(".note")) == 0;
+    return get_section(object, name, is_note ? SHT_NOTE : SHT_PROGBITS, SHF_ALLOC | flags);
+}
+
+Section *loaded_section(Object *object, const char *name, uint32_t flags) {
+    uint64_t number = map_get(&object->section_by_name, intern_string(name)->id);
+    Section *section = number ? object->sections.items[number - 1] : add_loaded_section(object, name, flags);
+    section->flags |= flags & ~SHF_TLS;
+    bool is_code = section->flags & SHF_EXECINSTR;
+    if ((section->flags ^ flags) & SHF_TLS || (is_code && (section->flags & SHF_WRITE || section->type == SHT_NOBITS)))
+        fatal("section '%s' is given two kinds of contents: code, variables and thread-local variables do not mix",
+              name);
     return section;
 }
 
-Section *code_section(Object *object, const Symbol *function, const char *usual) {
-    return get_section(object, function->section ? function->section->text : usual, SHT_PROGBITS,
-                       SHF_ALLOC | SHF_EXECINSTR);
+Section *section_for(Object *object, const Symbol *symbol, const char *usual, uint32_t flags, bool is_apart) {
+    if (symbol->section) return loaded_section(object, symbol->section->text, flags);
+    if (is_apart || symbol_has(symbol, SYMBOL_RETAINED))
+        usual = arena_format(&object->arena, "%s.%s", usual, symbol->name->text);
+    return loaded_section(object, usual, flags);
 }
 
-Section *read_only_section(Object *object) { return get_section(object, ".rodata", SHT_PROGBITS, SHF_ALLOC); }
+// ---- Contents
 
 uint64_t section_size(const Section *section) {
     return section->type == SHT_NOBITS ? section->size : section->bytes.count;
@@ -70,7 +128,7 @@ void patch_length(Section *section, uint32_t start) {
 
 void append_relocation(Object *object, Section *section, uint32_t type, const Symbol *target, int64_t addend,
                        unsigned size) {
-    vec_push(&object->arena, &section->relocations, (Relocation){section->bytes.count, type, target, addend});
+    vec_push(&object->arena, &section->relocations, (Relocation){section->bytes.count, target, addend, .type = type});
     append_integer(object, section, 0, size);
 }
 
@@ -89,7 +147,7 @@ Placement *placement_of(Object *object, const Symbol *symbol) {
 
 Placement *place_symbol(Object *object, const Symbol *symbol, Section *section, uint64_t offset, uint64_t size) {
     Placement *placement = placement_of(object, symbol);
-    if (section && symbol_has(symbol, SYMBOL_USED)) section->flags |= SHF_GNU_RETAIN; // under ld's --gc-sections
+    if (section && symbol_has(symbol, SYMBOL_RETAINED)) section->flags |= SHF_GNU_RETAIN;
     placement->section = section;
     placement->offset = offset;
     placement->size = size;
@@ -119,9 +177,9 @@ Address pooled_constant(Object *object, uint64_t low, uint64_t high, unsigned si
     const uint64_t bytes[2] = {low, high};
     uint64_t *number = map_place(&object->arena, &object->constants, intern((const char *)bytes, size)->id);
     if (!*number) {
-        Section *section = read_only_section(object);
-        place_symbol(object, private_symbol(object, "constant", SYMBOL_DATA), section,
-                     align_section(object, section, size), size);
+        const Symbol *symbol = private_symbol(object, "constant", SYMBOL_DATA);
+        Section *section = section_for(object, symbol, ".rodata", 0, object->code.data_sections);
+        place_symbol(object, symbol, section, align_section(object, section, size), size);
         bytes_append(&object->arena, &section->bytes, bytes, size);
         *number = object->placements.count;
     }

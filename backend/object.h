@@ -8,9 +8,10 @@
 // At `offset`, the linker puts what the ELF relocation `type` makes of `target + addend`.
 typedef struct {
     uint64_t offset;
-    uint32_t type;
     const Symbol *target;
     int64_t addend;
+    uint32_t type;
+    bool is_access; // the code reads or writes there, and does not learn the address
 } Relocation;
 
 // Code reaches data by 32-bit distances, so a section cannot usefully be larger.
@@ -23,6 +24,7 @@ typedef struct {
     uint32_t align;
     ByteVec bytes;
     uint64_t size;               // of a section that has no bytes
+    uint64_t code_size;          // functions come first in it, and end here
     Vec(Relocation) relocations; // by offset
 } Section;
 
@@ -38,6 +40,7 @@ typedef struct {
 struct Object {
     Arena arena;
     const Module *module;
+    CodeOptions code;
     Vec(Section *) sections;
     Map section_by_name;
     Vec(Placement *) placements; // in order of first mention
@@ -51,9 +54,12 @@ struct Object {
 
 // Finds or adds a section.
 Section *get_section(Object *object, const char *name, uint32_t type, uint32_t flags);
-// The section that the function asks for, or else the usual one.
-Section *code_section(Object *object, const Symbol *function, const char *usual);
-Section *read_only_section(Object *object);
+// The same for a section of the running program, whose name decides its type. `flags` is what the new contents need:
+// SHF_WRITE, SHF_EXECINSTR or SHF_TLS.
+Section *loaded_section(Object *object, const char *name, uint32_t flags);
+// The section that the symbol asks for, or else the usual one. The linker keeps or drops a section as a whole, so a
+// symbol that `is_apart` or is retained has one to itself, named USUAL.SYMBOL.
+Section *section_for(Object *object, const Symbol *symbol, const char *usual, uint32_t flags, bool is_apart);
 uint64_t section_size(const Section *section);
 void append_zeros(Object *object, Section *section, uint64_t count);
 // Pads with zeros to a multiple of `align`, and returns the new size.

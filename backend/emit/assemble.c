@@ -87,7 +87,12 @@ static void pad_with_nops(Object *object, Section *section, uint64_t count) {
 
 uint32_t function_alignment(const MFunction *mf) {
     bool is_fast = mf->options->optimize && !mf->options->for_size && !is_cold_function(mf);
-    return MAX(mf->source->symbol->align, is_fast ? FUNCTION_ALIGNMENT : 1);
+    uint32_t usual = is_fast ? FUNCTION_ALIGNMENT : 1, asked = mf->options->code.function_alignment;
+    return MAX(mf->source->symbol->align, asked ? asked : usual);
+}
+
+static Section *code_section(const MFunction *mf, const char *usual) {
+    return section_for(mf->object, mf->source->symbol, usual, SHF_EXECINSTR, mf->options->code.function_sections);
 }
 
 // What a block's offset counts from.
@@ -95,10 +100,11 @@ static const Symbol *origin_of(const MFunction *mf, const MBlock *block) {
     return block->is_split_off ? mf->cold_start : mf->start;
 }
 
-// Each entry is the distance from the table to a block, so the table needs no work from the loader.
+// Each entry is the distance from the table to a block, so the table needs no work from the loader. A table in a
+// shared section would keep the linker from dropping its function.
 static void place_jump_table(const MFunction *mf, const JumpTable *table) {
     Object *object = mf->object;
-    Section *section = read_only_section(object);
+    Section *section = section_for(object, table->symbol, ".rodata", 0, mf->options->code.function_sections);
     place_symbol(object, table->symbol, section, align_section(object, section, 4), 4 * (uint64_t)table->entries.count);
     for (uint32_t i = 0; i < table->entries.count; i++) {
         const MBlock *target = table->block->succs.items[table->entries.items[i]].block;
@@ -135,7 +141,8 @@ static uint32_t assemble_part(const MFunction *mf, uint32_t first, uint32_t end)
         if ((*block)->label) place_symbol(object, (*block)->label, section, section->bytes.count, 0);
         encode_block(mf, section, *block);
     }
-    uint32_t size = (uint32_t)(section->bytes.count - start);
+    section->code_size = section->bytes.count;
+    uint32_t size = (uint32_t)(section->code_size - start);
     record_unwinding(&part, size);
     if (mf->options->debug) {
         record_lines(&part, size);
@@ -146,18 +153,19 @@ static uint32_t assemble_part(const MFunction *mf, uint32_t first, uint32_t end)
 
 // Debuggers and profilers know a part by the name that gcc gives it. Its section comes after .text, unlike
 // .text.unlikely, because gdb moves any breakpoint that lies below a function's entry up to that entry.
-static const Symbol *place_cold_part(Object *object, const Symbol *function) {
+static const Symbol *place_cold_part(const MFunction *mf) {
+    Object *object = mf->object;
     Symbol *symbol = private_symbol(object, "cold", SYMBOL_FUNCTION);
-    const Name *name = intern_string(arena_format(&object->arena, "%s.cold", function->name->text));
+    const Name *name = intern_string(arena_format(&object->arena, "%s.cold", mf->source->symbol->name->text));
     if (!find_symbol(object->module, name)) symbol->name = name;
-    Section *section = code_section(object, function, ".text.split");
+    Section *section = code_section(mf, ".text.split");
     return place_symbol(object, symbol, section, section->bytes.count, 0)->symbol;
 }
 
 void assemble_function(MFunction *mf) {
     Object *object = mf->object;
     const Symbol *symbol = mf->source->symbol;
-    Section *section = code_section(object, symbol, is_cold_function(mf) ? ".text.unlikely" : ".text");
+    Section *section = code_section(mf, is_cold_function(mf) ? ".text.unlikely" : ".text");
     uint32_t alignment = function_alignment(mf), start = (uint32_t)align_up(section->bytes.count, alignment);
     size_function(mf, start);
     section->align = MAX(section->align, alignment);
@@ -171,7 +179,7 @@ void assemble_function(MFunction *mf) {
 
     uint32_t kept = mf->blocks.count;
     while (mf->blocks.items[kept - 1]->is_split_off) kept--;
-    if (kept < mf->blocks.count) mf->cold_start = place_cold_part(object, symbol);
+    if (kept < mf->blocks.count) mf->cold_start = place_cold_part(mf);
     placement->size = assemble_part(mf, 0, kept);
     if (mf->cold_start) placement_of(object, mf->cold_start)->size = assemble_part(mf, kept, mf->blocks.count);
     for_each(table, mf->tables)

@@ -100,18 +100,16 @@ static void put_expression(Writer *writer, Attribute attribute, const uint8_t *c
     bytes_append(&writer->object->arena, &writer->entries->bytes, code, length);
 }
 
-// In a list of ranges, a pair that starts with all ones gives the address that the following pairs count from.
+// In a list of ranges, a pair that starts with all ones gives the address that the following pairs count from. Ours
+// count from 0, so that the linker writes both ends, and can make a range empty when it drops the function.
 static void put_ranges(Writer *writer, const Description *scope) {
     Object *object = writer->object;
-    const Symbol *base = NULL;
     put_section_offset(writer, ITS_RANGES, writer->ranges_start, writer->ranges->bytes.count);
+    append_integer(object, writer->ranges, UINT64_MAX, ADDRESS_SIZE);
+    append_integer(object, writer->ranges, 0, ADDRESS_SIZE);
     for_each(extent, scope->extents) {
-        if (extent->function != base) {
-            append_integer(object, writer->ranges, UINT64_MAX, ADDRESS_SIZE);
-            append_relocation(object, writer->ranges, R_X86_64_64, base = extent->function, 0, ADDRESS_SIZE);
-        }
-        append_integer(object, writer->ranges, extent->start, ADDRESS_SIZE);
-        append_integer(object, writer->ranges, extent->end, ADDRESS_SIZE);
+        append_relocation(object, writer->ranges, R_X86_64_64, extent->function, extent->start, ADDRESS_SIZE);
+        append_relocation(object, writer->ranges, R_X86_64_64, extent->function, extent->end, ADDRESS_SIZE);
     }
     for (int i = 0; i < 2; i++) append_integer(object, writer->ranges, 0, ADDRESS_SIZE);
 }

@@ -2,8 +2,6 @@
 // The format is in the System V ABI, chapter 4.
 #include "backend/emit/emit.h"
 
-#include "support/fatal.h"
-
 #include <elf.h>
 
 typedef struct {
@@ -11,7 +9,8 @@ typedef struct {
     Vec(Elf64_Shdr) headers;
     Vec(const void *) contents; // beside `headers`
     Vec(Elf64_Sym) symbols;
-    ByteVec names; // of symbols and of sections
+    IndexVec symbol_sections; // beside `symbols`: the section numbers that do not fit there, and else 0
+    ByteVec names;            // of symbols and of sections
     uint64_t file_size;
 } Writer;
 
@@ -29,7 +28,18 @@ static void add_section(Writer *writer, Elf64_Shdr header, const void *contents)
 }
 
 // Section 0 of an ELF file is empty, and so is symbol 0. A symbol for each section follows that one.
-static uint16_t elf_index(const Section *section) { return (uint16_t)(section->index + 1); }
+static uint32_t elf_index(const Section *section) { return section->index + 1; }
+
+// A field of 16 bits holds the number of a section if it can, and else says that the number is elsewhere.
+static uint16_t short_index(uint32_t index) { return index < SHN_LORESERVE ? (uint16_t)index : SHN_XINDEX; }
+
+// The section may be null.
+static void add_entry(Writer *writer, Elf64_Sym entry, const Section *section) {
+    if (section) entry.st_shndx = short_index(elf_index(section));
+    vec_push(&writer->object->arena, &writer->symbols, entry);
+    vec_push(&writer->object->arena, &writer->symbol_sections,
+             section && entry.st_shndx == SHN_XINDEX ? elf_index(section) : 0);
+}
 
 static void add_symbol(Writer *writer, Placement *placement) {
     const Symbol *symbol = placement->symbol;
@@ -47,14 +57,12 @@ static void add_symbol(Writer *writer, Placement *placement) {
         .st_other = symbol_has(symbol, SYMBOL_HIDDEN)      ? STV_HIDDEN
                     : symbol_has(symbol, SYMBOL_PROTECTED) ? STV_PROTECTED
                                                            : STV_DEFAULT,
-        .st_shndx = placement->section ? elf_index(placement->section)
-                    : is_common        ? SHN_COMMON
-                                       : SHN_UNDEF,
+        .st_shndx = is_common ? SHN_COMMON : SHN_UNDEF,
         .st_value = is_common ? MAX(symbol->align, 1) : placement->offset,
         .st_size = placement->size,
     };
     placement->elf_index = writer->symbols.count;
-    vec_push(&writer->object->arena, &writer->symbols, entry);
+    add_entry(writer, entry, placement->section);
 }
 
 static bool is_local(const Placement *placement) {
@@ -64,14 +72,13 @@ static bool is_local(const Placement *placement) {
 // Local symbols come first. Returns their number.
 static uint32_t add_symbols(Writer *writer) {
     Object *object = writer->object;
-    vec_push(&object->arena, &writer->symbols, (Elf64_Sym){0});
+    add_entry(writer, (Elf64_Sym){0}, NULL);
     for_each(section, object->sections)
-        vec_push(&object->arena, &writer->symbols,
-                 (Elf64_Sym){.st_info = ELF64_ST_INFO(STB_LOCAL, STT_SECTION), .st_shndx = elf_index(*section)});
-    vec_push(&object->arena, &writer->symbols,
-             (Elf64_Sym){.st_name = add_name(writer, object->module->name),
-                         .st_info = ELF64_ST_INFO(STB_LOCAL, STT_FILE),
-                         .st_shndx = SHN_ABS});
+        add_entry(writer, (Elf64_Sym){.st_info = ELF64_ST_INFO(STB_LOCAL, STT_SECTION)}, *section);
+    Elf64_Sym file = {.st_name = add_name(writer, object->module->name),
+                      .st_info = ELF64_ST_INFO(STB_LOCAL, STT_FILE),
+                      .st_shndx = SHN_ABS};
+    add_entry(writer, file, NULL);
     for_each(placement, object->placements) {
         const Symbol *symbol = (*placement)->symbol;
         bool is_listed = !is_private_name(symbol->name) || symbol_has(symbol, SYMBOL_THREAD);
@@ -81,6 +88,39 @@ static uint32_t add_symbols(Writer *writer) {
     for_each(placement, object->placements)
         if (!is_local(*placement)) add_symbol(writer, *placement);
     return local_count;
+}
+
+// Returns the number of its section.
+static uint32_t add_symbol_table(Writer *writer) {
+    uint32_t local_count = add_symbols(writer), symbol_table = writer->headers.count;
+    add_section(writer,
+                (Elf64_Shdr){.sh_name = add_name(writer, ".symtab"),
+                             .sh_type = SHT_SYMTAB,
+                             .sh_size = writer->symbols.count * sizeof(Elf64_Sym),
+                             .sh_info = local_count,
+                             .sh_addralign = 8,
+                             .sh_entsize = sizeof(Elf64_Sym)},
+                writer->symbols.items);
+    if (writer->object->sections.count < SHN_LORESERVE) return symbol_table;
+    add_section(writer,
+                (Elf64_Shdr){.sh_name = add_name(writer, ".symtab_shndx"),
+                             .sh_type = SHT_SYMTAB_SHNDX,
+                             .sh_size = writer->symbols.count * sizeof(Elf64_Word),
+                             .sh_link = symbol_table,
+                             .sh_addralign = 4,
+                             .sh_entsize = sizeof(Elf64_Word)},
+                writer->symbol_sections.items);
+    return symbol_table;
+}
+
+// A plain distance to an exported name keeps the object out of shared libraries, where the loader may give that name to
+// another definition. Our own is as good for a function, and for reading a constant, so those are written as places in
+// their sections. A variable must have one address in the whole program, and for it the linker's refusal is right.
+static bool goes_by_name(const Relocation *relocation, const Placement *target) {
+    if (!target->elf_index) return false;
+    if (relocation->type != R_X86_64_PC32 || !target->section) return true;
+    bool reads_constant = relocation->is_access && symbol_has(target->symbol, SYMBOL_READ_ONLY);
+    return target->symbol->kind != SYMBOL_FUNCTION && !reads_constant;
 }
 
 // Distances within one section are filled in here; the rest are left to the linker.
@@ -96,9 +136,10 @@ static void add_relocations(Writer *writer, Section *section, uint32_t symbol_ta
             memcpy(section->bytes.items + relocation->offset, &distance, sizeof distance);
             continue;
         }
-        uint32_t symbol = target->elf_index ? target->elf_index : elf_index(target->section);
+        bool by_name = goes_by_name(relocation, target);
+        uint32_t symbol = by_name ? target->elf_index : elf_index(target->section);
         entries.items[entries.count++] = (Elf64_Rela){relocation->offset, ELF64_R_INFO(symbol, relocation->type),
-                                                      target->elf_index ? relocation->addend : in_section};
+                                                      by_name ? relocation->addend : in_section};
     }
     if (!entries.count) return;
     add_section(writer,
@@ -119,7 +160,11 @@ static void write_at(FILE *out, uint64_t *position, uint64_t offset, const void 
     *position += size;
 }
 
-static void write_file(const Writer *writer, FILE *out) {
+// What is too large for the file's header is in the header of section 0.
+static void write_file(Writer *writer, FILE *out) {
+    uint32_t count = writer->headers.count, names = count - 1;
+    if (count >= SHN_LORESERVE) writer->headers.items[0].sh_size = count;
+    if (names >= SHN_LORESERVE) writer->headers.items[0].sh_link = names;
     Elf64_Ehdr header = {
         .e_ident = {ELFMAG0, ELFMAG1, ELFMAG2, ELFMAG3, ELFCLASS64, ELFDATA2LSB, EV_CURRENT, ELFOSABI_GNU},
         .e_type = ET_REL,
@@ -128,23 +173,21 @@ static void write_file(const Writer *writer, FILE *out) {
         .e_shoff = align_up(writer->file_size, 8),
         .e_ehsize = sizeof(Elf64_Ehdr),
         .e_shentsize = sizeof(Elf64_Shdr),
-        .e_shnum = (uint16_t)writer->headers.count,
-        .e_shstrndx = (uint16_t)(writer->headers.count - 1),
+        .e_shnum = count < SHN_LORESERVE ? (uint16_t)count : 0,
+        .e_shstrndx = short_index(names),
     };
     uint64_t position = 0;
     write_at(out, &position, 0, &header, sizeof header);
-    for (uint32_t i = 1; i < writer->headers.count; i++) {
+    for (uint32_t i = 1; i < count; i++) {
         const Elf64_Shdr *section = &writer->headers.items[i];
         if (section->sh_type != SHT_NOBITS)
             write_at(out, &position, section->sh_offset, writer->contents.items[i], section->sh_size);
     }
-    write_at(out, &position, header.e_shoff, writer->headers.items, writer->headers.count * sizeof(Elf64_Shdr));
+    write_at(out, &position, header.e_shoff, writer->headers.items, count * sizeof(Elf64_Shdr));
 }
 
 void write_elf(Object *object, FILE *out) {
-    enum { MOST_SECTIONS = 30000 };                          // each may bring a second one, for its relocations
     get_section(object, ".note.GNU-stack", SHT_PROGBITS, 0); // its presence makes the stack non-executable
-    if (object->sections.count > MOST_SECTIONS) fatal("more than the limit of %d sections", MOST_SECTIONS);
 
     Writer writer = {.object = object};
     add_name(&writer, "");
@@ -160,15 +203,7 @@ void write_elf(Object *object, FILE *out) {
                                  .sh_addralign = section->align},
                     section->bytes.items);
     }
-    uint32_t local_count = add_symbols(&writer), symbol_table = writer.headers.count;
-    add_section(&writer,
-                (Elf64_Shdr){.sh_name = add_name(&writer, ".symtab"),
-                             .sh_type = SHT_SYMTAB,
-                             .sh_size = writer.symbols.count * sizeof(Elf64_Sym),
-                             .sh_info = local_count,
-                             .sh_addralign = 8,
-                             .sh_entsize = sizeof(Elf64_Sym)},
-                writer.symbols.items);
+    uint32_t symbol_table = add_symbol_table(&writer);
     for_each(section, object->sections) add_relocations(&writer, *section, symbol_table);
     writer.headers.items[symbol_table].sh_link = writer.headers.count;
     uint32_t name = add_name(&writer, ".strtab");

@@ -53,7 +53,7 @@ void print_symbol_name(FILE *out, const Symbol *symbol);
 void print_mir(Printer *printer, const MFunction *mf);
 // An assembled function, as NASM source.
 void print_assembly(Printer *printer, const MFunction *mf);
-// What goes before the functions (declarations) and after them (every section that is not code).
+// What goes before the functions (declarations) and after them (all that is not a function).
 // `code_hash` tells this file's code from any other's.
 void print_assembly_header(Printer *printer);
 void print_assembly_data(Printer *printer, uint64_t code_hash);

@@ -122,8 +122,8 @@ static uint8_t *put_register_address(uint8_t *at, unsigned reg_field, const Addr
 // The processor measures from the end of the instruction, which is `rest` bytes past the field.
 static uint8_t *put_symbol(Object *object, Section *section, uint8_t *at, uint32_t type, const Address *address,
                            unsigned rest) {
-    Relocation relocation = {(uint64_t)(at - section->bytes.items), type, address->symbol,
-                             (int64_t)address->displacement - 4 - rest};
+    Relocation relocation = {(uint64_t)(at - section->bytes.items), address->symbol,
+                             (int64_t)address->displacement - 4 - rest, .type = type};
     vec_push(&object->arena, &section->relocations, relocation);
     return put_integer(at, 0, 4);
 }
@@ -143,6 +143,7 @@ static uint8_t *put_operands(Object *object, Section *section, uint8_t *at, cons
                         : kind == AT_TLS_OFFSET ? R_X86_64_GOTTPOFF
                                                 : R_X86_64_PC32;
         at = put_symbol(object, section, at, type, &inst->address, encoding.immediate_size);
+        vec_last(section->relocations).is_access = inst->op != M_LEA;
     }
     return put_integer(at, inst->immediate, encoding.immediate_size);
 }

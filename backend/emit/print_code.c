@@ -161,14 +161,14 @@ static void print_label(FILE *out, const Symbol *symbol) {
 }
 
 // NASM cannot name the GOT entry of a function in the same section, so a pointer of our own stands in for it.
-static void use_own_pointer(Printer *printer, Address *address) {
+static void use_own_pointer(Printer *printer, const MFunction *mf, Address *address) {
     if (address->kind != AT_GOT || address->symbol->kind != SYMBOL_FUNCTION || !is_defined(address->symbol)) return;
     Object *object = printer->object;
     uint64_t *number = map_place(&object->arena, &printer->pointer_by_function, address->symbol->name->id);
     if (!*number) {
-        Section *section = get_section(object, ".data.rel.ro", SHT_PROGBITS, SHF_ALLOC | SHF_WRITE);
-        place_symbol(object, private_symbol(object, "pointer", SYMBOL_DATA), section, align_section(object, section, 8),
-                     8);
+        const Symbol *pointer = private_symbol(object, "pointer", SYMBOL_DATA);
+        Section *section = section_for(object, pointer, ".data.rel.ro", SHF_WRITE, mf->options->code.function_sections);
+        place_symbol(object, pointer, section, align_section(object, section, 8), 8);
         append_relocation(object, section, R_X86_64_64, address->symbol, 0, 8);
         *number = object->placements.count;
     }
@@ -185,15 +185,15 @@ void print_assembly(Printer *printer, const MFunction *mf) {
     print_label(out, symbol);
     if (mf->start != symbol) print_label(out, mf->start);
 
-    BitSet has_block = bitset_new(mf->arena, printer->object->module->symbols.count);
+    Map has_block = {0};
     for_each(block, mf->blocks)
-        if ((*block)->label) bitset_add(has_block, (*block)->label->id);
+        if ((*block)->label) map_put(mf->arena, &has_block, (*block)->label->id, true);
     for_each(label, mf->source->labels)
-        if (!bitset_has(has_block, (*label)->id)) print_label(out, *label);
+        if (!map_get(&has_block, (*label)->id)) print_label(out, *label);
 
     Position last = {0};
     for_each(block, mf->blocks) {
-        for_each(inst, (*block)->insts) use_own_pointer(printer, &inst->address);
+        for_each(inst, (*block)->insts) use_own_pointer(printer, mf, &inst->address);
         if ((*block)->is_split_off && !block[-1]->is_split_off) {
             fprintf(out, "section %s\n", placement_of(printer->object, mf->cold_start)->section->name->text);
             print_label(out, mf->cold_start);

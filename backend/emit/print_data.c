@@ -1,4 +1,4 @@
-// The rest of a NASM file: declarations, and every section that is not code. These sections are printed
+// The rest of a NASM file: declarations, and all that is not a function. This is printed
 // from the same bytes and relocations that go into an object file.
 #include "backend/emit/emit.h"
 
@@ -66,7 +66,9 @@ static void declare_symbol_to_nasm(FILE *out, const Placement *placement) {
         print_refusal(out, symbol, "is thread-local and defined in another file");
 }
 
-static uint64_t place_key(const Placement *placement) { return placement->offset << 16 | placement->section->index; }
+static uint64_t place_key(const Placement *placement) {
+    return pair_key(placement->section->index, (uint32_t)placement->offset);
+}
 
 // Whether the linker, and not this file, says which definition a mention of one of our symbols means.
 static bool is_bound_by_name(Object *object, const Symbol *symbol) {
@@ -91,8 +93,24 @@ static void refuse_ambiguous_names(Printer *printer) {
     }
 }
 
+// NASM cannot mark a section as retained. But the linker keeps every note, and so all that a note refers to.
+static void note_retained_symbols(Object *object) {
+    static const struct {
+        Elf64_Nhdr header;
+        char owner[8];
+    } note = {{.n_namesz = sizeof "minicc", .n_descsz = 4}, "minicc"};
+    for_each(placement, object->placements) {
+        if (!(*placement)->section || !symbol_has((*placement)->symbol, SYMBOL_RETAINED)) continue;
+        Section *section = loaded_section(object, ".note.retained", 0);
+        align_section(object, section, 4);
+        bytes_append(&object->arena, &section->bytes, &note, sizeof note);
+        append_relocation(object, section, R_X86_64_PC32, (*placement)->symbol, 0, 4);
+    }
+}
+
 void print_assembly_header(Printer *printer) {
     FILE *out = printer->out;
+    note_retained_symbols(printer->object);
     fputs("bits 64\ndefault rel\n%use smartalign\nalignmode p6, nojmp\n\n", out);
     fputs("section .note.GNU-stack noalloc noexec nowrite progbits\n", out);
     for_each(section, printer->object->sections) declare_section(out, *section);
@@ -183,32 +201,39 @@ static void print_global_twin(FILE *out, uint64_t unique) {
     fprintf(out, "global thread.%" PRIx64 ":data hidden\nthread.%" PRIx64 ":\n", unique, unique);
 }
 
+// The functions have been printed, with their labels and relocations.
+static Cursor after_functions(const Section *section) {
+    Cursor cursor = {section, section->code_size, 0};
+    FIND_FIRST(cursor.relocation, section->relocations.count,
+               section->relocations.items[cursor.relocation].offset >= section->code_size);
+    return cursor;
+}
+
 void print_assembly_data(Printer *printer, uint64_t code_hash) {
     Object *object = printer->object;
     Vec(Placement *) placed = {0};
     for_each(placement, object->placements) {
-        const Section *section = (*placement)->section;
-        if (section && (!(section->flags & SHF_EXECINSTR) || (*placement)->symbol->alias_of))
+        const Symbol *symbol = (*placement)->symbol;
+        if ((*placement)->section && (symbol->kind == SYMBOL_DATA || symbol->alias_of))
             vec_push(&object->arena, &placed, *placement);
     }
     vec_sort(placed, compare_placements);
 
     uint32_t next = 0;
     for_each(section, object->sections) {
-        bool is_code = (*section)->flags & SHF_EXECINSTR;
-        Cursor cursor = {.section = *section};
+        Cursor cursor = after_functions(*section);
         fprintf(printer->out, "\nsection %s\n", (*section)->name->text);
         for (; next < placed.count && placed.items[next]->section == *section; next++) {
-            if (!is_code) print_up_to(printer, &cursor, placed.items[next]->offset);
+            print_up_to(printer, &cursor, placed.items[next]->offset);
             const Symbol *symbol = placed.items[next]->symbol;
             if (symbol_has(symbol, SYMBOL_THREAD) && symbol_has(symbol, SYMBOL_LOCAL))
                 print_global_twin(printer->out, hash_mix(mix_text(code_hash, object->module->name), next));
             print_symbol_name(printer->out, symbol);
-            if (is_code)
+            if (placed.items[next]->offset < cursor.offset)
                 fprintf(printer->out, " equ $$+%" PRIu64 "\n", placed.items[next]->offset);
             else
                 fputs(":\n", printer->out);
         }
-        if (!is_code) print_up_to(printer, &cursor, section_size(*section));
+        print_up_to(printer, &cursor, section_size(*section));
     }
 }

@@ -11,32 +11,25 @@ static bool is_all_zero(const Data *data) {
     return !data->addresses.count;
 }
 
-static uint32_t type_of_named_section(const char *name) {
-    if (!strncmp(name, ".init_array", strlen(".init_array"))) return SHT_INIT_ARRAY;
-    if (!strncmp(name, ".fini_array", strlen(".fini_array"))) return SHT_FINI_ARRAY;
-    if (!strncmp(name, ".note", strlen(".note"))) return SHT_NOTE;
-    return !strcmp(name, ".preinit_array") ? SHT_PREINIT_ARRAY : SHT_PROGBITS;
+// Constant zeros are stored, since the sections that take no room in the file are writable.
+static const char *usual_section(const Object *object, const Symbol *symbol, uint32_t flags) {
+    enum { LARGE_VARIABLE = 1 << 27 }; // the linker puts .lbss last, where it pushes no small variable out of reach
+    bool is_blank =
+        object->code.no_bss ? !symbol->data->byte_count && !symbol->data->addresses.count : is_all_zero(symbol->data);
+    if (flags & SHF_TLS) return is_blank ? ".tbss" : ".tdata";
+    if (symbol_has(symbol, SYMBOL_READ_ONLY)) return flags & SHF_WRITE ? ".data.rel.ro" : ".rodata";
+    return !is_blank ? ".data" : symbol->size >= LARGE_VARIABLE ? ".lbss" : ".bss";
 }
 
+// The loader has to write a constant that holds addresses, and protects it afterwards.
 static Section *data_section(Object *object, const Symbol *symbol) {
-    bool is_thread = symbol_has(symbol, SYMBOL_THREAD),
-         is_constant = symbol_has(symbol, SYMBOL_READ_ONLY) && !is_thread;
-    bool is_final = is_constant && !symbol->data->addresses.count; // the loader has no address to fill in
-    uint32_t flags = SHF_ALLOC | (is_final ? 0 : SHF_WRITE) | (is_thread ? SHF_TLS : 0);
-    if (symbol->section) {
-        Section *section =
-            get_section(object, symbol->section->text, type_of_named_section(symbol->section->text), flags);
-        if (section->type == SHT_NOBITS && !is_all_zero(symbol->data))
-            fatal("'%s' is not zero, so it cannot be in section '%s'", symbol->name->text, section->name->text);
-        return section;
-    }
-    enum { LARGE_CONSTANT = 1 << 16 }; // above this, zeros are not worth storing to have them protected
-    enum { LARGE_VARIABLE = 1 << 27 }; // the linker puts .lbss last, where it pushes no small variable out of reach
-    const char *zeros = is_thread ? ".tbss" : symbol->size >= LARGE_VARIABLE ? ".lbss" : ".bss";
-    if (is_all_zero(symbol->data) && (!is_constant || symbol->size > LARGE_CONSTANT))
-        return get_section(object, zeros, SHT_NOBITS, flags | SHF_WRITE);
-    const char *name = is_thread ? ".tdata" : is_final ? ".rodata" : is_constant ? ".data.rel.ro" : ".data";
-    return get_section(object, name, SHT_PROGBITS, flags);
+    bool is_final = symbol_has(symbol, SYMBOL_READ_ONLY) && !symbol->data->addresses.count;
+    uint32_t flags = symbol_has(symbol, SYMBOL_THREAD) ? SHF_WRITE | SHF_TLS : is_final ? 0 : SHF_WRITE;
+    Section *section =
+        section_for(object, symbol, usual_section(object, symbol, flags), flags, object->code.data_sections);
+    if (section->type == SHT_NOBITS && !is_all_zero(symbol->data))
+        fatal("'%s' is not zero, so it cannot be in section '%s'", symbol->name->text, section->name->text);
+    return section;
 }
 
 static void place_variable(Object *object, const Symbol *symbol) {
@@ -54,13 +47,13 @@ static void place_variable(Object *object, const Symbol *symbol) {
         memcpy(section->bytes.items + start, symbol->data->bytes, symbol->data->byte_count);
     for_each(address, symbol->data->addresses)
         vec_push(&object->arena, &section->relocations,
-                 (Relocation){start + address->offset, R_X86_64_64, address->target, address->addend});
+                 (Relocation){start + address->offset, address->target, address->addend, .type = R_X86_64_64});
 }
 
 // The linker sorts the arrays of start-up and exit functions by the number in their names.
-static void list_in_array(Object *object, const Symbol *function, const char *array) {
-    const char *name = function->priority ? arena_format(&object->arena, "%s.%05u", array, function->priority) : array;
-    Section *section = get_section(object, name, type_of_named_section(name), SHF_ALLOC | SHF_WRITE);
+static void list_in_array(Object *object, const Symbol *function, const char *array, uint32_t priority) {
+    const char *name = priority ? arena_format(&object->arena, "%s.%05u", array, priority) : array;
+    Section *section = loaded_section(object, name, SHF_WRITE);
     align_section(object, section, 8);
     append_relocation(object, section, R_X86_64_64, function, 0, 8);
 }
@@ -77,8 +70,9 @@ void place_data(Object *object) {
     for_each(symbol, object->module->symbols) {
         if ((*symbol)->data) place_variable(object, *symbol);
         if (!is_defined(*symbol)) continue;
-        if (symbol_has(*symbol, SYMBOL_CONSTRUCTOR)) list_in_array(object, *symbol, ".init_array");
-        if (symbol_has(*symbol, SYMBOL_DESTRUCTOR)) list_in_array(object, *symbol, ".fini_array");
+        if (symbol_has(*symbol, SYMBOL_CONSTRUCTOR)) list_in_array(object, *symbol, ".init_array", (*symbol)->priority);
+        if (symbol_has(*symbol, SYMBOL_DESTRUCTOR))
+            list_in_array(object, *symbol, ".fini_array", (*symbol)->exit_priority);
     }
     for_each(symbol, object->module->symbols)
         if ((*symbol)->alias_of) place_alias(object, *symbol);

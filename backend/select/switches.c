@@ -42,6 +42,7 @@ static int64_t cluster_high(const Cluster *cluster) { return cluster->cases[clus
 
 // How many cases from the first make a table. The search gives up once the run is far too sparse.
 static uint32_t table_length(const Lowering *lowering, const SwitchCase *cases, uint32_t count) {
+    if (lowering->mf->options->code.no_jump_tables) return 0;
     uint64_t entries_per_case =
         lowering->mf->options->for_size ? MOST_ENTRIES_PER_CASE_FOR_SIZE : MOST_ENTRIES_PER_CASE;
     uint32_t best = 0;

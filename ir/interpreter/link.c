@@ -8,6 +8,7 @@
 typedef struct {
     const Symbol *symbol;
     uint64_t address;
+    uint32_t priority; // in the list of constructors, or of destructors
 } Definition;
 
 typedef struct {
@@ -84,8 +85,10 @@ static uint64_t strength(const Symbol *symbol) {
 static void offer_definition(Linker *linker, Definition definition) {
     Arena *arena = &linker->machine->arena;
     const Symbol *symbol = definition.symbol;
-    if (symbol_has(symbol, SYMBOL_CONSTRUCTOR)) vec_push(arena, &linker->constructors, definition);
-    if (symbol_has(symbol, SYMBOL_DESTRUCTOR)) vec_push(arena, &linker->destructors, definition);
+    if (symbol_has(symbol, SYMBOL_CONSTRUCTOR))
+        vec_push(arena, &linker->constructors, (Definition){symbol, definition.address, symbol->priority});
+    if (symbol_has(symbol, SYMBOL_DESTRUCTOR))
+        vec_push(arena, &linker->destructors, (Definition){symbol, definition.address, symbol->exit_priority});
     if (symbol_has(symbol, SYMBOL_LOCAL)) return;
     const Definition *rival = as_pointer(map_get(&linker->exported, symbol->name->id));
     if (rival && MIN(strength(rival->symbol), strength(symbol)) == UINT64_MAX)
@@ -148,7 +151,7 @@ static void resolve_references(Linker *linker, const Module *module, uint64_t *a
 // Those without a priority come last. Addresses rise in the order of definition.
 static int compare_priorities(const void *a, const void *b) {
     const Definition *first = a, *second = b;
-    uint32_t x = first->symbol->priority - 1, y = second->symbol->priority - 1;
+    uint32_t x = first->priority - 1, y = second->priority - 1;
     return x != y ? THREE_WAY(x, y) : THREE_WAY(first->address, second->address);
 }
 
@@ -173,7 +176,7 @@ void link_modules(Machine *machine) {
         place_definitions(&linker, module, addresses);
         for_each(symbol, module->symbols)
             if (is_defined(*symbol) && (*symbol)->kind != SYMBOL_LABEL)
-                offer_definition(&linker, (Definition){*symbol, addresses[(*symbol)->id]});
+                offer_definition(&linker, (Definition){.symbol = *symbol, .address = addresses[(*symbol)->id]});
     }
     for (uint32_t i = 0; i < request->module_count; i++)
         resolve_references(&linker, request->modules[i], linker.addresses[i]);

@@ -27,8 +27,8 @@ test_addresses_lead_to_source_lines() {
 
 test_debugging_information_leaves_the_code_alone() {
     write_program
-    minicc -c lines.c -o plain.o
-    minicc -c -g lines.c -o debug.o
+    minicc -O2 -c lines.c -o plain.o
+    minicc -O2 -c -g lines.c -o debug.o
     for name in plain debug; do objcopy -O binary -j .text $name.o $name.text; done
     cmp plain.text debug.text
     readelf -S plain.o >sections

@@ -93,7 +93,7 @@ test_gdb_gives_a_full_backtrace() {
 
 test_valgrind_names_the_lines() {
     write_deep_program
-    minicc -g program.c -o program
+    minicc -O2 -g program.c -o program
     status 9 valgrind -q --error-exitcode=9 --read-inline-info=yes ./program 2
     for text in 'Invalid read' 'leaf (program.c:6)' 'inlined (program.c:8)' 'dynamic (program.c:16)' 'main (program.c:28)'; do
         holds stderr "$text"
@@ -103,7 +103,7 @@ test_valgrind_names_the_lines() {
 
 test_perf_finds_the_hot_line_and_its_callers() {
     write_deep_program
-    minicc -g program.c -o program
+    minicc -O2 -g program.c -o program
     status 0 perf record --no-buildid-cache -e cpu-clock:u -F 500 --call-graph dwarf,32768 ./program 100000000
     status 0 perf script -F ip,sym,srcline
     for text in leaf program.c:5 early dynamic large main; do holds stdout "$text"; done
