@@ -9,6 +9,7 @@ enum { FEWEST_TABLE_CASES = 5, LARGEST_TABLE = 1 << 20, MOST_BIT_TARGETS = 2, WO
 
 // How sparse a table may be.
 enum { MOST_ENTRIES_PER_CASE = 10, MOST_ENTRIES_PER_CASE_FOR_SIZE = 3 };
+enum { LOOK_AHEAD = 128 }; // in cases
 // Keeps the sums of probabilities, which are divided by, above zero.
 static const float LEAST_PROBABILITY = 1e-9F;
 
@@ -40,13 +41,14 @@ static uint64_t span(const SwitchCase *first, const SwitchCase *last) {
 }
 static int64_t cluster_high(const Cluster *cluster) { return cluster->cases[cluster->count - 1].high; }
 
-// How many cases from the first make a table. The search gives up once the run is far too sparse.
+// How many cases from the first make a table. The search gives up once the run is far too sparse, or has long been a
+// little too sparse: it starts again at each cluster, so it must cost no more than a multiple of what it finds.
 static uint32_t table_length(const Lowering *lowering, const SwitchCase *cases, uint32_t count) {
     if (lowering->mf->options->code.no_jump_tables) return 0;
     uint64_t entries_per_case =
         lowering->mf->options->for_size ? MOST_ENTRIES_PER_CASE_FOR_SIZE : MOST_ENTRIES_PER_CASE;
     uint32_t best = 0;
-    for (uint32_t i = 0; i < count; i++) {
+    for (uint32_t i = 0; i < count && i < 2 * best + LOOK_AHEAD; i++) {
         uint64_t size = span(cases, cases + i);
         if (size >= LARGEST_TABLE || size > entries_per_case * 4 * (i + 8)) break;
         if (size < entries_per_case * (i + 1)) best = i + 1;
