@@ -62,6 +62,7 @@ struct Description {
     bool is_incomplete, has_prototype;
     const Symbol *symbol; // of a function or a static variable
     Description *parent;
+    Description *outer; // of a scope: the one round it in the source, which is its parent except within a macro
     Vec(Description *) children;
     Map scope_at; // of a function: position_key to the id of the scope that the code from there belongs to
 
@@ -75,9 +76,10 @@ struct Description {
 // Where a local variable is, or the size of a variable-length array. Only unoptimized functions have these.
 struct Home {
     Description *description;
-    Inst *address;    // a slot, a parameter that is passed on the stack, or the first aligned address in a slot
-    bool is_indirect; // what is there is a pointer to the variable
-    Inst *divisor;    // for a dimension: the size of an element, as a constant or as the slot that holds it
+    Inst *address;       // a slot, a parameter that is passed on the stack, or the first aligned address in a slot
+    bool is_indirect;    // what is there is a pointer to the variable
+    Inst *divisor;       // for a dimension: the size of an element, as a constant or as the slot that holds it
+    uint32_t inlined_at; // as in a Position: the inlined call that this copy of the variable belongs to, or 0
 };
 
 // Adds a last child. The first call, with no parent, makes the root. The module owns the result.

@@ -12,23 +12,40 @@ typedef struct {
     const MFunction *mf;
     Module *module;
     Description *function;
-    Map scope_by_call; // Position.inlined_at to the id of a description
+    Map copies; // by an inlined call and the id of a description in its function: the id of that call's copy
 } Scopes;
 
+static Description *scope_at(Scopes *scopes, Position position);
+
+// What a function, or a scope or a variable in it, has become in an inlined call. Call 0 is the function's own code.
+static Description *as_inlined(Scopes *scopes, uint32_t call, Description *original) {
+    if (!call) return original;
+    Module *module = scopes->module;
+    uint64_t key = pair_key(call, original->id), id = map_get(&scopes->copies, key);
+    if (id) return module->descriptions.items[id];
+    bool is_whole = original->kind == DESCRIBES_FUNCTION;
+    Position site = module->inlined_calls.items[call];
+    Description *copy =
+        is_whole ? add_description(module, scope_at(scopes, site), DESCRIBES_INLINED_CALL, NULL)
+                 : add_description(module, as_inlined(scopes, call, original->parent), original->kind, original->name);
+    copy->position = is_whole ? site : original->position;
+    copy->type = is_whole ? original : original->type;
+    copy->symbol = is_whole ? NULL : original->symbol;
+    map_put(scopes->mf->arena, &scopes->copies, key, copy->id);
+    for_each(child, original->children)
+        if ((*child)->symbol && !scopes->mf->options->optimize) as_inlined(scopes, call, *child); // a static variable
+    return copy;
+}
+
+// Optimized code has no variables to show, so its inlined calls do without their inner scopes.
 static Description *scope_at(Scopes *scopes, Position position) {
     Module *module = scopes->module;
     uint32_t call = position.inlined_at;
-    uint64_t id =
-        call ? map_get(&scopes->scope_by_call, call) : map_get(&scopes->function->scope_at, position_key(position));
-    if (id) return module->descriptions.items[id];
     uint64_t callee = call ? map_get(&module->inlined_callees, call) : 0;
-    if (!callee) return scopes->function;
-    Position site = module->inlined_calls.items[call];
-    Description *scope = add_description(module, scope_at(scopes, site), DESCRIBES_INLINED_CALL, NULL);
-    scope->position = site;
-    scope->type = module->descriptions.items[callee];
-    map_put(scopes->mf->arena, &scopes->scope_by_call, call, scope->id);
-    return scope;
+    if (call && !callee) return scopes->function;
+    Description *function = call ? module->descriptions.items[callee] : scopes->function;
+    uint64_t id = call && scopes->mf->options->optimize ? 0 : map_get(&function->scope_at, position_key(position));
+    return as_inlined(scopes, call, id ? module->descriptions.items[id] : function);
 }
 
 // The bytes belong to the scope, and to all that enclose it.
@@ -42,23 +59,23 @@ static void extend(Module *module, Description *scope, Extent extent) {
     }
 }
 
-static void place_scopes(const MFunction *mf, Description *function, uint32_t size) {
-    Scopes scopes = {mf, mf->source->module, function, {0}};
-    Description *current = function;
+static void place_scopes(Scopes *scopes, uint32_t size) {
+    const MFunction *mf = scopes->mf;
+    Description *current = scopes->function;
     uint32_t start = 0;
     for_each(block, mf->blocks) {
         uint32_t offset = (*block)->offset;
         for_each(inst, (*block)->insts) {
-            Description *scope = inst->position.line ? scope_at(&scopes, inst->position) : current;
+            Description *scope = inst->position.line ? scope_at(scopes, inst->position) : current;
             if (scope != current) {
-                extend(scopes.module, current, (Extent){mf->start, start, offset});
+                extend(scopes->module, current, (Extent){mf->start, start, offset});
                 current = scope;
                 start = offset;
             }
             offset += inst->length;
         }
     }
-    extend(scopes.module, current, (Extent){mf->start, start, size});
+    extend(scopes->module, current, (Extent){mf->start, start, size});
 }
 
 // ---- Variables
@@ -78,7 +95,7 @@ static void put_operation(Locator *locator, unsigned operation, int64_t operand)
     append_leb128(locator->object, &locator->code, operand);
 }
 
-// Returns false if the object has no memory, because nothing uses it.
+// Returns false if the object has no memory.
 static bool push_address(Locator *locator, const Inst *address) {
     if (address->op == OP_PARAM) {
         put_operation(locator, PUSH_FRAME_OFFSET, locator->arguments.places[address->index].offset);
@@ -112,7 +129,8 @@ static bool locate(Locator *locator, const Home *home) {
     return true;
 }
 
-static void place_variables(const MFunction *mf) {
+static void place_variables(Scopes *scopes) {
+    const MFunction *mf = scopes->mf;
     Locator locator = {
         .object = mf->object, .mf = mf, .arguments = lay_out_arguments(mf->arena, mf->source->signature)};
     for (uint32_t i = 0; i < mf->frame.count; i++)
@@ -120,7 +138,8 @@ static void place_variables(const MFunction *mf) {
             map_put(mf->arena, &locator.frame_object_by_slot, mf->frame.items[i].value->id, i + 1);
     for_each(home, mf->source->homes) {
         locator.code.bytes = (ByteVec){0};
-        if (locate(&locator, home)) home->description->expression = locator.code.bytes;
+        if (locate(&locator, home))
+            as_inlined(scopes, home->inlined_at, home->description)->expression = locator.code.bytes;
     }
 }
 
@@ -138,6 +157,7 @@ static Description *description_of(const Function *fn) {
 void record_places(const MFunction *mf, uint32_t size) {
     Description *function = description_of(mf->source);
     function->has_own_convention = mf->options->optimize && symbol_has(mf->source->symbol, SYMBOL_LOCAL);
-    place_scopes(mf, function, size);
-    place_variables(mf);
+    Scopes scopes = {mf, mf->source->module, function, {0}};
+    place_scopes(&scopes, size);
+    place_variables(&scopes);
 }

@@ -148,21 +148,31 @@ static bool declares(const Stmt *block) {
     return stmt;
 }
 
+static uint64_t *scope_id_at(Lowerer *lowerer, Position position) {
+    return map_place(&lowerer->module->arena, &lowerer->function->symbol->description->scope_at,
+                     position_key(position));
+}
+
+// All of a macro's expansion has one position, and a position has one scope. So each block of an expansion is put
+// inside the one before it and takes the position over, and the variables of all of them are seen throughout.
 void enter_scope(Lowerer *lowerer, const Stmt *block) {
-    if (lowerer->scope && block != lowerer->function->definition->body && declares(block))
-        lowerer->scope = add(lowerer, lowerer->scope, DESCRIBES_SCOPE, NULL);
+    Description *outer = lowerer->scope;
+    if (!outer || block == lowerer->function->definition->body || !declares(block)) return;
+    uint64_t *id = scope_id_at(lowerer, position_of(lowerer, block->at));
+    Description *parent = *id > outer->id ? lowerer->module->descriptions.items[*id] : outer;
+    lowerer->scope = add(lowerer, parent, DESCRIBES_SCOPE, NULL);
+    lowerer->scope->outer = outer;
+    *id = lowerer->scope->id;
 }
 
 void leave_scope(Lowerer *lowerer, const Stmt *block) {
     if (!lowerer->scope || block == lowerer->function->definition->body || !declares(block)) return;
     describe_locals(lowerer, block);
-    lowerer->scope = lowerer->scope->parent;
+    lowerer->scope = lowerer->scope->outer;
 }
 
-// All of a macro's expansion has one position, which goes to the first scope that has it.
 void note_scope(Lowerer *lowerer) {
-    uint64_t *id = map_place(&lowerer->module->arena, &lowerer->function->symbol->description->scope_at,
-                             position_key(lowerer->builder.position));
+    uint64_t *id = scope_id_at(lowerer, lowerer->builder.position);
     if (!*id) *id = lowerer->scope->id;
 }
 

@@ -108,3 +108,43 @@ test_perf_finds_the_hot_line_and_its_callers() {
     status 0 perf script -F ip,sym,srcline
     for text in leaf program.c:5 early dynamic large main; do holds stdout "$text"; done
 }
+
+test_plain_g_and_og_show_every_kind_of_parameter_and_variable() {
+    cat >program.c <<'END'
+struct mixed { double real; long whole; };
+struct large { long values[3]; };
+void stop(void) {}
+#define TWO_BLOCKS(n) do { { int first = n; } { int second = n + 1; stop(); } } while (0)
+int ignores(int a, float b, struct mixed c, struct large d, long double e, char f, int g, int h, int i, short j) {
+    return 0; // ignores
+}
+int old(letter, real) char letter; float real; {
+    return 0; // old
+}
+int main(void) {
+    register int fast = 3;
+    static const char text[] = "static";
+    _Alignas(128) char aligned[fast];
+    aligned[0] = 'a', aligned[1] = 'b', aligned[2] = 0;
+    int value = ({
+        int inner = fast + 1;
+        inner; // expression
+    });
+    TWO_BLOCKS(value);
+    return ignores(1, 2.5, (struct mixed){3, 4}, (struct large){{5, 6, 7}}, 8, 'f', 9, 10, 11, -12) + old('o', 1.5);
+}
+END
+    for options in -g '-g -Og'; do
+        minicc -w $options program.c -o program
+        ask ignores
+        answers "a=1, b=2.5, c=..., d=..., e=8, f=102 'f', g=9, h=10, i=11, j=-12"
+        ask ignores 'info args'
+        answers 'c = {real = 3, whole = 4}' 'd = {values = {5, 6, 7}}'
+        ask old
+        answers "letter=111 'o', real=1.5"
+        ask expression 'info locals'
+        answers 'inner = 4' 'fast = 3' 'text = "static"' 'aligned = "ab"'
+        ask stop up 'info locals'
+        answers 'second = 5' 'value = 4'
+    done
+}
