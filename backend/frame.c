@@ -60,7 +60,7 @@ static uint64_t place_objects(MFunction *mf) {
 }
 
 static Frame lay_out_frame(MFunction *mf) {
-    RegSet written = 0;
+    RegSet written = mf->named_registers & ~(mf->has_frame_pointer ? REG_BIT(RBP) : 0);
     for_each(block, mf->blocks)
         for_each(inst, (*block)->insts) written |= physical_writes(inst);
     mf->clobbered = written & CALLER_SAVED;
@@ -72,7 +72,9 @@ static Frame lay_out_frame(MFunction *mf) {
     if (used || mf->makes_calls || mf->has_dynamic_stack)
         frame.size = (uint32_t)align_up(frame.pushed_bytes + used, STACK_ALIGNMENT) - frame.pushed_bytes;
     for_each(object, mf->frame) object->offset -= (int32_t)(frame.size + frame.pushed_bytes);
-    frame.subtracted = mf->makes_calls || mf->has_dynamic_stack || frame.size > RED_ZONE ? frame.size : 0;
+    bool fits_red_zone =
+        !mf->makes_calls && !mf->has_dynamic_stack && frame.size <= RED_ZONE && !mf->options->code.no_red_zone;
+    frame.subtracted = fits_red_zone ? 0 : frame.size;
     return frame;
 }
 
@@ -214,7 +216,8 @@ static bool is_worth_wrapping(const MFunction *mf) {
 
 static void place_prologue(MFunction *mf, const Frame *frame) {
     MBlockVec work = {0};
-    bool may_wrap = mf->options->optimize && !mf->options->for_size && !mf->has_frame_pointer;
+    bool may_wrap = mf->options->optimize && !mf->options->for_size && !mf->has_frame_pointer &&
+                    !(mf->named_registers & CALLEE_SAVED);
     for (uint32_t i = 0; may_wrap && i < mf->blocks.count; i++)
         if (!mf->blocks.items[i]->has_frame && needs_frame(mf->blocks.items[i]))
             spread_frame(mf, mf->blocks.items[i], &work);

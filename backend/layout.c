@@ -193,7 +193,8 @@ static Warmth warmth_of_chain(const MFunction *mf, const Chained *chained, uint3
 static void split_off(MFunction *mf, uint32_t first) {
     uint32_t size = 0;
     for (uint32_t i = first; i < mf->blocks.count; i++) size += mf->blocks.items[i]->insts.count;
-    if (size < SMALLEST_COLD_PART || mf->source->symbol->section || mf->source->labels.count || is_cold_function(mf))
+    if (size < SMALLEST_COLD_PART || mf->options->code.keeps_functions_whole || mf->source->symbol->section ||
+        mf->source->labels.count || is_cold_function(mf))
         return;
     for (uint32_t i = first; i < mf->blocks.count; i++) mf->blocks.items[i]->is_split_off = true;
 }

@@ -140,9 +140,10 @@ typedef struct {
 
     Vec(FrameObject) frame;
     uint32_t outgoing_bytes; // of arguments on the stack, for the call that has most
-    bool has_frame_pointer, has_dynamic_stack, makes_calls;
+    bool has_frame_pointer, has_dynamic_stack, makes_calls, calls_setjmp;
     MInstVec prologue;
-    RegSet clobbered; // what a call of this function may change
+    RegSet named_registers; // by inline assembly: they count as changed, and keep their names
+    RegSet clobbered;       // what a call of this function may change
 
     const Symbol *start;      // once assembled: a name for its first byte that no other unit can take over
     const Symbol *cold_start; // the same for the part that is split off, or null

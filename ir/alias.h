@@ -13,7 +13,8 @@ typedef struct {
     uint32_t count;
     BitSet escaped; // by id
     Map escaped_symbols;
-    bool calls_setjmp; // any call may then come back to it, and look at any of the function's memory
+    // None of the function's memory is private: any call may come back to a setjmp, or an asm may look at all of it.
+    bool is_exposed;
 } AliasInfo;
 
 // The result lives in the arena.
@@ -31,7 +32,7 @@ typedef struct {
 
 // With a null `info` the object is not looked for, and only locations with the same base can be compared.
 Location location_at(const AliasInfo *info, Inst *address, uint64_t size, AliasTag tag);
-// What a load reads, or what a store, memcpy or memset writes.
+// What a load reads, or what a store, memcpy, memset or marker of a slot writes.
 Location location_of(const AliasInfo *info, const Inst *access);
 
 // Whether the two offsets count from the same place.

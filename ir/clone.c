@@ -21,7 +21,11 @@ Inst *import_floating_value(Function *fn, const Inst *value) {
     switch (value->op) {
     case OP_CONST: return bits_constant(fn, value->type, (uint64_t)value->integer, value->high_bits);
     case OP_GLOBAL: return global_address(fn, symbol_in(fn->module, value->symbol), value->offset);
-    case OP_SLOT: return new_slot(fn, value->size, value->align, value->name);
+    case OP_SLOT: {
+        Inst *slot = new_slot(fn, value->size, value->align, value->name);
+        slot->flags = value->flags;
+        return slot;
+    }
     default: return undefined_value(fn, value->type);
     }
 }

@@ -16,6 +16,7 @@ typedef struct Inst Inst;
 typedef struct Block Block;
 typedef struct Loop Loop;
 typedef struct Home Home;
+typedef struct Assembly Assembly;
 typedef Vec(Inst *) InstVec;
 typedef Vec(Block *) BlockVec;
 
@@ -78,7 +79,10 @@ typedef struct {
     X(NO_WRAP, "nowrap")    /* add, sub, mul, shl, neg: no signed overflow; zext: the operand is not negative */ \
     X(EXACT, "exact")       /* div, udiv, sar, shr: there is no remainder */                                     \
     X(VOLATILE, "volatile") /* load, store, memcpy, memset */                                                    \
-    X(QUIET, "quiet")       /* flt, fle, fgt, fge: a quiet NaN raises no exception, as with isless */
+    X(QUIET, "quiet")       /* flt, fle, fgt, fge: a quiet NaN raises no exception, as with isless */            \
+    X(HOLDS_ARRAY, "array") /* slot: for the stack protector */                                                  \
+    X(HOLDS_CHARACTERS, "characters") /* slot: the array is one of characters */                                 \
+    X(FORWARDS, "forwards") /* call: once its function is inlined, it passes on that call's variadic arguments */
 
 enum {
 #define X(name, word) INST_BIT_##name,
@@ -139,6 +143,7 @@ struct Inst {
             uint32_t case_count;
         };
         const Signature *signature; // call
+        const Assembly *assembly;   // asm
         BranchSource source;        // br
         uint32_t arg_capacity;      // phi
         Inst *replacement;          // replaced
@@ -337,6 +342,14 @@ static inline bool calls_with(const Inst *inst, uint32_t symbol_flags) {
     return inst->op == OP_CALL && direct_callee(inst) && symbol_has(direct_callee(inst), symbol_flags);
 }
 
+// Whether it asks what the optimizer knows, as __builtin_constant_p and __builtin_object_size do.
+static inline bool is_query(const Inst *inst) { return inst->op == OP_IS_CONSTANT || inst->op == OP_OBJECT_SIZE; }
+// The kinds of object_size with this bit ask for the least size, and the others for the greatest.
+enum { LEAST_SIZE = 2 };
+// The answer to a query when nothing is known.
+static inline int64_t answer_if_unknown(const Inst *query) {
+    return query->op == OP_OBJECT_SIZE && !(arg(query, 1)->integer & LEAST_SIZE) ? -1 : 0;
+}
 // The first instruction after this one that does not just take one of its further results.
 static inline Inst *after_results(const Inst *inst) {
     Inst *next = inst->next;

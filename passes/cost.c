@@ -9,6 +9,12 @@ uint32_t inst_cost(const Inst *inst) {
     case OP_ZEXT:
     case OP_SECOND:
     case OP_BARRIER:
+    case OP_ASM:
+    case OP_OUTPUT:
+    case OP_SLOT_BEGIN:
+    case OP_SLOT_END:
+    case OP_IS_CONSTANT:
+    case OP_OBJECT_SIZE:
     case OP_UNREACHABLE: return 0;
     case OP_OFFSET: return arg(inst, 1)->op != OP_CONST;
     case OP_CALL: return 1 + inst->arg_count;
@@ -51,6 +57,7 @@ static uint32_t move_bytes(const Inst *value) {
 
 uint32_t inst_bytes(const Inst *inst) {
     uint32_t bytes = 0;
+    if (is_slot_marker(inst)) return 0;
     if (inst->op == OP_PHI || inst->op == OP_CALL || inst->op == OP_RET) {
         for (uint32_t i = inst->op == OP_CALL; i < inst->arg_count; i++) bytes += move_bytes(arg(inst, i));
         return inst->op == OP_CALL ? 5 + bytes : 2 * bytes / 3;

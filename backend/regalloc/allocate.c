@@ -116,8 +116,7 @@ static RegSet available_registers(const MFunction *mf) {
     return chosen & ~(mf->has_frame_pointer ? REG_BIT(RBP) : 0);
 }
 
-void allocate_registers(MFunction *mf) {
-    mf->has_frame_pointer |= mf->has_dynamic_stack || mf->options->keep_frame_pointer || !mf->options->optimize;
+static Allocation start_allocation(MFunction *mf) {
     Allocation allocation = {
         .mf = mf,
         .arena = mf->arena,
@@ -129,6 +128,16 @@ void allocate_registers(MFunction *mf) {
     number_instructions(&allocation);
     find_mentions(&allocation);
     find_live_ranges(&allocation);
+    return allocation;
+}
+
+void allocate_registers(MFunction *mf) {
+    mf->has_frame_pointer |= mf->has_dynamic_stack || mf->options->keep_frame_pointer || !mf->options->optimize;
+    Allocation allocation = start_allocation(mf);
+    if (mf->calls_setjmp) {
+        keep_values_for_longjmp(&allocation);
+        allocation = start_allocation(mf);
+    }
     Original original = mf->options->verify ? remember_original(&allocation) : (Original){0};
     if (mf->options->optimize) coalesce(&allocation);
     allocation.pressure = measure_pressure(&allocation);
@@ -147,5 +156,5 @@ void allocate_registers(MFunction *mf) {
     if (fault) internal_error("wrong register allocation in '%s': %s", mf->source->symbol->name->text, fault);
     if (mf->options->optimize) forward_copies(mf);
     expand_instructions(mf);
-    if (mf->options->for_size) rename_saved_registers(mf, allocation.available);
+    if (mf->options->for_size) rename_saved_registers(mf, allocation.available & ~mf->named_registers);
 }

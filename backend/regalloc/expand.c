@@ -98,6 +98,7 @@ static void expand(Expander *expander, MInst inst) {
     if (inst.position.line) expander->position = inst.position;
     if (inst.op == M_COPY) put_copy(expander, inst.dst, inst.right, inst.size);
     if (inst.op == M_ZERO_XMM && !is_virtual(inst.dst)) put_zero(expander, inst.dst);
+    if (inst.op == M_USE && expander->mf->options->optimize) put(expander, inst); // the peephole stage drops it
     if (mop_has(inst.op, PSEUDO) || expander->mf->registers.items[inst.dst].recipe) return;
 
     if (is_tied(&inst) && inst.dst != inst.left) {

@@ -78,6 +78,7 @@ static void follow(Forwarder *forwarder, MInst *inst) {
     if (holder && (holder != inst->dst || !is_tied(inst))) inst->right = holder;
     if (is_virtual(inst->dst)) forget_slot(now, inst->dst);
     now->known &= ~physical_writes(inst);
+    if (inst->op == M_CALL && inst->returns_twice) now->known = 0; // by its second return, any slot may have changed
 }
 
 void forward_copies(MFunction *mf) {

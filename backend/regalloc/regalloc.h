@@ -161,6 +161,11 @@ void find_live_ranges(Allocation *allocation);
 Pressure measure_pressure(const Allocation *allocation);
 void coalesce(Allocation *allocation);
 
+// ---- setjmp.c
+
+// Adds copies round each call that returns twice. The allocation is out of date afterwards.
+void keep_values_for_longjmp(const Allocation *allocation);
+
 // ---- pieces.c
 
 // At first, only the fixed registers are busy.

@@ -148,7 +148,9 @@ static void receive_results(Selector *selector, const Inst *call) {
 // A callee that is not near may be reached through the dynamic linker, which has its own use for registers.
 static RegSet clobbers_of(Selector *selector, const Inst *call, const Symbol *callee) {
     RegSet clobbers = CALLER_SAVED;
-    if (callee && selector->mf->options->optimize && is_near(selector->fn->module, callee))
+    const BackendOptions *options = selector->mf->options;
+    if (callee && options->optimize && !options->code.distrusts_callees && is_near(selector->fn->module, callee) &&
+        !symbol_has(callee, SYMBOL_RETURNS_TWICE))
         clobbers &= ~placement_of(selector->mf->object, callee)->preserved;
     for (uint32_t i = 0; i < result_count(call->signature); i++) clobbers |= REG_BIT(result_place(call->signature, i));
     return clobbers;
@@ -167,7 +169,8 @@ void select_call(Selector *selector, Inst *call) {
         // cannot write a call through the PLT to a function of the same section.
         bool is_fast =
             selector->mf->options->optimize && !selector->mf->options->for_size && !selector->fn->module->is_shared;
-        bool skips_plt = !is_near(selector->fn->module, callee) && (is_fast || is_defined(callee));
+        bool skips_plt = !is_near(selector->fn->module, callee) &&
+                         (is_fast || is_defined(callee) || selector->mf->options->code.no_plt);
         inst.form = skips_plt ? FORM_M : FORM_SYMBOL;
         inst.address.kind = skips_plt ? AT_GOT : AT_REGISTERS;
         inst.address.symbol = callee;

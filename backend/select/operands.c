@@ -14,6 +14,8 @@ static bool pads_with_zeros(const Selector *selector, const Inst *value) {
     case OP_CALL:
     case OP_SECOND:
     case OP_PIN:
+    case OP_ASM:
+    case OP_OUTPUT:
     case OP_SWAP_IF: // cmpxchg does not write rax when it succeeds
     case OP_TRUNC: return false;
     case OP_PHI: return state_of(selector, value)->is_zero_padded;

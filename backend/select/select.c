@@ -106,7 +106,14 @@ static void select_terminator(Selector *selector, Inst *inst) {
 static void select_inst(Selector *selector, Inst *inst) {
     switch (inst->op) {
     case OP_PHI:
-    case OP_SECOND: break;
+    case OP_SECOND:
+    case OP_OUTPUT: break;
+    case OP_ASM: select_assembly(selector, inst); break;
+    case OP_IS_CONSTANT:
+    case OP_OBJECT_SIZE:
+        copy_value(selector, result_register(selector, inst),
+                   int_constant(selector->fn, inst->type, answer_if_unknown(inst)));
+        break;
     case OP_CALL:
         (needs_lookup(selector->mf, direct_callee(inst)) ? select_lookup : select_call)(selector, inst);
         break;
@@ -174,7 +181,7 @@ static void add_blocks(Selector *selector, BlockVec blocks, const Loop *loop) {
 
 static void survey_function(Selector *selector) {
     uint32_t epoch = 0;
-    bool has_stack_memory = uses_slots(selector->fn), returns_twice = false;
+    bool has_stack_memory = uses_slots(selector->fn);
     for_each_block(block, selector->fn) {
         epoch++;
         for_each_inst(inst, block) {
@@ -185,11 +192,12 @@ static void survey_function(Selector *selector) {
             epoch += op_has(inst->op, WRITES_MEMORY) || inst->flags & INST_VOLATILE;
             selector->mf->has_dynamic_stack |= inst->op == OP_ALLOCA || inst->op == OP_STACK_RESTORE;
             has_stack_memory |= inst->op == OP_VA_START;
-            returns_twice |= calls_with(inst, SYMBOL_RETURNS_TWICE);
+            selector->mf->calls_setjmp |= calls_with(inst, SYMBOL_RETURNS_TWICE);
         }
     }
-    selector->may_tail_call =
-        selector->mf->options->optimize && !has_stack_memory && !returns_twice && !selector->mf->has_dynamic_stack;
+    const MFunction *mf = selector->mf;
+    selector->may_tail_call = mf->options->optimize && !mf->options->code.no_tail_calls && !has_stack_memory &&
+                              !mf->calls_setjmp && !mf->has_dynamic_stack;
 }
 
 void select_instructions(MFunction *mf) {

@@ -141,6 +141,9 @@ void select_call(Selector *selector, Inst *call);
 void select_return(Selector *selector, Inst *ret);
 void select_va_start(Selector *selector, Inst *inst);
 
+// ---- assembly.c: an asm, with the `output`s that follow it.
+void select_assembly(Selector *selector, const Inst *inst);
+
 // ---- rebase.c: lets a pointer die where it is stepped.
 void rebase_pointers(MFunction *mf);
 

@@ -1,257 +1,239 @@
-// GNU's `asm`. minicc has no assembler for GNU's syntax. But portable code that sees __GNUC__ on x86-64 often takes a
-// single instruction from there, and the usual ones mean something that C can say:
+// GNU's `asm`: its operands, constraints and clobbers (gcc's manual, "Extended Asm"). They become one opaque
+// instruction of the IR, whose inputs are real uses and whose outputs are new values:
 //
-//     asm("bswap %0" : "=r"(y) : "0"(x))                  y = __builtin_bswap32(x)
-//     asm("lock; xadd %0, %1" : "+r"(n), "+m"(*p))        n = __sync_fetch_and_add(p, n)
+//     asm("" : "+r"(*p) : "r"(n + 1))       =>       q = p;  t = asm(*q in t's register, n + 1);  *q = t
 //
-// A template may hold one such instruction, and any number of hints. Whatever is not understood in full is refused.
+// What the template does, if anything, is then done to those outputs: see assembly_templates.c.
 #include "frontend/check/assembly.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 
-// ---- Operands
-
 AssemblyStmt *begin_assembly(Checker *checker, const Expr *text) {
-    return arena_copy(&checker->scratch, &(AssemblyStmt){.text = text}, sizeof(AssemblyStmt));
+    AssemblyStmt assembly = {.text = text, .instruction = {.text = intern_string("")}};
+    return arena_copy(&checker->scratch, &assembly, sizeof assembly);
 }
-
-static bool is_output(const AssemblyOperand *operand) { return strpbrk(operand->constraint, "=+"); }
-static const char *letters_of(const AssemblyOperand *operand) {
-    return operand->constraint + strspn(operand->constraint, "=+&%");
-}
-static bool is_in_memory(const AssemblyOperand *operand) { return !strcmp(letters_of(operand), "m"); }
 
 AssemblyStmt *add_assembly_operand(Checker *checker, AssemblyStmt *assembly, const Expr *constraint, Expr *expr) {
-    AssemblyOperand operand = {constraint->bytes->text, expr, NULL};
+    WrittenOperand operand = {.constraint = constraint->bytes->text, .expr = expr};
     if (is_output(&operand)) {
         if (!is_lvalue(expr) && !has_failed(expr))
-            error_at(checker, expr->at, "the output of an asm must be an lvalue");
+            operand.expr = fail_at(checker, expr->at, "the output of an asm must be an lvalue");
         note_write(checker, expr);
     }
     vec_push(&checker->scratch, &assembly->operands, operand);
     return assembly;
 }
 
+// No value stays in the flags or in an x87 or MMX register from one statement to the next.
 AssemblyStmt *add_assembly_clobber(Checker *checker, AssemblyStmt *assembly, Expr *name) {
-    vec_push(&checker->scratch, &assembly->clobbers, name);
+    static const char unused[] = " cc flags fpsr dirflag st st(1) st(2) st(3) st(4) st(5) st(6) st(7)"
+                                 " mm0 mm1 mm2 mm3 mm4 mm5 mm6 mm7 ";
+    const char *text = name->bytes->text;
+    int number = find_register(text);
+    if (!strcmp(text, "memory"))
+        assembly->instruction.clobbers_memory = true;
+    else if (number >= 0)
+        assembly->instruction.clobbers |= UINT32_C(1) << number;
+    else if (!text[*text == '%'] || !lists_word(unused, intern_string(text + (*text == '%'))))
+        refuse_feature(checker, arena_format(checker->arena, "the register '%s' in an asm", text), name->at);
     return assembly;
 }
 
-// The output that shares an input's register, by its number or by the register's letter; or else the operand itself.
-static AssemblyOperand *home_of(const AssemblyStmt *assembly, AssemblyOperand *operand) {
-    const char *letters = letters_of(operand);
-    for_each(output, assembly->operands) {
-        if (!is_output(output) || is_output(operand) || strlen(letters) != 1) continue;
-        if (*letters - '0' == output - assembly->operands.items) return output;
-        if (strchr("abcdSD", *letters) && !strcmp(letters, letters_of(output))) return output;
+// ---- Constraints
+
+static bool fits_register(const CType *type) { return is_power_of_two(size_of(type)) && size_of(type) <= POINTER_SIZE; }
+
+// The number of the register that a variable asks for; -1 if it asks for none.
+static int register_of_variable(const Entity *variable) {
+    bool is_named = variable->kind == ENTITY_AUTOMATIC && variable->details && variable->details->assembly_name;
+    return is_named ? find_register(variable->details->assembly_name->text) : -1;
+}
+
+static int named_register(const WrittenOperand *operand, const char *letters) {
+    static const char by_number[] = "acdb  SD";
+    if (operand->expr->kind == EXPR_ENTITY && register_of_variable(operand->expr->entity) >= 0)
+        return register_of_variable(operand->expr->entity);
+    return strlen(letters) == 1 && *letters != ' ' && strchr(by_number, *letters)
+               ? (int)(strchr(by_number, *letters) - by_number)
+               : -1;
+}
+
+// The output that an input is tied to, by its number or by the name of its register; -1 if there is none.
+static int tied_output(const AssemblyStmt *assembly, const WrittenOperand *input, const char *letters) {
+    long wanted = isdigit((unsigned char)*letters) ? strtol(letters, NULL, 10) : -1;
+    for (const WrittenOperand *output = assembly->operands.items; output < input; output++) {
+        if (!is_output(output) || output->place.constraint == IN_MEMORY) continue;
+        bool shares_name =
+            output->place.constraint == IN_NAMED_REGISTER && output->place.number == named_register(input, letters);
+        if (wanted == output - assembly->operands.items || shares_name) return (int)(output - assembly->operands.items);
     }
-    return operand;
+    return -1;
 }
 
-// Evaluates each operand once. Then `value` is what its register holds, if anything.
-static void load_operands(Checker *checker, AssemblyStmt *assembly) {
-    for_each(operand, assembly->operands) {
-        Expr *expr = operand->expr;
-        AssemblyOperand *home = home_of(assembly, operand);
-        bool is_reached_once = expr->kind == EXPR_ENTITY || bit_field_of(expr) || !is_lvalue(expr);
-        if (!is_reached_once && (is_output(operand) || is_in_memory(operand))) {
-            Expr *address = share_value(checker, make_address(checker, expr, expr->at), &assembly->effects);
-            expr = operand->expr = make_dereference(checker, address, expr->at);
-            expr->flags |= EXPR_ALIASES_ANYTHING;
-        }
-        if (home != operand) expr = make_cast(checker, (TypeName){home->expr->type->unqualified, NULL}, expr, expr->at);
-        if (!is_in_memory(operand) && *operand->constraint != '=' && is_scalar(expr->type))
-            home->value = share_value(checker, expr, &assembly->effects);
-        else if (!is_output(operand))
-            assembly->effects = make_comma(checker, assembly->effects, expr, expr->at);
+// A register is preferred wherever a constraint leaves the choice. Returns false for what is not supported.
+static bool choose_place(const AssemblyStmt *assembly, WrittenOperand *operand) {
+    static const char memory_letters[] = "moV<>", other_letters[] = "rqQRlUabcdSDxvYzftupgXinsEFGCIJKLMNOeZ0123456789";
+    const char *letters = operand->constraint + strspn(operand->constraint, "=+&%");
+    for (const char *letter = letters; *letter; letter++)
+        if (!strchr(memory_letters, *letter) && !strchr(other_letters, *letter) && !strchr("=+&%,?!* ", *letter))
+            return false;
+
+    const CType *type = operand->expr->type;
+    int output = is_output(operand) ? -1 : tied_output(assembly, operand, letters),
+        named = named_register(operand, letters);
+    bool is_pointer_value = !is_output(operand) && (is_array(type) || is_function(type));
+    if (output >= 0)
+        operand->place = (AssemblyOperand){.constraint = IN_OUTPUT, .number = (uint8_t)output};
+    else if (!strpbrk(letters, other_letters) || !(is_pointer_value || fits_register(type)))
+        operand->place.constraint = IN_MEMORY;
+    else if (named >= 0)
+        operand->place = (AssemblyOperand){.constraint = IN_NAMED_REGISTER, .number = (uint8_t)named};
+    return output >= 0 || !isdigit((unsigned char)*letters);
+}
+
+// ---- Operands
+
+static void add_effect(Checker *checker, AssemblyStmt *assembly, Expr *effect) {
+    assembly->effects = make_comma(checker, assembly->effects, effect, effect->at);
+}
+
+// Makes the operand an lvalue that may be named many times, but is worked out once.
+static void settle_location(Checker *checker, AssemblyStmt *assembly, WrittenOperand *operand) {
+    Expr *expr = operand->expr;
+    if (expr->kind == EXPR_ENTITY || is_bit_field(expr)) return;
+    if (is_lvalue(expr)) {
+        Expr *address = share_value(checker, make_address(checker, expr, expr->at), &assembly->effects);
+        operand->expr = make_dereference(checker, address, expr->at);
+        operand->expr->flags |= EXPR_ALIASES_ANYTHING;
+    } else {
+        expr = use_value(checker, expr);
+        operand->expr = make_temporary(checker, expr->type->unqualified, expr->at);
+        add_effect(checker, assembly,
+                   new_expr(checker, EXPR_ASSIGN, operand->expr->type, expr->at, operand->expr, expr));
     }
 }
 
-// ---- Instructions
-
-typedef struct {
-    Checker *checker;
-    AssemblyStmt *assembly;
-    StringVec words; // the name, and then the arguments
-    uint64_t size;   // in bytes, or 0 while nothing has shown it
-    Location at;
-} Instruction;
-
-// From the instruction's suffix, or an operand's modifier, which has `k` for `l`.
-static uint64_t size_of_letter(char letter, const char *letters) {
-    return letter && strchr(letters, letter) ? UINT64_C(1) << (strchr(letters, letter) - letters) : 0;
+// A register holds bits, and no conversion happens on the way in or out: the double 1.5 is 0x3ff8000000000000 as a
+// long.
+static Expr *same_bits(Checker *checker, AssemblyStmt *assembly, Expr *value, CType *type) {
+    Location at = value->at;
+    value = use_value(checker, value);
+    if (has_failed(value) || value->type->unqualified == type) return value;
+    if (is_scalar(value->type) && is_scalar(type) && !is_real(value->type) && !is_real(type) && type->kind != C_BOOL)
+        return as_rvalue(checker, value, type);
+    if (!fits_register(value->type))
+        return fail_at(checker, at, "'%s' does not fit in a register", show(checker, value->type));
+    Expr *word = make_temporary(checker, checker->basic[C_ULONG], at), *views[2];
+    add_effect(checker, assembly, make_assignment(checker, word, make_integer(checker, word->type, 0, at), at));
+    for (int i = 0; i < 2; i++) {
+        CType *pointer = pointer_to(checker->arena, i ? type : value->type->unqualified);
+        views[i] = make_dereference(checker, as_rvalue(checker, make_address(checker, word, at), pointer), at);
+        views[i]->flags |= EXPR_ALIASES_ANYTHING;
+    }
+    add_effect(checker, assembly, new_expr(checker, EXPR_ASSIGN, views[0]->type, at, views[0], value));
+    return views[1];
 }
 
-static AssemblyOperand *in_register(const Instruction *instruction, const char *letter) {
-    for_each(operand, instruction->assembly->operands)
-        if (!strcmp(letters_of(operand), letter)) return operand;
+// The scalar type in which an operand's register holds it.
+static CType *register_type(Checker *checker, const WrittenOperand *operand) {
+    CType *type = operand->expr->type->unqualified;
+    if (!fits_register(type) || is_array(type) || is_function(type)) return checker->basic[C_ULONG];
+    bool is_named = operand->place.constraint == IN_NAMED_REGISTER;
+    if (is_named && operand->place.number >= FIRST_XMM)
+        return checker->basic[size_of(type) > sizeof(float) ? C_DOUBLE : C_FLOAT];
+    return is_scalar(type) && !(is_named && is_real(type))
+               ? type
+               : checker->basic[higher_kind(C_UCHAR, floor_log2(size_of(type)))];
+}
+
+static Expr *add_input(Checker *checker, AssemblyStmt *assembly, Expr *value, AssemblyOperand place) {
+    value = share_value(checker, value, &assembly->effects);
+    place.type = ir_type_of(value->type);
+    vec_push(&checker->scratch, &assembly->instruction.inputs, place);
+    vec_push(&checker->scratch, &assembly->inputs, value);
+    return value;
+}
+
+// The input that sets the register of an output, which may be the output itself; or null.
+static WrittenOperand *first_value_of(const AssemblyStmt *assembly, WrittenOperand *output) {
+    for_each(input, assembly->operands)
+        if (home_of(assembly, input) == output && (input != output || strchr(input->constraint, '+'))) return input;
     return NULL;
 }
 
-// An integer or a pointer that is named as `%1` or `%k1`; or null. *size is that of the register that is meant.
-static AssemblyOperand *named_operand(const Instruction *instruction, const char *word, uint64_t *size) {
-    if (*word++ != '%') return NULL;
-    *size = size_of_letter(*word, "bwkq");
-    word += *size != 0;
-    if (!isdigit((unsigned char)word[0]) || word[1] || (uint32_t)(*word - '0') >= instruction->assembly->operands.count)
-        return NULL;
-    AssemblyOperand *operand = home_of(instruction->assembly, &instruction->assembly->operands.items[*word - '0']);
-    const CType *type = operand->expr->type;
-    if ((!is_integer(type) && !is_pointer(type)) || type->kind == C_BOOL || bit_field_of(operand->expr)) return NULL;
-    if (!*size) *size = type->size;
-    return operand;
+static void add_output(Checker *checker, AssemblyStmt *assembly, WrittenOperand *output, bool has_instruction) {
+    CType *type = register_type(checker, output);
+    const WrittenOperand *input = first_value_of(assembly, output);
+    AssemblyOperand tie = {.constraint = IN_OUTPUT, .number = (uint8_t)assembly->outputs.count};
+    if (input) add_input(checker, assembly, same_bits(checker, assembly, input->expr, type), tie);
+    // Beside an instruction, an output without an input is a sign of something that is not understood, such as a flag.
+    if (!input && has_instruction) return;
+    output->place.type = ir_type_of(type);
+    output->value = make_temporary(checker, type, output->expr->at);
+    vec_push(&checker->scratch, &assembly->instruction.outputs, output->place);
+    vec_push(&checker->scratch, &assembly->outputs, output->value);
 }
 
-// The same, if the instruction works on all of it.
-static AssemblyOperand *whole_argument(Instruction *instruction, uint32_t place) {
-    uint64_t size;
-    AssemblyOperand *operand = named_operand(instruction, instruction->words.items[place], &size);
-    if (operand && !instruction->size) instruction->size = size;
-    return operand && size == instruction->size && size == operand->expr->type->size ? operand : NULL;
+static void add_operand(Checker *checker, AssemblyStmt *assembly, WrittenOperand *operand, bool has_instruction) {
+    bool is_in_memory = operand->place.constraint == IN_MEMORY;
+    if (is_in_memory || is_output(operand)) settle_location(checker, assembly, operand);
+    Expr *expr = operand->expr;
+    if (is_in_memory)
+        add_input(checker, assembly, make_address(checker, expr, expr->at), operand->place);
+    else if (is_output(operand))
+        add_output(checker, assembly, operand, has_instruction);
+    else if (operand->place.constraint != IN_OUTPUT)
+        operand->value = add_input(checker, assembly,
+                                   same_bits(checker, assembly, expr, register_type(checker, operand)), operand->place);
 }
 
-static Expr *as_bits(const Instruction *instruction, Expr *value) {
-    CType *bits = instruction->checker->basic[higher_kind(C_UCHAR, floor_log2(instruction->size))];
-    return make_cast(instruction->checker, (TypeName){bits, NULL}, value, instruction->at);
-}
-
-static bool write_register(const Instruction *instruction, AssemblyOperand *operand, Expr *value) {
-    operand->value = share_value(instruction->checker, value, &instruction->assembly->effects);
-    return is_output(operand);
-}
-
-// Applies an operation of the IR to the last argument.
-static bool operate(Instruction *instruction, Op op, Expr *right) {
-    AssemblyOperand *target = whole_argument(instruction, instruction->words.count - 1);
-    if (!target || !target->value || instruction->size < sizeof(uint32_t)) return false;
-    Expr *left = as_bits(instruction, target->value);
-    return write_register(instruction, target,
-                          make_operation(instruction->checker, op, left->type, left,
-                                         right ? as_bits(instruction, right) : NULL, instruction->at));
-}
-
-static bool swap_bytes(Instruction *instruction, const char *detail) {
-    (void)detail;
-    return operate(instruction, OP_BSWAP, NULL);
-}
-
-static bool rotate(Instruction *instruction, const char *direction) {
-    Checker *checker = instruction->checker;
-    const char *word = instruction->words.items[1];
-    const AssemblyOperand *operand =
-        strcmp(word, "%%cl") ? named_operand(instruction, word, &(uint64_t){0}) : in_register(instruction, "c");
-    Expr *count = operand ? operand->value : NULL;
-    if (word[0] == '$' && isdigit((unsigned char)word[1])) {
-        char *end;
-        count = make_integer(checker, checker->basic[C_UCHAR], strtol(word + 1, &end, 0), instruction->at);
-        if (*end) return false;
-    }
-    if (!count || !is_integer(count->type)) return false;
-    count = make_unary(checker, *direction, convert(checker, count, checker->basic[C_UINT]), instruction->at);
-    return operate(instruction, OP_ROTL, count);
-}
-
-// Between a register and memory. The old contents go to that register, or for cmpxchg to the accumulator.
-static bool update_memory(Instruction *instruction, const char *builtin) {
-    Checker *checker = instruction->checker;
-    AssemblyOperand *source = whole_argument(instruction, 1), *memory = whole_argument(instruction, 2);
-    if (!source || !memory) return false;
-    if (is_in_memory(source) && strstr(builtin, "test_and_set")) SWAP(source, memory);
-    bool compares = strstr(builtin, "compare");
-    AssemblyOperand *result = compares ? in_register(instruction, "a") : source;
-    if (!is_in_memory(memory) || !source->value || !result || !result->value ||
-        result->expr->type->size != instruction->size)
-        return false;
-    ExprVec arguments = add_argument(checker, (ExprVec){0}, make_address(checker, memory->expr, instruction->at));
-    if (compares) arguments = add_argument(checker, arguments, result->value);
-    arguments = add_argument(checker, arguments, source->value);
-    return write_register(instruction, result,
-                          call_atomic_builtin(checker, intern_string(builtin), arguments, instruction->at));
-}
-
-static bool fence(Instruction *instruction, const char *builtin) {
-    Expr *call = call_atomic_builtin(instruction->checker, intern_string(builtin), (ExprVec){0}, instruction->at);
-    instruction->assembly->effects =
-        make_comma(instruction->checker, instruction->assembly->effects, call, instruction->at);
-    return true;
-}
-
-static const struct {
-    const char *name; // without the suffix for the size
-    uint32_t argument_count;
-    bool (*rewrite)(Instruction *instruction, const char *detail);
-    const char *detail;
-} instructions[] = {
-    {"bswap", 1, swap_bytes, NULL},
-    {"rol", 2, rotate, "+"},
-    {"ror", 2, rotate, "-"},
-    {"xchg", 2, update_memory, "__sync_lock_test_and_set"},
-    {"xadd", 2, update_memory, "__sync_fetch_and_add"},
-    {"cmpxchg", 2, update_memory, "__sync_val_compare_and_swap"},
-    {"mfence", 0, fence, "__sync_synchronize"},
-    {"sfence", 0, fence, "__sync_synchronize"},
-};
-
-static bool rewrite_instruction(Instruction *instruction) {
-    const char *name = instruction->words.items[0];
-    for (size_t i = 0; i < COUNT_OF(instructions); i++) {
-        size_t length = strlen(instructions[i].name);
-        if (strncmp(name, instructions[i].name, length) != 0) continue;
-        instruction->size = size_of_letter(name[length], "bwlq");
-        return !name[length + (instruction->size != 0)] &&
-               instruction->words.count == 1 + instructions[i].argument_count &&
-               instructions[i].rewrite(instruction, instructions[i].detail);
-    }
-    return false;
-}
-
-// ---- Templates
-
-// Finds the words of the one line that does something, if there is one. False if there are several.
-static bool find_instruction(const Name *template, StringVec *found, Arena *arena) {
-    static const char prefixes[] = " lock rep ", hints[] = " nop pause .align .balign .p2align ";
-    for (char *lines = arena_string(arena, template->text, template->length); lines;) {
-        char *rest = strsep(&lines, "\n");
-        rest[strcspn(rest, "#")] = '\0';
-        while (rest) {
-            StringVec words = {0};
-            for (char *text = strsep(&rest, ";"); text;) {
-                const char *word = strsep(&text, " \t,");
-                if (*word && (words.count || !lists_word(prefixes, intern_string(word)))) vec_push(arena, &words, word);
-            }
-            if (!words.count || lists_word(hints, intern_string(words.items[0]))) continue;
-            if (found->count) return false;
-            *found = words;
-        }
-    }
-    return strlen(template->text) == template->length;
-}
-
-// An output that no instruction has written is what its input was. With an instruction, one that had none is a sign
-// of something that is not understood, such as a flag.
-static bool store_outputs(Checker *checker, AssemblyStmt *assembly, bool has_instruction, Location at) {
+static bool store_outputs(Checker *checker, AssemblyStmt *assembly) {
     for_each(operand, assembly->operands) {
-        if (!is_output(operand) || is_in_memory(operand)) continue;
-        if (!operand->value && has_instruction) return false;
-        if (!operand->value) continue;
-        Expr *value = make_cast(checker, (TypeName){operand->expr->type->unqualified, NULL}, operand->value, at);
-        assembly->effects =
-            make_comma(checker, assembly->effects, make_assignment(checker, operand->expr, value, at), at);
+        if (!is_output(operand) || operand->place.constraint == IN_MEMORY) continue;
+        if (!operand->value || is_array(operand->expr->type)) return false;
+        Expr *value = same_bits(checker, assembly, operand->value, operand->expr->type->unqualified);
+        add_effect(checker, assembly, make_assignment(checker, operand->expr, value, operand->expr->at));
     }
     return true;
+}
+
+// ---- Statements
+
+static bool translate(Checker *checker, AssemblyStmt *assembly, Location at) {
+    StringVec words = {0};
+    if (assembly->operands.count > MOST_ASSEMBLY_OPERANDS ||
+        !find_instruction(assembly->text->bytes, &words, &checker->scratch))
+        return false;
+    for_each(operand, assembly->operands)
+        if (!choose_place(assembly, operand)) return false;
+    for_each(operand, assembly->operands) add_operand(checker, assembly, operand, words.count);
+    if (assembly->effects && has_failed(assembly->effects)) return true;
+    if (find_assembly_fault(&assembly->instruction)) return false;
+    // As under gcc, an asm without operands may touch any memory.
+    assembly->instruction.clobbers_memory |= !assembly->operands.count;
+    Expr *opaque = new_expr(checker, EXPR_ASSEMBLY, checker->basic[C_VOID], at, NULL, NULL);
+    opaque->assembly = assembly;
+    add_effect(checker, assembly, opaque);
+    if (words.count && (!checker->function.entity || !rewrite_instruction(checker, assembly, words, at))) return false;
+    return store_outputs(checker, assembly);
 }
 
 Stmt *end_assembly(Checker *checker, AssemblyStmt *assembly, Location at) {
     for_each(operand, assembly->operands)
-        if (has_failed(operand->expr) || (is_output(operand) && !is_lvalue(operand->expr))) return NULL;
-    Instruction instruction = {checker, assembly, .at = at};
-    bool is_understood = find_instruction(assembly->text->bytes, &instruction.words, &checker->scratch);
-    load_operands(checker, assembly);
-    assembly->effects = make_comma(checker, assembly->effects, make_barrier(checker, at), at);
-    if (is_understood && instruction.words.count)
-        is_understood = checker->function.entity && rewrite_instruction(&instruction);
-    if (!is_understood || !store_outputs(checker, assembly, instruction.words.count, at))
-        refuse_feature(checker, "this inline assembly", at);
-    return effect_stmt(checker, assembly->effects);
+        if (has_failed(operand->expr)) return NULL;
+    if (translate(checker, assembly, at)) return effect_stmt(checker, assembly->effects);
+    refuse_feature(checker, "this inline assembly", at);
+    return NULL;
+}
+
+Expr *read_named_register(Checker *checker, Entity *variable) {
+    if (register_of_variable(variable) < 0 || !fits_register(variable->type) ||
+        variable->type->qualifiers & QUALIFIER_CONST)
+        return NULL;
+    const Expr empty = {.bytes = intern_string("")};
+    AssemblyStmt *assembly = begin_assembly(checker, &empty);
+    add_assembly_operand(checker, assembly, &(Expr){.bytes = intern_string("=r")},
+                         entity_expr(checker, variable, variable->at));
+    return translate(checker, assembly, variable->at) ? assembly->effects : NULL;
 }

@@ -1,4 +1,5 @@
 // The values of expressions. The checker has chosen every operation and conversion, so each node is a line or two.
+#include "frontend/check/assembly.h"
 #include "frontend/lower/lowerer.h"
 #include "support/fatal.h"
 
@@ -123,9 +124,38 @@ static Inst *lower_intrinsic(Lowerer *lowerer, const Expr *expr) {
         terminate(lowerer, expr->op);
         return NULL;
     }
-    Inst *operand = expr->left ? lower_value(lowerer, expr->left) : NULL;
-    Inst *inst = build_inst(&lowerer->builder, expr->op, ir_type_of(expr->type), operand != NULL, &operand);
+    Inst *operands[2] = {expr->left ? lower_value(lowerer, expr->left) : NULL};
+    if (expr->left && expr->right) operands[1] = lower_value(lowerer, expr->right);
+    Inst *inst =
+        build_inst(&lowerer->builder, expr->op, ir_type_of(expr->type), op_info[expr->op].operand_count, operands);
     return is_void(expr->type) ? NULL : inst;
+}
+
+static AssemblyOperandVec copy_operands(Module *module, AssemblyOperandVec operands) {
+    operands.items = arena_copy(&module->arena, operands.items, operands.count * sizeof *operands.items);
+    return operands;
+}
+
+static void lower_assembly(Lowerer *lowerer, const AssemblyStmt *statement) {
+    Builder *builder = &lowerer->builder;
+    Assembly *assembly = arena_copy(&lowerer->module->arena, &statement->instruction, sizeof *assembly);
+    assembly->inputs = copy_operands(lowerer->module, assembly->inputs);
+    assembly->outputs = copy_operands(lowerer->module, assembly->outputs);
+
+    Inst *values[MOST_ASSEMBLY_OPERANDS];
+    for (uint32_t i = 0; i < assembly->inputs.count; i++) values[i] = lower_value(lowerer, statement->inputs.items[i]);
+    const AssemblyOperand *outputs = assembly->outputs.items;
+    Inst *inst = build_inst(builder, OP_ASM, assembly->outputs.count ? outputs[0].type : IR_VOID,
+                            assembly->inputs.count, values);
+    inst->assembly = assembly;
+    values[0] = inst;
+    for (uint32_t i = 1; i < assembly->outputs.count; i++)
+        values[i] =
+            build_inst(builder, OP_OUTPUT, outputs[i].type, 2, (Inst *[]){inst, int_constant(builder->fn, IR_I32, i)});
+    for (uint32_t i = 0; i < assembly->outputs.count; i++) {
+        Object temporary = lower_object(lowerer, statement->outputs.items[i]);
+        store(lowerer, &temporary, values[i]);
+    }
 }
 
 Inst *lower_value(Lowerer *lowerer, const Expr *expr) {
@@ -163,7 +193,7 @@ Inst *lower_value(Lowerer *lowerer, const Expr *expr) {
     case EXPR_OVERFLOW: return lower_overflow(lowerer, expr);
     case EXPR_VA_ARG: return lower_va_arg(lowerer, expr);
     case EXPR_INTRINSIC: return lower_intrinsic(lowerer, expr);
-    case EXPR_ASSEMBLY:
+    case EXPR_ASSEMBLY: lower_assembly(lowerer, expr->assembly); return NULL;
     case EXPR_ERROR: break;
     }
     internal_error("an expression with an error reached lowering");

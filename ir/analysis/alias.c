@@ -6,6 +6,8 @@
 //  - their types, or the struct members that they name, differ.
 #include "ir/alias.h"
 
+#include "ir/assembly.h"
+
 // Offsets beyond this are not followed, so that their sums cannot overflow.
 static const int64_t LARGEST_OFFSET = INT64_C(1) << 40;
 
@@ -52,6 +54,10 @@ static bool is_exclusive(const AliasInfo *info, const Inst *object) {
 static bool lets_escape(const AliasInfo *info, Inst *user, uint32_t index, const Inst *object) {
     switch (user->op) {
     case OP_LOAD:
+    case OP_SLOT_BEGIN:
+    case OP_SLOT_END:
+    case OP_IS_CONSTANT:
+    case OP_OBJECT_SIZE:
     case OP_BR: return false;
     case OP_STORE:
     case OP_MEMSET:
@@ -70,7 +76,8 @@ AliasInfo analyse_aliases(Function *fn, Arena *arena) {
                       .escaped = bitset_new(arena, fn->id_count)};
     for_each_block(block, fn) {
         for_each_inst(inst, block) {
-            info.calls_setjmp |= calls_with(inst, SYMBOL_RETURNS_TWICE);
+            info.is_exposed |=
+                calls_with(inst, SYMBOL_RETURNS_TWICE) || (inst->op == OP_ASM && inst->assembly->clobbers_memory);
             if (inst->op == OP_OFFSET) info.objects[inst->id] = object_of(&info, arg(inst, 0));
             if (inst->op == OP_PHI && inst->type == IR_I64) info.objects[inst->id] = object_of_phi(&info, inst);
         }
@@ -105,6 +112,7 @@ Location location_at(const AliasInfo *info, Inst *address, uint64_t size, AliasT
 }
 
 static uint64_t size_of_block(const Inst *access) {
+    if (is_slot_marker(access)) return arg(access, 0)->size;
     return arg(access, 2)->op == OP_CONST ? unsigned_value(arg(access, 2)) : UNKNOWN_SIZE;
 }
 
@@ -122,7 +130,7 @@ static bool has_escaped(const AliasInfo *info, const Inst *object) {
 bool is_private(const AliasInfo *info, const Location *location) {
     const Inst *object = location->object;
     bool is_callers = object->op == OP_PARAM && !info->signature->parameters[object->index].byval_size;
-    return object->op != OP_GLOBAL && !is_callers && !info->calls_setjmp && !has_escaped(info, object);
+    return object->op != OP_GLOBAL && !is_callers && !info->is_exposed && !has_escaped(info, object);
 }
 
 // Another unit, or an alias, may give a variable a second name.
@@ -169,6 +177,7 @@ bool may_ever_alias(const AliasInfo *info, const Inst *a, const Inst *b, bool ke
 }
 
 static bool call_may_touch(const AliasInfo *info, const Inst *call, const Location *location, uint32_t excuses) {
+    if (call->op == OP_ASM && !touches_memory(call->assembly)) return false;
     const Symbol *callee = call->op == OP_CALL ? direct_callee(call) : NULL;
     if (callee && symbol_has(callee, excuses)) return false;
     if (callee && symbol_has(callee, SYMBOL_ONLY_ERRNO)) {
@@ -182,7 +191,7 @@ static bool call_may_touch(const AliasInfo *info, const Inst *call, const Locati
 
 bool may_write(const AliasInfo *info, const Inst *inst, const Location *location) {
     if (!op_has(inst->op, WRITES_MEMORY) || is_constant_memory(location)) return false;
-    if (!writes_at_address(inst)) return call_may_touch(info, inst, location, SYMBOL_NO_WRITE);
+    if (!writes_at_address(inst) && !is_slot_marker(inst)) return call_may_touch(info, inst, location, SYMBOL_NO_WRITE);
     Location written = location_of(info, inst);
     return may_alias(info, &written, location);
 }

@@ -1,6 +1,7 @@
 // The instruction loop. A frame holds a value for each instruction of its function, and running an instruction
 // fills in its own. Calls push frames on the machine's stack and not on ours, so the loop recurses only when
 // a library calls back.
+#include "ir/assembly.h"
 #include "ir/fold.h"
 #include "ir/interpreter/machine.h"
 
@@ -236,6 +237,16 @@ static uint32_t labelled_successor(Machine *machine, const Block *from, uint64_t
 
 // ---- The loop
 
+// An asm has no instructions, so an output is the input that shares its register, if there is one.
+static IrValue assembly_output(Machine *machine, const Frame *frame, const Inst *inst) {
+    const Inst *source = inst->op == OP_OUTPUT ? arg(inst, 0) : inst;
+    uint32_t input = input_tied_to(source->assembly, output_index(inst));
+    if (input < source->arg_count) return operand(frame, source, input);
+    if (inst->type && source->assembly->outputs.items[output_index(inst)].constraint == IN_NAMED_REGISTER)
+        stop(machine, "cannot interpret an asm that reads a register: the interpreter has none");
+    return (IrValue){0};
+}
+
 // Any instruction that goes on to the next one.
 static inline void run_straight(Machine *machine, Frame *frame, const Inst *inst) {
     IrValue *result = &frame->values[inst->id];
@@ -260,7 +271,13 @@ static inline void run_straight(Machine *machine, Frame *frame, const Inst *inst
         store(machine, address, inst->type, result->low == second.low ? operand(frame, inst, 2) : *result);
         break;
     case OP_FRAME_ADDRESS: stop(machine, "cannot interpret 'frame_address': the interpreter has no machine frames");
+    case OP_ASM:
+    case OP_OUTPUT: *result = assembly_output(machine, frame, inst); break;
+    case OP_IS_CONSTANT:
+    case OP_OBJECT_SIZE: *result = (IrValue){answer_if_unknown(inst), 0}; break;
     case OP_SECOND: // finish_call has set it
+    case OP_SLOT_BEGIN:
+    case OP_SLOT_END:
     case OP_BARRIER: break;
     default:
         if (!evaluate_operation(inst->op, inst->type, arg(inst, 0)->type, first, second, result))
@@ -274,7 +291,7 @@ __attribute__((noinline)) static Results run_until_return(Machine *machine) {
     for (;;) {
         Frame *frame = machine->frame;
         const Inst *inst = frame->inst;
-        count(machine, frame, inst);
+        if (!is_slot_marker(inst)) count(machine, frame, inst);
         switch (inst->op) {
         case OP_JUMP: follow_edge(machine, frame, 0); break;
         case OP_BR:

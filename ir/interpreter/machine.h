@@ -62,6 +62,7 @@ struct Machine {
     Frame *frame;
     jmp_buf *loop;    // re-enters the innermost run of the instruction loop
     sigjmp_buf ended; // leaves all of them
+    Map kept_values;  // by a frame and a call of setjmp in it
     ByteVec filling;  // what a memset writes, for the observer
 };
 

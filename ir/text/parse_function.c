@@ -186,6 +186,52 @@ static void read_call(const Body *body, WrittenInst *call) {
     read_parameters(body, signature, call);
 }
 
+static uint8_t read_register(Reader *reader) {
+    int number = take_listed_word(reader, register_words);
+    if (number < 0) reject_token(reader, "a register such as rax, or 'memory'");
+    return (uint8_t)number;
+}
+
+// The inputs of an asm if `written` is set, or else its outputs.
+static AssemblyOperandVec read_assembly_operands(const Body *body, WrittenInst *written) {
+    Reader *reader = body->reader;
+    AssemblyOperandVec operands = {0};
+    expect_word(reader, "(");
+    while (!take_word(reader, ")")) {
+        if (operands.count) expect_word(reader, ",");
+        AssemblyOperand operand = {.type = read_type(reader)};
+        if (written) read_operand(body, written, operand.type);
+        expect_word(reader, "in");
+        if (at_number(reader))
+            operand = (AssemblyOperand){operand.type, IN_OUTPUT, (uint8_t)read_unsigned(reader, UINT8_MAX)};
+        else if (take_word(reader, "memory"))
+            operand.constraint = IN_MEMORY;
+        else if (!take_word(reader, "register"))
+            operand = (AssemblyOperand){operand.type, IN_NAMED_REGISTER, read_register(reader)};
+        vec_push(&reader->module->arena, &operands, operand);
+    }
+    return operands;
+}
+
+static void read_assembly(const Body *body, WrittenInst *written) {
+    Reader *reader = body->reader;
+    Assembly *assembly = arena_new(&reader->module->arena, Assembly);
+    written->inst->assembly = assembly;
+    assembly->text = read_name(reader, LEXEME_STRING, "a template in quotes");
+    assembly->inputs = read_assembly_operands(body, written);
+    if (take_word(reader, "->")) assembly->outputs = read_assembly_operands(body, NULL);
+    if (assembly->outputs.count) written->inst->type = assembly->outputs.items[0].type;
+    if (!take_word(reader, "clobbers")) return;
+    expect_word(reader, "(");
+    do {
+        if (take_word(reader, "memory"))
+            assembly->clobbers_memory = true;
+        else
+            assembly->clobbers |= UINT32_C(1) << read_register(reader);
+    } while (take_word(reader, ","));
+    expect_word(reader, ")");
+}
+
 static void read_phi(const Body *body, WrittenInst *phi) {
     Reader *reader = body->reader;
     phi->inst->type = read_type(reader);
@@ -295,6 +341,8 @@ static Inst *read_instruction(Body *body, Block *block) {
     inst->block = block;
     if (op == OP_CALL)
         read_call(body, &written);
+    else if (op == OP_ASM)
+        read_assembly(body, &written);
     else if (op == OP_PHI)
         read_phi(body, &written);
     else
@@ -313,7 +361,7 @@ static Inst *read_slot(const Body *body) {
     uint32_t size = (uint32_t)read_unsigned(reader, INT32_MAX);
     expect_word(reader, "align");
     Inst *slot = new_slot(body->fn, size, (uint32_t)read_unsigned(reader, UINT32_MAX), NULL);
-    slot->position = read_position(reader);
+    read_annotations(reader, slot);
     return slot;
 }
 

@@ -3,6 +3,7 @@
 #include "ir/text.h"
 
 #include "ir/text/rules.h"
+#include "support/bitset.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -189,6 +190,45 @@ static void print_call(const Printer *printer, const Inst *call) {
     print_parameters(printer, call->signature, call);
 }
 
+// The inputs of an asm if `inst` is set, or else its outputs.
+static void print_assembly_operands(const Printer *printer, AssemblyOperandVec operands, const Inst *inst) {
+    FILE *out = printer->out;
+    fputs(" (", out);
+    for (uint32_t i = 0; i < operands.count; i++) {
+        const AssemblyOperand *each = &operands.items[i];
+        fprintf(out, "%s%s%s", i ? ", " : "", ir_types[each->type].name, inst ? " " : "");
+        if (inst) print_value(printer, operand(inst, i), each->type);
+        if (each->constraint == IN_OUTPUT)
+            fprintf(out, " in %u", each->number);
+        else
+            fprintf(out, " in %s",
+                    each->constraint == IN_NAMED_REGISTER ? register_words[each->number]
+                    : each->constraint == IN_MEMORY       ? "memory"
+                                                          : "register");
+    }
+    fputc(')', out);
+}
+
+static void print_assembly(const Printer *printer, const Inst *inst) {
+    const Assembly *assembly = inst->assembly;
+    FILE *out = printer->out;
+    fputc(' ', out);
+    print_string(assembly->text->text, assembly->text->length, out);
+    print_assembly_operands(printer, assembly->inputs, inst);
+    if (assembly->outputs.count) {
+        fputs(" ->", out);
+        print_assembly_operands(printer, assembly->outputs, NULL);
+    }
+    if (!assembly->clobbers && !assembly->clobbers_memory) return;
+    const char *separator = assembly->clobbers_memory ? ", " : "";
+    fputs(assembly->clobbers_memory ? " clobbers (memory" : " clobbers (", out);
+    for_each_bit(number, assembly->clobbers) {
+        fprintf(out, "%s%s", separator, register_words[number]);
+        separator = ", ";
+    }
+    fputc(')', out);
+}
+
 static int compare_edges(const void *a, const void *b) {
     const Edge *x = *(const Edge *const *)a, *y = *(const Edge *const *)b;
     uint64_t first = pair_key(x->block->id, x->index), second = pair_key(y->block->id, y->index);
@@ -280,6 +320,8 @@ static void print_instruction(const Printer *printer, const Inst *inst) {
     fputs(op_info[inst->op].name, out);
     if (inst->op == OP_CALL && inst->signature)
         print_call(printer, inst);
+    else if (inst->op == OP_ASM)
+        print_assembly(printer, inst);
     else if (inst->op == OP_PHI && inst->block)
         print_phi(printer, inst);
     else if (inst->op != OP_CALL)
@@ -329,6 +371,7 @@ static void print_locals(const Printer *printer) {
         fputs("    ", out);
         print_value(printer, *slot, IR_I64);
         fprintf(out, " = slot %u align %u", (*slot)->size, (*slot)->align);
+        print_flags((*slot)->flags, inst_flag_words, out);
         print_position((*slot)->position, out);
         fputc('\n', out);
     }

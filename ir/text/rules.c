@@ -15,13 +15,13 @@ const char *const symbol_kind_words[] = {
 bool is_name_character(char c) { return isalnum((unsigned char)c) || (c && strchr("_.$#", c)); }
 
 WrittenType written_type(Op op) {
-    if (is_compare(op) || op == OP_STORE) return WRITES_OPERAND_TYPE;
-    bool is_statement = op_has(op, HAS_EFFECT) && op != OP_CALL && op != OP_SWAP_IF;
+    if (is_compare(op) || op == OP_STORE || op == OP_IS_CONSTANT) return WRITES_OPERAND_TYPE;
+    bool is_statement = op_has(op, HAS_EFFECT) && op != OP_CALL && op != OP_SWAP_IF && op != OP_ASM;
     return is_statement ? WRITES_NO_TYPE : WRITES_RESULT_TYPE;
 }
 
 IrType fixed_result_type(Op op) {
-    if (is_compare(op)) return IR_I32;
+    if (is_compare(op) || op == OP_IS_CONSTANT) return IR_I32;
     return op == OP_ALLOCA || op == OP_STACK_SAVE || op == OP_FRAME_ADDRESS ? IR_I64 : IR_VOID;
 }
 
@@ -39,6 +39,10 @@ IrType operand_type(const Function *fn, const Inst *inst, uint32_t index) {
     case OP_CALL:
         if (!index) return IR_I64;
         return index <= inst->signature->parameter_count ? inst->signature->parameters[index - 1].type : IR_VOID;
+    case OP_ASM: return index < inst->assembly->inputs.count ? inst->assembly->inputs.items[index].type : IR_VOID;
+    case OP_OUTPUT: return index ? IR_I32 : IR_VOID;
+    case OP_OBJECT_SIZE: return index ? IR_I32 : IR_I64;
+    case OP_IS_CONSTANT:
     case OP_BR:
     case OP_SWITCH:
     case OP_SECOND: return IR_VOID;

@@ -2,7 +2,7 @@
 #ifndef IR_TEXT_RULES_H
 #define IR_TEXT_RULES_H
 
-#include "ir/ir.h"
+#include "ir/assembly.h"
 
 enum { IR_TEXT_VERSION = 1 };
 

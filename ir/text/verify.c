@@ -72,6 +72,8 @@ static bool check_floating_values(Verifier *verifier) {
         REQUIRE((*slot)->op == OP_SLOT, "the list of slots holds a '%s'", op_info[(*slot)->op].name);
         REQUIRE(is_power_of_two((*slot)->align) && (*slot)->align <= STACK_ALIGNMENT,
                 "a slot's alignment is a power of two, at most %d", STACK_ALIGNMENT);
+        REQUIRE(!((*slot)->flags & ~(INST_HOLDS_ARRAY | INST_HOLDS_CHARACTERS)),
+                "a slot has the flag of an instruction");
         if (!adopt(verifier, *slot)) return false;
     }
     for (uint32_t i = 0; i < fn->constant_capacity; i++)
@@ -164,6 +166,7 @@ static bool check_labels(Verifier *verifier) {
 static uint32_t wanted_operand_count(const Function *fn, const Inst *inst) {
     if (inst->op == OP_PHI) return inst->block->preds.count;
     if (inst->op == OP_CALL) return inst->signature->parameter_count + 1;
+    if (inst->op == OP_ASM) return inst->assembly->inputs.count;
     if (inst->op == OP_RET) return result_count(fn->signature);
     return op_info[inst->op].operand_count;
 }
@@ -211,6 +214,9 @@ static bool has_fitting_types(const Inst *inst) {
     if (op_has(inst->op, IS_WIDE_ONLY) && (is_narrow(result) || is_narrow(first))) return false;
     if (inst->op == OP_SWAP_IF) return ir_is_integer(result);
     if (inst->op == OP_CALL) return result == inst->signature->results[0];
+    if (inst->op == OP_ASM)
+        return result == (inst->assembly->outputs.count ? inst->assembly->outputs.items[0].type : IR_VOID);
+    if (inst->op == OP_OBJECT_SIZE) return result == IR_I64 && arg(inst, 1)->op == OP_CONST;
     if (written_type(inst->op) == WRITES_RESULT_TYPE ? !result : result != fixed_result_type(inst->op)) return false;
     switch ((OpShape)op_info[inst->op].shape) {
     case SHAPE_INT_UNARY:
@@ -230,6 +236,7 @@ static bool has_fitting_types(const Inst *inst) {
 static unsigned allowed_flags(Op op) {
     if (op == OP_ADD || op == OP_SUB || op == OP_MUL || op == OP_SHL || op == OP_NEG || op == OP_ZEXT)
         return INST_NO_WRAP;
+    if (op == OP_CALL) return INST_FORWARDS;
     if (op == OP_DIV || op == OP_UDIV || op == OP_SAR || op == OP_SHR) return INST_EXACT;
     if (op == OP_FLT || op == OP_FLE || op == OP_FGT || op == OP_FGE) return INST_QUIET;
     return op == OP_LOAD || op == OP_STORE || op == OP_MEMCPY || op == OP_MEMSET ? INST_VOLATILE : 0;
@@ -260,11 +267,21 @@ static bool check_terminator(Verifier *verifier, const Inst *inst) {
     return true;
 }
 
+static bool is_proper_output(const Inst *inst) {
+    const Inst *source = inst->prev;
+    while (source && source->op == OP_OUTPUT) source = source->prev;
+    if (source != arg(inst, 0) || source->op != OP_ASM || arg(inst, 1)->op != OP_CONST) return false;
+    AssemblyOperandVec outputs = source->assembly->outputs;
+    uint32_t index = output_index(inst);
+    return index > output_index(inst->prev) && index < outputs.count && outputs.items[index].type == inst->type;
+}
+
 static bool check_inst(Verifier *verifier, const Inst *inst) {
     const char *name = op_info[inst->op].name;
     REQUIRE(!is_placeless(inst), "a '%s' sits in a block", name);
     REQUIRE(inst->op != OP_CALL || inst->signature, "a call has no signature");
     if (inst->op == OP_CALL && !check_signature(verifier, inst->signature)) return false;
+    REQUIRE(inst->op != OP_ASM || !find_assembly_fault(inst->assembly), "%s", find_assembly_fault(inst->assembly));
     if (!check_operands(verifier, inst) || !check_position(verifier, inst->position)) return false;
     REQUIRE(has_fitting_types(inst), "'%s' does not work on these types", name);
     REQUIRE(!(inst->flags & ~allowed_flags(inst->op)), "'%s' cannot have the flag '%s'", name,
@@ -275,6 +292,9 @@ static bool check_inst(Verifier *verifier, const Inst *inst) {
     REQUIRE(inst->op != OP_SECOND ||
                 (arg(inst, 0) == previous && previous->op == OP_CALL && previous->signature->results[1] == inst->type),
             "'second' comes right after a call whose second result has its type");
+    REQUIRE(inst->op != OP_OUTPUT || is_proper_output(inst),
+            "'output's come right after their asm, in order, with the types that it gives them");
+    REQUIRE(!is_slot_marker(inst) || arg(inst, 0)->op == OP_SLOT, "the operand of '%s' is a slot", name);
     REQUIRE(inst->op != OP_VA_START || verifier->fn->signature->is_variadic, "the function is not variadic");
     return !op_has(inst->op, IS_TERMINATOR) || check_terminator(verifier, inst);
 }

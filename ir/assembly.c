@@ -1,0 +1,75 @@
+// The names of registers, and the rules for the operands of an asm.
+#include "ir/assembly.h"
+
+// clang-format off
+const char *const register_words[] = {
+    "rax", "rcx", "rdx", "rbx", "rsp", "rbp", "rsi", "rdi", "r8", "r9", "r10", "r11", "r12", "r13", "r14", "r15",
+    "xmm0", "xmm1", "xmm2", "xmm3", "xmm4", "xmm5", "xmm6", "xmm7",
+    "xmm8", "xmm9", "xmm10", "xmm11", "xmm12", "xmm13", "xmm14", "xmm15", NULL};
+// clang-format on
+
+// rax is also eax, ax, al and ah; rsi is esi, si and sil; r8 is r8d, r8w and r8b; xmm0 is ymm0 and zmm0.
+static bool is_name_of(int number, const char *name) {
+    const char *full = register_words[number];
+    size_t length = strlen(full);
+    if (number >= FIRST_XMM) return *name && strchr("xyz", *name) && !strcmp(name + 1, full + 1);
+    if (full[1] <= '9') return !strncmp(name, full, length) && (!name[length] || (strchr("dwb", name[length]) && !name[length + 1]));
+    if (*name == 'r' || *name == 'e') return !strcmp(name + 1, full + 1);
+    if (full[2] == 'x') return *name == full[1] && name[1] && strchr("xlh", name[1]) && !name[2];
+    return !strncmp(name, full + 1, 2) && (!name[2] || !strcmp(name + 2, "l"));
+}
+
+int find_register(const char *name) {
+    for (int number = 0; number < NAMED_REGISTER_COUNT; number++)
+        if (is_name_of(number, name + (*name == '%'))) return number;
+    return -1;
+}
+
+bool touches_memory(const Assembly *assembly) {
+    for_each(input, assembly->inputs)
+        if (input->constraint == IN_MEMORY) return true;
+    return assembly->clobbers_memory;
+}
+
+uint32_t input_tied_to(const Assembly *assembly, uint32_t output) {
+    for_each(input, assembly->inputs)
+        if (input->constraint == IN_OUTPUT && input->number == output) return (uint32_t)(input - assembly->inputs.items);
+    return assembly->inputs.count;
+}
+
+static const char *find_operand_fault(const AssemblyOperand *operand) {
+    if (operand->type == IR_VOID || operand->type == IR_F80) return "an operand of an asm must fit in a register";
+    if (operand->constraint == IN_MEMORY && operand->type != IR_I64) return "an operand in memory is an address";
+    if (operand->constraint == IN_NAMED_REGISTER && (operand->number < FIRST_XMM) != ir_is_integer(operand->type))
+        return "an operand's type does not suit its register";
+    return NULL;
+}
+
+// Notes the register that an operand names, and says whether that was still free.
+static bool claim_register(uint32_t *taken, const AssemblyOperand *operand) {
+    uint32_t bit = operand->constraint == IN_NAMED_REGISTER ? UINT32_C(1) << operand->number : 0;
+    bool is_free = !(*taken & bit);
+    *taken |= bit;
+    return is_free;
+}
+
+const char *find_assembly_fault(const Assembly *assembly) {
+    static const char conflict[] = "two operands of an asm, or an operand and a clobber, name the same register";
+    if (assembly->text->length) return "only an asm without instructions is supported";
+    if (assembly->inputs.count + assembly->outputs.count > MOST_ASSEMBLY_OPERANDS) return "an asm has too many operands";
+    uint32_t written = assembly->clobbers, read = assembly->clobbers;
+    for_each(output, assembly->outputs) {
+        if (find_operand_fault(output)) return find_operand_fault(output);
+        if (output->constraint == IN_OUTPUT || output->constraint == IN_MEMORY) return "an output is in a register of its own";
+        if (!claim_register(&written, output)) return conflict;
+    }
+    for_each(input, assembly->inputs) {
+        if (find_operand_fault(input)) return find_operand_fault(input);
+        bool is_tied = input->constraint == IN_OUTPUT;
+        if (is_tied && (input->number >= assembly->outputs.count || assembly->outputs.items[input->number].type != input->type ||
+                        assembly->inputs.items + input_tied_to(assembly, input->number) != input))
+            return "an input must be tied to an output that has its type and no other input";
+        if (!claim_register(&read, is_tied ? &assembly->outputs.items[input->number] : input)) return conflict;
+    }
+    return NULL;
+}
