@@ -1,10 +1,12 @@
 // The back end, one function at a time:
 //
+//     lives      find which stack slots are in use at the same time
 //     legalize   rewrite the IR that x86-64 has no instruction for
 //     select     IR to machine instructions over virtual registers
 //     schedule   reorder the instructions of hot blocks
 //     allocate   virtual registers to physical ones and stack slots
 //     peephole   tidy what allocation left
+//     guard      under -fstack-protector, set a canary and check it
 //     merge      at -Os, share the like endings of blocks
 //     frame      lay out the stack frame; add prologue and epilogues
 //     layout     order the blocks, and choose the jumps between them
@@ -27,6 +29,7 @@ static void run_stage(MFunction *mf, const char *name, void (*stage)(MFunction *
 }
 
 static void make_machine_code(MFunction *mf) {
+    run_stage(mf, "lives", find_slot_lives);
     run_stage(mf, "legalize", legalize);
     run_stage(mf, "select", select_instructions);
     if (mf->options->optimize) run_stage(mf, "schedule", schedule_instructions);
@@ -35,6 +38,7 @@ static void make_machine_code(MFunction *mf) {
 static void finish_machine_code(MFunction *mf) {
     run_stage(mf, "allocate", allocate_registers);
     if (mf->options->optimize) run_stage(mf, "peephole", improve_allocated_code);
+    if (mf->canary) run_stage(mf, "guard", guard_stack);
     if (mf->options->optimize && mf->options->for_size) run_stage(mf, "merge tails", merge_tails);
     run_stage(mf, "frame", build_frame);
     run_stage(mf, "layout", lay_out_blocks);

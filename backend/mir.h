@@ -8,6 +8,7 @@
 #define BACKEND_MIR_H
 
 #include "backend/backend.h"
+#include "backend/ranges.h"
 #include "backend/x86.h"
 #include "ir/analysis.h"
 
@@ -139,6 +140,9 @@ typedef struct {
     Vec(JumpTable) tables;
 
     Vec(FrameObject) frame;
+    RangeVec *slot_lives; // by a slot's id, below `slot_life_count`; empty for one that lives throughout
+    uint32_t slot_life_count;
+    uint32_t canary;         // one more than the index of the stack protector's frame object; 0 for none
     uint32_t outgoing_bytes; // of arguments on the stack, for the call that has most
     bool has_frame_pointer, has_dynamic_stack, makes_calls, calls_setjmp;
     MInstVec prologue;
@@ -236,16 +240,22 @@ static inline Site machine_site(const MFunction *mf, Position position) {
 
 // ---- The stages, in order. See backend.c.
 
+void find_slot_lives(MFunction *mf);
 void legalize(MFunction *mf);
 void select_instructions(MFunction *mf);
 void schedule_instructions(MFunction *mf);
 void allocate_registers(MFunction *mf);
 void improve_allocated_code(MFunction *mf);
+void guard_stack(MFunction *mf);
 void merge_tails(MFunction *mf);
 void build_frame(MFunction *mf);
 void lay_out_blocks(MFunction *mf);
 void relay_jumps(MFunction *mf);
 
+// Gives each frame object its distance from the stack pointer, and returns the end of the last.
+uint64_t place_objects(MFunction *mf);
+// Whether the stack protector asks for a canary.
+bool needs_canary(const MFunction *mf);
 // Lets a comparison serve again, even in the next block. Nothing may be added to the code afterwards but jumps.
 void drop_repeated_compares(MFunction *mf);
 // Sends edges past blocks that only jump, and relinks.

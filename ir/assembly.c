@@ -13,7 +13,8 @@ static bool is_name_of(int number, const char *name) {
     const char *full = register_words[number];
     size_t length = strlen(full);
     if (number >= FIRST_XMM) return *name && strchr("xyz", *name) && !strcmp(name + 1, full + 1);
-    if (full[1] <= '9') return !strncmp(name, full, length) && (!name[length] || (strchr("dwb", name[length]) && !name[length + 1]));
+    if (full[1] <= '9')
+        return !strncmp(name, full, length) && (!name[length] || (strchr("dwb", name[length]) && !name[length + 1]));
     if (*name == 'r' || *name == 'e') return !strcmp(name + 1, full + 1);
     if (full[2] == 'x') return *name == full[1] && name[1] && strchr("xlh", name[1]) && !name[2];
     return !strncmp(name, full + 1, 2) && (!name[2] || !strcmp(name + 2, "l"));
@@ -33,7 +34,8 @@ bool touches_memory(const Assembly *assembly) {
 
 uint32_t input_tied_to(const Assembly *assembly, uint32_t output) {
     for_each(input, assembly->inputs)
-        if (input->constraint == IN_OUTPUT && input->number == output) return (uint32_t)(input - assembly->inputs.items);
+        if (input->constraint == IN_OUTPUT && input->number == output)
+            return (uint32_t)(input - assembly->inputs.items);
     return assembly->inputs.count;
 }
 
@@ -56,18 +58,21 @@ static bool claim_register(uint32_t *taken, const AssemblyOperand *operand) {
 const char *find_assembly_fault(const Assembly *assembly) {
     static const char conflict[] = "two operands of an asm, or an operand and a clobber, name the same register";
     if (assembly->text->length) return "only an asm without instructions is supported";
-    if (assembly->inputs.count + assembly->outputs.count > MOST_ASSEMBLY_OPERANDS) return "an asm has too many operands";
+    if (assembly->inputs.count + assembly->outputs.count > MOST_ASSEMBLY_OPERANDS)
+        return "an asm has too many operands";
     uint32_t written = assembly->clobbers, read = assembly->clobbers;
     for_each(output, assembly->outputs) {
         if (find_operand_fault(output)) return find_operand_fault(output);
-        if (output->constraint == IN_OUTPUT || output->constraint == IN_MEMORY) return "an output is in a register of its own";
+        if (output->constraint == IN_OUTPUT || output->constraint == IN_MEMORY)
+            return "an output is in a register of its own";
         if (!claim_register(&written, output)) return conflict;
     }
     for_each(input, assembly->inputs) {
         if (find_operand_fault(input)) return find_operand_fault(input);
         bool is_tied = input->constraint == IN_OUTPUT;
-        if (is_tied && (input->number >= assembly->outputs.count || assembly->outputs.items[input->number].type != input->type ||
-                        assembly->inputs.items + input_tied_to(assembly, input->number) != input))
+        if (is_tied &&
+            (input->number >= assembly->outputs.count || assembly->outputs.items[input->number].type != input->type ||
+             assembly->inputs.items + input_tied_to(assembly, input->number) != input))
             return "an input must be tied to an output that has its type and no other input";
         if (!claim_register(&read, is_tied ? &assembly->outputs.items[input->number] : input)) return conflict;
     }

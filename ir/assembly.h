@@ -4,8 +4,9 @@
 //
 //     %y = asm "" (i32 %x in 0, i64 %p in memory) -> (i32 in register) clobbers (rbx)
 //
-// Its arguments are its inputs, and its value is its first output; `output` instructions right after it take the others.
-// An output in memory is an input to the IR, which sees only its address. No pass looks into an asm or deletes one.
+// Its arguments are its inputs, and its value is its first output; `output` instructions right after it take the
+// others. An output in memory is an input to the IR, which sees only its address. No pass looks into an asm or deletes
+// one.
 #ifndef IR_ASSEMBLY_H
 #define IR_ASSEMBLY_H
 
@@ -52,6 +53,8 @@ uint32_t input_tied_to(const Assembly *assembly, uint32_t output);
 const char *find_assembly_fault(const Assembly *assembly);
 
 // Which output of its asm an `asm` or an `output` instruction gives.
-static inline uint32_t output_index(const Inst *inst) { return inst->op == OP_OUTPUT ? (uint32_t)arg(inst, 1)->integer : 0; }
+static inline uint32_t output_index(const Inst *inst) {
+    return inst->op == OP_OUTPUT ? (uint32_t)arg(inst, 1)->integer : 0;
+}
 
 #endif

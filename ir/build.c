@@ -36,6 +36,17 @@ Inst *build_offset(Builder *builder, Inst *address, int64_t bytes) {
     return bytes ? build_immediate(builder, OP_OFFSET, address, bytes) : address;
 }
 
+Inst *build_aligned(Builder *builder, Inst *address, uint32_t alignment) {
+    Inst *padding = build_immediate(builder, OP_AND, build_unary(builder, OP_NEG, address), alignment - 1);
+    return build_binary(builder, OP_OFFSET, address, padding);
+}
+
+Inst *build_slot(Builder *builder, uint32_t size, uint32_t alignment, const Name *name) {
+    if (alignment <= STACK_ALIGNMENT) return new_slot(builder->fn, size, alignment, name);
+    return build_aligned(builder, new_slot(builder->fn, size + alignment - STACK_ALIGNMENT, STACK_ALIGNMENT, name),
+                         alignment);
+}
+
 Inst *build_load(Builder *builder, IrType type, Inst *address, AliasTag tag) {
     Inst *load = build_inst(builder, OP_LOAD, type, 1, &address);
     load->tag = tag;

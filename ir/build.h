@@ -36,6 +36,10 @@ Inst *build_select(Builder *builder, Inst *condition, Inst *if_true, Inst *if_fa
 // The address `bytes` further on; the address itself for 0.
 Inst *build_offset(Builder *builder, Inst *address, int64_t bytes);
 
+// The first multiple of `alignment` at or after the address.
+Inst *build_aligned(Builder *builder, Inst *address, uint32_t alignment);
+// The address of fresh stack memory. A frame is aligned to 16 only, so for more the slot gets some slack.
+Inst *build_slot(Builder *builder, uint32_t size, uint32_t alignment, const Name *name);
 Inst *build_load(Builder *builder, IrType type, Inst *address, AliasTag tag);
 Inst *build_store(Builder *builder, Inst *address, Inst *value, AliasTag tag);
 Inst *build_memcpy(Builder *builder, Inst *to, Inst *from, uint64_t size);

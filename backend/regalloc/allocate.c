@@ -152,6 +152,7 @@ void allocate_registers(MFunction *mf) {
 
     if (mf->probes) mf->probes->after_assignment(mf, &allocation, mf->probes->context);
     resolve_allocation(&allocation);
+    share_spill_slots(&allocation);
     const char *fault = mf->options->verify ? check_allocation(&allocation, &original) : NULL;
     if (fault) internal_error("wrong register allocation in '%s': %s", mf->source->symbol->name->text, fault);
     if (mf->options->optimize) forward_copies(mf);

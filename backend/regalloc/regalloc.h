@@ -4,6 +4,7 @@
 //     coalesce   join registers that are copies of one another into "webs"
 //     allocate   linear scan or graph colouring: cut webs into "pieces", and give pieces registers
 //     resolve    rewrite the operands, and add moves where a web changes place
+//     share      let webs that are never live together use one stack slot
 //     check      under --verify, prove that every instruction gets the values that it asked for
 //     forward    drop the copies and reloads of values that are already there
 //     expand     turn spilled operands, copies and three-address forms into real instructions
@@ -17,12 +18,6 @@
 
 // The length of an array with an entry for each register that can be allocated.
 enum { REGISTER_LIMIT = XMM_SCRATCH };
-
-// The positions from `from` up to, but not including, `to`.
-typedef struct {
-    uint32_t from, to;
-} Range;
-typedef Vec(Range) RangeVec; // sorted, and not overlapping
 
 // One instruction's use of one register.
 typedef struct {
@@ -112,8 +107,6 @@ static inline bool is_within_block(const Allocation *allocation, Range range) {
 static inline bool crosses_call(const Allocation *allocation, Range range) {
     return allocation->calls_before[inst_at(range.from)] != allocation->calls_before[inst_at(range.to)];
 }
-// From the start of the first range to the end of the last.
-static inline Range hull(RangeVec ranges) { return (Range){ranges.items[0].from, vec_last(ranges).to}; }
 // What an instruction there costs. When optimizing for size, hot code counts only a little more than cold.
 static inline float weight_of_block(const Allocation *allocation, const MBlock *block) {
     const float hottest = 64, share = 1.0F / 1024;
@@ -135,27 +128,14 @@ static inline bool operands_commute(const MInst *inst) { return inst->form == FO
 // Whether it is an addition that needs no copy if `dst` is not `left`, since it can be a lea.
 static inline bool can_be_lea(const MInst *inst) { return inst->op == M_ADD && inst->form != FORM_RM; }
 
-// ---- ranges.c
-
-// Adds a range at the end, joining it to the last one if they touch.
-void append_range(Arena *arena, RangeVec *ranges, Range range);
-// The index of the first range that ends after the position; the count if there is none.
-uint32_t find_range(RangeVec ranges, uint32_t position);
-bool overlaps(RangeVec ranges, Range range);
-bool ranges_intersect(RangeVec a, RangeVec b);
-// Makes `into` the union of the two.
-void merge_ranges(Arena *arena, RangeVec *into, RangeVec other);
-// Removes what lies within `window`, and returns it.
-RangeVec cut_ranges(Arena *arena, RangeVec *ranges, Range window);
-// The index of the first mention at or after the instruction.
-uint32_t find_mention(MentionList mentions, uint32_t inst);
-
 // ---- liveness.c, coalesce.c
 
 // Fills in the tables that go by instruction, and finds the fixed registers and the loops' spans.
 void number_instructions(Allocation *allocation);
 // Fills in each web's mentions from the instructions as they are now.
 void find_mentions(Allocation *allocation);
+// The index of the first mention at or after the instruction.
+uint32_t find_mention(MentionList mentions, uint32_t inst);
 // Fills in each web's ranges from its mentions.
 void find_live_ranges(Allocation *allocation);
 Pressure measure_pressure(const Allocation *allocation);
@@ -221,6 +201,7 @@ void allocate_by_coloring(Allocation *allocation);
 // The second half of colouring, for the webs that got no colour.
 void place_spilled_webs(Allocation *allocation, PieceVec spilled);
 void resolve_allocation(Allocation *allocation);
+void share_spill_slots(const Allocation *allocation);
 void forward_copies(MFunction *mf);
 void expand_instructions(MFunction *mf);
 void rename_saved_registers(MFunction *mf, RegSet available);

@@ -1,6 +1,6 @@
-// Values that must outlive a longjmp. When setjmp returns for the second time, the code since the first has run, and has
-// reused registers and stack slots as if it would never come back. Even a value's own slot is not safe, for in a loop
-// the same instruction may have given it a new value:
+// Values that must outlive a longjmp. When setjmp returns for the second time, the code since the first has run, and
+// has reused registers and stack slots as if it would never come back. Even a value's own slot is not safe, for in a
+// loop the same instruction may have given it a new value:
 //
 //     loop:  now = reading();  if (...) { first = now;  setjmp(back); ... }  step();
 //
@@ -16,7 +16,8 @@ static void keep_registers(const Allocation *allocation, uint32_t call, Copies *
     MFunction *mf = allocation->mf;
     for (Reg web = FIRST_VIRTUAL; web < allocation->web_count; web++) {
         VirtualRegister info = *register_info(allocation, web);
-        if (info.recipe || !overlaps(allocation->webs[web].ranges, (Range){write_point(call), write_point(call) + 1})) continue;
+        if (info.recipe || !overlaps(allocation->webs[web].ranges, (Range){write_point(call), write_point(call) + 1}))
+            continue;
         Reg kept = new_register(mf, info.is_xmm, info.size);
         vec_push(mf->arena, &copies->saves, make_rr(M_COPY, 8, kept, web));
         vec_push(mf->arena, &copies->restores, make_rr(M_COPY, 8, web, kept));
@@ -34,7 +35,8 @@ static void keep_long_doubles(MFunction *mf, Copies *copies) {
     for (uint32_t i = 0, count = mf->frame.count; i < count; i++) {
         const Inst *value = mf->frame.items[i].value;
         if (!value || value->type != IR_F80 || !value->block || !may_repeat(mf->source, value->block)) continue;
-        Address home = {.kind = AT_FRAME, .frame_object = i}, kept = new_frame_object(mf, ir_size(IR_F80), ir_size(IR_F80));
+        Address home = {.kind = AT_FRAME, .frame_object = i},
+                kept = new_frame_object(mf, ir_size(IR_F80), ir_size(IR_F80));
         copy_long_double(mf, &copies->saves, kept, home);
         copy_long_double(mf, &copies->restores, home, kept);
     }

@@ -195,7 +195,9 @@ static void survey_function(Selector *selector) {
             selector->mf->calls_setjmp |= calls_with(inst, SYMBOL_RETURNS_TWICE);
         }
     }
-    const MFunction *mf = selector->mf;
+    MFunction *mf = selector->mf;
+    if (needs_canary(mf)) mf->canary = new_frame_object(mf, sizeof(uint64_t), sizeof(uint64_t)).frame_object + 1;
+    has_stack_memory |= mf->canary;
     selector->may_tail_call = mf->options->optimize && !mf->options->code.no_tail_calls && !has_stack_memory &&
                               !mf->calls_setjmp && !mf->has_dynamic_stack;
 }

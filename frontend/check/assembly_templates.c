@@ -1,5 +1,5 @@
-// The templates of `asm`. minicc has no assembler for GNU's syntax. But portable code that sees __GNUC__ on x86-64 often
-// takes a single instruction from there, and the usual ones mean something that C can say:
+// The templates of `asm`. minicc has no assembler for GNU's syntax. But portable code that sees __GNUC__ on x86-64
+// often takes a single instruction from there, and the usual ones mean something that C can say:
 //
 //     asm("bswap %0" : "=r"(y) : "0"(x))                  y = __builtin_bswap32(x)
 //     asm("lock; xadd %0, %1" : "+r"(n), "+m"(*p))        n = __sync_fetch_and_add(p, n)
@@ -27,7 +27,8 @@ static bool is_in_memory(const WrittenOperand *operand) { return operand->place.
 
 static WrittenOperand *in_register(const Instruction *instruction, const char *name) {
     for_each(operand, instruction->assembly->operands)
-        if (operand->place.constraint == IN_NAMED_REGISTER && operand->place.number == find_register(name)) return operand;
+        if (operand->place.constraint == IN_NAMED_REGISTER && operand->place.number == find_register(name))
+            return operand;
     return NULL;
 }
 

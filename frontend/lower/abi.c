@@ -235,7 +235,7 @@ Inst *lower_call(Lowerer *lowerer, const Expr *call) {
     Plan plan = begin_plan(lowerer, result, most_words);
     Inst **words = arena_take(&lowerer->scratch, (most_words + 1) * sizeof(Inst *));
     Inst *callee = lower_value(lowerer, call->left),
-         *memory = is_record(result) ? allocate(lowerer, result, 0, NULL) : NULL;
+         *memory = is_record(result) ? temporary_slot(lowerer, result) : NULL;
     words[0] = memory;
     plan.signature->is_variadic = type->is_variadic || !type->has_prototype;
     for (uint32_t i = 0; i < call->argument_count; i++) {
@@ -269,7 +269,7 @@ static Inst *read_field(Builder *builder, Inst *list, int field) {
 
 static Inst *next_on_stack(Builder *builder, Inst *list, const CType *type) {
     Inst *address = read_field(builder, list, STACK_AREA_FIELD);
-    if (stack_alignment(type) > WORD) address = align_address(builder, address, stack_alignment(type));
+    if (stack_alignment(type) > WORD) address = build_aligned(builder, address, stack_alignment(type));
     Inst *after = build_offset(builder, address, (int64_t)align_up(size_of(type), WORD));
     build_store(builder, build_offset(builder, list, STACK_AREA_FIELD), after, (AliasTag){0});
     return address;
@@ -311,7 +311,7 @@ Inst *lower_va_arg(Lowerer *lowerer, const Expr *expr) {
         for (unsigned i = 0; i < passing.count; i++)
             words[i] = next_in_register(&lowerer->builder, list, passing.types[i]);
         arrive(lowerer, &merge,
-               is_scalar(type) ? words[0] : assemble(lowerer, allocate(lowerer, type, 0, NULL), type, passing, words));
+               is_scalar(type) ? words[0] : assemble(lowerer, temporary_slot(lowerer, type), type, passing, words));
         enter_block(lowerer, on_stack);
     }
     Object object = {.address = next_on_stack(&lowerer->builder, list, type), .type = type};

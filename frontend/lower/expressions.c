@@ -62,7 +62,7 @@ static Inst *lower_update(Lowerer *lowerer, const Expr *expr) {
 static Inst *lower_atomic_update(Lowerer *lowerer, const Expr *expr) {
     Builder *builder = &lowerer->builder;
     Object target = lower_object(lowerer, expr->left);
-    Object copy = object_at(lowerer, allocate(lowerer, expr->type, 0, NULL), expr->type);
+    Object copy = object_at(lowerer, temporary_slot(lowerer, expr->type), expr->type);
     Block *attempt = add_block(lowerer), *done = add_block(lowerer);
     jump(lowerer, attempt);
     enter_block(lowerer, attempt);

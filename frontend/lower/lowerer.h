@@ -17,12 +17,27 @@ typedef struct {
     AliasTag tag;
 } Object;
 
+typedef struct Region Region;
+typedef struct Life Life;
+typedef struct JumpTarget JumpTarget;
+
+// Which variables of a function are alive, for slots.c.
+typedef struct {
+    Region *region; // the innermost; null in the function's outermost block
+    Life *newest;
+    InstVec temporaries, markers;
+    Vec(JumpTarget) targets; // by the number of a label
+    uint32_t clock;          // counts declarations, regions, labels and jumps, in the order of the text
+    bool is_given_up;
+} Lives;
+
 // It lasts for the whole unit. The caller sets `checker` and `module`.
 typedef struct {
     Checker *checker;
     Module *module;
     EntityVec referenced; // every entity that has a symbol
     Map strings;          // contents and size to 1 + the id of the symbol
+    Map array_flags;      // by a record's id: one more than the flags of a slot that holds it
     const Name *recent_path;
     uint16_t recent_file;
     Map described;                     // under -g: the address of a CType or a Record to the id of its description
@@ -34,6 +49,7 @@ typedef struct {
     Block *nowhere; // collects the code that cannot be reached
     const Entity *function;
     uint64_t frame_size;
+    Lives lives;
     Inst *result_address;  // if the result is returned in memory
     const Object *updated; // the target of the UPDATE that is being lowered
     Inst *old_value;       // and what was read from it
@@ -109,17 +125,34 @@ void arrive(Lowerer *lowerer, Merge *merge, Inst *value);
 // Goes on after the merge, and returns the merged value.
 Inst *finish_merge(Lowerer *lowerer, const Merge *merge, IrType type);
 
+// ---- slots.c
+
+// The slot of an automatic variable, which is made at the first call.
+Inst *variable_address(Lowerer *lowerer, Entity *variable);
+// Memory that lasts until the end of the current statement.
+Inst *temporary_slot(Lowerer *lowerer, const CType *type);
+// Ends the lives of the temporaries, but for so many of the oldest.
+void end_temporaries(Lowerer *lowerer, uint32_t kept);
+// A variable lives from here until its region is closed.
+void begin_life(Lowerer *lowerer, Entity *variable);
+void open_region(Lowerer *lowerer);
+void close_region(Lowerer *lowerer);
+// To be called before a jump to a label, before a switch that has it among its cases, and once the label is placed. A
+// null label stands for the target of a computed goto.
+void note_jump(Lowerer *lowerer, const Label *label);
+void note_case(Lowerer *lowerer, const Label *label, Inst *dispatch);
+void note_label(Lowerer *lowerer, const Label *label);
+// For the block that all computed gotos share, and for the one by which they arrive at a label.
+void note_dispatch(Lowerer *lowerer);
+void note_arrival(Lowerer *lowerer, const Label *label);
+// At the end of a function.
+void finish_lives(Lowerer *lowerer);
+
 // ---- memory.c
 
 static inline Inst *word_constant(const Lowerer *lowerer, int64_t value) {
     return int_constant(lowerer->builder.fn, IR_I64, value);
 }
-// A stack slot, of any alignment.
-Inst *allocate(Lowerer *lowerer, const CType *type, uint32_t alignment, const Name *name);
-// The first multiple of `alignment` at or after the address.
-Inst *align_address(Builder *builder, Inst *address, uint32_t alignment);
-// The slot of an automatic variable, which is made at the first call.
-Inst *variable_address(Lowerer *lowerer, Entity *variable);
 // Where an lvalue, or a struct's value, is.
 Object lower_object(Lowerer *lowerer, const Expr *expr);
 // An object with the alias tag of its type.

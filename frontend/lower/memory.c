@@ -2,33 +2,6 @@
 // what C's type rules let the optimizer assume about it.
 #include "frontend/lower/lowerer.h"
 
-Inst *align_address(Builder *builder, Inst *address, uint32_t alignment) {
-    return build_binary(builder, OP_OFFSET, address,
-                        build_immediate(builder, OP_AND, build_unary(builder, OP_NEG, address), alignment - 1));
-}
-
-Inst *allocate(Lowerer *lowerer, const CType *type, uint32_t alignment, const Name *name) {
-    Function *fn = lowerer->builder.fn;
-    uint64_t size = MAX(size_of(type), 1);
-    alignment = MAX(alignment, alignment_of(type));
-    if ((lowerer->frame_size += size + alignment) > MAX_OBJECT_BYTES)
-        report_limit(lowerer->checker->diagnostics, lowerer->function->at,
-                     "the size of this function's variables in bytes", MAX_OBJECT_BYTES);
-    if (alignment <= LARGEST_ALIGNMENT) return new_slot(fn, (uint32_t)size, alignment, name);
-    // The frame is aligned to 16 only, so the slot gets some slack, and the entry block finds the aligned part.
-    Builder entry = {fn, entry_block(fn), entry_block(fn)->first, fn->position};
-    return align_address(&entry, new_slot(fn, (uint32_t)size + alignment - LARGEST_ALIGNMENT, LARGEST_ALIGNMENT, name),
-                         alignment);
-}
-
-// The slot of a variable-length array holds a pointer to it.
-Inst *variable_address(Lowerer *lowerer, Entity *variable) {
-    if (variable->address) return variable->address;
-    if (has_variable_size(variable->type))
-        return variable->address = new_slot(lowerer->builder.fn, POINTER_SIZE, POINTER_SIZE, variable->name);
-    return variable->address = allocate(lowerer, variable->type, variable->alignment, variable->name);
-}
-
 Object object_at(const Lowerer *lowerer, Inst *address, const CType *type) {
     Object object = {.address = address, .type = type};
     bool is_strict = !lowerer->checker->options->no_strict_aliasing && !lowerer->function->no_strict_aliasing;
@@ -40,7 +13,10 @@ Object object_at(const Lowerer *lowerer, Inst *address, const CType *type) {
 static Inst *entity_address(Lowerer *lowerer, const Expr *expr) {
     Entity *entity = expr->entity;
     if (entity->kind != ENTITY_AUTOMATIC) return global_address(lowerer->builder.fn, symbol_of(lowerer, entity), 0);
-    if (expr->kind == EXPR_LITERAL) initialize_variable(lowerer, entity);
+    if (expr->kind == EXPR_LITERAL) {
+        begin_life(lowerer, entity);
+        initialize_variable(lowerer, entity);
+    }
     Inst *address = variable_address(lowerer, entity);
     return has_variable_size(entity->type) ? build_load(&lowerer->builder, IR_I64, address, (AliasTag){0}) : address;
 }
@@ -153,7 +129,7 @@ static Inst *store_bit_field(Lowerer *lowerer, const Object *object, Inst *value
 
 // A struct's value is its address, which says nothing of `volatile` to those who read through it.
 static Inst *copy_volatile_record(Lowerer *lowerer, const Object *object) {
-    Inst *copy = allocate(lowerer, object->type, 0, NULL);
+    Inst *copy = temporary_slot(lowerer, object->type);
     build_memcpy(&lowerer->builder, copy, object->address, size_of(object->type))->flags = INST_VOLATILE;
     return copy;
 }

@@ -20,6 +20,7 @@ static void join_label(Lowerer *lowerer, const Label *label) {
     if (!label->block) return;
     jump(lowerer, label->block);
     enter_block(lowerer, label->block);
+    note_label(lowerer, label);
 }
 
 void unwind(Lowerer *lowerer, const Guard *from, const Guard *to) {
@@ -42,17 +43,19 @@ static void allocate_array(Lowerer *lowerer, Entity *array, Guard *guard) {
     Inst *memory =
         build_unary(builder, OP_ALLOCA, is_over_aligned ? build_immediate(builder, OP_ADD, size, alignment) : size);
     build_store(builder, variable_address(lowerer, array),
-                is_over_aligned ? align_address(builder, memory, alignment) : memory, (AliasTag){0});
+                is_over_aligned ? build_aligned(builder, memory, alignment) : memory, (AliasTag){0});
 }
 
 static void lower_declaration(Lowerer *lowerer, const Stmt *stmt) {
     Entity *variable = stmt->entity;
-    if (variable->kind == ENTITY_STATIC)
+    if (variable->kind == ENTITY_STATIC) {
         symbol_of(lowerer, variable);
-    else if (has_variable_size(variable->type))
+    } else if (has_variable_size(variable->type)) {
         allocate_array(lowerer, variable, stmt->guard);
-    else if (variable->initializer)
-        initialize_variable(lowerer, variable);
+    } else {
+        begin_life(lowerer, variable);
+        if (variable->initializer) initialize_variable(lowerer, variable);
+    }
 }
 
 static void lower_if(Lowerer *lowerer, const Stmt *stmt) {
@@ -117,7 +120,9 @@ static void build_cases(Lowerer *lowerer, const Stmt *stmt, Inst *value) {
         if (low > high) cases[case_count++] = (SwitchCase){low, largest, label->successor};
         cases[case_count++] = (SwitchCase){low > high ? ~largest : low, high, label->successor};
     }
-    build_switch(&lowerer->builder, value, targets, target_count, cases, case_count);
+    Inst *dispatch = build_switch(&lowerer->builder, value, targets, target_count, cases, case_count);
+    for_each(entry, list->cases) note_case(lowerer, entry->label, dispatch);
+    if (list->default_label) note_case(lowerer, list->default_label, dispatch);
 }
 
 static void lower_switch(Lowerer *lowerer, const Stmt *stmt) {
@@ -134,6 +139,7 @@ static void lower_computed_goto(Lowerer *lowerer, const Stmt *stmt) {
         lowerer->dispatch_slot = new_slot(lowerer->builder.fn, POINTER_SIZE, POINTER_SIZE, NULL);
     }
     build_store(&lowerer->builder, lowerer->dispatch_slot, lower_value(lowerer, stmt->expr), (AliasTag){0});
+    note_jump(lowerer, NULL);
     jump(lowerer, lowerer->dispatch);
 }
 
@@ -145,9 +151,11 @@ static void build_dispatch(Lowerer *lowerer, const Definition *definition) {
         lowerer->builder.block = add_block(lowerer);
         lowerer->builder.block->label = (*label)->symbol;
         add_edge(fn, lowerer->dispatch, lowerer->builder.block, 1 / (float)fn->labels.count);
+        note_arrival(lowerer, *label);
         jump(lowerer, block_of(lowerer, *label));
     }
     lowerer->builder.block = lowerer->dispatch;
+    note_dispatch(lowerer);
     Inst *target = build_load(&lowerer->builder, IR_I64, lowerer->dispatch_slot, (AliasTag){0});
     if (fn->labels.count)
         build_inst(&lowerer->builder, OP_INDIRECT, IR_VOID, 1, &target);
@@ -155,32 +163,43 @@ static void build_dispatch(Lowerer *lowerer, const Definition *definition) {
         terminate(lowerer, OP_TRAP);
 }
 
+static void lower_block(Lowerer *lowerer, const Stmt *block) {
+    bool is_region = block != lowerer->function->definition->body;
+    enter_scope(lowerer, block);
+    if (is_region) open_region(lowerer);
+    lower_list(lowerer, block->body);
+    unwind(lowerer, block->guard, block->outer_guard);
+    if (is_region) close_region(lowerer);
+    leave_scope(lowerer, block);
+}
+
 static void lower_stmt(Lowerer *lowerer, const Stmt *stmt) {
+    uint32_t older_temporaries = lowerer->lives.temporaries.count;
     if (stmt->kind != STMT_BLOCK) set_position(lowerer, stmt->at);
     switch (stmt->kind) {
     case STMT_EXPRESSION:
         if (stmt->expr) lower_effect(lowerer, stmt->expr);
         break;
     case STMT_DECLARE: lower_declaration(lowerer, stmt); break;
-    case STMT_BLOCK:
-        enter_scope(lowerer, stmt);
-        lower_list(lowerer, stmt->body);
-        unwind(lowerer, stmt->guard, stmt->outer_guard);
-        leave_scope(lowerer, stmt);
-        break;
+    case STMT_BLOCK: lower_block(lowerer, stmt); break;
     case STMT_IF: lower_if(lowerer, stmt); break;
     case STMT_WHILE:
     case STMT_FOR: lower_loop(lowerer, stmt); break;
     case STMT_DO: lower_do(lowerer, stmt); break;
     case STMT_SWITCH: lower_switch(lowerer, stmt); break;
-    case STMT_LABEL: fall_into(lowerer, block_of(lowerer, stmt->label)); break;
+    case STMT_LABEL:
+        fall_into(lowerer, block_of(lowerer, stmt->label));
+        note_label(lowerer, stmt->label);
+        break;
     case STMT_GOTO:
         unwind(lowerer, stmt->guard, stmt->label->guard);
+        note_jump(lowerer, stmt->label);
         jump(lowerer, block_of(lowerer, stmt->label));
         break;
     case STMT_COMPUTED_GOTO: lower_computed_goto(lowerer, stmt); break;
     case STMT_RETURN: lower_return(lowerer, stmt->expr ? lower_value(lowerer, stmt->expr) : NULL, stmt->guard); break;
     }
+    end_temporaries(lowerer, older_temporaries);
 }
 
 static void lower_list(Lowerer *lowerer, const Stmt *stmt) {
@@ -190,14 +209,18 @@ static void lower_list(Lowerer *lowerer, const Stmt *stmt) {
 
 Inst *lower_statement_expression(Lowerer *lowerer, const Expr *expr) {
     const Stmt *block = expr->body;
+    // The value of a struct is its address, so its variables must last as long as those outside.
+    bool is_region = !is_record(expr->type);
     enter_scope(lowerer, block);
+    if (is_region) open_region(lowerer);
     lower_list(lowerer, block->body);
     Inst *value = expr->left ? lower_value(lowerer, expr->left) : NULL;
     if (is_record(expr->type) && block->guard->variable) {
-        Object copy = object_at(lowerer, allocate(lowerer, expr->type, 0, NULL), expr->type);
+        Object copy = object_at(lowerer, temporary_slot(lowerer, expr->type), expr->type);
         value = store(lowerer, &copy, value);
     }
     unwind(lowerer, block->guard, block->outer_guard);
+    if (is_region) close_region(lowerer);
     leave_scope(lowerer, block);
     return value;
 }
@@ -217,6 +240,7 @@ void lower_function(Lowerer *lowerer, Entity *function) {
         lower_return(lowerer, is_main ? int_constant(fn, IR_I32, 0) : NULL, NULL);
     }
     if (lowerer->dispatch) build_dispatch(lowerer, definition);
+    finish_lives(lowerer);
     if (lowerer->scope) end_function_description(lowerer, function);
     require_order(fn);
     arena_release(&lowerer->scratch);

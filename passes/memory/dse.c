@@ -56,6 +56,8 @@ bool eliminate_stores(Function *fn, PassContext *context) {
         for (uint32_t i = 0; block->last->op == OP_RET && i < MIN(fn->slots.count, MOST_DOOMED / 2); i++)
             doomed.items[doomed.count++] = location_at(&aliases, fn->slots.items[i], UNKNOWN_SIZE, (AliasTag){0});
         for_each_inst_reverse(inst, block) {
+            if (inst->op == OP_SLOT_END && doomed.count < MOST_DOOMED / 2)
+                doomed.items[doomed.count++] = location_at(&aliases, arg(inst, 0), UNKNOWN_SIZE, (AliasTag){0});
             if (is_plain_write(inst)) {
                 Location location = location_of(&aliases, inst);
                 if ((is_private(&aliases, &location) && !bitset_has(is_read, location.object->id)) ||

@@ -42,14 +42,16 @@ typedef struct {
 } Promotion;
 
 static Variable *accessed_variable(const Promotion *promotion, const Inst *inst) {
-    if (inst->op != OP_LOAD && inst->op != OP_STORE) return NULL;
+    if (inst->op != OP_LOAD && inst->op != OP_STORE && !is_slot_marker(inst)) return NULL;
     const Inst *address = arg(inst, 0);
     return address->op == OP_SLOT ? promotion->variable_of[address->id] : NULL;
 }
 
 static void note_access(Promotion *promotion, Variable *variable, Inst *inst) {
+    variable->accesses++;
+    if (is_slot_marker(inst)) return;
     IrType type = accessed_type(inst);
-    variable->is_mixed |= (variable->accesses++ && type != variable->type) || inst->flags & INST_VOLATILE;
+    variable->is_mixed |= (variable->type && type != variable->type) || inst->flags & INST_VOLATILE;
     variable->type = type;
     if (variable->writers.count && vec_last(variable->writers) == inst->block) return;
     BlockVec *list = inst->op == OP_STORE ? &variable->writers : &variable->readers;
@@ -155,7 +157,7 @@ static void rename_in_block(Promotion *promotion, Block *block) {
         if (inst->op == OP_LOAD) {
             replace_inst(inst, value_of(promotion, variable));
         } else {
-            assign(promotion, variable, arg(inst, 1));
+            if (inst->op == OP_STORE) assign(promotion, variable, arg(inst, 1));
             remove_inst(inst);
         }
     }

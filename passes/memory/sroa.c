@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
     Inst *slot;
     Vec(Access) accesses;
+    InstVec markers;
     bool escapes, has_scalar_access;
     bool is_stale; // splitting another slot has changed its accesses, so it waits for the next round
 } Aggregate;
@@ -53,6 +54,8 @@ static void note_use(Splitter *splitter, Aggregate *aggregate, Inst *inst, uint3
         (uint64_t)arg(inst, 1)->integer + offset <= aggregate->slot->size) {
         splitter->aggregate_of[inst->id] = aggregate;
         splitter->offset_of[inst->id] = offset + (uint32_t)arg(inst, 1)->integer;
+    } else if (is_slot_marker(inst)) {
+        vec_push(arena, &aggregate->markers, inst);
     } else if (size && size <= room && !copies_itself) {
         vec_push(arena, &aggregate->accesses, (Access){inst, operand, offset, (uint32_t)size});
         aggregate->has_scalar_access |= accessed_type(inst) != IR_VOID;
@@ -201,6 +204,7 @@ static bool split_round(Function *fn, Arena *arena) {
             has_stale |= aggregate->is_stale;
             if (aggregate->is_stale || (shapeless && has_stale) || !cut_into_parts(&splitter, aggregate)) continue;
             for_each(access, aggregate->accesses) rewrite_access(&splitter, aggregate, access);
+            for_each(marker, aggregate->markers) remove_inst(*marker);
             changed = true;
         }
     }

@@ -14,6 +14,8 @@ static uint32_t flags_kept_by(const Function *fn, const Inst *inst) {
     if (inst->flags & INST_VOLATILE || inst->op == OP_TRAP) return 0;
     switch (inst->op) {
     case OP_LOAD: return is_own_memory(arg(inst, 0)) || is_constant_memory(arg(inst, 0)) ? both : SYMBOL_NO_WRITE;
+    case OP_SLOT_BEGIN:
+    case OP_SLOT_END:
     case OP_STORE:
     case OP_MEMSET: return is_own_memory(arg(inst, 0)) ? both : 0;
     case OP_MEMCPY: return is_own_memory(arg(inst, 0)) ? SYMBOL_NO_WRITE : 0;

@@ -25,13 +25,14 @@ static uint32_t extend_chain(Module *module, uint32_t chain, uint32_t call, Map 
     return module->inlined_calls.count - 1;
 }
 
-static void bind_parameters(Cloner *cloner, const Function *callee, Inst *call) {
-    Builder builder = builder_before(cloner->into, call);
+// An argument on the stack is copied at the start of the callee's entry block.
+static void bind_parameters(Cloner *cloner, const Function *callee, const Inst *call) {
+    Builder builder = builder_at_end(cloner->into, cloner->blocks[0], callee->position);
     for (uint32_t i = 0; i < callee->signature->parameter_count; i++) {
         const Parameter *parameter = &callee->signature->parameters[i];
         Inst *value = arg(call, i + 1);
         if (parameter->byval_size) {
-            value = new_slot(cloner->into, parameter->byval_size, parameter->byval_align, callee->params[i]->name);
+            value = build_slot(&builder, parameter->byval_size, parameter->byval_align, callee->params[i]->name);
             build_memcpy(&builder, value, arg(call, i + 1), parameter->byval_size);
         }
         cloner->values[callee->params[i]->id] = value;
@@ -46,19 +47,40 @@ static void return_to(Function *fn, Block *block, Block *after, Inst *const *res
     remove_inst(ret);
 }
 
+// The callee's variables live from its entry, or from where it begins them, until it returns. Those that came with the
+// calls inlined into it have their ends already.
+static void limit_slot_lives(Function *fn, uint32_t first_slot, Block *entry, Inst *next, Arena *arena) {
+    enum { UNMARKED, BEGUN, ENDED };
+    if (first_slot == fn->slots.count) return;
+    Map state = {0};
+    for (uint32_t i = entry->id; i < fn->blocks.count; i++)
+        for_each_inst(inst, fn->blocks.items[i])
+            if (inst->op == OP_SLOT_BEGIN)
+                map_put(arena, &state, arg(inst, 0)->id, inst->position.inlined_at ? ENDED : BEGUN);
+    Builder start = builder_before(fn, entry->first), finish = builder_before(fn, next);
+    start.position.inlined_at = 0;
+    for (uint32_t i = first_slot; i < fn->slots.count; i++) {
+        Inst *slot = fn->slots.items[i];
+        if (map_get(&state, slot->id) == UNMARKED) build_inst(&start, OP_SLOT_BEGIN, IR_VOID, 1, &slot);
+        if (map_get(&state, slot->id) != ENDED) build_inst(&finish, OP_SLOT_END, IR_VOID, 1, &slot);
+    }
+}
+
 static void inline_call(Function *fn, Inst *call, const Function *callee) {
     Arena arena = {0};
     Module *module = fn->module;
     Cloner cloner = new_cloner(fn, callee, &arena);
-    bind_parameters(&cloner, callee, call);
     Builder builder = builder_at_end(fn, call->block, call->position);
     Block *after = split_block(fn, call);
     Inst *old_results[2] = {call, second_result(call)}, *results[2] = {0};
     for (uint32_t i = 0; i < result_count(call->signature); i++)
         results[i] = new_phi(fn, after, call->signature->results[i]);
 
-    uint32_t first_copy = fn->blocks.count, chain = module->inlined_calls.count;
+    uint32_t first_copy = fn->blocks.count, first_slot = fn->slots.count, chain = module->inlined_calls.count;
+    cloner.blocks[0] = new_block(fn);
+    bind_parameters(&cloner, callee, call);
     clone_blocks(&cloner, callee->blocks);
+    limit_slot_lives(fn, first_slot, cloner.blocks[0], after_results(call), &arena);
     build_jump(&builder, cloner.blocks[0]);
     vec_push(&module->arena, &module->inlined_calls, call->position);
     if (callee->symbol->description) note_callee(module, callee->symbol->description->id);

@@ -236,8 +236,6 @@ static bool is_possible(const Inst *call, Function *callee) {
     if (symbol_has(symbol, SYMBOL_NO_INLINE) || !signatures_match(call->signature, callee->signature)) return false;
     if (!symbol_has(symbol, SYMBOL_INLINE_ONLY | SYMBOL_ALWAYS_INLINE) && !is_final_definition(callee->module, symbol))
         return false;
-    for (uint32_t i = 0; i < callee->signature->parameter_count; i++)
-        if (callee->signature->parameters[i].byval_align > STACK_ALIGNMENT) return false;
     return summary_of(callee)->can_be_inlined;
 }
 

@@ -1,15 +1,13 @@
 // The stack frame, from high addresses to low:
 //
-//     arguments on the stack | return address | saved registers | variables | spills | outgoing arguments
+//     arguments on the stack | return address | saved registers | variables and spills | outgoing arguments
 //
 // The prologue is "shrink-wrapped": it runs only on the way into the blocks that need it, so a quick
 // early return pays for no frame. A function that calls nothing uses the red zone below rsp.
 // A large frame is probed: each of its pages is read before any is used.
 #include "backend/mir.h"
 
-#include "support/fatal.h"
-
-enum { RED_ZONE = 128, LARGEST_FRAME = 1 << 30, MOST_PROLOGUES = 3 };
+enum { RED_ZONE = 128, MOST_PROLOGUES = 3 };
 
 // It is callee-saved, so it holds nothing of ours where the prologue runs.
 static const Reg PROBE_COUNTER = RBX;
@@ -21,43 +19,6 @@ typedef struct {
     uint32_t size;         // of the objects and the outgoing arguments, with padding
     bool is_probed;
 } Frame;
-
-typedef struct {
-    float density; // the instructions that name the object, for each of its bytes
-    uint32_t index;
-} Rated;
-
-static int densest_first(const void *a, const void *b) {
-    const Rated *x = a, *y = b;
-    if (x->density != y->density) return x->density > y->density ? -1 : 1;
-    return x->index < y->index ? -1 : 1;
-}
-
-// Small and busy objects go nearest to the register that addresses the frame, where displacements take one byte.
-static uint64_t place_objects(MFunction *mf) {
-    if (!mf->frame.count) return mf->outgoing_bytes;
-    Vec(Rated) order = {0};
-    for (uint32_t i = 0; i < mf->frame.count; i++) vec_push(mf->arena, &order, (Rated){0, i});
-    for_each(block, mf->blocks) {
-        for_each(inst, (*block)->insts) {
-            if (inst->address.kind != AT_FRAME) continue;
-            uint32_t index = inst->address.frame_object;
-            order.items[index].density += 1 / (float)MAX(mf->frame.items[index].size, 1);
-        }
-    }
-    vec_sort(order, densest_first);
-    uint64_t end = mf->outgoing_bytes;
-    for (uint32_t i = 0; i < order.count; i++) {
-        FrameObject *object = &mf->frame.items[order.items[mf->has_frame_pointer ? order.count - 1 - i : i].index];
-        end = align_up(end, object->align);
-        object->offset = (int32_t)end;
-        end += object->size;
-        if (end > LARGEST_FRAME)
-            fatal("the local variables of '%s' pass the limit of %d bytes", mf->source->symbol->name->text,
-                  LARGEST_FRAME);
-    }
-    return end;
-}
 
 static Frame lay_out_frame(MFunction *mf) {
     RegSet written = mf->named_registers & ~(mf->has_frame_pointer ? REG_BIT(RBP) : 0);

@@ -1,0 +1,211 @@
+// Stack slots, and markers that say when each is in use, so that the back end can let several share memory:
+//
+//     { char a[99]; f(a); }        slot_begin %a;  call f(%a);  slot_end %a
+//     { long b[50]; g(b); }   =>   slot_begin %b;  call g(%b);  slot_end %b
+//
+// A variable begins at its declaration and ends with its block. Jumps go round those places, and make up for it:
+// a forward jump's markers stand at its label, where it is known which blocks have been left, and a backward jump's
+// stand before it. A missing end only wastes memory, but a missing beginning would be wrong code.
+#include "frontend/lower/lowerer.h"
+
+// A struct of up to this size is soon split into registers, unless its address is taken.
+enum { LARGEST_UNMARKED = 16 };
+// With many variables and many labels the markers would be their product. Past so many for each, there are none at all.
+enum { MARKERS_PER_TICK = 16 };
+
+// A block of the source.
+struct Region {
+    Region *outer;
+    Life *outer_lives;
+    uint32_t opened; // by the clock
+    bool is_closed;
+    bool has_computed_target; // a label whose address is taken is in it
+};
+
+// The variables in scope are a list, newest first, whose tail the jumps and labels in between share.
+struct Life {
+    Inst *slot;
+    Region *region;
+    Life *older;
+    uint32_t begun;       // by the clock
+    const Label *ended_at; // the last label at which it was ended
+    const Inst *switched; // the last switch before which it was begun
+};
+
+struct JumpTarget {
+    uint32_t placed, first_jump; // by the clock; 0 for not yet
+    Life *lives;                 // at the label
+    Vec(Life *) sources;         // at each forward jump
+    Inst *dispatch;              // of a case: its switch
+};
+
+// ---- Slots
+
+// What the stack protector wants to know of a variable. A type may have the same members many times over.
+static uint16_t array_flags(Lowerer *lowerer, const CType *type) {
+    if (is_array(type))
+        return INST_HOLDS_ARRAY | (is_character(type->base) ? INST_HOLDS_CHARACTERS : array_flags(lowerer, type->base));
+    if (!is_record(type)) return 0;
+    uint64_t known = map_get(&lowerer->array_flags, type->record->id);
+    if (known) return (uint16_t)(known - 1);
+    uint16_t flags = 0;
+    for_each(member, type->record->members) flags |= array_flags(lowerer, member->type);
+    map_put(lowerer->checker->arena, &lowerer->array_flags, type->record->id, flags + 1U);
+    return flags;
+}
+
+static Inst *slot_of(Inst *address) { return address->op == OP_SLOT ? address : arg(address, 0); }
+
+static Inst *allocate(Lowerer *lowerer, const CType *type, uint32_t alignment, const Name *name) {
+    Function *fn = lowerer->builder.fn;
+    uint64_t size = MAX(size_of(type), 1);
+    alignment = MAX(alignment, alignment_of(type));
+    if (is_array(type) && size >= LARGEST_ALIGNMENT) alignment = MAX(alignment, LARGEST_ALIGNMENT); // ABI, 3.1.2
+    if ((lowerer->frame_size += size + alignment) > MAX_OBJECT_BYTES)
+        report_limit(lowerer->checker->diagnostics, lowerer->function->at, "the size of this function's variables in bytes", MAX_OBJECT_BYTES);
+    Builder entry = {fn, entry_block(fn), entry_block(fn)->first, fn->position};
+    Inst *address = build_slot(&entry, (uint32_t)size, alignment, name);
+    slot_of(address)->flags = array_flags(lowerer, type);
+    return address;
+}
+
+// The slot of a variable-length array holds a pointer to it.
+Inst *variable_address(Lowerer *lowerer, Entity *variable) {
+    if (variable->address) return variable->address;
+    if (has_variable_size(variable->type))
+        return variable->address = new_slot(lowerer->builder.fn, POINTER_SIZE, POINTER_SIZE, variable->name);
+    return variable->address = allocate(lowerer, variable->type, variable->alignment, variable->name);
+}
+
+// ---- Beginnings and ends
+
+static bool has_too_many_markers(const Lives *lives) { return lives->markers.count > (uint64_t)MARKERS_PER_TICK * lives->clock; }
+
+// Returns false once it is no use going on.
+static bool mark_at(Lowerer *lowerer, Builder *builder, Op op, Inst *slot) {
+    Lives *lives = &lowerer->lives;
+    lives->is_given_up |= has_too_many_markers(lives);
+    if (lives->is_given_up) return false;
+    if (builder->block != lowerer->nowhere) vec_push(&lowerer->scratch, &lives->markers, build_inst(builder, op, IR_VOID, 1, &slot));
+    return true;
+}
+
+static bool mark(Lowerer *lowerer, Op op, Inst *slot) { return mark_at(lowerer, &lowerer->builder, op, slot); }
+
+Inst *temporary_slot(Lowerer *lowerer, const CType *type) {
+    Inst *address = allocate(lowerer, type, 0, NULL);
+    if (size_of(type) <= LARGEST_UNMARKED) return address;
+    lowerer->lives.clock++;
+    mark(lowerer, OP_SLOT_BEGIN, slot_of(address));
+    vec_push(&lowerer->scratch, &lowerer->lives.temporaries, slot_of(address));
+    return address;
+}
+
+void end_temporaries(Lowerer *lowerer, uint32_t kept) {
+    while (lowerer->lives.temporaries.count > kept) mark(lowerer, OP_SLOT_END, vec_pop(&lowerer->lives.temporaries));
+}
+
+// A variable of the outermost block lives to the end, so it needs a beginning only if it can follow another.
+void begin_life(Lowerer *lowerer, Entity *variable) {
+    Lives *lives = &lowerer->lives;
+    const CType *type = variable->type;
+    if (!variable->is_address_taken && size_of(type) <= LARGEST_UNMARKED && !array_flags(lowerer, type)) return;
+    if ((!lives->region && !lives->markers.count) || !is_reachable(lowerer)) return;
+    Life life = {slot_of(variable_address(lowerer, variable)), lives->region, lives->newest, ++lives->clock, NULL, NULL};
+    lives->newest = arena_copy(&lowerer->scratch, &life, sizeof life);
+    mark(lowerer, OP_SLOT_BEGIN, life.slot);
+}
+
+void open_region(Lowerer *lowerer) {
+    Lives *lives = &lowerer->lives;
+    Region region = {.outer = lives->region, .outer_lives = lives->newest, .opened = ++lives->clock};
+    lives->region = arena_copy(&lowerer->scratch, &region, sizeof region);
+}
+
+void close_region(Lowerer *lowerer) {
+    Lives *lives = &lowerer->lives;
+    for (; lives->newest != lives->region->outer_lives; lives->newest = lives->newest->older) mark(lowerer, OP_SLOT_END, lives->newest->slot);
+    lives->region->is_closed = true;
+    lives->region = lives->region->outer;
+}
+
+// ---- Jumps
+
+static bool is_out_of_scope(const Life *life) { return life && life->region && life->region->is_closed; }
+
+static JumpTarget *target_of(Lowerer *lowerer, const Label *label) {
+    uint32_t number = label ? label->number : 0;
+    while (lowerer->lives.targets.count <= number) vec_push(&lowerer->scratch, &lowerer->lives.targets, (JumpTarget){0});
+    return &lowerer->lives.targets.items[number];
+}
+
+void note_jump(Lowerer *lowerer, const Label *label) {
+    Lives *lives = &lowerer->lives;
+    JumpTarget *target = target_of(lowerer, label);
+    lives->clock++;
+    if (!target->placed) {
+        if (!target->first_jump) target->first_jump = lives->clock;
+        if (lives->newest) vec_push(&lowerer->scratch, &target->sources, lives->newest);
+        return;
+    }
+    for (const Life *life = lives->newest; life && life->region && life->region->opened > target->placed; life = life->older)
+        if (!mark(lowerer, OP_SLOT_END, life->slot)) return;
+    for (const Life *life = target->lives; is_out_of_scope(life); life = life->older)
+        if (!mark(lowerer, OP_SLOT_BEGIN, life->slot)) return;
+}
+
+void note_case(Lowerer *lowerer, const Label *label, Inst *dispatch) {
+    JumpTarget *target = target_of(lowerer, label);
+    target->first_jump = ++lowerer->lives.clock;
+    target->dispatch = dispatch;
+}
+
+// The variables that a switch skips begin before it, once for all its cases.
+static void begin_skipped_lives(Lowerer *lowerer, const JumpTarget *target) {
+    Builder builder = target->dispatch ? builder_before(lowerer->builder.fn, target->dispatch) : lowerer->builder;
+    for (Life *life = target->lives; life && life->begun > target->first_jump; life = life->older) {
+        if ((target->dispatch && life->switched == target->dispatch) || !mark_at(lowerer, &builder, OP_SLOT_BEGIN, life->slot)) return;
+        life->switched = target->dispatch;
+    }
+}
+
+static void end_left_lives(Lowerer *lowerer, const JumpTarget *target, const Label *label) {
+    for_each(source, target->sources) {
+        for (Life *life = *source; is_out_of_scope(life) && life->ended_at != label; life = life->older) {
+            if (!mark(lowerer, OP_SLOT_END, life->slot)) return;
+            life->ended_at = label;
+        }
+    }
+}
+
+void note_label(Lowerer *lowerer, const Label *label) {
+    Lives *lives = &lowerer->lives;
+    JumpTarget *target = target_of(lowerer, label);
+    target->placed = ++lives->clock;
+    target->lives = lives->newest;
+    for (Region *region = lives->region; label->is_address_taken && region && !region->has_computed_target; region = region->outer)
+        region->has_computed_target = true;
+    end_left_lives(lowerer, target, label);
+    if (target->first_jump) begin_skipped_lives(lowerer, target);
+}
+
+void note_dispatch(Lowerer *lowerer) {
+    static const Label anywhere;
+    for_each(source, target_of(lowerer, NULL)->sources) {
+        for (Life *life = *source; is_out_of_scope(life) && !life->region->has_computed_target && life->ended_at != &anywhere; life = life->older) {
+            if (!mark(lowerer, OP_SLOT_END, life->slot)) return;
+            life->ended_at = &anywhere;
+        }
+    }
+}
+
+void note_arrival(Lowerer *lowerer, const Label *label) {
+    for (const Life *life = target_of(lowerer, label)->lives; life; life = life->older)
+        if (!mark(lowerer, OP_SLOT_BEGIN, life->slot)) return;
+}
+
+void finish_lives(Lowerer *lowerer) {
+    if (lowerer->lives.is_given_up)
+        for_each(marker, lowerer->lives.markers) remove_inst(*marker);
+    lowerer->lives = (Lives){0};
+}
