@@ -73,7 +73,7 @@ static bool is_watched(Watch *watch, const Function *fn) {
 
 static void see_instruction(const Function *fn, const Inst *inst, void *context) {
     Watch *watch = context;
-    if (!is_watched(watch, fn)) return;
+    if (is_slot_marker(inst) || !is_watched(watch, fn)) return;
     add(watch, category_of(inst->op), 1);
     if (inst->op == OP_CALL) add(watch, direct_callee(inst) ? DIRECT_CALLS : INDIRECT_CALLS, 1);
     if (watch->jumped_from && inst->block->id <= watch->jumped_from->id) add(watch, BACKWARD_JUMPS, 1);

@@ -1,5 +1,7 @@
 // Features that are counted from a function's IR. Each function adds to the vector, or raises a maximum in it, so the
 // same code describes a whole program. They get a copy of the function, which they may rearrange.
+//
+// The markers of slots' lives are not counted: they are no work, and stored knowledge has none to compare them with.
 #include "driver/search/subject.h"
 
 #include "ir/alias.h"
@@ -20,7 +22,8 @@ void name_opcodes(StringVec *names, Arena *arena) {
 void count_opcodes(Function *fn, Vector *vector, Arena *arena) {
     (void)arena;
     for_each_block(block, fn)
-        for_each_inst(inst, block) vector->items[inst->op - FIRST_PLACED_OP]++;
+        for_each_inst(inst, block)
+            if (!is_slot_marker(inst)) vector->items[inst->op - FIRST_PLACED_OP]++;
 }
 
 Category category_of(Op op) {
@@ -60,7 +63,8 @@ void spell_dna(Function *fn, Vector *vector, Arena *arena) {
 #undef X
     require_order(fn);
     for_each_block(block, fn)
-        for_each_inst(inst, block) vec_push(arena, vector, letters[category_of(inst->op)]);
+        for_each_inst(inst, block)
+            if (!is_slot_marker(inst)) vec_push(arena, vector, letters[category_of(inst->op)]);
 }
 
 // ---- Counts in the manner of MILEPOST GCC (Fursin and others, 2011), for this IR
@@ -151,6 +155,7 @@ static void count_edges(const Block *block, Milepost *counts) {
 static void count_block(const Block *block, Milepost *counts) {
     float size = 0, phis = 0;
     for_each_inst(inst, block) {
+        if (is_slot_marker(inst)) continue;
         count_instruction(inst, counts);
         size++;
         phis += inst->op == OP_PHI;
@@ -210,7 +215,7 @@ static void count_body(const Loop *loop, const AliasInfo *aliases, LoopCounts *c
         for_each(edge, (*block)->succs) counts->exits += !loop_contains(loop, edge->block);
         if ((*block)->loop != loop) continue;
         for_each_inst(inst, *block) {
-            counts->instructions++;
+            counts->instructions += !is_slot_marker(inst);
             counts->calls += inst->op == OP_CALL;
             if (inst->op != OP_LOAD && inst->op != OP_STORE) continue;
             count_access(loop, inst, counts);

@@ -11,7 +11,7 @@ CORPUS_OPTIONS_debian := -g -O2 -ffile-prefix-map=$(CURDIR)=. -fstack-protector-
 corpus:
 	@samples/corpus/fetch.sh build/corpus
 
-corpus-test: $(filter-out %-debian,$(CORPUS_SETTINGS:%=corpus-test-%))
+corpus-test: $(CORPUS_SETTINGS:%=corpus-test-%)
 
 $(CORPUS_SETTINGS:%=corpus-test-%): corpus-test-%: $(MINICC) corpus
 	@samples/corpus/check.sh '$(MINICC) $(or $(CORPUS_OPTIONS_$*),-$*)' $(PROGRAMS)
