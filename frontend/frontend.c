@@ -36,6 +36,7 @@ static void take_definitions(void *context) {
     }
     checker->defined.count = 0;
     arena_release(&checker->scratch);
+    arena_release(&checker->flattening);
 }
 
 static void compile(Unit *unit, FrontendStage stage) {
@@ -106,6 +107,7 @@ bool translate_file(const char *path, const FrontendOptions *options, FrontendSt
     for_each(tree, unit.kept_trees) arena_release(tree);
     arena_release(&unit.lowerer.scratch);
     arena_release(&unit.checker.scratch);
+    arena_release(&unit.checker.flattening);
     arena_release(&unit.arena);
     return succeeded;
 }

@@ -81,8 +81,9 @@ typedef struct {
 } WeakAlias;
 
 typedef struct {
-    Arena *arena;  // for what lasts: types, and entities outside functions
-    Arena scratch; // for the trees of the current external declaration
+    Arena *arena;     // for what lasts: types, and entities outside functions
+    Arena scratch;    // for the trees of the current external declaration
+    Arena flattening; // for the work on its initializers
     Diagnostics *diagnostics;
     const MacroTable *macros; // for suggestions
     const FrontendOptions *options;
@@ -90,9 +91,10 @@ typedef struct {
 
     CType *basic[BASIC_TYPE_COUNT];
     CType *va_list_type;
-    Vec(NameInfo) names; // by the id of the name
-    Map members;         // record and name to 1 + the index of the member that is, or holds, that name
+    Vec(NameInfo *) name_pages; // by the id of the name; null where no name has been asked about
+    Map members;                // record and name to 1 + the index of the member that is, or holds, that name
     uint32_t record_count, member_count, suggestion_count;
+    uint32_t binding_count; // of names and scopes so far, to tell whether a construct has made any
 
     Scope *scope, *file_scope;
     CurrentFunction function;
@@ -134,11 +136,13 @@ void start_checker(Checker *checker);
 
 // ---- scope.c
 
-void grow_names(Checker *checker);
-// The pointer is valid until the next call.
+// Every number in the source has an id too, so the table is kept in pages, and made only where it is needed.
+enum { NAMES_IN_A_PAGE = 256 };
+void add_name_page(Checker *checker, uint32_t page);
 static inline NameInfo *name_info(Checker *checker, const Name *name) {
-    if (name->id >= checker->names.count) grow_names(checker);
-    return &checker->names.items[name->id];
+    uint32_t page = name->id / NAMES_IN_A_PAGE;
+    if (page >= checker->name_pages.count || !checker->name_pages.items[page]) add_name_page(checker, page);
+    return &checker->name_pages.items[page][name->id % NAMES_IN_A_PAGE];
 }
 
 // The innermost meaning of the name, or null.

@@ -246,46 +246,51 @@ void lay_out_record(Checker *checker, CType *type, uint32_t packing, const Attri
 // ---- initializers.c
 
 // One of `.member`, `[low]` and `[low ... high]`.
-typedef struct Designator Designator;
-struct Designator {
-    Token member; // its name is null for an index
-    Expr *low, *high;
-    Designator *next;
-};
-
 typedef struct {
-    Designator *first, *last;
-} Designators;
+    Token member;
+    Expr *low, *high; // null for a member
+} Designator;
 
-// An initializer as it was written.
-typedef struct InitItem InitItem;
-struct InitItem {
-    InitItem *next;
-    Designator *designators;
-    union {
-        Expr *value;
-        InitItem *first; // of a list in braces
-    };
-    Location at;
-    bool is_list;
-};
+// An initializer while it is read. Between the first of these functions and the last comes one item: a value, or a
+// list of items, each of which may have designators before it.
+typedef struct Flattener Flattener;
 
-typedef struct {
-    InitItem *first, *last;
-} InitItems;
-
-Designators add_designator(Checker *checker, Designators list, Designator fields);
-InitItem *value_item(Checker *checker, Expr *value);
-InitItem *list_item(Checker *checker, InitItems items, Location at);
-InitItems add_item(InitItems items, Designators designators, InitItem *item);
+// With a null entity, the items are dropped.
+Flattener *begin_initializer(Checker *checker, Entity *entity, Location at);
+Flattener *open_list(Flattener *flattener, Location at);
+void designate(Flattener *flattener, Designator designator);
+void add_item(Flattener *flattener, Expr *value);
+void close_list(Flattener *flattener);
 // Sets the entity's initializer, and completes its type if that is an array without a length.
-void initialize_entity(Checker *checker, Entity *entity, InitItem *item);
+Entity *end_initializer(Flattener *flattener);
+
+// ---- images.c
+
+// The constants that have been taken out of an initializer.
+typedef struct {
+    ByteVec bytes;
+    uint32_t kept_count; // of the parts that could not be taken
+    uint64_t kept_end;   // past the last byte that one of those covers
+} Image;
+
+static inline bool is_worth_an_image(const Image *image, const Initializer *initializer) {
+    enum { FEWEST_PARTS = 1024 };
+    return image->bytes.count || initializer->parts.count >= FEWEST_PARTS;
+}
+// Moves the parts that are new since the last call into the image, and says whether all of them went.
+bool absorb_parts(Arena *arena, Image *image, Initializer *initializer);
+// The image and the remaining parts as one initializer, in the scratch arena.
+Initializer *finish_parts(Checker *checker, const Image *image, const Initializer *rest, Location at);
+// Writes what lies inside the `room` bytes at `place`. `integer` is the value of an integer or a pointer.
+void write_part(uint8_t *place, uint64_t room, const InitialPart *part, int64_t integer);
 
 // ---- declarations.c and functions.c
 
-// Declares one name. `finish_declarator` follows, with the initializer or null.
+// Declares one name. `finish_declarator` follows, with its initializer or null.
 Specifiers *declare(Checker *checker, Specifiers *specifiers, Declarator *declarator, bool has_initializer);
-Specifiers *finish_declarator(Checker *checker, Specifiers *specifiers, InitItem *initializer);
+Specifiers *finish_declarator(Checker *checker, Specifiers *specifiers, Flattener *initializer);
+// An initializer without braces, for the name that was just declared.
+Flattener *plain_initializer(Checker *checker, const Specifiers *specifiers, Expr *value);
 // A declaration without declarators.
 void declare_nothing(Checker *checker, Specifiers *specifiers);
 void check_static_assertion(Checker *checker, Location at, Expr *condition, const Expr *message);

@@ -24,6 +24,8 @@ Expr *make_integer(Checker *checker, CType *type, int64_t value, Location at);
 Expr *make_real(Checker *checker, CType *type, long double value, Location at);
 Expr *make_number(Checker *checker, const Token *token);
 Expr *make_character(Checker *checker, const Token *token);
+// `bytes` lack the final zero.
+Expr *string_expr(Checker *checker, const Name *bytes, CType *unit, Location at);
 // Joins adjacent string literals.
 Expr *make_string(Checker *checker, const Token *tokens, uint32_t count);
 // A name that is about to be called may be declared implicitly.
@@ -33,7 +35,9 @@ Expr *make_function_name(Checker *checker, Location at);
 // A use of a variable or a function, without the checks of make_name.
 Expr *entity_expr(Checker *checker, Entity *entity, Location at);
 Expr *parenthesize(Expr *expr);
-Expr *make_compound_literal(Checker *checker, TypeName type, InitItem *items);
+// The literal's list is open after the first, and must be closed before the second. `sizes` are those of its TypeName.
+Flattener *begin_compound_literal(Checker *checker, CType *type, Location at);
+Expr *end_compound_literal(Checker *checker, Flattener *initializer, Expr *sizes);
 
 // A _Generic selection while its associations are read.
 typedef struct {

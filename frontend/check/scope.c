@@ -2,12 +2,9 @@
 // walks that scope's bindings and uncovers the ones they hid.
 #include "frontend/check/expressions.h"
 
-void grow_names(Checker *checker) {
-    enum { SPARE_NAMES = 256 };
-    uint32_t added = name_count() + SPARE_NAMES - checker->names.count;
-    vec_reserve(checker->arena, &checker->names, added);
-    memset(checker->names.items + checker->names.count, 0, added * sizeof(NameInfo));
-    checker->names.count += added;
+void add_name_page(Checker *checker, uint32_t page) {
+    while (checker->name_pages.count <= page) vec_push(checker->arena, &checker->name_pages, NULL);
+    checker->name_pages.items[page] = arena_array(checker->arena, NameInfo, NAMES_IN_A_PAGE);
 }
 
 Binding *find_local_binding(Checker *checker, NameSpace space, const Name *name) {
@@ -25,6 +22,7 @@ Binding *bind_name(Checker *checker, Scope *scope, NameSpace space, const Name *
     Binding *binding = arena_take(scope->depth ? &checker->scratch : checker->arena, sizeof(Binding));
     *binding = (Binding){.name = name, .next = scope->bindings, .depth = scope->depth, .space = space};
     scope->bindings = binding;
+    checker->binding_count++;
     expose(checker, binding);
     return binding;
 }
@@ -54,6 +52,7 @@ Scope *open_scope(Checker *checker, Location at) {
                      .break_label = outer->break_label,
                      .continue_label = outer->continue_label,
                      .cases = outer->cases};
+    checker->binding_count++;
     return checker->scope = scope;
 }
 

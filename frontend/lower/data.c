@@ -1,5 +1,6 @@
 // The contents of static variables. Bytes are kept only up to the last part that is not zero, so a large empty array
 // takes no memory in the compiler.
+#include "frontend/check/declarations.h"
 #include "frontend/lower/lowerer.h"
 
 #include <math.h>
@@ -44,24 +45,6 @@ static uint64_t significant_end(const Initializer *initializer) {
                                                                   : part_size(part)));
     }
     return end;
-}
-
-// Writes what lies inside the `room` bytes at `place`.
-static void write_part(uint8_t *place, uint64_t room, const InitialPart *part, int64_t integer) {
-    const Expr *value = part->value;
-    uint64_t size = MIN(part_size(part), room);
-    if (part->bit_field) {
-        for (unsigned i = 0, bit = part->bit_field->shift; i < part->bit_field->width && bit / 8 < size; i++, bit++)
-            place[bit / 8] = (uint8_t)((place[bit / 8] & ~(1U << bit % 8)) | ((uint64_t)integer >> i & 1) << bit % 8);
-    } else if (!value || value->kind == EXPR_STRING) {
-        memset(place, 0, size);
-        if (value) memcpy(place, value->bytes->text, MIN(size, value->bytes->length));
-    } else if (value->kind == EXPR_REAL) {
-        IrValue bits = value_from_number(ir_type_of(part->type), real_value(value));
-        memcpy(place, &bits, size);
-    } else {
-        memcpy(place, &integer, size);
-    }
 }
 
 static int compare_addresses(const void *a, const void *b) {

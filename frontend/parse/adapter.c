@@ -110,6 +110,7 @@ static int classify_name(Parser *parser) {
     const Name *name = parser->current.name;
     const Binding *binding = find_binding(parser->checker, SPACE_ORDINARY, name);
     if (binding) return binding->entity->kind == ENTITY_TYPEDEF ? TOKEN_TYPE_NAME : TOKEN_NAME;
+    if (parser->previous.kind == '.') return TOKEN_NAME;
     vec_push(parser->checker->arena, &parser->recent_names, name);
     return looks_like_a_type(parser) ? TOKEN_TYPE_NAME : TOKEN_NAME;
 }

@@ -100,9 +100,7 @@ typedef struct Parser Parser;
 %type <derivation> suffix
 %type <parameters> open_parameters parameters parameter_names
 %type <body> record_head members member_list enum_head enumerators
-%type <item> initializer braced_list
-%type <items> items
-%type <designators> designation designators
+%type <flattener> items next_item designation designators
 %type <scope> block_items function_items statement_items
 %type <stmt> statement substatement label scoped_statement
 %type <assembly> assembly assembly_operands
@@ -158,7 +156,9 @@ static_assertion:
 
 declaring:
     declared                 { $$ = finish_declarator(checker, $1, NULL); }
-  | declared '=' initializer { $$ = finish_declarator(checker, $1, $3); }
+  | declared '=' expr        { $$ = finish_declarator(checker, $1, plain_initializer(checker, $1, $3)); }
+  | declared '=' '{'         { $<flattener>$ = open_list(begin_initializer(checker, $1->entity, $3.at), $3.at); }
+    rest_of_list             { $$ = finish_declarator(checker, $1, $<flattener>4); }
 
 declared:
     specifiers full_declarator %prec SHORTER               { $$ = declare(checker, $1, $2, IS_NEXT('=')); }
@@ -312,34 +312,36 @@ type_name:
     specifiers          { $$ = make_type_name(checker, $1, NULL); }
   | specifiers abstract { $$ = make_type_name(checker, $1, $2); }
 
-/* ---- Initializers */
+/* ---- Initializers. Each piece goes to the checker as it is read. $0, the symbol before a rule, holds the flattener. */
 
-initializer:
-    expr { $$ = value_item(checker, $1); }
-  | braced_list
+rest_of_list:
+    next_item '}' { close_list($1); }
+  | items '}'     { close_list($1); }
 
-braced_list:
-    '{' '}'                      { $$ = list_item(checker, (InitItems){0}, $1.at); }
-  | '{' items optional_comma '}' { $$ = list_item(checker, $2, $1.at); }
+next_item:
+    %empty { $$ = $<flattener>0; }
+  | items ','
 
 items:
-    initializer                       { $$ = add_item((InitItems){0}, (Designators){0}, $1); }
-  | designation initializer           { $$ = add_item((InitItems){0}, $1, $2); }
-  | items ',' initializer             { $$ = add_item($1, (Designators){0}, $3); }
-  | items ',' designation initializer { $$ = add_item($1, $3, $4); }
+    next_item initializer
+  | designation initializer
+
+initializer:
+    expr { add_item($<flattener>0, $1); }
+  | '{'  { $<flattener>$ = open_list($<flattener>0, $1.at); } rest_of_list
 
 designation:
     designators '='
-  | NAME ':' { $$ = add_designator(checker, (Designators){0}, (Designator){.member = $1}); }
+  | next_item NAME ':' { designate($1, (Designator){.member = $2}); $$ = $1; }
 
 designators:
-    designator             { $$ = $<designators>1; }
-  | designators designator { $1.last->next = $<designators>2.first; $$ = (Designators){$1.first, $<designators>2.last}; }
+    next_item designator
+  | designators designator
 
 designator:
-    '.' name                   { $<designators>$ = add_designator(checker, (Designators){0}, (Designator){.member = $2}); }
-  | '[' expr ']'               { $<designators>$ = add_designator(checker, (Designators){0}, (Designator){.low = $2}); }
-  | '[' expr ELLIPSIS expr ']' { $<designators>$ = add_designator(checker, (Designators){0}, (Designator){.low = $2, .high = $4}); }
+    '.' name                   { designate($<flattener>0, (Designator){.member = $2}); }
+  | '[' expr ']'               { designate($<flattener>0, (Designator){.low = $2}); }
+  | '[' expr ELLIPSIS expr ']' { designate($<flattener>0, (Designator){.low = $2, .high = $4}); }
 
 /* ---- Statements. As in C23, a label in a block is an item of its own, so a run of labels is not nesting. */
 
@@ -440,7 +442,8 @@ expr:
   | FUNCTION_NAME                       { $$ = make_function_name(checker, $1.at); }
   | '(' expression ')'                  { $$ = parenthesize($2); }
   | statement_items '}' ')'             { $$ = end_statement_expression(checker); }
-  | '(' type_name ')' braced_list       { $$ = make_compound_literal(checker, $2, $4); }
+  | '(' type_name ')' '{'               { $<flattener>$ = begin_compound_literal(checker, $2.type, $4.at); }
+    rest_of_list                        { $$ = end_compound_literal(checker, $<flattener>5, $2.sizes); }
   | associations ')'                    { $$ = end_selection(checker, $1, $1->control->at); }
   | VA_ARG '(' expr ',' type_name ')'   { $$ = make_va_arg(checker, $3, $5, $1.at); }
   | offsetof_member ')'                 { $$ = make_offsetof(checker, $1, $1->at); }

@@ -24,9 +24,7 @@ union Value {
     Derivation *derivation;
     ParameterList *parameters;
     TagBody *body;
-    InitItem *item;
-    InitItems items;
-    Designators designators;
+    Flattener *flattener;
     Selection *selection;
     AssemblyStmt *assembly;
 };

@@ -254,14 +254,23 @@ static Expr *cleanup_call(Checker *checker, Entity *variable, Expr *function) {
     return make_call(checker, function, add_argument(checker, (ExprVec){0}, address), variable->at);
 }
 
-Specifiers *finish_declarator(Checker *checker, Specifiers *specifiers, InitItem *initializer) {
+Flattener *plain_initializer(Checker *checker, const Specifiers *specifiers, Expr *value) {
+    Entity *entity = specifiers->entity;
+    if (entity && specifiers->base == SPECIFIER_AUTO_TYPE) {
+        value = use_value(checker, value);
+        entity->type = qualify(checker, value->type->unqualified, specifiers);
+    }
+    // `int x = x;` is the customary way to say that x is left uninitialized on purpose.
+    if (entity && value->kind == EXPR_ENTITY) entity->is_assigned = true;
+    Flattener *initializer = begin_initializer(checker, entity, value->at);
+    add_item(initializer, value);
+    return initializer;
+}
+
+Specifiers *finish_declarator(Checker *checker, Specifiers *specifiers, Flattener *initializer) {
     Entity *entity = specifiers->entity;
     if (!entity) return specifiers;
-    if (initializer && specifiers->base == SPECIFIER_AUTO_TYPE && !initializer->is_list) {
-        initializer->value = use_value(checker, initializer->value);
-        entity->type = qualify(checker, initializer->value->type->unqualified, specifiers);
-    }
-    if (initializer) initialize_entity(checker, entity, initializer);
+    if (initializer) end_initializer(initializer);
     checker->in_static_initializer = specifiers->was_in_static_initializer;
     if (entity->linkage && !initializer) return specifiers;
     check_object_type(checker, entity);

@@ -1,34 +1,13 @@
-// Initializers (C17 6.7.9), flattened to a list of "this value goes at that offset".
+// Initializers (C17 6.7.9), flattened as they are read to a list of "this value goes at that offset".
 //
 // Inside one pair of braces, a cursor points at the next subobject: a stack with one level for each aggregate that has
 // been entered without braces of its own. A value that does not fit the subobject enters it; a full aggregate is left;
 // a designator starts the stack afresh.
+//
+// The constants of a long initializer go on into an image (see images.c), and their trees are freed at once.
 #include "frontend/check/expressions.h"
 
 #include <inttypes.h>
-
-Designators add_designator(Checker *checker, Designators list, Designator fields) {
-    Designator *designator = arena_copy(&checker->scratch, &fields, sizeof fields);
-    if (list.last) list.last->next = designator;
-    return (Designators){list.first ? list.first : designator, designator};
-}
-
-InitItem *value_item(Checker *checker, Expr *value) {
-    InitItem *item = arena_take(&checker->scratch, sizeof(InitItem));
-    *item = (InitItem){.value = value, .at = value->at};
-    return item;
-}
-
-InitItem *list_item(Checker *checker, InitItems items, Location at) {
-    return arena_copy(&checker->scratch, &(InitItem){.first = items.first, .at = at, .is_list = true},
-                      sizeof(InitItem));
-}
-
-InitItems add_item(InitItems items, Designators designators, InitItem *item) {
-    item->designators = designators.first;
-    if (items.last) items.last->next = item;
-    return (InitItems){items.first ? items.first : item, item};
-}
 
 // One level of the cursor: an aggregate, and the element or member that is next.
 typedef struct {
@@ -37,27 +16,55 @@ typedef struct {
     uint64_t repeats; // the elements before `index` that a range designator covers too
 } Level;
 
+// An open pair of braces.
 typedef struct {
+    InitialPart target; // has the error type if the items are to be dropped
+    Location at;
+    uint32_t base;                     // where its levels start
+    uint32_t first_part, first_choice; // of the current item
+    uint64_t length;                   // the number of elements that an array needs to hold the items so far
+    bool has_items, has_warned;
+    bool takes_one_item;           // for a scalar, or round a string
+    bool must_be_empty;            // for a flexible array member that has no room
+    bool is_designated, has_range; // of the current item
+} List;
+
+// The member that a union was given.
+typedef struct {
+    uint64_t offset, index;
+    uint32_t record;
+} UnionChoice;
+
+struct Flattener {
     Checker *checker;
-    Initializer *result;
+    Arena *arena;
+    Entity *entity;
     bool is_static;
+    Initializer result;
+    Image image;
+    Vec(List) lists;
     Vec(Level) levels;
     Map union_members; // offset and record to 1 + the index of the member that was set last
+    uint64_t length;   // of the whole, if it is an array
     uint64_t repeated_parts;
-    uint32_t depth;
-} Flattener;
-
-static uint64_t initialize(Flattener *flattener, InitialPart target, InitItem *item);
+    uint32_t open_ranges;
+    bool range_overlaps;      // one of them covers something that was set before
+    Vec(UnionChoice) choices; // those made while a range is open
+    // The state of the checker before the current item.
+    Arena scratch_before;
+    uint32_t bindings_before;
+};
 
 static void add_part(Flattener *flattener, InitialPart part) {
-    Initializer *result = flattener->result;
+    Initializer *result = &flattener->result;
     result->has_overlaps |= part.offset < result->end;
     result->end = MAX(result->end, part.offset + part_size(&part));
-    vec_push(&flattener->checker->scratch, &result->parts, part);
+    vec_push(flattener->arena, &result->parts, part);
 }
 
 static void clear_if_set(Flattener *flattener, CType *type, uint64_t offset) {
-    if (offset < flattener->result->end) add_part(flattener, (InitialPart){.offset = offset, .type = type});
+    if (offset < flattener->result.end || flattener->range_overlaps)
+        add_part(flattener, (InitialPart){.offset = offset, .type = type});
 }
 
 static bool is_static_value(const InitialPart *part) {
@@ -85,8 +92,8 @@ static void add_value(Flattener *flattener, InitialPart part, Expr *value) {
     add_part(flattener, part);
 }
 
-static bool is_string_for(const CType *type, const InitItem *item) {
-    return is_array(type) && is_integer(type->base) && !item->is_list && item->value->kind == EXPR_STRING;
+static bool is_string_for(const CType *type, const Expr *value) {
+    return is_array(type) && is_integer(type->base) && value->kind == EXPR_STRING;
 }
 
 static uint64_t add_string(Flattener *flattener, InitialPart target, Expr *string) {
@@ -121,24 +128,30 @@ static bool has_room(Level *level) {
 // A union is full after one member.
 static void advance(Level *level) { level->index = level->type->kind == C_UNION ? UINT32_MAX : level->index + 1; }
 
+// Returns whether that is news.
+static bool choose_member(Flattener *flattener, UnionChoice choice) {
+    uint64_t *last =
+        map_place(flattener->arena, &flattener->union_members, pair_key(choice.record, (uint32_t)choice.offset));
+    bool is_new = *last != choice.index + 1;
+    *last = choice.index + 1;
+    if (flattener->open_ranges) vec_push(flattener->arena, &flattener->choices, choice);
+    return is_new;
+}
+
 // The subobject at the cursor. Choosing another member of a union discards what the last one was given.
 static InitialPart current_part(Flattener *flattener) {
     const Level *level = &vec_last(flattener->levels);
     CType *type = level->type;
     if (is_array(type))
         return (InitialPart){.offset = level->offset + level->index * size_of(type->base), .type = type->base};
-    if (type->kind == C_UNION) {
-        uint64_t *last = map_place(&flattener->checker->scratch, &flattener->union_members,
-                                   pair_key(type->record->id, (uint32_t)level->offset));
-        if (*last != level->index + 1) clear_if_set(flattener, type, level->offset);
-        *last = level->index + 1;
-    }
+    if (type->kind == C_UNION && choose_member(flattener, (UnionChoice){level->offset, level->index, type->record->id}))
+        clear_if_set(flattener, type, level->offset);
     const Member *member = &type->record->members.items[level->index];
     return (InitialPart){level->offset + member->offset, member->type, member->is_bit_field ? member : NULL, NULL};
 }
 
 static void enter(Flattener *flattener, InitialPart part) {
-    vec_push(&flattener->checker->scratch, &flattener->levels, (Level){.type = part.type, .offset = part.offset});
+    vec_push(flattener->arena, &flattener->levels, (Level){.type = part.type, .offset = part.offset});
 }
 
 static bool designate_element(Flattener *flattener, const Designator *designator) {
@@ -161,6 +174,8 @@ static bool designate_element(Flattener *flattener, const Designator *designator
     else {
         level->index = (uint64_t)high;
         level->repeats = (uint64_t)(high - low);
+        flattener->range_overlaps |=
+            designator->high && level->offset + (uint64_t)low * size_of(level->type->base) < flattener->result.end;
         return true;
     }
     return false;
@@ -180,136 +195,203 @@ static bool designate_member(Flattener *flattener, const Token *name) {
     }
 }
 
-static bool designate(Flattener *flattener, const Designator *designator) {
-    for (; designator; designator = designator->next) {
-        if (is_error(vec_last(flattener->levels).type)) return false;
-        if (!(designator->member.name ? designate_member(flattener, &designator->member)
-                                      : designate_element(flattener, designator)))
-            return false;
-        if (designator->next) enter(flattener, current_part(flattener));
+void designate(Flattener *flattener, Designator designator) {
+    List *list = &vec_last(flattener->lists);
+    if (is_error(list->target.type)) return;
+    bool is_valid = !list->takes_one_item;
+    if (!is_valid) {
+        error_at(flattener->checker, designator.low ? designator.low->at : designator.member.at,
+                 "a designator cannot initialize '%s'", show(flattener->checker, list->target.type));
+    } else if (list->is_designated) {
+        enter(flattener, current_part(flattener));
+    } else {
+        flattener->levels.count = list->base + 1;
+        list->first_part = flattener->result.parts.count;
+        list->first_choice = flattener->choices.count;
     }
-    return true;
+    is_valid =
+        is_valid && !is_error(vec_last(flattener->levels).type) &&
+        (designator.low ? designate_element(flattener, &designator) : designate_member(flattener, &designator.member));
+    if (!is_valid) list->target.type = flattener->checker->basic[C_ERROR];
+    list->is_designated = true;
+    flattener->open_ranges += designator.high && !list->has_range;
+    list->has_range |= designator.high != NULL;
 }
 
-// Copies the parts from `first` on to the other elements of each range designator. A value is computed only once.
-static void repeat_parts(Flattener *flattener, uint32_t base, uint32_t first, Location at) {
-    Checker *checker = flattener->checker;
-    Initializer *result = flattener->result;
-    for (uint32_t i = flattener->levels.count; i-- > base;) {
-        Level *level = &flattener->levels.items[i];
-        for (uint32_t index = first, end = result->parts.count; level->repeats && index < end; index++) {
-            InitialPart part = result->parts.items[index];
-            if (!flattener->is_static && part.value && !is_array(part.type)) {
-                Expr *setup = NULL;
-                part.value = share_value(checker, part.value, &setup);
-                result->parts.items[index].value = make_comma(checker, setup, part.value, at);
-            }
-            if ((flattener->repeated_parts += level->repeats) > MAX_RANGE_ELEMENTS)
-                report_limit(checker->diagnostics, at, "the number of elements in range designators",
-                             MAX_RANGE_ELEMENTS);
-            vec_reserve(&checker->scratch, &result->parts, level->repeats);
-            for (uint64_t n = 0; n < level->repeats; n++) {
-                part.offset -= size_of(level->type->base);
-                add_part(flattener, part);
-            }
-        }
+static void count_repeats(Flattener *flattener, const Level *level, Location at) {
+    if ((flattener->repeated_parts += level->repeats) > MAX_RANGE_ELEMENTS)
+        report_limit(flattener->checker->diagnostics, at, "the number of elements in range designators",
+                     MAX_RANGE_ELEMENTS);
+}
+
+// A value is computed only once.
+static void repeat_part(Flattener *flattener, const Level *level, uint32_t index, Location at) {
+    Initializer *result = &flattener->result;
+    InitialPart part = result->parts.items[index];
+    if (!flattener->is_static && part.value && !is_array(part.type)) {
+        Expr *setup = NULL;
+        part.value = share_value(flattener->checker, part.value, &setup);
+        result->parts.items[index].value = make_comma(flattener->checker, setup, part.value, at);
+    }
+    count_repeats(flattener, level, at);
+    vec_reserve(flattener->arena, &result->parts, level->repeats);
+    for (uint64_t n = 0; n < level->repeats; n++) {
+        part.offset -= size_of(level->type->base);
+        add_part(flattener, part);
+    }
+}
+
+static void repeat_choice(Flattener *flattener, const Level *level, UnionChoice choice, Location at) {
+    count_repeats(flattener, level, at);
+    for (uint64_t n = 0; n < level->repeats; n++) {
+        choice.offset -= size_of(level->type->base);
+        choose_member(flattener, choice);
+    }
+}
+
+// The item has gone to the last element of each range designator. This copies it to the others.
+static void repeat_item(Flattener *flattener, const List *list) {
+    for (uint32_t depth = flattener->levels.count; depth-- > list->base;) {
+        Level *level = &flattener->levels.items[depth];
+        if (!level->repeats) continue;
+        uint64_t start = level->offset + level->index * size_of(level->type->base);
+        for (uint32_t i = list->first_part, end = flattener->result.parts.count; i < end; i++)
+            if (flattener->result.parts.items[i].offset >= start) repeat_part(flattener, level, i, list->at);
+        for (uint32_t i = list->first_choice, end = flattener->choices.count; i < end; i++)
+            if (flattener->choices.items[i].offset >= start)
+                repeat_choice(flattener, level, flattener->choices.items[i], list->at);
         level->repeats = 0;
     }
 }
 
-// Whether the item initializes the whole subobject, and not just its first part.
-static bool fills(const CType *type, const InitItem *item) {
-    if (item->is_list || (!is_array(type) && !is_record(type)) || has_failed(item->value)) return true;
-    return is_array(type) ? is_string_for(type, item) : are_compatible_unqualified(type, item->value->type);
+// Whether the value initializes the whole subobject, and not just its first part. A list, which is null, always does.
+static bool fills(const CType *type, const Expr *value) {
+    if (!value || (!is_array(type) && !is_record(type)) || has_failed(value)) return true;
+    return is_array(type) ? is_string_for(type, value) : are_compatible_unqualified(type, value->type);
 }
 
-static bool check_flexible_array(Flattener *flattener, const CType *type, const InitItem *item) {
-    if (!is_unsized_array(type) || (flattener->is_static && flattener->levels.count == 1)) return true;
-    if (item->is_list && !item->first) return false;
-    error_at(flattener->checker, item->at,
+static bool is_misplaced_flexible_array(const Flattener *flattener, const CType *type) {
+    return is_unsized_array(type) && flattener->levels.count && !(flattener->is_static && flattener->levels.count == 1);
+}
+
+static InitialPart no_target(const Flattener *flattener) {
+    return (InitialPart){.type = flattener->checker->basic[C_ERROR]};
+}
+
+static InitialPart refuse_flexible_array(Flattener *flattener, Location at) {
+    error_at(flattener->checker, at,
              "a flexible array member may be initialized only in a static variable, at the top level");
-    return false;
+    return no_target(flattener);
 }
 
-// Enters subobjects until the item fills one. Returns false if there is no room for it.
-static bool place_item(Flattener *flattener, InitItem *item) {
-    for (;;) {
-        if (!has_room(&vec_last(flattener->levels))) return false;
-        InitialPart part = current_part(flattener);
-        if (!check_flexible_array(flattener, part.type, item)) return true;
-        if (fills(part.type, item)) {
-            initialize(flattener, part, item);
-            return true;
-        }
-        enter(flattener, part);
-    }
+static InitialPart warn_of_excess(Flattener *flattener, List *list, Location at) {
+    if (!list->has_warned)
+        warn_at(flattener->checker, WARN_EXCESS_INITIALIZERS, at, "too many initializers for '%s'",
+                show(flattener->checker, list->target.type));
+    list->has_warned = true;
+    return no_target(flattener);
 }
 
-// Returns the number of elements that an array needs to hold the items.
-static uint64_t initialize_aggregate(Flattener *flattener, InitialPart target, InitItem *items) {
-    uint32_t base = flattener->levels.count;
-    uint64_t length = 0;
-    bool has_warned = false;
-    clear_if_set(flattener, target.type, target.offset);
-    enter(flattener, target);
-    for (InitItem *item = items; item; item = item->next) {
-        uint32_t first_part = flattener->result->parts.count;
-        if (item->designators) {
-            flattener->levels.count = base + 1;
-            if (!designate(flattener, item->designators)) break;
-        }
-        while (flattener->levels.count > base + 1 && !has_room(&vec_last(flattener->levels))) {
-            flattener->levels.count--;
-            advance(&vec_last(flattener->levels));
-        }
-        if (!place_item(flattener, item) && !has_warned) {
-            warn_at(flattener->checker, WARN_EXCESS_INITIALIZERS, item->at, "too many initializers for '%s'",
-                    show(flattener->checker, target.type));
-            has_warned = true;
-        }
-        if (item->designators) repeat_parts(flattener, base, first_part, item->at);
-        length = MAX(length, flattener->levels.items[base].index + 1);
+// Leaves the aggregates that are full, and enters subobjects until the item fills one.
+static InitialPart move_cursor(Flattener *flattener, List *list, const Expr *value, Location at) {
+    while (flattener->levels.count > list->base + 1 && !has_room(&vec_last(flattener->levels))) {
+        flattener->levels.count--;
         advance(&vec_last(flattener->levels));
     }
-    flattener->levels.count = base;
-    return length;
+    while (has_room(&vec_last(flattener->levels))) {
+        InitialPart part = current_part(flattener);
+        if (value && is_misplaced_flexible_array(flattener, part.type)) return refuse_flexible_array(flattener, at);
+        if (fills(part.type, value)) return part;
+        enter(flattener, part);
+    }
+    return warn_of_excess(flattener, list, at);
 }
 
-static uint64_t initialize_from_list(Flattener *flattener, InitialPart target, const InitItem *list) {
-    Checker *checker = flattener->checker;
-    InitItem *first = list->first;
-    if (!first) warn_at(checker, WARN_PEDANTIC, list->at, "an empty initializer is an extension");
-    bool is_aggregate = is_array(target.type) || is_record(target.type);
-    if (is_aggregate && !(first && !first->designators && is_string_for(target.type, first)))
-        return initialize_aggregate(flattener, target, first);
-    if (!first) {
-        add_value(flattener, target, make_integer(checker, checker->basic[C_INT], 0, list->at));
-        return 0;
-    }
-    if (first->designators)
-        error_at(checker, first->at, "a designator cannot initialize '%s'", show(checker, target.type));
-    if (first->next)
-        warn_at(checker, WARN_EXCESS_INITIALIZERS, first->next->at, "too many initializers for '%s'",
-                show(checker, target.type));
-    return initialize(flattener, target, first);
+// The subobject that the next item initializes. `value` is null for a list.
+static InitialPart begin_item(Flattener *flattener, const Expr *value, Location at) {
+    if (!flattener->lists.count) return (InitialPart){.type = flattener->entity->type};
+    List *list = &vec_last(flattener->lists);
+    bool is_first = !list->has_items;
+    list->has_items = true;
+    if (list->must_be_empty && is_first) list->target = refuse_flexible_array(flattener, list->at);
+    if (is_error(list->target.type)) return list->target;
+    list->takes_one_item |= is_first && value && !list->is_designated && is_string_for(list->target.type, value);
+    if (list->takes_one_item) return is_first ? list->target : warn_of_excess(flattener, list, at);
+    return move_cursor(flattener, list, value, at);
 }
 
-static uint64_t initialize(Flattener *flattener, InitialPart target, InitItem *item) {
+// If all that the item gave has gone into the image, and it declared nothing, its tree is needed no more.
+static void free_constants(Flattener *flattener) {
     Checker *checker = flattener->checker;
-    if (is_error(target.type) || (!item->is_list && has_failed(item->value))) return 1;
-    if (is_string_for(target.type, item)) return add_string(flattener, target, item->value);
-    if (item->is_list) {
-        if (++flattener->depth > MAX_TYPE_NESTING)
-            report_limit(checker->diagnostics, item->at, "the nesting of an initializer", MAX_TYPE_NESTING);
-        uint64_t length = initialize_from_list(flattener, target, item);
-        flattener->depth--;
-        return length;
+    bool is_garbage = absorb_parts(flattener->arena, &flattener->image, &flattener->result) &&
+                      checker->binding_count == flattener->bindings_before;
+    if (is_garbage && checker->scratch.chunks == flattener->scratch_before.chunks)
+        checker->scratch.next = flattener->scratch_before.next;
+    flattener->scratch_before = checker->scratch;
+    flattener->bindings_before = checker->binding_count;
+}
+
+// `length` is the number of elements that the item gave to an array.
+static void end_item(Flattener *flattener, uint64_t length) {
+    if (!flattener->lists.count) {
+        flattener->length = length;
+        return;
     }
-    if (is_array(target.type))
-        error_at(checker, item->at, "an array must be initialized with a list in braces or a string literal");
-    else
-        add_value(flattener, target, item->value);
-    return 1;
+    List *list = &vec_last(flattener->lists);
+    if (list->takes_one_item || is_error(list->target.type)) {
+        list->length = MAX(list->length, length);
+    } else {
+        if (list->has_range) repeat_item(flattener, list);
+        list->length = MAX(list->length, flattener->levels.items[list->base].index + 1);
+        advance(&vec_last(flattener->levels));
+    }
+    flattener->open_ranges -= list->has_range;
+    list->is_designated = list->has_range = false;
+    if (flattener->open_ranges) return;
+    flattener->range_overlaps = false;
+    flattener->choices.count = 0;
+    if (is_worth_an_image(&flattener->image, &flattener->result)) free_constants(flattener);
+}
+
+void add_item(Flattener *flattener, Expr *value) {
+    InitialPart target = begin_item(flattener, value, value->at);
+    uint64_t length = 1;
+    if (is_string_for(target.type, value))
+        length = add_string(flattener, target, value);
+    else if (is_array(target.type) && !has_failed(value))
+        error_at(flattener->checker, value->at,
+                 "an array must be initialized with a list in braces or a string literal");
+    else if (!is_error(target.type) && !has_failed(value))
+        add_value(flattener, target, value);
+    end_item(flattener, length);
+}
+
+Flattener *open_list(Flattener *flattener, Location at) {
+    if (flattener->lists.count == MAX_TYPE_NESTING)
+        report_limit(flattener->checker->diagnostics, at, "the nesting of an initializer", MAX_TYPE_NESTING);
+    InitialPart target = begin_item(flattener, NULL, at);
+    List list = {.target = target,
+                 .at = at,
+                 .base = flattener->levels.count,
+                 .takes_one_item = !is_array(target.type) && !is_record(target.type),
+                 .must_be_empty = is_misplaced_flexible_array(flattener, target.type)};
+    vec_push(flattener->arena, &flattener->lists, list);
+    if (list.takes_one_item) return flattener;
+    clear_if_set(flattener, target.type, target.offset);
+    enter(flattener, target);
+    return flattener;
+}
+
+void close_list(Flattener *flattener) {
+    Checker *checker = flattener->checker;
+    List list = vec_pop(&flattener->lists);
+    if (!list.has_items && !is_error(list.target.type)) {
+        warn_at(checker, WARN_PEDANTIC, list.at, "an empty initializer is an extension");
+        if (list.takes_one_item)
+            add_value(flattener, list.target, make_integer(checker, checker->basic[C_INT], 0, list.at));
+    }
+    flattener->levels.count = list.base;
+    end_item(flattener, list.length);
 }
 
 static Expr *copy_constant(Arena *arena, const Expr *expr) {
@@ -319,23 +401,31 @@ static Expr *copy_constant(Arena *arena, const Expr *expr) {
     return copy;
 }
 
-void initialize_entity(Checker *checker, Entity *entity, InitItem *item) {
-    Flattener flattener = {.checker = checker,
-                           .result = arena_new(&checker->scratch, Initializer),
-                           .is_static = entity->kind == ENTITY_STATIC};
-    entity->initializer = flattener.result;
+Flattener *begin_initializer(Checker *checker, Entity *entity, Location at) {
+    Flattener *flattener = arena_new(&checker->flattening, Flattener);
+    if (!entity) entity = new_entity(checker, ENTITY_AUTOMATIC, NULL, checker->basic[C_ERROR], at);
+    flattener->checker = checker;
+    flattener->arena = &checker->flattening;
+    flattener->entity = entity;
+    flattener->is_static = entity->kind == ENTITY_STATIC;
     if (has_variable_size(entity->type) || (is_unsized_array(entity->type) && has_variable_size(entity->type->base)))
-        entity->type = fail_type_at(checker, item->at, "a variable-length array cannot have an initializer");
+        entity->type = fail_type_at(checker, at, "a variable-length array cannot have an initializer");
     if (!is_unsized_array(entity->type)) check_object_type(checker, entity);
-    // `int x = x;` is the customary way to say that x is left uninitialized on purpose.
-    entity->is_assigned |= !item->is_list && item->value->kind == EXPR_ENTITY;
-    uint64_t length = initialize(&flattener, (InitialPart){.type = entity->type}, item);
+    return flattener;
+}
+
+Entity *end_initializer(Flattener *flattener) {
+    Checker *checker = flattener->checker;
+    Entity *entity = flattener->entity;
+    entity->initializer = finish_parts(checker, &flattener->image, &flattener->result, entity->at);
     entity->is_assigned = true;
-    if (is_unsized_array(entity->type)) entity->type = checked_array(checker, entity->type->base, length, entity->at);
-    if (entity->type->qualifiers == QUALIFIER_CONST && flattener.result->parts.count == 1 && is_scalar(entity->type)) {
-        const Expr *value = flattener.result->parts.items[0].value;
+    if (is_unsized_array(entity->type))
+        entity->type = checked_array(checker, entity->type->base, flattener->length, entity->at);
+    if (entity->type->qualifiers == QUALIFIER_CONST && flattener->result.parts.count == 1 && is_scalar(entity->type)) {
+        const Expr *value = flattener->result.parts.items[0].value;
         ConstantAddress address;
         if (is_number(value) || evaluate_address(value, &address))
-            entity->constant = copy_constant(flattener.is_static ? checker->arena : &checker->scratch, value);
+            entity->constant = copy_constant(flattener->is_static ? checker->arena : &checker->scratch, value);
     }
+    return entity;
 }

@@ -160,10 +160,11 @@ Expr *convert_as_assignment(Checker *checker, Expr *expr, CType *type, const cha
 static Expr *cast_to_union(Checker *checker, CType *type, Expr *expr) {
     for_each(member, type->record->members) {
         if (!member->name || !are_compatible_unqualified(member->type, expr->type)) continue;
-        Designators designators =
-            add_designator(checker, (Designators){0}, (Designator){.member = {.name = member->name, .at = expr->at}});
-        InitItem *list = list_item(checker, add_item((InitItems){0}, designators, value_item(checker, expr)), expr->at);
-        return make_compound_literal(checker, (TypeName){type, NULL}, list);
+        Flattener *initializer = begin_compound_literal(checker, type, expr->at);
+        designate(initializer, (Designator){.member = {.name = member->name, .at = expr->at}});
+        add_item(initializer, expr);
+        close_list(initializer);
+        return end_compound_literal(checker, initializer, NULL);
     }
     return fail_at(checker, expr->at, "cannot cast to '%s', which has no member of the type '%s'", show(checker, type),
                    show(checker, expr->type));

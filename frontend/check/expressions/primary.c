@@ -70,7 +70,7 @@ Expr *make_character(Checker *checker, const Token *token) {
     return make_integer(checker, unit_type(checker, encoding, C_INT), value, token->at);
 }
 
-static Expr *string_expr(Checker *checker, const Name *bytes, CType *unit, Location at) {
+Expr *string_expr(Checker *checker, const Name *bytes, CType *unit, Location at) {
     Expr *expr = new_expr(checker, EXPR_STRING, array_of(checker->arena, unit, bytes->length / (int64_t)unit->size + 1),
                           at, NULL, NULL);
     expr->bytes = bytes;
@@ -136,22 +136,25 @@ Expr *parenthesize(Expr *expr) {
     return expr;
 }
 
-Expr *make_compound_literal(Checker *checker, TypeName type, InitItem *items) {
-    Entity *entity =
-        new_entity(checker, checker->function.entity ? ENTITY_AUTOMATIC : ENTITY_STATIC, NULL, type.type, items->at);
-    if (is_function(type.type) || is_void(type.type))
-        return fail_at(checker, items->at, "a compound literal cannot have the type '%s'", show(checker, type.type));
-    entity->alignment = type.type->has_alignas ? type.type->alignment : 0;
-    type.type->has_alignas = false;
-    initialize_entity(checker, entity, items);
+Flattener *begin_compound_literal(Checker *checker, CType *type, Location at) {
+    if (is_function(type) || is_void(type))
+        type = fail_type_at(checker, at, "a compound literal cannot have the type '%s'", show(checker, type));
+    Entity *entity = new_entity(checker, checker->function.entity ? ENTITY_AUTOMATIC : ENTITY_STATIC, NULL, type, at);
+    entity->alignment = type->has_alignas ? type->alignment : 0;
+    type->has_alignas = false;
+    return open_list(begin_initializer(checker, entity, at), at);
+}
+
+Expr *end_compound_literal(Checker *checker, Flattener *initializer, Expr *sizes) {
+    Entity *entity = end_initializer(initializer);
     check_object_type(checker, entity);
-    if (is_error(entity->type)) return failed_expr(checker, items->at);
-    Expr *expr = entity_expr(checker, entity, items->at);
+    if (is_error(entity->type)) return failed_expr(checker, entity->at);
+    Expr *expr = entity_expr(checker, entity, entity->at);
     expr->kind = EXPR_LITERAL;
     for_each(part, entity->initializer->parts) adopt(checker, expr, part->value);
-    if (!type.sizes) return expr;
+    if (!sizes) return expr;
     // It stays an lvalue: *(sizes, &literal).
-    Expr *address = make_comma(checker, type.sizes, make_address(checker, expr, expr->at), expr->at);
+    Expr *address = make_comma(checker, sizes, make_address(checker, expr, expr->at), expr->at);
     return make_dereference(checker, address, expr->at);
 }
 
