@@ -217,6 +217,8 @@ enum { LOCK_PREFIX = 0xf0 }; // an instruction that has it needs an operand in m
     X(SQRTSD,    "sqrtsd",    WRITES,  XMM64, XMM64, 19, FDIV, SSE(0xf2, 0x51, MERGES)) \
     X(UCOMISS,   "ucomiss",   READS,   XMM32, XMM32,  3, FADD, SSE(0, 0x2e, SETS_FLAGS)) \
     X(UCOMISD,   "ucomisd",   READS,   XMM64, XMM64,  3, FADD, SSE(0x66, 0x2e, SETS_FLAGS)) \
+    X(COMISS,    "comiss",    READS,   XMM32, XMM32,  3, FADD, SSE(0, 0x2f, SETS_FLAGS)) /* a quiet NaN raises "invalid" */ \
+    X(COMISD,    "comisd",    READS,   XMM64, XMM64,  3, FADD, SSE(0x66, 0x2f, SETS_FLAGS)) \
     X(CMPSS,     "cmpss",     UPDATES, XMM32, XMM32,  2, FADD, SSE(0xf3, 0xc2, THIRD_IMMEDIATE | BYTE_IMMEDIATE)) \
     X(CMPSD,     "cmpsd",     UPDATES, XMM64, XMM64,  2, FADD, SSE(0xf2, 0xc2, THIRD_IMMEDIATE | BYTE_IMMEDIATE)) \
     X(CVTSI2SS,  "cvtsi2ss",  WRITES,  XMM32, GPR,    5, FADD, SSE(0xf3, 0x2a, MERGES), .sizes = 4 | 8) \
@@ -300,6 +302,7 @@ enum { LOCK_PREFIX = 0xf0 }; // an instruction that has it needs an operand in m
     X(FDIVP,     "fdivp",     READS,   NONE, NONE, 15, FDIV, BARE(0xdef9, ORDERED)) \
     X(FSQRT,     "fsqrt",     READS,   NONE, NONE, 22, FDIV, BARE(0xd9fa, ORDERED)) \
     X(FUCOMIP,   "fucomip st1", READS, NONE, NONE,  4, FADD, BARE(0xdfe9, ORDERED | SETS_FLAGS)) \
+    X(FCOMIP,    "fcomip st1", READS,  NONE, NONE,  4, FADD, BARE(0xdff1, ORDERED | SETS_FLAGS)) \
     X(FPOP,      "fstp st0",  READS,   NONE, NONE,  1, FADD, BARE(0xddd8, ORDERED))
 // clang-format on
 

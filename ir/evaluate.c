@@ -1,6 +1,7 @@
 // The evaluator: what each scalar operation computes. Where C leaves the answer open, it is the one that x86-64 gives.
 #include "ir/evaluate.h"
 
+#include <fenv.h>
 #include <math.h>
 
 // ---- Integers
@@ -68,6 +69,9 @@ static bool evaluate_integer(Op op, unsigned bits, int64_t x, int64_t y, uint64_
 }
 
 // ---- Floating point
+//
+// An operation raises in this process the exceptions that it would on the machine, so an interpreted program can test
+// them. Operands are volatile so that no compiler of this file works out more than the one case that is asked for.
 
 typedef union {
     IrValue value;
@@ -77,11 +81,12 @@ typedef union {
 } Number;
 
 long double number_of(IrType type, IrValue value) {
-    Number number = {value};
+    volatile Number number = {value};
     return type == IR_F32 ? number.f32 : type == IR_F64 ? number.f64 : number.f80;
 }
 
-IrValue value_from_number(IrType type, long double number) {
+IrValue value_from_number(IrType type, long double exact) {
+    volatile long double number = exact;
     Number result = {{0}};
     if (type == IR_F32) result.f32 = (float)number;
     if (type == IR_F64) result.f64 = (double)number;
@@ -96,7 +101,11 @@ bool fits_integer(Op op, IrType type, long double number) {
 
 // A signed conversion that does not fit gives the least integer. An unsigned one is made of a signed one of 64 bits.
 static uint64_t convert_to_integer(Op op, IrType type, long double number) {
-    if (fits_integer(op, type, number)) return op == OP_FTOI ? (uint64_t)(int64_t)number : (uint64_t)number;
+    if (fits_integer(op, type, number)) {
+        volatile long double low_part = number - (number >= 0x1p63L ? 0x1p63L : 0);
+        return (uint64_t)(int64_t)low_part | (uint64_t)(number >= 0x1p63L) << 63;
+    }
+    feraiseexcept(FE_INVALID);
     return op == OP_FTOI ? UINT64_C(1) << (ir_bits(type) - 1) : convert_to_integer(OP_FTOI, IR_I64, number);
 }
 
@@ -112,7 +121,7 @@ static IrValue change_sign(Op op, IrType type, IrValue value) {
 #define ARITHMETIC(op, a, b) \
     ((op) == OP_FADD ? (a) + (b) : (op) == OP_FSUB ? (a) - (b) : (op) == OP_FMUL ? (a) * (b) : (a) / (b))
 
-static IrValue evaluate_float(Op op, IrType type, long double a, long double b) {
+static IrValue evaluate_float(Op op, IrType type, volatile long double a, volatile long double b) {
     switch (op) {
     case OP_FEQ: return (IrValue){a == b, 0};
     case OP_FNE: return (IrValue){a != b, 0};
@@ -124,7 +133,10 @@ static IrValue evaluate_float(Op op, IrType type, long double a, long double b) 
     case OP_FTOU: return value_from_bits(type, convert_to_integer(op, type, a), 0);
     case OP_FCONVERT: return value_from_number(type, a);
     case OP_FSQRT:
-        if (a < 0) return value_from_number(type, -NAN); // libm would set errno
+        if (isless(a, 0)) { // libm would set errno
+            feraiseexcept(FE_INVALID);
+            return value_from_number(type, -NAN);
+        }
         return value_from_number(type, type == IR_F32 ? sqrtf((float)a) : type == IR_F64 ? sqrt((double)a) : sqrtl(a));
     default:
         return value_from_number(type, type == IR_F32   ? ARITHMETIC(op, (float)a, (float)b)

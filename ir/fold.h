@@ -5,8 +5,10 @@
 #include "ir/ir.h"
 
 // The result of a pure unary, binary or converting operation on constants; `right` is null where there is none.
-// Null if the operation would trap, or if its result is best left to the machine (a NaN, an overflowing conversion).
+// Null if it would trap, would give a NaN, or would raise "invalid", "divide by zero" or "overflow".
 Inst *fold_operation(Function *fn, Op op, IrType type, const Inst *left, const Inst *right);
+// evaluate_operation for an instruction, on these values of its operands. It heeds the flag `quiet`.
+bool evaluate_inst(const Inst *inst, IrValue left, IrValue right, IrValue *result);
 // The successor that a br or a switch takes on this value.
 uint32_t successor_for(const Inst *terminator, int64_t value);
 // The value that a load finds in a read-only variable, or null if that is not known.

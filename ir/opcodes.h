@@ -66,6 +66,7 @@ enum {
     IS_TERMINATOR = 1 << 6,  // ends a block
     HAS_PAYLOAD = 1 << 7,    // uses the union in Inst
     IS_WIDE_ONLY = 1 << 8,   // its integer operands and result are i32 or i64
+    MAY_RAISE = 1 << 9,      // a floating exception
 };
 
 enum { ANY_COUNT = UINT8_MAX };
@@ -73,6 +74,7 @@ enum { ANY_COUNT = UINT8_MAX };
 #define PURE_COMMUTATIVE (IS_PURE | IS_COMMUTATIVE)
 #define PURE_WIDE (IS_PURE | IS_WIDE_ONLY)
 #define PURE_TRAPPING (IS_PURE | IS_WIDE_ONLY | MAY_TRAP)
+#define PURE_RAISING (IS_PURE | MAY_RAISE)
 #define ANY_EFFECT (READS_MEMORY | WRITES_MEMORY | HAS_EFFECT | MAY_TRAP)
 #define ENDS_BLOCK (IS_TERMINATOR | HAS_EFFECT)
 
@@ -109,13 +111,13 @@ enum { ANY_COUNT = UINT8_MAX };
     X(POPCOUNT,  "popcount", 1, INT_UNARY, PURE_WIDE) \
     X(BSWAP,     "bswap",    1, INT_UNARY, PURE_WIDE) \
     X(PIN,       "pin",      1, INT_UNARY, IS_WIDE_ONLY) /* the operand, held in a register: no pass looks through it */ \
-    X(FADD,      "fadd",     2, FLOAT_BINARY, PURE_COMMUTATIVE) \
-    X(FSUB,      "fsub",     2, FLOAT_BINARY, IS_PURE) \
-    X(FMUL,      "fmul",     2, FLOAT_BINARY, PURE_COMMUTATIVE) \
-    X(FDIV,      "fdiv",     2, FLOAT_BINARY, IS_PURE) \
+    X(FADD,      "fadd",     2, FLOAT_BINARY, PURE_COMMUTATIVE | MAY_RAISE) \
+    X(FSUB,      "fsub",     2, FLOAT_BINARY, PURE_RAISING) \
+    X(FMUL,      "fmul",     2, FLOAT_BINARY, PURE_COMMUTATIVE | MAY_RAISE) \
+    X(FDIV,      "fdiv",     2, FLOAT_BINARY, PURE_RAISING) \
     X(FNEG,      "fneg",     1, FLOAT_UNARY, IS_PURE) \
     X(FABS,      "fabs",     1, FLOAT_UNARY, IS_PURE) \
-    X(FSQRT,     "fsqrt",    1, FLOAT_UNARY, IS_PURE) /* does not set errno */ \
+    X(FSQRT,     "fsqrt",    1, FLOAT_UNARY, PURE_RAISING) /* does not set errno */ \
     X(EQ,        "eq",       2, INT_COMPARE, PURE_COMMUTATIVE) \
     X(NE,        "ne",       2, INT_COMPARE, PURE_COMMUTATIVE) \
     X(LT,        "lt",       2, INT_COMPARE, IS_PURE) \
@@ -128,18 +130,18 @@ enum { ANY_COUNT = UINT8_MAX };
     X(ULE,       "ule",      2, INT_COMPARE, IS_PURE) \
     X(FEQ,       "feq",      2, FLOAT_COMPARE, PURE_COMMUTATIVE) \
     X(FNE,       "fne",      2, FLOAT_COMPARE, PURE_COMMUTATIVE) /* the only one that is true of a NaN */ \
-    X(FLT,       "flt",      2, FLOAT_COMPARE, IS_PURE) \
-    X(FGE,       "fge",      2, FLOAT_COMPARE, IS_PURE) \
-    X(FGT,       "fgt",      2, FLOAT_COMPARE, IS_PURE) \
-    X(FLE,       "fle",      2, FLOAT_COMPARE, IS_PURE) \
+    X(FLT,       "flt",      2, FLOAT_COMPARE, PURE_RAISING) \
+    X(FGE,       "fge",      2, FLOAT_COMPARE, PURE_RAISING) \
+    X(FGT,       "fgt",      2, FLOAT_COMPARE, PURE_RAISING) \
+    X(FLE,       "fle",      2, FLOAT_COMPARE, PURE_RAISING) \
     X(ZEXT,      "zext",     1, CONVERT, IS_PURE) /* to a wider integer */ \
     X(SEXT,      "sext",     1, CONVERT, IS_PURE) \
     X(TRUNC,     "trunc",    1, CONVERT, IS_PURE) /* to a narrower integer */ \
-    X(ITOF,      "itof",     1, CONVERT, PURE_WIDE) \
-    X(UTOF,      "utof",     1, CONVERT, PURE_WIDE) \
-    X(FTOI,      "ftoi",     1, CONVERT, PURE_WIDE) \
-    X(FTOU,      "ftou",     1, CONVERT, PURE_WIDE) \
-    X(FCONVERT,  "fconvert", 1, CONVERT, IS_PURE) /* between floating types */ \
+    X(ITOF,      "itof",     1, CONVERT, PURE_WIDE | MAY_RAISE) \
+    X(UTOF,      "utof",     1, CONVERT, PURE_WIDE | MAY_RAISE) \
+    X(FTOI,      "ftoi",     1, CONVERT, PURE_WIDE | MAY_RAISE) \
+    X(FTOU,      "ftou",     1, CONVERT, PURE_WIDE | MAY_RAISE) \
+    X(FCONVERT,  "fconvert", 1, CONVERT, PURE_RAISING) /* between floating types */ \
     X(BITCAST,   "bitcast",  1, CONVERT, PURE_WIDE) /* between i32 and f32, or i64 and f64 */ \
     X(VECTOR,    "vector",   1, CONVERT, PURE_WIDE) /* a scalar in the lowest lane, and anything above */ \
     X(SCALAR,    "scalar",   1, CONVERT, PURE_WIDE) /* the lowest lane */ \
@@ -175,20 +177,20 @@ enum { ANY_COUNT = UINT8_MAX };
     X(VANDN,     "vandn",    2, VECTOR, IS_PURE) /* ~first & second */ \
     X(VOR,       "vor",      2, VECTOR, PURE_COMMUTATIVE) \
     X(VXOR,      "vxor",     2, VECTOR, PURE_COMMUTATIVE) \
-    X(VFADD32,   "vfadd32",  2, VECTOR, PURE_COMMUTATIVE) \
-    X(VFADD64,   "vfadd64",  2, VECTOR, PURE_COMMUTATIVE) \
-    X(VFSUB32,   "vfsub32",  2, VECTOR, IS_PURE) \
-    X(VFSUB64,   "vfsub64",  2, VECTOR, IS_PURE) \
-    X(VFMUL32,   "vfmul32",  2, VECTOR, PURE_COMMUTATIVE) \
-    X(VFMUL64,   "vfmul64",  2, VECTOR, PURE_COMMUTATIVE) \
-    X(VFDIV32,   "vfdiv32",  2, VECTOR, IS_PURE) \
-    X(VFDIV64,   "vfdiv64",  2, VECTOR, IS_PURE) \
-    X(VITOF32,   "vitof32",  1, VECTOR, IS_PURE) /* from i32; those that widen use the low lanes, and those that narrow fill them */ \
+    X(VFADD32,   "vfadd32",  2, VECTOR, PURE_COMMUTATIVE | MAY_RAISE) \
+    X(VFADD64,   "vfadd64",  2, VECTOR, PURE_COMMUTATIVE | MAY_RAISE) \
+    X(VFSUB32,   "vfsub32",  2, VECTOR, PURE_RAISING) \
+    X(VFSUB64,   "vfsub64",  2, VECTOR, PURE_RAISING) \
+    X(VFMUL32,   "vfmul32",  2, VECTOR, PURE_COMMUTATIVE | MAY_RAISE) \
+    X(VFMUL64,   "vfmul64",  2, VECTOR, PURE_COMMUTATIVE | MAY_RAISE) \
+    X(VFDIV32,   "vfdiv32",  2, VECTOR, PURE_RAISING) \
+    X(VFDIV64,   "vfdiv64",  2, VECTOR, PURE_RAISING) \
+    X(VITOF32,   "vitof32",  1, VECTOR, PURE_RAISING) /* from i32; those that widen use the low lanes, and those that narrow fill them */ \
     X(VITOF64,   "vitof64",  1, VECTOR, IS_PURE) \
-    X(VFTOI32,   "vftoi32",  1, VECTOR, IS_PURE) /* to i32 */ \
-    X(VFTOI64,   "vftoi64",  1, VECTOR, IS_PURE) \
+    X(VFTOI32,   "vftoi32",  1, VECTOR, PURE_RAISING) /* to i32 */ \
+    X(VFTOI64,   "vftoi64",  1, VECTOR, PURE_RAISING) \
     X(VFWIDEN,   "vfwiden",  1, VECTOR, IS_PURE) \
-    X(VFNARROW,  "vfnarrow", 1, VECTOR, IS_PURE) \
+    X(VFNARROW,  "vfnarrow", 1, VECTOR, PURE_RAISING) \
     X(VSHL32,    "vshl32",   2, VECTOR_BY, IS_PURE) \
     X(VSHL64,    "vshl64",   2, VECTOR_BY, IS_PURE) \
     X(VSHR32,    "vshr32",   2, VECTOR_BY, IS_PURE) \
@@ -198,10 +200,10 @@ enum { ANY_COUNT = UINT8_MAX };
     X(VSHUFFLE,  "vshuffle", 2, VECTOR_BY, IS_PURE) /* each two bits of the constant pick a 32-bit lane */ \
     X(VFEQ32,    "vfeq32",   2, VECTOR, IS_PURE) \
     X(VFEQ64,    "vfeq64",   2, VECTOR, IS_PURE) \
-    X(VFLT32,    "vflt32",   2, VECTOR, IS_PURE) \
-    X(VFLT64,    "vflt64",   2, VECTOR, IS_PURE) \
-    X(VFLE32,    "vfle32",   2, VECTOR, IS_PURE) \
-    X(VFLE64,    "vfle64",   2, VECTOR, IS_PURE) \
+    X(VFLT32,    "vflt32",   2, VECTOR, PURE_RAISING) \
+    X(VFLT64,    "vflt64",   2, VECTOR, PURE_RAISING) \
+    X(VFLE32,    "vfle32",   2, VECTOR, PURE_RAISING) \
+    X(VFLE64,    "vfle64",   2, VECTOR, PURE_RAISING) \
     X(SELECT,    "select",   3, SPECIAL, IS_PURE) /* condition, if true, if false */ \
     X(PHI,       "phi",      ANY_COUNT, SPECIAL, HAS_PAYLOAD) /* one operand for each predecessor, in order */ \
     X(LOAD,      "load",     1, SPECIAL, READS_MEMORY | MAY_TRAP) /* address, of any alignment */ \

@@ -2,6 +2,21 @@
 // so the flags never live longer than from one instruction to the next.
 #include "backend/select/select.h"
 
+#include "ir/speculation.h"
+
+// One that may raise an exception is not put off past a write to memory, which may be a call of fetestexcept.
+static bool can_compare_floats_here(const Selector *selector, const Inst *value) {
+    return is_float_compare(value->op) &&
+           (!may_raise(selector->fn, value) ||
+            state_of(selector, value)->epoch == state_of(selector, selector->root)->epoch);
+}
+
+// minsd and cmpsd order two numbers only as `<` does, raising "invalid" on a NaN.
+static bool can_compare_in_place(const Selector *selector, const Inst *value) {
+    bool must_be_quiet = value->flags & INST_QUIET && !selector->fn->module->no_trapping_math;
+    return can_compare_floats_here(selector, value) && !must_be_quiet && arg(value, 0)->type != IR_F80;
+}
+
 // For `word & 1 << number` or `word >> number & 1`, returns the word; else null.
 static Inst *tested_bit(const Inst *value, Inst **number) {
     for (uint32_t i = 0; i < 2; i++) {
@@ -75,10 +90,11 @@ static Condition select_float_compare(Selector *selector, const Inst *inst) {
     if (left->type == IR_F80) {
         x87_push(selector, right);
         x87_push(selector, left);
-        emit(selector, (MInst){.op = M_FUCOMIP});
+        emit(selector, (MInst){.op = is_signalling_compare(inst) ? M_FCOMIP : M_FUCOMIP});
         emit(selector, (MInst){.op = M_FPOP});
     } else {
-        MInst compare = make_r(left->type == IR_F32 ? M_UCOMISS : M_UCOMISD, 0, use_register(selector, left));
+        MOp for_floats = is_signalling_compare(inst) ? M_COMISS : M_UCOMISS;
+        MInst compare = make_r((MOp)(for_floats + (left->type == IR_F64)), 0, use_register(selector, left));
         set_second_operand(selector, &compare, right);
         emit(selector, compare);
     }
@@ -93,7 +109,8 @@ static Condition test_against_zero(Selector *selector, Inst *value) {
 
 Condition select_condition(Selector *selector, Inst *value) {
     if (is_int_compare(value->op)) return select_integer_compare(selector, value->op, arg(value, 0), arg(value, 1));
-    return is_float_compare(value->op) ? select_float_compare(selector, value) : test_against_zero(selector, value);
+    return can_compare_floats_here(selector, value) ? select_float_compare(selector, value)
+                                                    : test_against_zero(selector, value);
 }
 
 static Reg emit_set(Selector *selector, Condition condition) {
@@ -119,7 +136,7 @@ void select_boolean(Selector *selector, Reg to, Inst *compare) {
 static bool select_min_max(Selector *selector, const Inst *select) {
     const Inst *compare = arg(select, 0);
     Inst *if_true = arg(select, 1), *if_false = arg(select, 2);
-    if ((compare->op != OP_FLT && compare->op != OP_FGT) || select->type == IR_F80) return false;
+    if ((compare->op != OP_FLT && compare->op != OP_FGT) || !can_compare_in_place(selector, compare)) return false;
     bool in_order = arg(compare, 0) == if_true && arg(compare, 1) == if_false;
     if (!in_order && (arg(compare, 0) != if_false || arg(compare, 1) != if_true)) return false;
     MOp op = (compare->op == OP_FLT) == in_order ? M_MINSS : M_MAXSS;
@@ -131,7 +148,7 @@ static bool select_min_max(Selector *selector, const Inst *select) {
 // A register whose bits are all set if the condition holds, and all clear if not.
 static Reg select_mask(Selector *selector, Inst *condition, IrType type) {
     Reg mask = new_register(selector->mf, true, 16);
-    if (is_float_compare(condition->op) && arg(condition, 0)->type == type && type != IR_F80) {
+    if (can_compare_in_place(selector, condition) && arg(condition, 0)->type == type) {
         static const uint8_t predicates[] = {0, 4, 1, 2, 1, 2}; // for feq fne flt fge fgt fle
         bool is_swapped = condition->op == OP_FGE || condition->op == OP_FGT;
         emit_binary(selector, type == IR_F32 ? M_CMPSS : M_CMPSD, 0, mask, arg(condition, is_swapped),

@@ -32,12 +32,12 @@ static void push_result(Selector *selector, const Inst *inst, unsigned depth) {
 }
 
 // An operand that is used once is computed right on the stack, which has eight places. Not so for a phi, whose
-// operand may read another phi that has been set already.
+// operand may read another phi that has been set already; nor past a write, which may be a call of fetestexcept.
 static void push_within(Selector *selector, Inst *value, unsigned depth) {
     enum { DEEPEST = 6 };
     const Inst *root = selector->root;
-    if (is_x87_result(value) && value->use_count == 1 && value->block == root->block && root->op != OP_JUMP &&
-        depth < DEEPEST) {
+    if (is_x87_result(value) && value->use_count == 1 &&
+        state_of(selector, value)->epoch == state_of(selector, root)->epoch && root->op != OP_JUMP && depth < DEEPEST) {
         push_result(selector, value, depth);
         return;
     }

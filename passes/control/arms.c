@@ -15,8 +15,8 @@ static uint32_t find_movable(const Block *arm, Inst **found) {
     uint32_t count = 0, steps = 0;
     bool has_effects = false;
     for (Inst *inst = arm->first; inst && steps++ < FURTHEST; inst = inst->next) {
-        if (inst->op == OP_CALL) break;
-        if (can_speculate(inst) || (!has_effects && (is_plain_load(inst) || op_has(inst->op, IS_PURE))))
+        if (is_opaque(inst)) break;
+        if (is_total(inst) || (!has_effects && (is_plain_load(inst) || op_has(inst->op, IS_PURE))))
             found[count++] = inst;
         has_effects |= has_effect(inst);
     }
@@ -50,7 +50,7 @@ static bool hoist_from_arms(Block *head) {
 // The store that is a block's last access to memory, if the block then jumps.
 static Inst *last_store(const Block *block) {
     Inst *inst = block->last->op == OP_JUMP ? block->last->prev : NULL;
-    for (uint32_t steps = 0; inst && can_speculate(inst) && steps < FURTHEST; steps++) inst = inst->prev;
+    for (uint32_t steps = 0; inst && is_total(inst) && steps < FURTHEST; steps++) inst = inst->prev;
     return inst && inst->op == OP_STORE && !(inst->flags & INST_VOLATILE) ? inst : NULL;
 }
 

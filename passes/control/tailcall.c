@@ -11,13 +11,14 @@ typedef struct {
     Inst *pending; // the add or mul between the call and the return; or null
 } TailCall;
 
-// Pure instructions after the call may stay where they are, if only the pending one needs its result.
+// Pure instructions after the call may stay where they are, if only the pending one needs its result. They will
+// then run even where the call would never have returned.
 static TailCall find_tail_call(const Function *fn, const Block *block) {
     const Inst *last = block->last;
     if (last->op != OP_RET && (last->op != OP_JUMP || !only_returns(succ(block, 0)))) return (TailCall){0};
     Inst *result = last->op == OP_JUMP ? returned_along(block, 0) : last->arg_count ? arg(last, 0) : NULL;
     Inst *call = last->prev;
-    while (call && can_speculate(call)) call = call->prev;
+    while (call && can_speculate(fn, call)) call = call->prev;
     if (!call || call->op != OP_CALL || direct_callee(call) != fn->symbol ||
         !signatures_match(call->signature, fn->signature))
         return (TailCall){0};
@@ -75,16 +76,15 @@ bool eliminate_tail_recursion(Function *fn, PassContext *context) {
     for_each(tail, calls) {
         Builder builder = builder_at_end(fn, tail->call->block, tail->call->position);
         remove_terminator(fn, builder.block);
+        for (Inst *inst = tail->call->next; inst; inst = inst->next) drop_promises(inst);
         build_jump(&builder, header);
         uint32_t index = header->preds.count - 1;
         for (uint32_t i = 0; i < fn->signature->parameter_count; i++) set_arg(phis[i], index, arg(tail->call, i + 1));
         if (accumulator) set_arg(accumulator, index, tail->pending ? tail->pending : accumulator);
-        if (tail->pending) {
-            tail->pending->flags = 0;
+        if (tail->pending)
             replace_inst(tail->call, accumulator);
-        } else {
+        else
             remove_inst(tail->call);
-        }
     }
     for_each_block(block, fn) {
         if (!accumulator || block->last->op != OP_RET) continue;

@@ -3,8 +3,9 @@
 //     loop:  %n = mul %w, %h          entry: %n = mul %w, %h
 //            %c = lt %i, %n     =>    loop:  %c = lt %i, %n
 //
-// Inner loops go first, so a value can climb out of a whole nest. An instruction that may trap moves
-// only if the loop is sure to reach it, or if the memory that it reads is known to be there.
+// Inner loops go first, so a value can climb out of a whole nest. An instruction that may trap, or raise
+// a floating exception, moves only if the loop is sure to reach it, or if the memory that it reads is known to be
+// there.
 //
 // Memory that the loop both reads and writes at one address is then kept in a register as well, and
 // stored only after the loop where that is safe.
@@ -48,7 +49,7 @@ static void survey_loop(Hoister *hoister, const Loop *loop) {
                 vec_push(hoister->arena, &hoister->writes, inst);
             if (op_has(inst->op, READS_MEMORY)) vec_push(hoister->arena, &hoister->reads, inst);
             hoister->may_stop |= inst->flags & INST_VOLATILE ||
-                                 (inst->op == OP_CALL && has_effect(inst) && !calls_with(inst, SYMBOL_ONLY_ERRNO));
+                                 (is_opaque(inst) && has_effect(inst) && !calls_with(inst, SYMBOL_ONLY_ERRNO));
         }
     }
     hoister->first_exit = first_exit;
@@ -60,7 +61,7 @@ static bool is_certain(const Hoister *hoister, const Inst *inst) {
     if (inst->block != hoister->loop->header) return false;
     const Inst *before = inst->prev;
     for (uint32_t steps = 0; before && steps < LONGEST_LOOK_BACK; steps++, before = before->prev)
-        if (before->op == OP_CALL || before->flags & INST_VOLATILE) return false;
+        if (is_opaque(before) || before->flags & INST_VOLATILE) return false;
     return !before;
 }
 
@@ -72,7 +73,7 @@ static bool is_readable_on_entry(const Hoister *hoister, const Location *locatio
     for (uint32_t steps = 0; steps < LONGEST_LOOK_BACK; steps++, inst = inst->prev) {
         if (!inst && block->preds.count != 1) break;
         if (!inst) inst = (block = pred(block, 0))->last;
-        if (inst->op == OP_CALL || inst->op == OP_STACK_RESTORE) break;
+        if (is_opaque(inst) || inst->op == OP_STACK_RESTORE) break;
         if (inst->op != OP_LOAD && inst->op != OP_STORE) continue;
         Location seen = location_of(&hoister->aliases, inst);
         bool is_earlier_member = seen.tag.member && location->tag.member && same_base(&seen, location) &&
@@ -91,7 +92,7 @@ static bool is_written(const Hoister *hoister, const Location *location) {
 }
 
 static bool is_safe_to_hoist(const Hoister *hoister, const Inst *inst) {
-    if (op_has(inst->op, IS_PURE)) return can_speculate(inst) || is_certain(hoister, inst);
+    if (op_has(inst->op, IS_PURE)) return can_speculate(hoister->fn, inst) || is_certain(hoister, inst);
     if (inst->op == OP_CALL) {
         bool sees_no_change =
             (calls_with(inst, SYMBOL_NO_READ) && !has_byval(inst->signature)) || !hoister->writes.count;
@@ -119,6 +120,7 @@ static bool hoist_from_loop(Hoister *hoister) {
             if (!has_invariant_operands(hoister->loop, inst) || !is_safe_to_hoist(hoister, inst)) continue;
             // A link in a chain frees its operand's register as it takes its own.
             hoisted += inst_cost(inst) && !(arg(inst, 0)->block == hoister->preheader && arg(inst, 0)->use_count == 1);
+            if (!is_certain(hoister, inst)) drop_promises(inst);
             move_inst(inst, hoister->preheader, hoister->preheader->last);
             changed = true;
         }

@@ -7,7 +7,7 @@
 
 #include "ir/clone.h"
 
-enum { LARGEST_LOOP = 60, MOST_ROUNDS = 2, DEEPEST = 6 };
+enum { LARGEST_LOOP = 60, MOST_ROUNDS = 2 };
 static const float FEWEST_TRIPS = 4, LEAST_FREQUENCY = 0.1F;
 
 typedef struct {
@@ -24,14 +24,6 @@ static Inst *invariant_branch(const Loop *loop) {
             return last;
     }
     return NULL;
-}
-
-// A test that the program might not have reached may overflow. Facts are drawn from the new branch all the same, so
-// its operands must not promise otherwise.
-static void allow_overflow(Inst *value, unsigned depth) {
-    if (depth == DEEPEST || !op_has(value->op, IS_PURE)) return;
-    value->flags &= (uint16_t)~INST_NO_WRAP;
-    for_each_arg(operand, value) allow_overflow(operand, depth + 1);
 }
 
 // The original loop is for when the condition holds.
@@ -75,7 +67,6 @@ static bool unswitch_round(Function *fn, PassContext *context) {
             continue;
         Inst *branch = invariant_branch(loop);
         if (!branch || blocks_cost(loop->blocks) > LARGEST_LOOP || !can_copy_loop(loop)) continue;
-        if (branch->block != loop->header) allow_overflow(arg(branch, 0), 0);
         vec_push(arena, &plans, (Plan){loop, preheader_of(loop), branch});
         vec_push(arena, &loops, loop);
     }

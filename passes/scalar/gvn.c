@@ -23,7 +23,7 @@ static uint64_t hash_inst(const Inst *inst) {
 
 bool computes_the_same(const Inst *a, const Inst *b) {
     if (a->op != b->op || a->type != b->type || a->arg_count != b->arg_count) return false;
-    if (a->op == OP_PHI && a->block != b->block) return false;
+    if ((a->op == OP_PHI && a->block != b->block) || (a->flags ^ b->flags) & INST_QUIET) return false;
     if (op_has(a->op, IS_COMMUTATIVE) && arg(a, 0) == arg(b, 1) && arg(a, 1) == arg(b, 0)) return true;
     for (uint32_t i = 0; i < a->arg_count; i++)
         if (arg(a, i) != arg(b, i)) return false;

@@ -99,17 +99,19 @@ static bool is_never_below_zero(const Inst *value, unsigned depth) {
     return true;
 }
 
+static Inst *simplify_float_compare(Simplifier *simplifier, Inst *inst, Inst *a, Inst *b) {
+    if (inst->op == OP_FLT && b->op == OP_CONST && float_value(b) <= 0 && is_never_below_zero(a, 5))
+        return constant_like(simplifier, inst, 0);
+    bool b_fits = is_widened_float(b) || (b->op == OP_CONST && (long double)(float)float_value(b) == float_value(b));
+    if (!is_widened_float(a) || !b_fits) return NULL;
+    uint16_t flags = inst->flags;
+    rewrite(inst, inst->op, arg(a, 0), simplified_unary(simplifier, OP_FCONVERT, IR_F32, b))->flags = flags;
+    return inst;
+}
+
 Inst *simplify_compare(Simplifier *simplifier, Inst *inst) {
     Inst *a = arg(inst, 0), *b = arg(inst, 1);
-    if (is_float_compare(inst->op)) {
-        if (inst->op == OP_FLT && b->op == OP_CONST && float_value(b) <= 0 && is_never_below_zero(a, 5))
-            return constant_like(simplifier, inst, 0);
-        bool b_fits =
-            is_widened_float(b) || (b->op == OP_CONST && (long double)(float)float_value(b) == float_value(b));
-        return is_widened_float(a) && b_fits
-                   ? rewrite(inst, inst->op, arg(a, 0), simplified_unary(simplifier, OP_FCONVERT, IR_F32, b))
-                   : NULL;
-    }
+    if (is_float_compare(inst->op)) return simplify_float_compare(simplifier, inst, a, b);
     if (a == b) return constant_like(simplifier, inst, compare_integers(inst->op, 0, 0));
     if (b->op == OP_CONST) return compare_with_constant(simplifier, inst, a, b);
     if (a->op == OP_GLOBAL && b->op == OP_GLOBAL && a->symbol == b->symbol &&

@@ -16,17 +16,23 @@ static void note_uses(Block **needed_in, const Inst *inst) {
     }
 }
 
-// A load moves only to a successor that has no other way in, and only if nothing after it in its block writes memory.
-static Block *destination(const Inst *inst, Block *needed_in, bool memory_changes) {
+// What follows an instruction in its block.
+typedef struct {
+    bool writes_memory, has_opaque;
+} Rest;
+
+// A load must not pass a write, and floating arithmetic must not pass a call, which might test or trap its exceptions.
+// So these two move only to a successor that has no other way in.
+static Block *destination(const Function *fn, const Inst *inst, Block *needed_in, Rest rest) {
     Block *home = inst->block, *best = home;
-    bool is_load = inst->op == OP_LOAD && !(inst->flags & INST_VOLATILE) && !memory_changes;
-    if (!op_has(inst->op, IS_PURE) && !is_load) return home;
+    bool is_load = inst->op == OP_LOAD && !(inst->flags & INST_VOLATILE), raises = may_raise(fn, inst);
+    if (is_load ? rest.writes_memory : !op_has(inst->op, IS_PURE) || (raises && rest.has_opaque)) return home;
     // Leaving a loop would keep the old value of a loop variable alive beside the new one.
     for_each_arg(value, inst)
         if (value->op == OP_PHI && is_loop_header(value->block) && !loop_contains(value->block->loop, needed_in))
             return home;
     for (Block *block = needed_in; block != home; block = block->idom) {
-        bool is_reachable = !is_load || (block->preds.count == 1 && block->idom == home);
+        bool is_reachable = (!is_load && !raises) || (block->preds.count == 1 && block->idom == home);
         bool stays_outside = !block->loop || loop_contains(block->loop, home);
         if (is_reachable && stays_outside && block->frequency < 0.9F * best->frequency) best = block;
     }
@@ -79,15 +85,16 @@ bool sink_instructions(Function *fn, PassContext *context) {
     bool changed = false;
     for (uint32_t i = fn->blocks.count; i-- > 0;) {
         Block *block = fn->blocks.items[i];
-        bool memory_changes = false;
+        Rest rest = {0};
         for_each_inst_reverse(inst, block) {
             if (inst->op == OP_PHI) break;
             Block *target = needed_in[inst->id] && needed_in[inst->id] != block
-                                ? destination(inst, needed_in[inst->id], memory_changes)
+                                ? destination(fn, inst, needed_in[inst->id], rest)
                                 : block;
             if (target != block) move_inst(inst, target, first_non_phi(target));
             changed |= target != block;
-            memory_changes |= op_has(inst->op, WRITES_MEMORY) || inst->flags & INST_VOLATILE;
+            rest.writes_memory |= op_has(inst->op, WRITES_MEMORY) || inst->flags & INST_VOLATILE;
+            rest.has_opaque |= is_opaque(inst);
             note_uses(needed_in, inst);
         }
     }

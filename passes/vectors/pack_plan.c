@@ -74,6 +74,14 @@ static bool has_vector_form(const Bundle *bundle) {
            (first->op >= OP_FADD && first->op <= OP_FDIV);
 }
 
+// A call might test or trap the exceptions of a lane that has been moved past it.
+static bool passes_call(const Bundle *bundle) {
+    for (uint32_t i = 0; i < lanes_in(bundle->type); i++)
+        for (const Inst *passed = bundle->lanes[i]; passed != bundle->last; passed = passed->next)
+            if (is_opaque(passed)) return true;
+    return false;
+}
+
 static bool are_alike(const Packing *packing, const Bundle *bundle) {
     for (uint32_t i = 0; i < lanes_in(bundle->type); i++) {
         const Inst *lane = bundle->lanes[i];
@@ -114,7 +122,7 @@ static Bundle *plan_values(Packing *packing, Inst *const *lanes, const Bundle *s
     if (depth < DEEPEST && packing->bundles.count < MOST_BUNDLES && are_alike(packing, bundle)) {
         bundle->last = last_of(packing, bundle);
         if (lanes[0]->op == OP_LOAD && plan_load(packing, bundle, stores)) bundle->kind = BUNDLE_LOAD;
-        if (has_vector_form(bundle)) {
+        if (has_vector_form(bundle) && !(ir_is_float(bundle->type) && passes_call(bundle))) {
             bundle->kind = BUNDLE_OPERATION;
             plan_operands(packing, bundle, stores, depth);
         }

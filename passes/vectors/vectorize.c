@@ -91,9 +91,8 @@ static bool survey(Plan *plan) {
     Induction induction;
     for_each_inst(inst, loop->header) {
         if (++size > LARGEST_BODY) return false;
-        if (inst->op == OP_LOAD || inst->op == OP_STORE
-                ? !add_access(plan, inst)
-                : inst->op != OP_PHI && inst->op != OP_BR && !can_speculate(inst))
+        if (inst->op == OP_LOAD || inst->op == OP_STORE ? !add_access(plan, inst)
+                                                        : inst->op != OP_PHI && inst->op != OP_BR && !is_total(inst))
             return false;
     }
     for_each_phi(phi, loop->header) {

@@ -6,8 +6,26 @@
 static bool fits_unsigned(const Inst *value, IrType type) { return possible_ones(value) <= low_mask(ir_bits(type)); }
 static bool fits_signed(const Inst *value, IrType type) { return signed_bits(value) <= ir_bits(type); }
 
+// Two floats leave half a vector spare, and whatever lies there could raise an exception. So before a floating
+// operation that half gets a copy of the other, unless it has one already.
+static Inst *without_spare_lanes(Widener *widener, Inst *vector, IrType type) {
+    if (ir_size(type) * widener->lanes == VECTOR_BYTES || widener->body.fn->module->no_trapping_math) return vector;
+    bool is_splat = vector->op == OP_VSHUFFLE && is_constant(arg(vector, 1), 0);
+    bool is_result = (vector->op >= OP_VFADD32 && vector->op <= OP_VITOF32);
+    if (is_splat || is_result || (vector->op == OP_CONST && (uint64_t)vector->integer == vector->high_bits))
+        return vector;
+    return build_binary(&widener->body, OP_VZIP64, vector, vector);
+}
+
+static Inst *operand_lanes(Widener *widener, Inst *scalar, IrType type) {
+    Inst *vector = lanes_of(widener, scalar, type);
+    return ir_is_float(type) ? without_spare_lanes(widener, vector, type) : vector;
+}
+
+// SSE2 has no quiet ordering of lanes.
 static LaneTest test_of(Widener *widener, Inst *condition) {
     bool compares = is_compare(condition->op);
+    if (condition->flags & INST_QUIET && !widener->body.fn->module->no_trapping_math) fail_to_widen(widener);
     Op op = compares ? condition->op : OP_NE;
     Inst *left = compares ? arg(condition, 0) : condition,
          *right = compares ? arg(condition, 1) : int_constant(widener->body.fn, left->type, 0);
@@ -19,8 +37,8 @@ static LaneTest test_of(Widener *widener, Inst *condition) {
         if (op >= OP_LT && op <= OP_LE) op = (Op)(op - OP_LT + OP_ULT);
         break;
     }
-    Inst *a = lanes_of(widener, left, type);
-    return (LaneTest){op, type, a, lanes_of(widener, right, type)};
+    Inst *a = operand_lanes(widener, left, type);
+    return (LaneTest){op, type, a, operand_lanes(widener, right, type)};
 }
 
 static Inst *widen_shift(Widener *widener, const Inst *inst, IrType type) {
@@ -48,6 +66,7 @@ static Inst *widen_conversion(Widener *widener, const Inst *inst, IrType type) {
             : inst->op == OP_FCONVERT             ? for_lanes(OP_VFWIDEN, from)
                                                   : OP_BITCAST;
     if (op == OP_BITCAST && inst->op != OP_BITCAST) return fail_to_widen(widener);
+    if (op == OP_VITOF32 || op == OP_VFTOI32) vector = without_spare_lanes(widener, vector, from);
     return resize_lanes(body, op == OP_BITCAST ? vector : build_unary(body, op, vector), to, type, false);
 }
 
@@ -70,9 +89,9 @@ static Inst *widen(Widener *widener, Inst *inst, IrType type) {
     case OP_FNEG: return build_binary(body, OP_VXOR, a, constant_lanes(body->fn, type, sign));
     case OP_FABS: return build_binary(body, OP_VAND, a, constant_lanes(body->fn, type, ~sign));
     default:
-        return inst->arg_count == 2
-                   ? combine_lanes(widener, body, inst->op, type, a, lanes_of(widener, arg(inst, 1), type))
-                   : fail_to_widen(widener);
+        if (inst->arg_count != 2) return fail_to_widen(widener);
+        a = operand_lanes(widener, arg(inst, 0), type);
+        return combine_lanes(widener, body, inst->op, type, a, operand_lanes(widener, arg(inst, 1), type));
     }
 }
 

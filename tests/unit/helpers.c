@@ -1,6 +1,7 @@
 // Modules from text and back, and random control-flow graphs.
 #include "tests/unit/helpers.h"
 
+#include "driver/compiler.h"
 #include "ir/build.h"
 
 #include <criterion/criterion.h>
@@ -26,6 +27,10 @@ const char *text_of(Module *module) {
     const char *copy = arena_string(&module->arena, text, length);
     free(text);
     return copy;
+}
+
+uint64_t setting(const char *name, uint64_t otherwise) {
+    return getenv(name) ? whole_number(name, getenv(name), 0, UINT32_MAX) : otherwise;
 }
 
 // Half of the edges go to the next block, which gives long paths and deep trees.

@@ -3,20 +3,21 @@
 // MEANING_SEED and MEANING_ROUNDS make the search wider.
 #include "driver/compiler.h"
 #include "driver/link.h"
-#include "ir/text.h"
+#include "tests/unit/helpers.h"
 #include "tests/unit/random_function.h"
+#include "tests/unit/run_function.h"
 
 #include <criterion/criterion.h>
 #include <dlfcn.h>
 #include <inttypes.h>
-#include <stdlib.h>
 
 enum { FUNCTION_COUNT = 500, CALLS_EACH = 24, MOST_PASSES = 12 };
 
 typedef struct {
     uint64_t seed;
     const char *name;
-    int64_t first, second, result;
+    int64_t first, second;
+    Outcome outcome;
 } Call;
 
 typedef struct {
@@ -31,8 +32,8 @@ static void add_function(Module *module, uint64_t seed, Expectations *expectatio
     for (int i = 0; i < CALLS_EACH; i++) {
         Call call = {.seed = seed, .name = name, .first = interesting_number(&random)};
         call.second = interesting_number(&random);
-        if (interpret(fn, call.first, call.second, &call.result))
-            vec_push(&expectations->arena, &expectations->calls, call);
+        call.outcome = run_on(fn, call.first, call.second);
+        if (is_binding(call.outcome)) vec_push(&expectations->arena, &expectations->calls, call);
     }
 }
 
@@ -60,11 +61,11 @@ static void *load_as_library(Compiler *compiler, Module *module) {
 static void check_call(void *library, const Call *call, const CompileOptions *options, bool shuffles) {
     int64_t (*function)(int64_t, int64_t) = (int64_t(*)(int64_t, int64_t))dlsym(library, call->name);
     int64_t result = function(call->first, call->second);
-    if (result == call->result) return;
+    if (result == call->outcome.result) return;
     print_function(random_function(module_new("wrong"), call->name, &(Random){call->seed}), stderr);
     cr_assert_fail("%s(%" PRId64 ", %" PRId64 ") gave %" PRId64 ", not %" PRId64 ", with --seed %" PRIu64
                    " and the passes %s",
-                   call->name, call->first, call->second, result, call->result, options->seed,
+                   call->name, call->first, call->second, result, call->outcome.result, options->seed,
                    shuffles ? random_passes(options->arena, call->seed) : "of the level");
 }
 
@@ -92,10 +93,6 @@ static void check_round(uint64_t round, OptLevel level, bool shuffles) {
     module_free(module);
     compiler_finish(compiler, true);
     arena_release(&expectations.arena);
-}
-
-static uint64_t setting(const char *name, uint64_t otherwise) {
-    return getenv(name) ? whole_number(name, getenv(name), 0, UINT32_MAX) : otherwise;
 }
 
 static void check_rounds(OptLevel level, bool shuffles) {

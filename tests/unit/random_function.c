@@ -3,7 +3,6 @@
 #include "tests/unit/random_function.h"
 
 #include "ir/build.h"
-#include "ir/fold.h"
 
 enum { VARIABLE_COUNT = 3, MEMORY_BYTES = 32, MOST_RECENT = 8, DEEPEST_STATEMENT = 2, DEEPEST_EXPRESSION = 4 };
 enum { ARRAY_BYTES = 512, MOST_ELEMENTS = 47, FURTHEST_START = 16 };
@@ -342,11 +341,15 @@ static void statements(Maker *maker, uint32_t depth) {
     for (uint32_t count = 1 + random_below(maker->random, 3); count; count--) statement(maker, depth);
 }
 
-Function *random_function(Module *module, const char *name, Random *random) {
+Function *function_of_two_words(Module *module, const char *name) {
     Signature *signature = new_signature(module, 2);
     signature->results[0] = signature->parameters[0].type = signature->parameters[1].type = IR_I64;
     Symbol *symbol = declare_symbol(module, intern_string(name), SYMBOL_FUNCTION);
-    Function *fn = symbol->function = function_new(module, symbol, signature);
+    return symbol->function = function_new(module, symbol, signature);
+}
+
+Function *random_function(Module *module, const char *name, Random *random) {
+    Function *fn = function_of_two_words(module, name);
     Maker maker = {.builder = builder_at_end(fn, entry_block(fn), (Position){0}), .random = random};
     Builder *builder = &maker.builder;
     maker.memory = new_slot(fn, MEMORY_BYTES, 8, NULL);
@@ -372,83 +375,4 @@ Function *random_function(Module *module, const char *name, Random *random) {
     }
     build_return(builder, hash, NULL);
     return fn;
-}
-
-// ---- Running
-
-typedef struct {
-    Function *fn;  // holds the constants that the run makes
-    Inst **values; // by id. An address is a constant too: an index into `stack`
-    uint8_t stack[MEMORY_BYTES + ARRAY_BYTES + 8 * VARIABLE_COUNT];
-} Machine;
-
-static Inst *operand(const Machine *machine, const Inst *inst, uint32_t index) {
-    Inst *value = arg(inst, index);
-    return value->op == OP_CONST ? value : machine->values[value->id];
-}
-
-static bool overflows(Op op, int64_t left, int64_t right, unsigned bits) {
-    int64_t result = 0;
-    unsigned count = (unsigned)right & (bits - 1);
-    if (op == OP_SHL) return sign_extend((uint64_t)left << count, bits) >> count != left;
-    bool wraps = op == OP_ADD   ? __builtin_add_overflow(left, right, &result)
-                 : op == OP_SUB ? __builtin_sub_overflow(left, right, &result)
-                                : __builtin_mul_overflow(left, right, &result);
-    return wraps || result != sign_extend((uint64_t)result, bits);
-}
-
-static bool is_nan(const Inst *value) { return ir_is_float(value->type) && float_value(value) != float_value(value); }
-
-// Null if the result is not defined. An instruction without a result gives itself.
-static Inst *execute(Machine *machine, Inst *inst) {
-    Inst *left = operand(machine, inst, 0), *right = inst->arg_count > 1 ? operand(machine, inst, 1) : NULL;
-    uint64_t bits = 0;
-    switch (inst->op) {
-    case OP_SELECT: return operand(machine, inst, left->integer ? 1 : 2);
-    case OP_STORE: memcpy(machine->stack + left->integer, &right->integer, ir_size(right->type)); return inst;
-    case OP_MEMSET:
-        memset(machine->stack + left->integer, (int)right->integer, unsigned_value(operand(machine, inst, 2)));
-        return inst;
-    case OP_LOAD:
-        memcpy(&bits, machine->stack + left->integer, ir_size(inst->type));
-        return bits_constant(machine->fn, inst->type, bits, 0);
-    default: break;
-    }
-    if ((inst->op == OP_CLZ || inst->op == OP_CTZ) && !left->integer) return NULL;
-    if (inst->flags & INST_NO_WRAP && overflows(inst->op, left->integer, right->integer, ir_bits(inst->type)))
-        return NULL;
-    Inst *result = fold_operation(machine->fn, inst->op, inst->type, left, right);
-    return result && !is_nan(result) ? result : NULL;
-}
-
-// No block here has more than one phi.
-static bool run(Machine *machine, Block *entry, int64_t *result) {
-    for (Edge edge = {.block = entry};;) {
-        const Block *block = edge.block;
-        for (Inst *inst = block->first; inst != block->last; inst = inst->next) {
-            machine->values[inst->id] =
-                inst->op == OP_PHI ? operand(machine, inst, edge.index) : execute(machine, inst);
-            if (!machine->values[inst->id]) return false;
-        }
-        *result = block->last->arg_count ? operand(machine, block->last, 0)->integer : 0;
-        if (block->last->op == OP_RET) return true;
-        edge = block->succs.items[block->last->op == OP_JUMP ? 0 : successor_for(block->last, *result)];
-    }
-}
-
-bool interpret(Function *fn, int64_t first, int64_t second, int64_t *result) {
-    Arena arena = {0};
-    Machine machine = {.fn = function_new(fn->module, fn->symbol, fn->signature),
-                       .values = arena_array(&arena, Inst *, fn->id_count)};
-    machine.values[fn->params[0]->id] = int_constant(machine.fn, IR_I64, first);
-    machine.values[fn->params[1]->id] = int_constant(machine.fn, IR_I64, second);
-    int64_t offset = 0;
-    for_each(slot, fn->slots) {
-        machine.values[(*slot)->id] = int_constant(machine.fn, IR_I64, offset);
-        offset += (*slot)->size;
-    }
-    bool is_defined_result = run(&machine, entry_block(fn), result);
-    function_free(machine.fn);
-    arena_release(&arena);
-    return is_defined_result;
 }
