@@ -81,13 +81,14 @@ static void print_command_help(const Command *command) {
 }
 
 // Returns whether the word asked for something that is now printed.
-static bool answer(const Command *command, const char *word, const char *next) {
+static bool answer(const CommandLine *line, const char *word, const char *next) {
+    const Command *command = line->command;
     if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0)
         print_command_help(command);
     else if (strcmp(word, "--version") == 0)
         puts("minicc " MINICC_VERSION);
     else
-        return command == &compile_command && answer_question(word, next);
+        return command == &compile_command && answer_question(&line->options, word, next);
     return true;
 }
 
@@ -127,7 +128,7 @@ static _Noreturn void reject_option(const CommandLine *line, const char *word) {
 }
 
 static uint32_t apply_word(CommandLine *line, const char *const *words, uint32_t count) {
-    if (answer(line->command, words[0], count > 1 ? words[1] : NULL)) exit_after_flush(EXIT_SUCCESS);
+    if (answer(line, words[0], count > 1 ? words[1] : NULL)) exit_after_flush(EXIT_SUCCESS);
     if (is_operand(words[0])) vec_push(line->arena, &line->operands, words[0]);
     uint32_t taken = apply_own_option(line, words, count);
     if (!taken && (line->command->compiles || is_for_every_command(words[0])))
@@ -148,6 +149,7 @@ CommandLine parse_command_line(Arena *arena, const Command *command, const char 
     line.values = arena_array(arena, const char *, count_options(command));
     uint32_t next = 0;
     while (next < count && strcmp(words[next], "--") != 0) next += apply_word(&line, words + next, count - next);
+    finish_options(&line.options);
     if (next < count && !command->takes_arguments) usage_error("'minicc %s' takes nothing after --", command->name);
     while (++next < count) vec_push(arena, &line.after_dashes, words[next]);
     return line;

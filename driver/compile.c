@@ -2,6 +2,7 @@
 // source.
 #include "driver/command.h"
 #include "driver/compiler.h"
+#include "driver/environment.h"
 #include "driver/gcc_flags.h"
 #include "support/fatal.h"
 
@@ -50,6 +51,7 @@ static int compile(CommandLine *line) {
     bool links = options->stage == STAGE_LINKED;
     if (links && !options->output) options->output = "a.out";
     if (links && strcmp(options->output, "-") == 0) usage_error("the linker cannot write to standard output");
+    read_dependency_variables(options);
     check_files(line);
     if (line->command == &compile_command) settle_level(options);
     Compiler *compiler = compiler_new(options);

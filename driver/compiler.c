@@ -3,6 +3,7 @@
 #include "driver/compiler.h"
 
 #include "driver/dependencies.h"
+#include "driver/environment.h"
 #include "driver/link.h"
 #include "driver/switches.h"
 #include "driver/views/views.h"
@@ -60,8 +61,8 @@ static void set_up_frontend(Compiler *compiler) {
     frontend->optimize = options->level != LEVEL_O0;
     frontend->debug = options->debug;
     frontend->is_shared |= options->link == LINK_SHARED;
-    frontend->keeps_loops |= frontend->no_builtins;
     frontend->flag_macros = macros_for_flags(options, frontend->is_shared);
+    add_implied_header_folders(options, frontend);
     frontend->note_file = note_header;
     frontend->note_context = compiler;
     frontend->timer = compiler->timer;
@@ -166,7 +167,7 @@ static void write_dependencies(const Compiler *compiler, const char *source) {
         refuse_overwriting(path, *header);
         if (strcmp(*header, source) != 0) vec_push(options->arena, &headers, *header);
     }
-    Output output = output_open(path);
+    Output output = options->dependencies.appends ? output_append(path) : output_open(path);
     print_dependencies(options, source, headers, output.stream);
     output_commit(&output);
 }

@@ -22,7 +22,8 @@ const char *dependency_file(const CompileOptions *options, const char *source) {
 }
 
 static const char *default_target(const CompileOptions *options, const char *source) {
-    if (options->output && options->stage > STAGE_PREPROCESSED) return options->output;
+    if (options->output && options->stage > STAGE_PREPROCESSED && !options->dependencies.appends)
+        return options->output;
     return with_extension(options->arena, file_name(source), ".o");
 }
 
@@ -32,7 +33,8 @@ void print_dependencies(const CompileOptions *options, const char *source, Strin
     for_each(target, targets) fprintf(out, "%s%s", target == targets.items ? "" : " ", *target);
     if (!targets.count) fputs(quote_for_make(arena, default_target(options, source)), out);
     fputc(':', out);
-    if (strcmp(source, "-") != 0) fprintf(out, " %s", quote_for_make(arena, source));
+    if (strcmp(source, "-") != 0 && !options->dependencies.skips_source)
+        fprintf(out, " %s", quote_for_make(arena, source));
     for_each(header, headers) fprintf(out, " \\\n %s", quote_for_make(arena, *header));
     fputc('\n', out);
     if (options->dependencies.adds_phony_targets)

@@ -1,6 +1,8 @@
-// A configure script tries a flag and believes the exit status. So a flag is accepted only if ignoring it
-// is a correct way to obey it: it permits, tunes or warns. One that promises something is refused, and
-// so is any flag that is in neither list.
+// The flags of gcc that minicc does not act on.
+//
+// A configure script tries a flag and believes the exit status. So a flag is accepted only if ignoring it is a correct
+// way to obey it: it permits, tunes or warns. One that promises something is refused, and so is any flag that is in no
+// list. The lists spell names out, since a pattern such as -ftree-* would also take promises and misspellings.
 #include "driver/gcc_flags.h"
 
 #include "driver/link.h"
@@ -11,93 +13,131 @@
 
 #define GNU_VERSION "4.7.1" // as __GNUC__ says
 
-// Shell patterns. Each one that begins with -f also covers its -fno- form.
+#define PROCESSORS                                                                                              \
+    "native|nocona|core2|nehalem|corei7?(-avx)|westmere|core-avx@(-i|2)|@(sandy|ivy)bridge|@(has|broad)well|"   \
+    "skylake?(-avx512)|@(cannon|rocket|cascade|tiger|cooper|alder|raptor|meteor)lake|icelake-@(client|server)|" \
+    "sapphirerapids|bonnell|atom|silvermont|slm|goldmont?(-plus)|tremont|kn[lm]|x86-64|eden-x[24]|nano?(-*)|"   \
+    "@(k8|opteron|athlon64)?(-sse3)|athlon-fx|amdfam10|barcelona|bdver[1-4]|btver[12]|znver[1-5]"
+
+// All three lists hold shell patterns, in which @(a|b) is one of its words and ?(a|b) is one or none.
 // clang-format off
+
+// These are hints with `no-` after their first letter too.
+static const char *const hints_either_way[] = {
+    // The look of messages and of assembly
+    "-f@(color|caret)-diagnostics", "-fshow-column", "-fverbose-asm", "-fdiagnostics-color",
+    "-fdiagnostics-show-@(caret|cwe|labels|line-numbers|option|path-depths)",
+    // The form of the object file
+    "-f@(ident|debug-types-section|dwarf2-cfi-asm|merge-debug-strings|semantic-interposition|merge-?(all-)constants)",
+    "-f?(asynchronous-)unwind-tables", "-fvar-tracking?(-assignments|-uninit)", "-fstack-clash-protection",
+    "-g@(record-gcc-switches|column-info|strict-dwarf|statement-frontiers|variable-location-views|inline-points)",
+    "-f@(lto|fat-lto-objects|use-linker-plugin|pch-preprocess|working-directory|canonical-system-headers)",
+    // Liberties that minicc never takes, or never needs leave for
+    "-f@(math-errno|finite-math-only|signed-zeros|associative-math|reciprocal-math|cx-limited-range|cx-fortran-rules)",
+    "-f@(delete-null-pointer-checks|allow-store-data-races|isolate-erroneous-paths-@(attribute|dereference))",
+    // Steps of gcc's own optimizer. The others are in switches.c.
+    "-f@(early|partial|indirect)-inlining", "-f@(unroll-all|peel|split)-loops", "-falign-@(jumps|labels|loops)",
+    "-ftree-@(bit-ccp|builtin-call-dce|coalesce-vars|copy-prop|copyrename|cselim|dce|dominator-opts|forwprop|fre|lrs)",
+    "-ftree-@(?(partial-)pre|phiprop|pta|scev-cprop|slsr|ter|loop-@(distribution|if-convert?(-stores)|ivcanon|linear))",
+    "-fipa-@(bit-cp|cp-clone|icf?(-functions|-variables)|modref|profile|pta|pure-const|reference?(-addressable))",
+    "-fipa-@(stack-alignment|strict-aliasing|vrp)", "-fgcse?(-after-reload|-las|-lm|-sm)",
+    "-fschedule-@(insns?(2)|fusion)", "-fsched-@(pressure|interblock|spec?(-load))", "-fmodulo-sched?(-allow-regmoves)",
+    "-floop-@(block|interchange|nest-optimize|strip-mine)", "-fgraphite?(-identity)", "-fira-@(hoist|loop)-pressure",
+    "-f@(expensive-optimizations|strength-reduce|rename-registers|web|tracer|prefetch-loop-arrays|defer-pop|force-addr)",
+    "-f@(conserve-stack|guess-branch-probability|profile-correction|optimize-strlen|optimize-register-move|regmove)",
+    "-f@(caller-saves|cprop-registers|cse-follow-jumps|cse-skip-blocks|rerun-cse-after-loop|forward-propagate|dce|ree)",
+    "-f@(peephole?(2)|if-conversion2|shrink-wrap?(-separate)|split-@(paths|wide-types|ivs-in-unroller)|function-cse)",
+    "-f@(hoist-adjacent-loads|variable-expansion-in-unroller|printf-return-value|devirtualize?(-speculatively))",
+    "-m@(mmx|align-double|vzeroupper|accumulate-outgoing-args|push-args|avx256-split-unaligned-@(load|store))",
+};
+
 static const char *const hints[] = {
-    // Diagnostics
-    "-W", "-W[!a]*", "-Wa[!,]*", "-pedantic", "-pedantic-errors", "-fdiagnostics-*", "-fmessage-length=*",
-    "-fmax-errors=*", "-fcolor-diagnostics", "-fshow-column", "-Qunused-arguments", "-ferror-limit=*",
-    "-fcaret-diagnostics", "-fverbose-asm",
-    // Debugging and the form of the object file
-    "-gz*", "-g*record-gcc-switches", "-fdebug-types-section", "-feliminate-unused-debug-*", "-fvar-tracking*", "-fident",
-    "-funwind-tables", "-fasynchronous-unwind-tables", "-ffunction-sections", "-fdata-sections", "-fplt",
-    "-fpie", "-fPIE", "-fsemantic-interposition", "-fmerge-*constants", "-Wa,--noexecstack", "-pipe",
-    "-static-libgcc", "-shared-libgcc", "-frandom-seed=*", "-ftls-model=*-dynamic", "-mtls-dialect=*",
-    // The machine: code for plain x86-64 runs on all of these
-    "-m64", "-march=*", "-mtune=*", "-mmmx", "-msse", "-msse2", "-mfpmath=sse", "-mcmodel=small", "-mred-zone",
-    "-momit-leaf-frame-pointer", "-mno-avx*", "-mno-s*se[34]*", "-mno-mmx", "-mno-3dnow", "-malign-double",
-    "-malign-data=*",
-    // Optimizations, and liberties that need not be taken
-    "-finline*", "-funroll*", "-fpeel-loops", "-ftree-*", "-fipa-*", "-falign-*", "-fschedule-*", "-fgcse*",
-    "-fvectorize", "-fslp-vectorize", "-fexpensive-optimizations", "-fstrength-reduce", "-fcrossjumping",
-    "-freorder-*", "-foptimize-*", "-flto*", "-ffat-lto-objects", "-fuse-linker-plugin", "-fstrict-overflow",
-    "-ffast-math", "-fmath-errno", "-ffinite-math-only", "-funsafe-math-optimizations", "-fno-trapping-math",
-    "-fno-signed-zeros", "-ffp-contract=*", "-fexcess-precision=*", "-fassociative-math",
-    "-freciprocal-math", "-frename-registers", "-fweb", "-ftracer", "-funswitch-loops", "-fprefetch-loop-arrays",
-    "-fdefer-pop", "-fforce-addr", "-funit-at-a-time", "-fconserve-stack", "-fguess-branch-probability",
-    "-fprofile-correction", "-fstrict-flex-arrays*", "-fdelete-null-pointer-checks",
+    // Warnings and the look of messages
+    "-W", "-W[!a]*", "-Wa[!,]*", "-pedantic?(-errors)", "-Qunused-arguments",
+    "-f@(message-length|max-errors|error-limit|tabstop|track-macro-expansion)=+([0-9])",
+    "-fdiagnostics-@(color|urls)=@(never|always|auto)", "-fdiagnostics-@(format=text|plain-output|show-location=*)",
+    // Tuning. Code for plain x86-64 runs on all of these processors.
+    "-march=@(" PROCESSORS "|x86-64-v[234])", "-mtune=@(" PROCESSORS "|generic|intel)",
+    "-mno-@(avx*|sse3|ssse3|sse4*|3dnow*|fma?(4)|bmi?(2)|popcnt|lzcnt|aes|pclmul|f16c|xop)",
+    "-momit-leaf-frame-pointer", "-malign-data=@(abi|compat|cacheline)", "-mtls-dialect=gnu?(2)",
+    "-mprefer-vector-width=@(128|256|512|none)", "-falign-@(jumps|labels|loops)=+([0-9:])",
+    "-f@(inline-limit[-=]|tree-parallelize-loops=|tree-vectorizer-verbose=)+([0-9])",
+    "-f@(vect|simd)-cost-model=@(unlimited|dynamic|cheap|very-cheap)", "-freorder-blocks-algorithm=@(simple|stc)",
+    "-flto=@(auto|jobserver|thin|full|+([0-9]))", "-flto-@(partition|compression-level)=*", "-frandom-seed=*",
+    "-ffp-contract=@(off|on|fast)", "-fexcess-precision=@(fast|standard)", "-pipe",
+    "-Wa,-mbranches-within-32B-boundaries",
     // What minicc does anyway
-    "-fhosted", "-fuse-ld=bfd", "-fno-stack-protector", "-fno-stack-check",
-    "-fcf-protection=none", "-fno-exceptions", "-fno-sanitize=*", "-fno-trapv", "-fno-short-enums",
-    "-fno-gnu89-inline", "-fno-rounding-math", "-fno-openmp", "-fdollars-in-identifiers",
-    "-fstack-clash-protection", "-fsigned-zeros", "-finput-charset=[Uu][Tt][Ff]-8", "-fexec-charset=[Uu][Tt][Ff]-8",
-    "-fno-unsigned-bitfields",
+    "-m@(64|sse|sse2|fpmath=sse|cmodel=small|abi=sysv|80387|hard-float|ieee-fp|long-double-80|128bit-long-double)",
+    "-mstack-protector-guard=tls", "-shared-libgcc", "-Wa,--@(noexecstack|64)", "-gno-split-dwarf",
+    "-f@(asm|dollars-in-identifiers|extended-identifiers|signed-bitfields|inline-atomics|stack-reuse=all)",
+    "-f@(toplevel-reorder|unit-at-a-time|eliminate-unused-debug-@(symbols|types)|aggressive-loop-optimizations)",
+    "-f@(input|exec)-charset=[Uu][Tt][Ff]-8", "-fcf-protection=none", "-fstrict-flex-arrays=0",
+    "-fno-@(stack-check|stack-limit|split-stack|exceptions|non-call-exceptions|sanitize=*|trapv|openmp|gnu89-inline)",
+    "-fno-@(rounding-math|signaling-nans|float-store|short-enums|short-wchar|unsigned-bitfields|ms-extensions)",
+    "-fno-@(keep-inline-functions|keep-static-functions|keep-static-consts|instrument-functions|profile-arcs)",
 };
 
 static const struct {
     const char *pattern, *reason;
 } refusals[] = {
-    {"-m32", "the only target is x86-64"},
-    {"-mx32", "the only target is x86-64"},
-    {"-m16", "the only target is x86-64"},
-    {"-mavx*", "there are no vector extensions beyond SSE2"},
-    {"-ms*se[34]*", "there are no vector extensions beyond SSE2"},
-    {"-mfma*", "the code is for plain x86-64"},
-    {"-mbmi*", "the code is for plain x86-64"},
-    {"-mpopcnt", "the code is for plain x86-64"},
-    {"-maes", "the code is for plain x86-64"},
+    {"-m@(32|x32|16)", "the only target is x86-64"},
+    {"-m@(arch|tune)=*", "that is no x86-64 processor that minicc knows"},
+    {"-m@(avx*|sse3|ssse3|sse4*)", "there are no vector extensions beyond SSE2"},
+    {"-m@(fma*|bmi*|popcnt|aes)", "the code is for plain x86-64"},
+    {"-m@(no-sse?(2)|general-regs-only|soft-float|no-80387)", "the code may use SSE2 and the x87"},
+    {"-mcmodel=*", "the code model is the small one"},
     {"-fsanitize=*", "there are no sanitizers"},
-    {"-fcf-protection", "there is no control-flow protection"},
-    {"-fcf-protection=[!n]*", "there is no control-flow protection"},
+    {"-fcf-protection*", "there is no control-flow protection"},
+    {"-m@(indirect-branch|function-return)*", "there are no thunks for indirect branches"},
+    {"-ftrivial-auto-var-init=*", "local variables are not initialized"},
+    {"-fzero-call-used-regs=*", "registers are not cleared on return"},
+    {"-fstrict-flex-arrays*", "any array at the end of a struct may be flexible"},
+    {"-fstack-reuse=*", "variables that are not alive together may share their place"},
     {"-fopenmp*", "there is no OpenMP"},
-    {"-fexceptions", "clean-ups do not run when an exception passes"},
+    {"-f?(non-call-)exceptions", "clean-ups do not run when an exception passes"},
     {"-ftrapv", "signed overflow does not trap"},
     {"-frounding-math", "constants are folded in the default rounding mode"},
     {"-fshort-*", "types have the sizes that the System V ABI gives them"},
     {"-fpack-struct*", "use __attribute__((packed)) or #pragma pack"},
     {"-fgnu89-inline", "use -std=gnu89 or __attribute__((gnu_inline))"},
+    {"-fno-dollars-in-identifiers", "a name may always hold '$'"},
+    {"-fno-@(toplevel-reorder|unit-at-a-time)", "definitions may be reordered, and unused ones are dropped"},
+    {"-fkeep-@(inline|static)-functions", "use __attribute__((used))"},
+    {"-fdiagnostics-format=*", "messages are text"},
+    {"-gsplit-dwarf", "debugging information stays in the object file"},
     {"-fprofile-arcs", "minicc has its own profiles: use -fprofile-generate and -fprofile-use"},
-    {"-ftest-coverage", "there is no gcov instrumentation"},
-    {"--coverage", "there is no gcov instrumentation"},
+    {"@(-ftest-coverage|--coverage)", "there is no gcov instrumentation"},
     {"-pg", "there is no gprof instrumentation"},
-    {"-fuse-ld=[!b]*", "the linker is the first 'ld' in PATH"},
-    {"-static-pie", "use -static"},
+    {"?(-)-specs*", "minicc reads no spec files"},
     {"-traditional*", "the preprocessor is that of standard C"},
     {"-undef", "remove predefined macros one by one with -U"},
-    {"-Wa,[!-]*", "the GNU assembler is not used"},
-    {"-Wa,-[!-]*", "the GNU assembler is not used"},
+    {"-I-", "use -iquote"},
+    {"-emit*", "to print a stage, use --emit"},
+    {"@(-Wa,*|-Xassembler)", "the GNU assembler is not used"},
 };
 // clang-format on
 
-static bool matches_hint(const char *flag) {
-    for (size_t i = 0; i < COUNT_OF(hints); i++)
-        if (fnmatch(hints[i], flag, 0) == 0) return true;
+static bool matches(const char *pattern, const char *flag) { return fnmatch(pattern, flag, FNM_EXTMATCH) == 0; }
+
+static bool matches_any(const char *const *patterns, size_t count, const char *flag) {
+    for (size_t i = 0; i < count; i++)
+        if (matches(patterns[i], flag)) return true;
     return false;
 }
 
 bool is_hint(const char *flag) {
-    static const char negation[] = "-fno-";
-    if (matches_hint(flag)) return true;
-    if (strncmp(flag, negation, strlen(negation)) != 0) return false;
     Arena scratch = {0};
-    bool is_negated_hint = matches_hint(arena_format(&scratch, "-f%s", flag + strlen(negation)));
+    const char *positive =
+        matches("-?no-*", flag) ? arena_format(&scratch, "%.2s%s", flag, flag + strlen("-fno-")) : flag;
+    bool is_listed = matches_any(hints, COUNT_OF(hints), flag) ||
+                     matches_any(hints_either_way, COUNT_OF(hints_either_way), positive);
     arena_release(&scratch);
-    return is_negated_hint;
+    return is_listed;
 }
 
 void refuse_unsupported_flag(const char *flag) {
     for (size_t i = 0; i < COUNT_OF(refusals); i++)
-        if (fnmatch(refusals[i].pattern, flag, 0) == 0)
+        if (matches(refusals[i].pattern, flag) && !is_hint(flag))
             usage_error("'%s' is not supported: %s", flag, refusals[i].reason);
 }
 
@@ -108,23 +148,21 @@ static const char *argument_of(const char *name, const char *flag, const char *n
     return *rest == '=' ? rest + 1 : *rest ? NULL : next;
 }
 
-bool answer_question(const char *flag, const char *next) {
+bool answer_question(const CompileOptions *options, const char *flag, const char *next) {
     static const char *const fixed_answers[][2] = {
-        {"-dumpmachine", TARGET_NAME},   {"-print-multiarch", TARGET_NAME},
-        {"-print-multi-directory", "."}, {"-print-multi-os-directory", "."},
-        {"-dumpversion", GNU_VERSION},   {"-dumpfullversion", GNU_VERSION},
-        {"-print-sysroot", ""},
+        {"-dumpmachine", TARGET_NAME},      {"-print-multiarch", TARGET_NAME}, {"-print-multi-directory", "."},
+        {"-print-multi-os-directory", "."}, {"-dumpversion", GNU_VERSION},     {"-dumpfullversion", GNU_VERSION},
     };
     flag += strncmp(flag, "--", 2) == 0;
     const char *file = argument_of("-print-file-name", flag, next),
-               *answer = argument_of("-print-prog-name", flag, next);
+               *program = argument_of("-print-prog-name", flag, next), *answer = NULL;
     for (size_t i = 0; i < COUNT_OF(fixed_answers); i++)
         if (strcmp(flag, fixed_answers[i][0]) == 0) answer = fixed_answers[i][1];
     if (strcmp(flag, "-print-libgcc-file-name") == 0) file = "libgcc.a";
-    Arena scratch = {0};
-    if (file) answer = find_toolchain_file(&scratch, file);
-    if (strcmp(flag, "-print-search-dirs") == 0) answer = search_folders;
+    if (file) answer = find_toolchain_file(options, file);
+    if (program) answer = find_tool(options, program);
+    if (strcmp(flag, "-print-search-dirs") == 0) answer = describe_search_folders(options);
+    if (strcmp(flag, "-print-sysroot") == 0) answer = options->link_root ? options->link_root : "";
     if (answer) puts(answer);
-    arena_release(&scratch);
     return answer;
 }

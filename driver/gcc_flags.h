@@ -2,7 +2,7 @@
 #ifndef DRIVER_GCC_FLAGS_H
 #define DRIVER_GCC_FLAGS_H
 
-#include "support/base.h"
+#include "driver/options.h"
 
 #define TARGET_NAME "x86_64-linux-gnu"
 
@@ -11,6 +11,6 @@ bool is_hint(const char *flag);
 // It is a usage error if the flag asks for something that minicc would not do.
 void refuse_unsupported_flag(const char *flag);
 // If the flag is a question such as -dumpmachine, prints the answer and returns true. `next` may be null.
-bool answer_question(const char *flag, const char *next);
+bool answer_question(const CompileOptions *options, const char *flag, const char *next);
 
 #endif

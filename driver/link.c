@@ -1,48 +1,144 @@
-// ld is called directly, with the line that gcc would give it. The build has found the two folders that
-// hold the start files and libgcc, so nothing is searched for here.
+// ld is called directly, with the line that gcc would give it. The build has found the two folders that hold the start
+// files and libgcc; only -B, LIBRARY_PATH and --sysroot add to them.
+//
+// ld is told the output's real name, because it copies that name into version definitions, maps and dependency files.
+// The old file waits under a temporary name meanwhile, and comes back if the link fails.
 #include "driver/link.h"
 
+#include "driver/environment.h"
 #include "driver/toolchain.h"
 #include "support/fatal.h"
 #include "support/file.h"
 #include "support/process.h"
 
 #include <errno.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
+// ---- Finding files
+
+static const char *root_of(const CompileOptions *options) { return options->link_root ? options->link_root : ""; }
+
+// The folders of -B, and then those of the variable.
+static StringVec users_folders(const CompileOptions *options, const char *variable) {
+    StringVec folders = {0};
+    for_each(folder, options->tool_folders) vec_push(options->arena, &folders, *folder);
+    add_search_path(options->arena, &folders, variable);
+    return folders;
+}
+
+static StringVec library_folders(const CompileOptions *options) {
+    static const char *const system_folders[] = {LIBC_FOLDER, "/usr/lib", "/lib"};
+    StringVec folders = users_folders(options, "LIBRARY_PATH");
+    vec_push(options->arena, &folders, LIBGCC_FOLDER);
+    for (size_t i = 0; i < COUNT_OF(system_folders); i++)
+        vec_push(options->arena, &folders, arena_format(options->arena, "%s%s", root_of(options), system_folders[i]));
+    return folders;
+}
+
+static const char *find_in(Arena *arena, StringVec folders, const char *name, int permission) {
+    for_each(folder, folders) {
+        const char *path = arena_format(arena, "%s/%s", *folder, name);
+        if (access(path, permission) == 0) return path;
+    }
+    return name;
+}
+
+const char *find_toolchain_file(const CompileOptions *options, const char *name) {
+    return find_in(options->arena, library_folders(options), name, F_OK);
+}
+
+const char *find_tool(const CompileOptions *options, const char *name) {
+    if (options->linker && strcmp(name, "ld") == 0) name = arena_format(options->arena, "ld.%s", options->linker);
+    return find_in(options->arena, users_folders(options, "COMPILER_PATH"), name, X_OK);
+}
+
+static const char *join_folders(Arena *arena, StringVec folders) {
+    ByteVec text = {0};
+    for_each(folder, folders) {
+        if (text.count) vec_push(arena, &text, ':');
+        bytes_append(arena, &text, *folder, strlen(*folder));
+    }
+    vec_push(arena, &text, 0);
+    return (const char *)text.items;
+}
+
+const char *describe_search_folders(const CompileOptions *options) {
+    return arena_format(options->arena, "programs: =%s\nlibraries: =%s",
+                        join_folders(options->arena, users_folders(options, "COMPILER_PATH")),
+                        join_folders(options->arena, library_folders(options)));
+}
+
+// ---- The linker's line
+
 #define DYNAMIC "-dynamic-linker", "/lib64/ld-linux-x86-64.so.2"
-#define LIBC(name) LIBC_FOLDER "/" name
-#define LIBGCC(name) LIBGCC_FOLDER "/" name
+#define IF_NEEDED(library) "--push-state", "--as-needed", library, "--pop-state"
 
-const char search_folders[] = "programs: =\nlibraries: =" LIBGCC_FOLDER ":" LIBC_FOLDER ":/usr/lib";
+enum { MOST_WORDS = 6 };
 
-enum { MOST_WORDS = 7 };
-
-// Each list ends with null. libm is a default library, which costs a program nothing unless it is used.
+// Each list ends with null.
 typedef struct {
-    const char *options[MOST_WORDS], *start[MOST_WORDS], *libraries[MOST_WORDS], *end[MOST_WORDS];
+    const char *options[MOST_WORDS], *start[MOST_WORDS], *end[MOST_WORDS];
 } LinkRecipe;
 
 static const LinkRecipe recipes[] = {
-    [LINK_PIE] = {{"-pie", DYNAMIC},
-                  {LIBC("Scrt1.o"), LIBC("crti.o"), LIBGCC("crtbeginS.o")},
-                  {"--as-needed", "-lm", "-lgcc", "-lc"},
-                  {LIBGCC("crtendS.o"), LIBC("crtn.o")}},
-    [LINK_NO_PIE] = {{DYNAMIC},
-                     {LIBC("crt1.o"), LIBC("crti.o"), LIBGCC("crtbegin.o")},
-                     {"--as-needed", "-lm", "-lgcc", "-lc"},
-                     {LIBGCC("crtend.o"), LIBC("crtn.o")}},
-    [LINK_STATIC] = {{"-static"},
-                     {LIBC("crt1.o"), LIBC("crti.o"), LIBGCC("crtbeginT.o")},
-                     {"--start-group", "-lm", "-lgcc", "-lgcc_eh", "-lc", "--end-group"},
-                     {LIBGCC("crtend.o"), LIBC("crtn.o")}},
-    [LINK_SHARED] = {{"-shared"},
-                     {LIBC("crti.o"), LIBGCC("crtbeginS.o")},
-                     {"--as-needed", "-lm", "-lgcc", "-lc"},
-                     {LIBGCC("crtendS.o"), LIBC("crtn.o")}},
-    [LINK_RELOCATABLE] = {{"-r"}, {NULL}, {NULL}, {NULL}},
+    [LINK_PIE] = {{"-pie", DYNAMIC}, {"Scrt1.o", "crti.o", "crtbeginS.o"}, {"crtendS.o", "crtn.o"}},
+    [LINK_NO_PIE] = {{DYNAMIC}, {"crt1.o", "crti.o", "crtbegin.o"}, {"crtend.o", "crtn.o"}},
+    [LINK_STATIC] = {{"-static"}, {"crt1.o", "crti.o", "crtbeginT.o"}, {"crtend.o", "crtn.o"}},
+    [LINK_STATIC_PIE] = {{"-static", "-pie", "--no-dynamic-linker", "-z", "text"},
+                         {"rcrt1.o", "crti.o", "crtbeginS.o"},
+                         {"crtendS.o", "crtn.o"}},
+    [LINK_SHARED] = {{"-shared"}, {"crti.o", "crtbeginS.o"}, {"crtendS.o", "crtn.o"}},
+    [LINK_RELOCATABLE] = {{"-r"}, {NULL}, {NULL}},
 };
+
+static void add_words(Arena *arena, StringVec *line, const char *const *words) {
+    for (; *words; words++) vec_push(arena, line, *words);
+}
+
+#define ADD_WORDS(arena, line, ...) add_words(arena, line, (const char *[]){__VA_ARGS__, NULL})
+
+static void add_start_files(const CompileOptions *options, StringVec *line, const char *const *names) {
+    for (; *names && !options->no_start_files; names++)
+        vec_push(options->arena, line, find_toolchain_file(options, *names));
+}
+
+// libm is a default library, which costs a program nothing unless it is used. So is libgcc_s, which holds the unwinder
+// that objects from `gcc -fexceptions` call; libgcc_eh is the same as an archive.
+static void add_default_libraries(const CompileOptions *options, StringVec *line) {
+    Arena *arena = options->arena;
+    bool is_static = options->link == LINK_STATIC || options->link == LINK_STATIC_PIE;
+    ADD_WORDS(arena, line, "--start-group");
+    if (!options->no_libc) ADD_WORDS(arena, line, IF_NEEDED("-lm"));
+    ADD_WORDS(arena, line, "-lgcc");
+    if (is_static || options->static_libgcc)
+        ADD_WORDS(arena, line, "-lgcc_eh");
+    else
+        ADD_WORDS(arena, line, IF_NEEDED("-lgcc_s"));
+    if (!options->no_libc) ADD_WORDS(arena, line, "-lc");
+    ADD_WORDS(arena, line, "--end-group");
+}
+
+static StringVec linker_line(const CompileOptions *options, StringVec words, const char *output) {
+    Arena *arena = options->arena;
+    const LinkRecipe *recipe = &recipes[options->link];
+    bool is_final = options->link != LINK_RELOCATABLE;
+    StringVec line = {0}, folders = library_folders(options);
+    ADD_WORDS(arena, &line, find_tool(options, "ld"), "-o", output, "-m", "elf_x86_64", "--eh-frame-hdr",
+              "--hash-style=gnu", "-z", "noexecstack", "--as-needed");
+    if (is_final) ADD_WORDS(arena, &line, "--build-id");
+    if (options->compresses_debugging) ADD_WORDS(arena, &line, "--compress-debug-sections=zlib");
+    if (options->link_root) ADD_WORDS(arena, &line, arena_format(arena, "--sysroot=%s", options->link_root));
+    add_words(arena, &line, recipe->options);
+    add_start_files(options, &line, recipe->start);
+    for_each(word, words) vec_push(arena, &line, *word);
+    for_each(folder, folders) vec_push(arena, &line, arena_format(arena, "-L%s", *folder));
+    if (is_final && !options->no_default_libraries) add_default_libraries(options, &line);
+    add_start_files(options, &line, recipe->end);
+    vec_push(arena, &line, NULL);
+    return line;
+}
+
+// ---- Running the tools
 
 static bool run_tool(const CompileOptions *options, const char *const *arguments, const char *package) {
     if (options->is_verbose || options->is_dry_run) print_command(arguments, stderr);
@@ -54,41 +150,23 @@ static bool run_tool(const CompileOptions *options, const char *const *arguments
     return false;
 }
 
-static void add_words(Arena *arena, StringVec *line, const char *const *words) {
-    for (; *words; words++) vec_push(arena, line, *words);
-}
-
-static StringVec linker_line(const CompileOptions *options, StringVec words, const char *output) {
-    Arena *arena = options->arena;
-    const LinkRecipe *recipe = &recipes[options->link];
-    StringVec line = {0};
-    add_words(arena, &line,
-              (const char *[]){"ld", "-o", output, "-m", "elf_x86_64", "--eh-frame-hdr", "--hash-style=gnu", "-z",
-                               "noexecstack", "--as-needed", NULL});
-    add_words(arena, &line, recipe->options);
-    if (!options->no_start_files) add_words(arena, &line, recipe->start);
-    for_each(word, words) vec_push(arena, &line, *word);
-    add_words(arena, &line, (const char *[]){"-L" LIBGCC_FOLDER, "-L" LIBC_FOLDER, NULL});
-    if (!options->no_default_libraries) add_words(arena, &line, recipe->libraries);
-    if (!options->no_start_files) add_words(arena, &line, recipe->end);
-    vec_push(arena, &line, NULL);
-    return line;
-}
-
 bool link_program(const CompileOptions *options, StringVec words, const char *output) {
-    if (options->is_dry_run) return run_tool(options, linker_line(options, words, output).items, "binutils");
-    Output file = output_open(output);
-    bool is_linked = run_tool(options, linker_line(options, words, output_place(&file)).items, "binutils");
+    bool is_from_binutils = !options->linker || !strcmp(options->linker, "bfd") || !strcmp(options->linker, "gold");
+    const char *package = is_from_binutils ? "binutils" : options->linker;
+    if (options->is_dry_run) return run_tool(options, linker_line(options, words, output).items, package);
+    Replacement file = replacement_begin(options->arena, output);
+    bool is_linked = run_tool(options, linker_line(options, words, file.path).items, package);
     // Asked only for its version, ld succeeds and writes nothing.
-    struct stat status;
-    output_finish(&file, is_linked && stat(output_place(&file), &status) == 0 && status.st_size > 0);
+    replacement_finish(&file, is_linked && access(file.path, F_OK) == 0);
     return is_linked;
 }
 
 // After an error NASM deletes its output, whatever that is, so it only ever gets a temporary file.
+// --reproducible keeps the source's name, which may be a temporary one too, out of the object.
 bool assemble(const CompileOptions *options, const char *source, FILE *out) {
     const char *object = temporary_file(".o");
-    bool is_assembled = run_tool(options, (const char *[]){"nasm", "-f", "elf64", "-o", object, source, NULL}, "nasm");
+    bool is_assembled = run_tool(
+        options, (const char *[]){"nasm", "--reproducible", "-f", "elf64", "-o", object, source, NULL}, "nasm");
     if (is_assembled && !options->is_dry_run) {
         Arena scratch = {0};
         FileText file = read_file(&scratch, object);
@@ -97,13 +175,4 @@ bool assemble(const CompileOptions *options, const char *source, FILE *out) {
     }
     remove_temporary(object);
     return is_assembled;
-}
-
-const char *find_toolchain_file(Arena *arena, const char *name) {
-    static const char *const folders[] = {LIBGCC_FOLDER, LIBC_FOLDER};
-    for (size_t i = 0; i < COUNT_OF(folders); i++) {
-        const char *path = arena_format(arena, "%s/%s", folders[i], name);
-        if (access(path, F_OK) == 0) return path;
-    }
-    return name;
 }

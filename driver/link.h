@@ -10,10 +10,11 @@ bool link_program(const CompileOptions *options, StringVec words, const char *ou
 // Assembles a NASM source and writes the object file to `out`.
 bool assemble(const CompileOptions *options, const char *source, FILE *out);
 
-// The path of a start file or a library of the system; the name itself if there is none.
-const char *find_toolchain_file(Arena *arena, const char *name);
-
+// The path of a start file or a library; the name itself if there is none.
+const char *find_toolchain_file(const CompileOptions *options, const char *name);
+// The path of a program in the folders of -B and COMPILER_PATH; else its name, for PATH. "ld" follows -fuse-ld=.
+const char *find_tool(const CompileOptions *options, const char *name);
 // The answer to -print-search-dirs, in which libtool looks for the folders of libraries.
-extern const char search_folders[];
+const char *describe_search_folders(const CompileOptions *options);
 
 #endif

@@ -1,121 +1,18 @@
-// One table says how each option is spelled, what it sets and how --help describes it.
+// Matching the words of a command line against the table of options, gcc's switches and its hints, in that order.
 //
 // gcc's spellings do not follow getopt: -MF, -std=c11 and -Wl,-z are single options with one dash. So the
 // name gives the form. One that ends with `=` or `,` has its argument joined to it. One with two dashes takes
 // `=ARGUMENT` or the next word. Any other takes the rest of its word or, if that is empty, the next word.
 #include "driver/options.h"
 
-#include "backend/backend.h"
-#include "driver/dependencies.h"
 #include "driver/gcc_flags.h"
+#include "driver/option_table.h"
 #include "driver/switches.h"
 #include "support/fatal.h"
 
 #include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
-
-typedef struct Option Option;
-
-struct Option {
-    const char *name;     // null for a heading
-    const char *argument; // its name in the help; null if the option takes none
-    void (*apply)(CompileOptions *options, const Option *option, const char *argument);
-    size_t member; // the offset of what it sets
-    int setting;
-    const char *help; // null to keep a rare spelling out of the help
-};
-
-#define MEMBER(Type, options, option) (*(Type *)((char *)(options) + (option)->member))
-
-// ---- Options that set one member
-
-static void set_flag(CompileOptions *options, const Option *option, const char *argument) {
-    (void)argument;
-    MEMBER(bool, options, option) = option->setting;
-}
-
-static void set_enum(CompileOptions *options, const Option *option, const char *argument) {
-    (void)argument;
-    MEMBER(unsigned, options, option) = (unsigned)option->setting;
-}
-
-static void set_text(CompileOptions *options, const Option *option, const char *argument) {
-    MEMBER(const char *, options, option) = argument;
-}
-
-// An option that takes no argument adds its own name.
-static void add_text(CompileOptions *options, const Option *option, const char *argument) {
-    vec_push(options->arena, &MEMBER(StringVec, options, option), argument ? argument : option->name);
-}
-
-static void set_profile(CompileOptions *options, const Option *option, const char *argument) {
-    set_flag(options, option, NULL);
-    options->profile_path = argument;
-}
-
-// ---- Options whose argument is one of a few words
-
-typedef struct {
-    const char *word;
-    int meaning;
-} Choice;
-
-static int choose(const Option *option, const char *argument, const Choice *choices, Arena *arena) {
-    Suggestion suggestion = {.typed = argument};
-    const char *all = choices->word;
-    for (const Choice *choice = choices; choice->word; choice++) {
-        if (strcmp(choice->word, argument) == 0) return choice->meaning;
-        suggest(&suggestion, choice->word);
-        if (choice != choices) all = arena_format(arena, "%s, %s", all, choice->word);
-    }
-    usage_error("%s takes one of %s, and not '%s'%s", option->name, all, argument, did_you_mean(&suggestion));
-}
-
-// Of several stages, the earliest counts, as with gcc.
-static void stop_at(CompileOptions *options, Stage stage, bool names_output) {
-    if (stage > options->stage) return;
-    options->stage = stage;
-    options->names_output = names_output;
-}
-
-static void set_stage(CompileOptions *options, const Option *option, const char *argument) {
-    static const Choice stages[] = {{"tokens", STAGE_TOKENS}, {"ast", STAGE_AST},      {"ir", STAGE_IR},
-                                    {"mir", STAGE_MIR},       {"asm", STAGE_ASSEMBLY}, {0}};
-    if (argument)
-        stop_at(options, (Stage)choose(option, argument, stages, options->arena), false);
-    else
-        stop_at(options, (Stage)option->setting, option->setting >= STAGE_ASSEMBLY);
-}
-
-static void set_language(CompileOptions *options, const Option *option, const char *argument) {
-    static const Choice languages[] = {
-        {"c", LANGUAGE_C},       {"cpp-output", LANGUAGE_PREPROCESSED}, {"ir", LANGUAGE_IR},
-        {"nasm", LANGUAGE_NASM}, {"none", LANGUAGE_BY_EXTENSION},       {0}};
-    options->language = (Language)choose(option, argument, languages, options->arena);
-}
-
-static void set_assembler(CompileOptions *options, const Option *option, const char *argument) {
-    static const Choice assemblers[] = {{"builtin", false}, {"nasm", true}, {0}};
-    options->use_nasm = choose(option, argument, assemblers, options->arena);
-}
-
-static void set_standard(CompileOptions *options, const Option *option, const char *argument) {
-    static const Choice standards[] = {
-        {"c89", 0},          {"c90", 0},          {"c99", 0},          {"c11", 0},          {"c17", 0},   {"c18", 0},
-        {"gnu89", 0},        {"gnu90", 0},        {"gnu99", 0},        {"gnu11", 0},        {"gnu17", 0}, {"gnu18", 0},
-        {"iso9899:1990", 0}, {"iso9899:1999", 0}, {"iso9899:2011", 0}, {"iso9899:2017", 0}, {0}};
-    if (argument) choose(option, argument, standards, options->arena);
-    options->frontend.standard = argument ? argument : "c89";
-}
-
-static void set_visibility(CompileOptions *options, const Option *option, const char *argument) {
-    static const Choice visibilities[] = {{"default", 0}, {"hidden", 0}, {"protected", 0}, {"internal", 0}, {0}};
-    choose(option, argument, visibilities, options->arena);
-    options->frontend.visibility = argument;
-}
-
-// ---- The rest
 
 uint64_t whole_number(const char *option, const char *text, uint64_t least, uint64_t most) {
     char *end = NULL;
@@ -125,304 +22,6 @@ uint64_t whole_number(const char *option, const char *text, uint64_t least, uint
         usage_error("%s takes a whole number from %" PRIu64 " to %" PRIu64 ", and not '%s'", option, least, most, text);
     return number;
 }
-
-static void set_seed(CompileOptions *options, const Option *option, const char *argument) {
-    options->seed = whole_number(option->name, argument, 0, UINT64_MAX);
-}
-
-static void set_registers(CompileOptions *options, const Option *option, const char *argument) {
-    options->registers = (uint32_t)whole_number(option->name, argument, FEWEST_REGISTERS, MOST_REGISTERS);
-}
-
-// What is kept is the number of the first one past the limit.
-static void set_limit(CompileOptions *options, const Option *option, const char *argument) {
-    MEMBER(uint64_t, options, option) = whole_number(option->name, argument, 0, UINT32_MAX) + 1;
-}
-
-static void set_remarks(CompileOptions *options, const Option *option, const char *argument) {
-    (void)option;
-    options->views.remarks = argument ? argument : "all";
-}
-
-static void set_passes(CompileOptions *options, const Option *option, const char *argument) {
-    Suggestion suggestion = {.typed = *argument ? find_unknown_pass(argument, options->arena) : NULL};
-    options->passes = argument;
-    if (!suggestion.typed) return;
-    for (uint32_t i = 0; i < pass_count; i++) suggest(&suggestion, pass_table[i].name);
-    usage_error("unknown pass '%s' in %s%s", suggestion.typed, option->name,
-                suggestion.best ? did_you_mean(&suggestion) : "; 'minicc opt --help' lists the passes");
-}
-
-static void add_macro(CompileOptions *options, const Option *option, const char *argument) {
-    vec_push(options->arena, &options->frontend.macros, (MacroOption){argument, option->setting});
-}
-
-static void set_level(CompileOptions *options, const Option *option, const char *argument) {
-    (void)argument;
-    options->level = (OptLevel)option->setting;
-    options->has_level = true;
-    options->claims_optimization = strcmp(option->name, "-Og") == 0;
-    if (strcmp(option->name, "-Ofast") == 0) apply_switch(options, "-ffast-math");
-}
-
-// gcc's other parameters tune heuristics that minicc does not have.
-static void set_parameter(CompileOptions *options, const Option *option, const char *argument) {
-    static const char buffer_size[] = "ssp-buffer-size=";
-    if (!strchr(argument, '=')) usage_error("%s takes NAME=VALUE, and not '%s'", option->name, argument);
-    if (strncmp(argument, buffer_size, strlen(buffer_size)) == 0)
-        options->code.smallest_guarded_buffer =
-            (uint32_t)whole_number("ssp-buffer-size", argument + strlen(buffer_size), 1, INT32_MAX);
-}
-
-// N may be followed by `:` and the most bytes that are worth skipping, which is a liberty.
-static void set_function_alignment(CompileOptions *options, const Option *option, const char *argument) {
-    enum { LARGEST = 1 << 16 };
-    const char *number = arena_string(options->arena, argument, strcspn(argument, ":"));
-    uint64_t least = whole_number(option->name, number, 0, LARGEST);
-    uint32_t alignment = least > 0;
-    while (alignment < least) alignment *= 2;
-    options->code.function_alignment = alignment;
-}
-
-enum { PIC_LEVEL = 3, FOR_LIBRARY = 4 };
-
-static void set_position_independence(CompileOptions *options, const Option *option, const char *argument) {
-    (void)argument;
-    options->pic_level = option->setting & PIC_LEVEL;
-    options->frontend.is_shared = option->setting & FOR_LIBRARY;
-}
-
-enum { IN_MACROS = 1, IN_DEBUGGING = 2 };
-
-static void add_prefix_map(CompileOptions *options, const Option *option, const char *argument) {
-    if (!strchr(argument, '=')) usage_error("%s takes OLD=NEW, and not '%s'", option->name, argument);
-    if (option->setting & IN_MACROS) vec_push(options->arena, &options->frontend.prefix_maps, argument);
-    if (option->setting & IN_DEBUGGING) vec_push(options->arena, &options->debug_prefix_maps, argument);
-}
-
-enum { ONLY_DEPENDENCIES = 1, NO_SYSTEM_HEADERS = 2 };
-
-static void want_dependencies(CompileOptions *options, const Option *option, const char *argument) {
-    (void)argument;
-    options->dependencies.is_wanted = true;
-    options->dependencies.skips_system_headers = option->setting & NO_SYSTEM_HEADERS;
-    if (option->setting & ONLY_DEPENDENCIES) stop_at(options, STAGE_DEPENDENCIES, false);
-}
-
-static void add_quoted_target(CompileOptions *options, const Option *option, const char *argument) {
-    add_text(options, option, quote_for_make(options->arena, argument));
-}
-
-static void add_linker_word(CompileOptions *options, const char *word) {
-    vec_push(options->arena, &options->inputs, (Input){word, LANGUAGE_LINKER_OPTION});
-}
-
-// The linker spells these options as we do.
-static void pass_to_linker(CompileOptions *options, const Option *option, const char *argument) {
-    add_linker_word(options, strcmp(option->name, "-rdynamic") == 0 ? "--export-dynamic" : option->name);
-    if (argument) add_linker_word(options, argument);
-}
-
-static void add_linker_words(CompileOptions *options, const Option *option, const char *argument) {
-    StringVec words = option->setting ? split_at_commas(options->arena, argument) : (StringVec){&argument, 1, 1};
-    for_each(word, words) add_linker_word(options, *word);
-}
-
-static void apply_all(CompileOptions *options, StringVec words) {
-    for (uint32_t i = 0, taken = 0; i < words.count; i += taken) {
-        taken = apply_argument(options, words.items + i, words.count - i);
-        if (!taken) usage_error("unknown option '%s'", words.items[i]);
-    }
-}
-
-// The preprocessor's own -MD and -MMD take the file as their argument.
-static void apply_preprocessor_words(CompileOptions *options, const Option *option, const char *argument) {
-    StringVec words = split_at_commas(options->arena, argument);
-    if (words.count == 2 && (strcmp(words.items[0], "-MD") == 0 || strcmp(words.items[0], "-MMD") == 0))
-        options->dependencies.file = vec_pop(&words);
-    (void)option;
-    apply_all(options, words);
-}
-
-// An option that stands for two others.
-static void expand_shorthand(CompileOptions *options, const Option *option, const char *argument) {
-    static const char *const shorthands[] = {"-D_REENTRANT,-lpthread", "-nostartfiles,-nodefaultlibs"};
-    (void)argument;
-    apply_all(options, split_at_commas(options->arena, shorthands[option->setting]));
-}
-
-enum { MEANS_THREADS, MEANS_NO_LIBRARIES };
-
-// -pie and -no-pie choose between the two kinds of dynamic executable, and give way to any other kind.
-static void set_link_kind(CompileOptions *options, const Option *option, const char *argument) {
-    (void)argument;
-    if (options->link <= LINK_NO_PIE || option->setting > (int)options->link) options->link = (LinkKind)option->setting;
-}
-
-// ---- The table
-
-#define AT(member) offsetof(CompileOptions, member)
-#define HEADING(text) \
-    { NULL, NULL, NULL, 0, 0, text }
-#define ON(name, member, help) \
-    { name, NULL, set_flag, AT(member), true, help }
-#define OFF(name, member) \
-    { name, NULL, set_flag, AT(member), false, NULL }
-#define TEXT(name, argument, member, help) \
-    { name, argument, set_text, AT(member), 0, help }
-#define LIST(name, argument, member, help) \
-    { name, argument, add_text, AT(member), 0, help }
-#define LEVEL(name, setting, help) \
-    { name, NULL, set_level, 0, setting, help }
-#define GUARD(name, setting, help) \
-    { name, NULL, set_enum, AT(code.stack_guard), setting, help }
-#define POSITION(name, setting, help) \
-    { name, NULL, set_position_independence, 0, setting, help }
-#define SWITCH(name, help) \
-    { name, NULL, NULL, 0, 0, help }
-#define CALL(name, argument, function, setting, help) \
-    { name, argument, function, 0, setting, help }
-
-// clang-format off
-static const Option option_table[] = {
-    HEADING("Output"),
-    TEXT("-o", "FILE", output, "write FILE; - is standard output"),
-    CALL("-c", NULL, set_stage, STAGE_OBJECT, "write NAME.o and do not link"),
-    CALL("-S", NULL, set_stage, STAGE_ASSEMBLY, "write NAME.s, in NASM syntax"),
-    CALL("-E", NULL, set_stage, STAGE_PREPROCESSED, "print the preprocessed source"),
-    CALL("--emit", "STAGE", set_stage, 0, "stop and print: tokens, ast, ir, mir or asm"),
-    CALL("-fsyntax-only", NULL, set_stage, STAGE_CHECKED, "only check the source"),
-    CALL("--assembler", "nasm", set_assembler, 0, "make objects with NASM in place of the built-in encoder"),
-
-    HEADING("Optimization"),
-    LEVEL("-O0", LEVEL_O0, "none"),
-    LEVEL("-O1", LEVEL_O1, "a short fixed pipeline"),
-    LEVEL("-O2", LEVEL_O2, "learned decisions (the default, but -O0 is with -g)"),
-    LEVEL("-O3", LEVEL_O3, "learned decisions, trying the best few choices"),
-    LEVEL("-Os", LEVEL_OS, "learned decisions, for size"),
-    LEVEL("-O", LEVEL_O1, NULL),
-    LEVEL("-Og", LEVEL_O0, "as -O0, but __OPTIMIZE__ is defined"),
-    LEVEL("-O4", LEVEL_O3, NULL),
-    LEVEL("-Ofast", LEVEL_O3, NULL),
-    LEVEL("-Oz", LEVEL_OS, NULL),
-    CALL("--passes", "A,B,...", set_passes, 0, "run this pipeline in place of the chosen one"),
-    CALL("--param", "NAME=VALUE", set_parameter, 0, NULL),
-    LIST("--policy", "KIND=POLICY,...", policies, "who decides: model, hand, random, inverted, a choice or a model file"),
-    CALL("--seed", "N", set_seed, 0, "the seed of everything random"),
-    TEXT("--log", "FILE", log, "write every decision as CSV"),
-    TEXT("--replay", "FILE", replay, "take the decisions in such a file"),
-    LIST("--decide", "KIND:SITE=CHOICE", overrides, "take this one decision; the site is as --log names it"),
-    {"-fprofile-generate=", "PATH", set_profile, AT(generates_profile), true, "make the program append its branch counts to PATH"},
-    {"-fprofile-use=", "PATH", set_profile, AT(uses_profile), true, "use those counts; without =PATH, both mean minicc.profile"},
-    ON("-fprofile-generate", generates_profile, NULL),
-    ON("-fprofile-use", uses_profile, NULL),
-    ON("--verify", verify, "check the IR after every pass, and the register allocation"),
-    ON("--time", time, "print the time and memory of each stage and pass"),
-
-    HEADING("Looking inside"),
-    TEXT("--print-after", "PASS,...", views.print_after, "print each function after these passes or stages, or all"),
-    CALL("--remarks", NULL, set_remarks, 0, "say what is decided at each line, and why; --remarks=KIND,... picks kinds"),
-    CALL("--remarks", "KIND,...", set_remarks, 0, NULL),
-    TEXT("--function", "NAME", views.function, "show only this function"),
-    CALL("--registers", "N", set_registers, 0, "allocate only N registers of each class, to force spills"),
-    {"--pass-limit", "N", set_limit, AT(views.first_skipped_pass), 0, "run only the first N passes"},
-    {"--decision-limit", "N", set_limit, AT(views.first_decision_by_hand), 0, "leave all but the first N decisions to the hand rules"},
-
-    HEADING("Preprocessor"),
-    CALL("-D", "NAME[=VALUE]", add_macro, false, "define a macro"),
-    CALL("-U", "NAME", add_macro, true, "undefine a macro"),
-    LIST("-I", "FOLDER", frontend.include_folders, "look for headers there"),
-    LIST("-iquote", "FOLDER", frontend.quote_folders, "the same, for #include \"...\" only"),
-    LIST("-isystem", "FOLDER", frontend.system_folders, "the same, for system headers"),
-    LIST("-idirafter", "FOLDER", frontend.last_folders, "the same, after the standard folders"),
-    LIST("-include", "FILE", frontend.forced_includes, "include FILE first"),
-    ON("-nostdinc", frontend.no_standard_includes, "do not look in the standard folders"),
-    ON("-P", frontend.no_line_markers, "with -E: no line markers"),
-    ON("-dM", lists_macros, "with -E: print the macros"),
-    CALL("-Wp,", "OPTION,...", apply_preprocessor_words, 0, NULL),
-    CALL("-Xpreprocessor", "OPTION", apply_preprocessor_words, 0, NULL),
-    CALL("-M", NULL, want_dependencies, ONLY_DEPENDENCIES, "print a make rule that lists the headers"),
-    CALL("-MM", NULL, want_dependencies, ONLY_DEPENDENCIES | NO_SYSTEM_HEADERS, "the same, without system headers"),
-    CALL("-MD", NULL, want_dependencies, 0, "write that rule to NAME.d while compiling"),
-    CALL("-MMD", NULL, want_dependencies, NO_SYSTEM_HEADERS, "the same, without system headers"),
-    TEXT("-MF", "FILE", dependencies.file, "write the rule to FILE"),
-    LIST("-MT", "TARGET", dependencies.targets, "the rule's target"),
-    {"-MQ", "TARGET", add_quoted_target, AT(dependencies.targets), 0, "the same, quoted for make"},
-    ON("-MP", dependencies.adds_phony_targets, "add an empty rule for each header"),
-
-    HEADING("Language"),
-    CALL("-x", "LANGUAGE", set_language, 0, "read the files that follow as c, cpp-output, ir or nasm; none ends it"),
-    CALL("-std=", "STANDARD", set_standard, 0, "c89, c99, c11, c17, or gnu89 to gnu17"),
-    CALL("--std", "STANDARD", set_standard, 0, NULL),
-    CALL("-ansi", NULL, set_standard, 0, NULL),
-    SWITCH("-fwrapv", "signed arithmetic wraps round"),
-    SWITCH("-fno-strict-aliasing", "accesses of different types may overlap"),
-    SWITCH("-fcommon", "the linker merges tentative definitions"),
-    SWITCH("-funsigned-char", "plain char is unsigned"),
-    SWITCH("-fno-trapping-math", "floating exceptions need not be exact; -ffast-math implies it"),
-    SWITCH("-fno-builtin", "assume nothing about memcpy, sqrt and their kin"),
-    SWITCH("-ffreestanding", "the same, and the standard headers need no C library"),
-    {"-fno-builtin-", "NAME", set_flag, AT(frontend.no_builtins), true, NULL},
-    LIST("-w", NULL, frontend.warning_options, "no warnings"),
-    LIST("-Wall", NULL, frontend.warning_options, "all warnings"),
-    LIST("-Werror", NULL, frontend.warning_options, "warnings are errors"),
-
-    HEADING("Code and linking"),
-    POSITION("-fPIC", 2 | FOR_LIBRARY, "code for a shared library"),
-    POSITION("-fpic", 1 | FOR_LIBRARY, NULL),
-    POSITION("-fPIE", 2, NULL), POSITION("-fpie", 1, NULL),
-    POSITION("-fno-PIC", 0, NULL), POSITION("-fno-pic", 0, NULL),
-    POSITION("-fno-PIE", 0, NULL), POSITION("-fno-pie", 0, NULL),
-    GUARD("-fstack-protector", GUARD_BUFFERS, "stop a function whose array of characters has overflowed"),
-    GUARD("-fstack-protector-strong", GUARD_STRONG, "the same for any array, and any local whose address is taken"),
-    GUARD("-fstack-protector-all", GUARD_ALL, "the same for every function"),
-    GUARD("-fstack-protector-explicit", GUARD_EXPLICIT, NULL),
-    GUARD("-fno-stack-protector", GUARD_NONE, NULL),
-    SWITCH("-ffunction-sections", "a section for each function, for -Wl,--gc-sections"),
-    SWITCH("-fdata-sections", "a section for each variable"),
-    CALL("-falign-functions=", "N", set_function_alignment, 0, NULL),
-    CALL("-fvisibility=", "KIND", set_visibility, 0, "default, hidden or protected"),
-    ON("-ftls-model=initial-exec", frontend.initial_exec, NULL),
-    ON("-ftls-model=local-exec", frontend.initial_exec, NULL),
-    ON("-g", debug, "describe lines, types and variables to debuggers and profilers"),
-    ON("-g1", debug, NULL), ON("-g2", debug, NULL), ON("-g3", debug, NULL),
-    ON("-ggdb", debug, NULL), ON("-ggdb1", debug, NULL), ON("-ggdb2", debug, NULL), ON("-ggdb3", debug, NULL),
-    ON("-gdwarf", debug, NULL), ON("-gdwarf-2", debug, NULL), ON("-gdwarf-3", debug, NULL),
-    ON("-gdwarf-4", debug, NULL), ON("-gdwarf-5", debug, NULL),
-    OFF("-ggdb0", debug),
-    OFF("-g0", debug),
-    CALL("-ffile-prefix-map=", "OLD=NEW", add_prefix_map, IN_MACROS | IN_DEBUGGING, "write NEW for OLD at the start of paths, in __FILE__ and for -g"),
-    CALL("-fmacro-prefix-map=", "OLD=NEW", add_prefix_map, IN_MACROS, NULL),
-    CALL("-fdebug-prefix-map=", "OLD=NEW", add_prefix_map, IN_DEBUGGING, NULL),
-    ON("-mno-omit-leaf-frame-pointer", keep_frame_pointer, NULL),
-    SWITCH("-fno-omit-frame-pointer", "keep a frame pointer in rbp"),
-    CALL("-l", "NAME", pass_to_linker, 0, "link with a library; libc and libm need no option"),
-    CALL("-L", "FOLDER", pass_to_linker, 0, "look for libraries there"),
-    CALL("-shared", NULL, set_link_kind, LINK_SHARED, "make a shared library"),
-    CALL("-static", NULL, set_link_kind, LINK_STATIC, "make an executable that needs no shared library"),
-    CALL("--shared", NULL, set_link_kind, LINK_SHARED, NULL),
-    CALL("--static", NULL, set_link_kind, LINK_STATIC, NULL),
-    CALL("-no-pie", NULL, set_link_kind, LINK_NO_PIE, "make an executable with a fixed address"),
-    CALL("-pie", NULL, set_link_kind, LINK_PIE, NULL),
-    CALL("-r", NULL, set_link_kind, LINK_RELOCATABLE, "join objects into one"),
-    CALL("-pthread", NULL, expand_shorthand, MEANS_THREADS, "use POSIX threads"),
-    CALL("-rdynamic", NULL, pass_to_linker, 0, "export an executable's symbols"),
-    CALL("-s", NULL, pass_to_linker, 0, "strip the symbols"),
-    CALL("-nostdlib", NULL, expand_shorthand, MEANS_NO_LIBRARIES, "link without start files and standard libraries"),
-    ON("-nostartfiles", no_start_files, NULL),
-    ON("-nodefaultlibs", no_default_libraries, NULL),
-    CALL("-Wl,", "OPTION,...", add_linker_words, true, "pass options to ld"),
-    CALL("-Xlinker", "OPTION", add_linker_words, false, NULL),
-    CALL("-z", "KEYWORD", pass_to_linker, 0, NULL),
-    CALL("-u", "SYMBOL", pass_to_linker, 0, NULL),
-    CALL("-T", "SCRIPT", pass_to_linker, 0, NULL),
-    ON("-v", is_verbose, "print the version, and each program that is run"),
-    ON("-###", is_dry_run, "print those programs and run nothing"),
-};
-// clang-format on
-
-#define for_each_option(option) \
-    for (const Option *option = option_table; option != option_table + COUNT_OF(option_table); option++)
 
 static bool is_joined(const char *name) { return strchr("=,-", name[strlen(name) - 1]); }
 
@@ -436,7 +35,7 @@ static const char *match_with_argument(const Option *option, const char *word) {
 static uint32_t apply_with_argument(CompileOptions *options, const Option *option, const char *rest, const char *next) {
     bool takes_next = !*rest && !is_joined(option->name);
     const char *argument = takes_next ? next : rest + (option->name[1] == '-');
-    bool may_be_empty = option->apply == set_passes;
+    bool may_be_empty = strcmp(option->name, "--passes") == 0;
     if (!argument || (!*argument && !may_be_empty))
         usage_error("%s needs an argument: %s", option->name, option->argument);
     option->apply(options, option, argument);
@@ -454,7 +53,7 @@ uint32_t apply_argument(CompileOptions *options, const char *const *words, uint3
         option->apply(options, option, NULL);
         return 1;
     }
-    if (apply_switch(options, word)) return 1;
+    if (note_switch(options, word)) return 1;
     refuse_unsupported_flag(word);
     for_each_option(option) {
         const char *rest = match_with_argument(option, word);
@@ -465,8 +64,35 @@ uint32_t apply_argument(CompileOptions *options, const char *const *words, uint3
     return is_hint(word);
 }
 
+static void apply_all(CompileOptions *options, StringVec words) {
+    for (uint32_t i = 0, taken = 0; i < words.count; i += taken) {
+        taken = apply_argument(options, words.items + i, words.count - i);
+        if (!taken) usage_error("unknown option '%s'", words.items[i]);
+    }
+}
+
+// The preprocessor's own -MD and -MMD take the file as their argument.
+static StringVec in_drivers_spelling(Arena *arena, StringVec preprocessor_words) {
+    StringVec words = {0};
+    for_each(word, preprocessor_words) {
+        vec_push(arena, &words, *word);
+        bool takes_file = strcmp(*word, "-MD") == 0 || strcmp(*word, "-MMD") == 0;
+        if (takes_file && word != &vec_last(preprocessor_words) && word[1][0] != '-') vec_push(arena, &words, "-MF");
+    }
+    return words;
+}
+
+// As with gcc, what -Wp, passes on comes last, so no plain -U undoes -Wp,-D_FORTIFY_SOURCE=2.
+void finish_options(CompileOptions *options) {
+    StringVec words = in_drivers_spelling(options->arena, options->preprocessor_words);
+    options->preprocessor_words = (StringVec){0};
+    apply_all(options, words);
+    if (options->preprocessor_words.count) usage_error("-Wp, and -Xpreprocessor cannot pass themselves on");
+    obey_switches(options);
+}
+
 void settle_level(CompileOptions *options) {
-    if (options->debug && !options->has_level) options->level = LEVEL_O0;
+    if (options->debug && !options->level_flag) options->level = LEVEL_O0;
 }
 
 void suggest_options(Suggestion *suggestion) {
@@ -488,14 +114,15 @@ CompileOptions options_for_sources(const CompileOptions *base, StringVec sources
     SHARE(frontend->system_folders), SHARE(frontend->last_folders), SHARE(frontend->forced_includes);
     SHARE(frontend->prefix_maps), SHARE(frontend->warning_options), SHARE(options.debug_prefix_maps);
     SHARE(options.dependencies.targets), SHARE(options.policies), SHARE(options.overrides);
-    SHARE(options.pipeline.omitted_passes);
+    SHARE(options.tool_folders);
     options.inputs.count = options.inputs.capacity = 0;
     for_each(source, sources) vec_push(options.arena, &options.inputs, (Input){*source, LANGUAGE_BY_EXTENSION});
     apply_all(&options, flags);
+    finish_options(&options);
     if (wants_views(&options.views))
         usage_error("--print-after, --remarks, --function and the limits look into one build: use 'minicc compile'");
     for_each(input, base->inputs)
-        if (input->language == LANGUAGE_LINKER_OPTION) add_linker_word(&options, input->text);
+        if (input->language == LANGUAGE_LINKER_OPTION) vec_push(options.arena, &options.inputs, *input);
     return options;
 }
 

@@ -35,10 +35,11 @@ typedef struct {
     Language language;
 } Input;
 
-typedef enum { LINK_PIE, LINK_NO_PIE, LINK_STATIC, LINK_SHARED, LINK_RELOCATABLE } LinkKind;
+typedef enum { LINK_PIE, LINK_NO_PIE, LINK_STATIC, LINK_STATIC_PIE, LINK_SHARED, LINK_RELOCATABLE } LinkKind;
 
 typedef struct {
     bool is_wanted, skips_system_headers, adds_phony_targets;
+    bool appends, skips_source; // as the environment may ask
     const char *file;
     StringVec targets; // quoted for make already
 } DependencyOptions;
@@ -65,12 +66,14 @@ typedef struct {
     bool lists_macros; // -dM
 
     FrontendOptions frontend;
+    StringVec preprocessor_words; // of -Wp, and -Xpreprocessor, which finish_options obeys
     DependencyOptions dependencies;
     OptLevel level;
-    bool has_level;             // an -O option was given
-    bool claims_optimization;   // -Og: the level is LEVEL_O0, but __OPTIMIZE__ is defined
-    PipelineOptions pipeline;   // only what gcc's switches set
+    const char *level_flag;     // the last -O option as it was typed; or null
+    StringVec switches;         // -fNAME and -fno-NAME, which finish_options obeys
+    PipelineOptions pipeline;   // only what those switches set
     bool fast_math, no_library; // -ffast-math, -ffreestanding
+    bool distrusts_a_builtin;   // -fno-builtin-NAME
     uint8_t pic_level;          // __PIC__: 1 for -fpic and -fpie, 2 for -fPIC and -fPIE, 0 for their -fno- forms
     const char *passes;
     bool verify, time, debug, keep_frame_pointer, use_nasm;
@@ -87,7 +90,10 @@ typedef struct {
     const char *profile_path; // or null for the default
 
     LinkKind link;
-    bool no_start_files, no_default_libraries;
+    bool no_start_files, no_default_libraries, no_libc, static_libgcc, compresses_debugging;
+    const char *linker;          // what follows -fuse-ld=, or null
+    const char *link_root;       // --sysroot, or null
+    StringVec tool_folders;      // -B
     bool is_verbose, is_dry_run; // -v, -###
 } CompileOptions;
 
@@ -96,10 +102,15 @@ CompileOptions default_options(Arena *arena);
 // Applies words[0], an option or an input, and returns how many words it took: 2 if the option's argument
 // is the next one, and 0 if it is an unknown option. A refused option or a bad argument is a usage error.
 uint32_t apply_argument(CompileOptions *options, const char *const *words, uint32_t count);
+// Call it after the last argument. It obeys the options whose effect does not depend on their place.
+void finish_options(CompileOptions *options);
 // With -g and no -O option the level is -O0, so that a debugger can read every variable.
 void settle_level(CompileOptions *options);
 // The argument of an option as a number. Anything else is a usage error.
 uint64_t whole_number(const char *option, const char *text, uint64_t least, uint64_t most);
+static inline bool has_level_flag(const CompileOptions *options, const char *flag) {
+    return options->level_flag && strcmp(options->level_flag, flag) == 0;
+}
 // Offers the name of every option.
 void suggest_options(Suggestion *suggestion);
 

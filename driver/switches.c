@@ -5,17 +5,26 @@
 // counterpart of one of gcc's optimizations, the -fno- form turns it off, and the other form undoes that.
 #include "driver/switches.h"
 
-// The `flag` gives the member this setting, and its `no-` form the opposite one. A flag may have several rows.
+typedef enum {
+    SETS_MEMBER,   // and the `no-` form clears it
+    CLEARS_MEMBER, // and the `no-` form sets it
+    ALLOWS,        // only the `no-` form acts: it sets the member, or leaves out the pass
+} SwitchKind;
+
+// A flag may have several rows, and so may a member or a pass.
 typedef struct {
     const char *flag;
+    SwitchKind kind;
     size_t member;
-    bool setting;
+    const char *pass;
 } Switch;
 
-#define SETS(flag, member) \
-    { flag, offsetof(CompileOptions, member), true }
-#define CLEARS(flag, member) \
-    { flag, offsetof(CompileOptions, member), false }
+// clang-format off
+#define SETS(flag, member) {flag, SETS_MEMBER, offsetof(CompileOptions, member), NULL}
+#define CLEARS(flag, member) {flag, CLEARS_MEMBER, offsetof(CompileOptions, member), NULL}
+#define UNLESS(flag, member) {flag, ALLOWS, offsetof(CompileOptions, member), NULL}
+#define PASS(flag, pass) {flag, ALLOWS, 0, pass}
+// clang-format on
 
 static const Switch switches[] = {
     SETS("-fwrapv", frontend.wrapv),
@@ -33,85 +42,103 @@ static const Switch switches[] = {
     SETS("-funsafe-math-optimizations", frontend.no_trapping_math),
     SETS("-ffast-math", frontend.no_trapping_math),
     SETS("-ffast-math", fast_math),
-    CLEARS("-ftree-loop-distribute-patterns", frontend.keeps_loops),
-
-    CLEARS("-finline", pipeline.no_inlining),
-    CLEARS("-finline-functions", pipeline.inlines_only_hinted),
-    CLEARS("-finline-small-functions", pipeline.inlines_only_hinted),
-    CLEARS("-finline-functions-called-once", pipeline.keeps_single_calls),
-    CLEARS("-fipa-cp", pipeline.keeps_signatures),
-    CLEARS("-fipa-sra", pipeline.keeps_signatures),
 
     SETS("-ffunction-sections", code.function_sections),
     SETS("-fdata-sections", code.data_sections),
-    CLEARS("-foptimize-sibling-calls", code.no_tail_calls),
-    CLEARS("-fjump-tables", code.no_jump_tables),
-    CLEARS("-mred-zone", code.no_red_zone),
-    CLEARS("-fplt", code.no_plt),
-    CLEARS("-fzero-initialized-in-bss", code.no_bss),
-    CLEARS("-freorder-blocks-and-partition", code.keeps_functions_whole),
-    CLEARS("-fipa-ra", code.distrusts_callees),
     CLEARS("-fomit-frame-pointer", keep_frame_pointer),
+    UNLESS("-foptimize-sibling-calls", code.no_tail_calls),
+    UNLESS("-fjump-tables", code.no_jump_tables),
+    UNLESS("-mred-zone", code.no_red_zone),
+    UNLESS("-fplt", code.no_plt),
+    UNLESS("-fzero-initialized-in-bss", code.no_bss),
+    UNLESS("-freorder-blocks", code.keeps_functions_whole),
+    UNLESS("-freorder-blocks-and-partition", code.keeps_functions_whole),
+    UNLESS("-freorder-functions", code.keeps_functions_whole),
+    UNLESS("-fipa-ra", code.distrusts_callees),
+
+    UNLESS("-finline", pipeline.no_inlining),
+    UNLESS("-finline-functions", pipeline.inlines_only_hinted),
+    UNLESS("-finline-small-functions", pipeline.inlines_only_hinted),
+    UNLESS("-finline-functions-called-once", pipeline.keeps_single_calls),
+    UNLESS("-fipa-cp", pipeline.keeps_signatures),
+    UNLESS("-fipa-sra", pipeline.keeps_signatures),
+    UNLESS("-ftree-loop-distribute-patterns", frontend.keeps_loops),
+    UNLESS("-ftree-loop-optimize", frontend.keeps_loops),
+
+    PASS("-ftree-loop-optimize", "vectorize"),
+    PASS("-ftree-loop-optimize", "unroll"),
+    PASS("-foptimize-sibling-calls", "tailcall"),
+    PASS("-ftree-vectorize", "vectorize"),
+    PASS("-ftree-vectorize", "pack"),
+    PASS("-ftree-loop-vectorize", "vectorize"),
+    PASS("-fvectorize", "vectorize"),
+    PASS("-ftree-slp-vectorize", "pack"),
+    PASS("-fslp-vectorize", "pack"),
+    PASS("-funroll-loops", "unroll"),
+    PASS("-floop-unroll-and-jam", "jam"),
+    PASS("-funswitch-loops", "unswitch"),
+    PASS("-ftree-loop-im", "licm"),
+    PASS("-fmove-loop-invariants", "licm"),
+    PASS("-ftree-ch", "rotate"),
+    PASS("-fivopts", "indvars"),
+    PASS("-fpredictive-commoning", "carry"),
+    PASS("-fif-conversion", "ifconvert"),
+    PASS("-fthread-jumps", "thread"),
+    PASS("-ftree-switch-conversion", "tables"),
+    PASS("-fjump-tables", "tables"),
+    PASS("-fcode-hoisting", "arms"),
+    PASS("-fcrossjumping", "arms"),
+    PASS("-ftree-tail-merge", "arms"),
+    PASS("-fstore-merging", "stores"),
+    PASS("-fdse", "dse"),
+    PASS("-ftree-dse", "dse"),
+    PASS("-ftree-sra", "sroa"),
+    PASS("-ftree-ccp", "constprop"),
+    PASS("-ftree-vrp", "ranges"),
+    PASS("-ftree-reassoc", "reassociate"),
+    PASS("-ftree-sink", "sink"),
 };
 
-// The pass that the `no-` form leaves out.
-static const struct {
-    const char *flag, *pass;
-} pass_switches[] = {
-    {"-foptimize-sibling-calls", "tailcall"},
-    {"-ftree-vectorize", "vectorize"},
-    {"-ftree-vectorize", "pack"},
-    {"-ftree-loop-vectorize", "vectorize"},
-    {"-fvectorize", "vectorize"},
-    {"-ftree-slp-vectorize", "pack"},
-    {"-fslp-vectorize", "pack"},
-    {"-funroll-loops", "unroll"},
-    {"-floop-unroll-and-jam", "jam"},
-    {"-funswitch-loops", "unswitch"},
-    {"-ftree-loop-im", "licm"},
-    {"-fmove-loop-invariants", "licm"},
-    {"-ftree-ch", "rotate"},
-    {"-fivopts", "indvars"},
-    {"-fpredictive-commoning", "carry"},
-    {"-fif-conversion", "ifconvert"},
-    {"-fthread-jumps", "thread"},
-    {"-ftree-switch-conversion", "tables"},
-    {"-fjump-tables", "tables"},
-    {"-fcode-hoisting", "arms"},
-    {"-fcrossjumping", "arms"},
-    {"-ftree-tail-merge", "arms"},
-    {"-fstore-merging", "stores"},
-    {"-fdse", "dse"},
-    {"-ftree-dse", "dse"},
-    {"-ftree-sra", "sroa"},
-    {"-ftree-ccp", "constprop"},
-    {"-ftree-vrp", "ranges"},
-    {"-ftree-reassoc", "reassociate"},
-    {"-ftree-sink", "sink"},
-};
+#define for_each_switch(row) for (const Switch *row = switches; row != switches + COUNT_OF(switches); row++)
 
-static void set_pass(CompileOptions *options, const char *pass, bool runs) {
-    StringVec omitted = {0};
-    for_each(other, options->pipeline.omitted_passes)
-        if (strcmp(*other, pass) != 0) vec_push(options->arena, &omitted, *other);
-    if (!runs) vec_push(options->arena, &omitted, pass);
-    options->pipeline.omitted_passes = omitted;
+// What follows -f, -fno-, -m or -mno-.
+static const char *name_of(const char *flag) {
+    const char *name = flag + strlen("-f");
+    return strncmp(name, "no-", strlen("no-")) == 0 ? name + strlen("no-") : name;
 }
 
-bool apply_switch(CompileOptions *options, const char *flag) {
-    bool is_on = strncmp(flag + strlen("-f"), "no-", strlen("no-")) != 0, is_known = false;
-    if (!is_on) flag = arena_format(options->arena, "%.2s%s", flag, flag + strlen("-fno-"));
-    for (size_t i = 0; i < COUNT_OF(switches); i++) {
-        if (strcmp(flag, switches[i].flag) != 0) continue;
-        *(bool *)((char *)options + switches[i].member) = switches[i].setting == is_on;
-        is_known = true;
+static bool is_same_switch(const char *a, const char *b) { return a[1] == b[1] && strcmp(name_of(a), name_of(b)) == 0; }
+
+bool note_switch(CompileOptions *options, const char *flag) {
+    bool is_known = false;
+    for_each_switch(row) is_known |= is_same_switch(flag, row->flag);
+    if (!is_known) return false;
+    StringVec noted = {0};
+    for_each(other, options->switches)
+        if (!is_same_switch(*other, flag)) vec_push(options->arena, &noted, *other);
+    vec_push(options->arena, &noted, flag);
+    options->switches = noted;
+    return true;
+}
+
+static void obey_switch(CompileOptions *options, const char *flag) {
+    bool is_on = name_of(flag) == flag + strlen("-f");
+    for_each_switch(row) {
+        if (!is_same_switch(flag, row->flag) || (row->kind == ALLOWS && is_on)) continue;
+        if (row->pass)
+            vec_push(options->arena, &options->pipeline.omitted_passes, row->pass);
+        else
+            *(bool *)((char *)options + row->member) = is_on == (row->kind == SETS_MEMBER);
     }
-    for (size_t i = 0; i < COUNT_OF(pass_switches); i++) {
-        if (strcmp(flag, pass_switches[i].flag) != 0) continue;
-        set_pass(options, pass_switches[i].pass, is_on);
-        is_known = true;
-    }
-    return is_known;
+}
+
+// A switch overrides what the level implies, wherever the two stand.
+void obey_switches(CompileOptions *options) {
+    options->pipeline = (PipelineOptions){0};
+    if (has_level_flag(options, "-Ofast")) obey_switch(options, "-ffast-math");
+    for_each(flag, options->switches) obey_switch(options, *flag);
+    options->frontend.no_builtins |= options->distrusts_a_builtin;
+    options->frontend.keeps_loops |= options->frontend.no_builtins;
 }
 
 StringVec macros_for_flags(const CompileOptions *options, bool is_shared) {
@@ -124,7 +151,7 @@ StringVec macros_for_flags(const CompileOptions *options, bool is_shared) {
         int value;
     } macros[] = {
         {"__STDC_HOSTED__", true, !options->no_library},
-        {"__OPTIMIZE__", options->level != LEVEL_O0 || options->claims_optimization, 1},
+        {"__OPTIMIZE__", options->level != LEVEL_O0 || has_level_flag(options, "-Og"), 1},
         {"__OPTIMIZE_SIZE__", options->level == LEVEL_OS, 1},
         {"__NO_INLINE__", options->level == LEVEL_O0 || options->pipeline.no_inlining, 1},
         {"__CHAR_UNSIGNED__", options->frontend.unsigned_char, 1},

@@ -4,8 +4,10 @@
 
 #include "driver/options.h"
 
-// Obeys -fNAME, -fno-NAME, -mNAME or -mno-NAME. Returns false if the flag is no switch that minicc acts on.
-bool apply_switch(CompileOptions *options, const char *flag);
+// Notes -fNAME, -fno-NAME, -mNAME or -mno-NAME. Returns false if the flag is no switch that minicc acts on.
+bool note_switch(CompileOptions *options, const char *flag);
+// Sets the members of the options that the noted switches ask for.
+void obey_switches(CompileOptions *options);
 
 // "NAME VALUE" for each macro, in the options' arena.
 StringVec macros_for_flags(const CompileOptions *options, bool is_shared);

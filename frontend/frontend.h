@@ -31,6 +31,8 @@ typedef struct {
     StringVec forced_includes;                                // -include
     const char *standard;                                     // what follows -std=, or null
     const char *visibility;                                   // what follows -fvisibility=, or null
+    const char *system_root;                                  // --sysroot, or null
+    bool trigraphs;                                           // -trigraphs
     bool no_standard_includes;                                // -nostdinc
     bool no_line_markers;                                     // -P
     bool is_preprocessed;                                     // a .i file

@@ -7,13 +7,16 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 typedef struct Temporary {
     struct Temporary *next;
-    pid_t owner; // a forked copy of the process leaves its parent's files alone
+    pid_t owner;      // a forked copy of the process leaves its parent's files alone
+    const char *home; // of a file that is set aside; or null
+    bool is_empty;    // there was no file to set aside
     char path[];
 } Temporary;
 
@@ -22,9 +25,18 @@ static const int ending_signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGPIPE, 
 static Temporary *temporaries;
 static volatile sig_atomic_t watched_child;
 
+static void undo(const Temporary *file) {
+    if (file->home && !file->is_empty) {
+        rename(file->path, file->home);
+        return;
+    }
+    if (file->home) unlink(file->home);
+    unlink(file->path);
+}
+
 static void remove_temporaries(void) {
     for (const Temporary *file = temporaries; file; file = file->next)
-        if (file->owner == getpid()) unlink(file->path);
+        if (file->owner == getpid()) undo(file);
 }
 
 static void end_by_signal(int number) {
@@ -72,13 +84,37 @@ int cleanup_create(const char *pattern, int suffix_length, const char **path) {
     return descriptor;
 }
 
-void cleanup_forget(const char *path) {
-    sigset_t before = block_signals();
+static Temporary **link_to(const char *path) {
     Temporary **link = &temporaries;
     while ((*link)->path != path) link = &(*link)->next;
-    Temporary *file = *link;
+    return link;
+}
+
+void cleanup_forget(const char *path) {
+    sigset_t before = block_signals();
+    Temporary **link = link_to(path), *file = *link;
     *link = file->next;
     free(file);
+    sigprocmask(SIG_SETMASK, &before, NULL);
+}
+
+bool cleanup_set_aside(const char *path, const char *home) {
+    sigset_t before = block_signals();
+    Temporary *file = *link_to(path);
+    file->is_empty = rename(home, path) != 0;
+    int error = errno;
+    if (!file->is_empty || error == ENOENT) file->home = home;
+    sigprocmask(SIG_SETMASK, &before, NULL);
+    errno = error;
+    return file->home;
+}
+
+void cleanup_settle(const char *path, bool keeps_new) {
+    sigset_t before = block_signals();
+    Temporary *file = *link_to(path);
+    if (keeps_new) file->home = NULL;
+    undo(file);
+    cleanup_forget(path);
     sigprocmask(SIG_SETMASK, &before, NULL);
 }
 

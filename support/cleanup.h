@@ -3,6 +3,7 @@
 #ifndef SUPPORT_CLEANUP_H
 #define SUPPORT_CLEANUP_H
 
+#include <stdbool.h>
 #include <sys/types.h>
 
 // Makes an empty file from a pattern for mkstemps, and returns its descriptor, or -1 with errno set.
@@ -10,6 +11,12 @@
 int cleanup_create(const char *pattern, int suffix_length, const char **path);
 // The file has been renamed or removed. `path` is a pointer that cleanup_create gave.
 void cleanup_forget(const char *path);
+
+// Moves the file `home`, if there is one, to the temporary `path`. Cleaning up then moves it back, in place of whatever
+// has been written there. Returns false with errno set if it cannot be moved.
+bool cleanup_set_aside(const char *path, const char *home);
+// Ends that, and forgets `path`: deletes either the old file or the new one.
+void cleanup_settle(const char *path, bool keeps_new);
 
 // The child to stop before the files are removed; 0 for none.
 void cleanup_watch_child(pid_t child);

@@ -72,13 +72,23 @@ static const char *link_target(Arena *arena, const char *path) {
     return path;
 }
 
-static FILE *open_beside(const char *path, const char **temporary) {
+static int create_beside(const char *path, const char **temporary) {
     Arena scratch = {0};
     const char *target = link_target(&scratch, path);
     const char *pattern = arena_format(&scratch, "%.*s.minicc-XXXXXX", (int)(file_name(target) - target), target);
     int descriptor = cleanup_create(pattern, 0, temporary);
     if (descriptor < 0) cannot_write(path);
     arena_release(&scratch);
+    return descriptor;
+}
+
+static bool is_special(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && !S_ISREG(status.st_mode);
+}
+
+static FILE *open_beside(const char *path, const char **temporary) {
+    int descriptor = create_beside(path, temporary);
     mode_t mask = umask(0);
     umask(mask);
     fchmod(descriptor, DEFFILEMODE & ~mask);
@@ -87,11 +97,15 @@ static FILE *open_beside(const char *path, const char **temporary) {
 
 Output output_open(const char *path) {
     Output output = {.path = path};
-    struct stat status;
     if (strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0) return (Output){stdout, "/dev/stdout", NULL};
     if (strcmp(path, "/dev/stderr") == 0) return (Output){stderr, path, NULL};
-    bool is_special = stat(path, &status) == 0 && !S_ISREG(status.st_mode);
-    output.stream = is_special ? fopen(path, "we") : open_beside(path, &output.temporary);
+    output.stream = is_special(path) ? fopen(path, "we") : open_beside(path, &output.temporary);
+    if (!output.stream) cannot_write(path);
+    return output;
+}
+
+Output output_append(const char *path) {
+    Output output = {fopen(path, "ae"), path, NULL};
     if (!output.stream) cannot_write(path);
     return output;
 }
@@ -119,6 +133,18 @@ void output_discard(Output *output) {
 }
 
 void output_finish(Output *output, bool is_good) { (is_good ? output_commit : output_discard)(output); }
+
+Replacement replacement_begin(Arena *arena, const char *path) {
+    if (is_special(path)) return (Replacement){path, NULL};
+    Replacement replacement = {link_target(arena, path), NULL};
+    close(create_beside(path, &replacement.old));
+    if (!cleanup_set_aside(replacement.old, replacement.path)) cannot_write(path);
+    return replacement;
+}
+
+void replacement_finish(const Replacement *replacement, bool is_good) {
+    if (replacement->old) cleanup_settle(replacement->old, is_good);
+}
 
 const char *temporary_file(const char *suffix) {
     const char *folder = getenv("TMPDIR"), *path = NULL;

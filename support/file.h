@@ -34,16 +34,25 @@ typedef struct {
 
 // Failure is fatal, here and in output_commit.
 Output output_open(const char *path);
-// Where another program should write, in place of `stream`.
-static inline const char *output_place(const Output *output) {
-    return output->temporary ? output->temporary : output->path;
-}
+// Adds to the end of a file, which other processes may be adding to as well. It is written directly.
+Output output_append(const char *path);
 // Checks that every write succeeded, and gives the file its name.
 void output_commit(Output *output);
 // Leaves the old file, or none.
 void output_discard(Output *output);
 // Commits it if it is good, and else discards it.
 void output_finish(Output *output, bool is_good);
+
+// A file that another program writes under its real name. The old one is put back if the process ends first.
+typedef struct {
+    const char *path; // where to write: the file's name, or that of the file that it is a symbolic link to
+    const char *old;  // the temporary name of the old file; null for a device or a pipe
+} Replacement;
+
+// Failure is fatal.
+Replacement replacement_begin(Arena *arena, const char *path);
+// Keeps the new file if it is good, and else leaves the old file, or none.
+void replacement_finish(const Replacement *replacement, bool is_good);
 
 // A new empty file in $TMPDIR whose name ends with `suffix`. It lasts until remove_temporary or the end of the process.
 const char *temporary_file(const char *suffix);

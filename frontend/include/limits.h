@@ -29,5 +29,9 @@
 #define LONG_LONG_MIN LLONG_MIN
 #define ULONG_LONG_MAX ULLONG_MAX
 #endif
+#if __STDC_HOSTED__
 #include_next <limits.h>
+#else
+#define MB_LEN_MAX 1
+#endif
 #endif

@@ -12,10 +12,6 @@
 #include <unistd.h>
 
 #define NO_SUCH_FILE UINT64_MAX
-#define BUILTIN_FOLDER "<minicc>"
-
-static const char *const system_folders[] = {BUILTIN_FOLDER, "/usr/local/include", "/usr/include/x86_64-linux-gnu",
-                                             "/usr/include"};
 
 static SourceFile *file_from_string(Preprocessor *pp, const Name *path, const char *string) {
     size_t size = strlen(string);
@@ -48,7 +44,7 @@ static SourceFile *read_source(Preprocessor *pp, const Name *path, int descripto
     if (contents.length >= 2 && (!memcmp(text, "\xff\xfe", 2) || !memcmp(text, "\xfe\xff", 2)))
         report_fatal(pp->diagnostics, at, "'%s' is encoded in UTF-16; save it as UTF-8", path->text);
     SourceFile *file = source_from_text(pp->arena, path, text, contents.length, pp->has_trigraphs);
-    file->identity = hash_mix(status.st_dev, status.st_ino) >> 1;
+    file->identity = file_identity(&status);
     return file;
 }
 
@@ -164,16 +160,6 @@ bool read_header_name(Preprocessor *pp, Token *token, HeaderName *name) {
     return false;
 }
 
-// As in gcc, naming a system folder with -I does not move it ahead of the built-in headers.
-static void add_folders(Preprocessor *pp, const StringVec *paths, bool is_system) {
-    for_each(path, *paths) {
-        bool is_standard = false;
-        for (size_t i = 0; i < COUNT_OF(system_folders); i++) is_standard |= !strcmp(*path, system_folders[i]);
-        if (!is_standard || pp->options->no_standard_includes)
-            vec_push(pp->arena, &pp->folders, (SearchFolder){*path, is_system});
-    }
-}
-
 static void append_text(Preprocessor *pp, ByteVec *text, const char *more) {
     bytes_append(pp->arena, text, more, strlen(more));
 }
@@ -203,18 +189,12 @@ void start_preprocessor(Preprocessor *pp, const char *path) {
     const FrontendOptions *options = pp->options;
     Standard standard = standard_named(options->standard);
     bool is_input = !strcmp(path, "-");
-    pp->has_trigraphs = standard.is_strict && !options->is_preprocessed;
+    pp->has_trigraphs = (standard.is_strict || options->trigraphs) && !options->is_preprocessed;
     pp->main_path = intern_string(is_input ? "<stdin>" : path);
     pp->defined_name = intern_string("defined");
     pp->variadic_name = intern_string("__VA_ARGS__");
     pp->optional_name = intern_string("__VA_OPT__");
-    add_folders(pp, &options->quote_folders, false);
-    pp->first_angle_folder = pp->folders.count;
-    add_folders(pp, &options->include_folders, false);
-    add_folders(pp, &options->system_folders, true);
-    for (size_t i = 0; i < COUNT_OF(system_folders) && !options->no_standard_includes; i++)
-        vec_push(pp->arena, &pp->folders, (SearchFolder){system_folders[i], true});
-    add_folders(pp, &options->last_folders, true);
+    choose_header_folders(pp);
 
     int descriptor = is_input ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
     enter_file(pp, (Found){.file = read_source(pp, pp->main_path, descriptor, true, 0)}, 0);

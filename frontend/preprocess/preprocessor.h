@@ -7,6 +7,7 @@
 #include "support/map.h"
 
 #include <stdio.h>
+#include <sys/stat.h>
 
 #define BUILTIN_MACROS(X)                     \
     X(FILE, "__FILE__")                       \
@@ -147,6 +148,15 @@ void expect_end_of_line(Preprocessor *pp, const Token *token);
 
 // condition.c. Evaluates the tokens of an #if.
 bool evaluate_condition(Preprocessor *pp, const Token *tokens, uint32_t count);
+
+// folders.c
+#define BUILTIN_FOLDER "<minicc>"
+// Fills in `folders` and `first_angle_folder`.
+void choose_header_folders(Preprocessor *pp);
+// A key for a Map that is the same for every path to one file.
+static inline uint64_t file_identity(const struct stat *status) {
+    return hash_mix(status->st_dev, status->st_ino) >> 1;
+}
 
 // include.c
 typedef struct {

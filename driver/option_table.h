@@ -1,0 +1,24 @@
+// The table of the options that `compile` obeys.
+#ifndef DRIVER_OPTION_TABLE_H
+#define DRIVER_OPTION_TABLE_H
+
+#include "driver/options.h"
+
+typedef struct Option Option;
+
+struct Option {
+    const char *name;     // null for a heading
+    const char *argument; // its name in the help; null if the option takes none
+    void (*apply)(CompileOptions *options, const Option *option, const char *argument); // null for a switch
+    size_t member; // the offset of what it sets
+    int setting;
+    const char *help; // null to keep a rare spelling out of the help
+};
+
+extern const Option option_table[];
+extern const uint32_t option_count;
+
+#define for_each_option(option) \
+    for (const Option *option = option_table; option != option_table + option_count; option++)
+
+#endif
