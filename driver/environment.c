@@ -19,7 +19,8 @@ void add_search_path(Arena *arena, StringVec *folders, const char *variable) {
 void add_implied_header_folders(const CompileOptions *options, FrontendOptions *frontend) {
     Arena *arena = options->arena;
     StringVec system_folders = {0};
-    for_each(folder, options->tool_folders) vec_push(arena, &system_folders, arena_format(arena, "%s/include", *folder));
+    for_each(folder, options->tool_folders)
+        vec_push(arena, &system_folders, arena_format(arena, "%s/include", *folder));
     for_each(folder, frontend->system_folders) vec_push(arena, &system_folders, *folder);
     frontend->system_folders = system_folders;
     add_search_path(arena, &frontend->include_folders, "CPATH");

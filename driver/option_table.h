@@ -10,7 +10,7 @@ struct Option {
     const char *name;     // null for a heading
     const char *argument; // its name in the help; null if the option takes none
     void (*apply)(CompileOptions *options, const Option *option, const char *argument); // null for a switch
-    size_t member; // the offset of what it sets
+    size_t member;                                                                      // the offset of what it sets
     int setting;
     const char *help; // null to keep a rare spelling out of the help
 };

@@ -23,6 +23,7 @@ typedef struct {
     IndexVec line_starts; // empty until needed
     const Name *guard;    // while this macro is defined, including the file does nothing
     uint64_t identity;    // device and inode
+    int64_t modified;     // in seconds since 1970
     bool is_builtin, was_included;
 } SourceFile;
 

@@ -47,9 +47,13 @@ static bool give_number(Token *token, uint32_t value) {
 }
 
 // SOURCE_DATE_EPOCH fixes the time, for builds that must be reproducible.
-static bool give_time(Token *token, const char *format) {
+static bool give_time(Preprocessor *pp, Token *token, time_t now, const char *format) {
+    static const time_t end_of_year_9999 = 253402300799;
     const char *epoch = getenv("SOURCE_DATE_EPOCH");
-    time_t now = epoch ? (time_t)strtoll(epoch, NULL, 10) : time(NULL);
+    char *end = NULL;
+    if (epoch) now = (time_t)strtoll(epoch, &end, 10);
+    if (epoch && (end == epoch || *end || now < 0 || now > end_of_year_9999))
+        report_fatal(pp->diagnostics, token->at, "SOURCE_DATE_EPOCH must be a number of seconds, and not '%s'", epoch);
     struct tm parts = {0};
     char text[64] = "";
     if ((epoch ? gmtime_r : localtime_r)(&now, &parts)) strftime(text, sizeof text, format, &parts);
@@ -58,17 +62,31 @@ static bool give_time(Token *token, const char *format) {
 
 // Reads a token of the operator's parenthesized operand. One of the wrong kind is reported and left to be read again.
 static bool expect(Preprocessor *pp, const Token *name, Token *token, int kind, const char *what) {
-    (kind == TOKEN_NAME ? next_unexpanded : next_token)(pp, token);
+    next_token(pp, token);
     if (token->kind == kind) return true;
     report_error(pp->diagnostics, name->at, "expected %s in '%s'", what, name->name->text);
     vec_push(pp->arena, &pp->pending, *token);
     return false;
 }
 
-static bool read_operand(Preprocessor *pp, const Token *name, Token *operand, int kind, const char *what) {
-    Token mark;
-    return expect(pp, name, &mark, '(', "'('") && expect(pp, name, operand, kind, what) &&
-           expect(pp, name, &mark, ')', "')'");
+// The operand of __has_attribute or __has_builtin. A macro is expanded unless its own name is the answer, since
+// programs define `noreturn` and `packed`. An attribute may be written `gnu::packed`.
+static bool test_name(Preprocessor *pp, const Token *name, bool (*is_known)(const Name *)) {
+    Token operand, mark;
+    if (!expect(pp, name, &mark, '(', "'('")) return false;
+    next_unexpanded(pp, &operand);
+    if (operand.kind == TOKEN_NAME && is_known(operand.name)) operand.flags |= NEVER_EXPAND;
+    vec_push(pp->arena, &pp->pending, operand);
+    if (!expect(pp, name, &operand, TOKEN_NAME, "a name")) return false;
+    next_token(pp, &mark);
+    bool is_ours = true;
+    if (mark.kind == ':') {
+        is_ours = !strcmp(operand.name->text, "gnu") || !strcmp(operand.name->text, "__gnu__");
+        if (!expect(pp, name, &mark, ':', "'::'") || !expect(pp, name, &operand, TOKEN_NAME, "a name")) return false;
+    } else {
+        vec_push(pp->arena, &pp->pending, mark);
+    }
+    return expect(pp, name, &mark, ')', "')'") && is_ours && is_known(operand.name);
 }
 
 static bool test_header(Preprocessor *pp, const Token *name, bool is_next) {
@@ -83,23 +101,17 @@ static bool test_header(Preprocessor *pp, const Token *name, bool is_next) {
 }
 
 static bool apply_pragma_operator(Preprocessor *pp, Token *token) {
-    Token string;
-    if (!read_operand(pp, token, &string, TOKEN_STRING, "a string literal")) return false;
-    char *text = arena_take(pp->arena, string.name->length), *end = text;
-    for (const char *next = strchr(string.name->text, '"') + 1; next[1]; next++) {
-        next += next[0] == '\\' && (next[1] == '"' || next[1] == '\\') && next[2];
-        *end++ = *next;
-    }
-    return obey_pragma(pp, intern(text, (size_t)(end - text)), token);
+    Token string, mark;
+    return expect(pp, token, &mark, '(', "'('") && expect(pp, token, &string, TOKEN_STRING, "a string literal") &&
+           expect(pp, token, &mark, ')', "')'") && obey_pragma_operator(pp, &string, token);
 }
 
 static bool apply_operator(Preprocessor *pp, BuiltinMacro builtin, Token *token) {
-    Token operand;
     if (builtin == MACRO_PRAGMA) return apply_pragma_operator(pp, token);
     if (builtin == MACRO_HAS_INCLUDE || builtin == MACRO_HAS_INCLUDE_NEXT)
         return give_number(token, test_header(pp, token, builtin == MACRO_HAS_INCLUDE_NEXT));
-    return give_number(token, read_operand(pp, token, &operand, TOKEN_NAME, "a name") &&
-                                  (builtin == MACRO_HAS_BUILTIN ? is_known_builtin : is_known_attribute)(operand.name));
+    return give_number(token,
+                       test_name(pp, token, builtin == MACRO_HAS_BUILTIN ? is_known_builtin : is_known_attribute));
 }
 
 bool expand_builtin_macro(Preprocessor *pp, BuiltinMacro builtin, Token *token) {
@@ -111,13 +123,15 @@ bool expand_builtin_macro(Preprocessor *pp, BuiltinMacro builtin, Token *token) 
     case MACRO_BASE_FILE:
         return give_string(token, map_prefix(pp->arena, pp->options->prefix_maps, pp->main_path->text));
     case MACRO_LINE: return give_number(token, sources_place(pp->sources, token->at).line);
-    case MACRO_DATE: return give_time(token, "%b %e %Y");
-    case MACRO_TIME: return give_time(token, "%T");
-    case MACRO_TIMESTAMP: return give_time(token, "%a %b %e %T %Y");
+    case MACRO_DATE: return give_time(pp, token, time(NULL), "%b %e %Y");
+    case MACRO_TIME: return give_time(pp, token, time(NULL), "%T");
+    case MACRO_TIMESTAMP: return give_time(pp, token, vec_last(pp->files).inclusion->file->modified, "%a %b %e %T %Y");
     case MACRO_COUNTER: return give_number(token, pp->counter++);
     case MACRO_INCLUDE_LEVEL: return give_number(token, pp->files.count - 1);
     default: break;
     }
+    // In a macro's argument a pragma waits, to act where the argument is put, and as often.
+    if (builtin == MACRO_PRAGMA && pp->nesting) return true;
     if (++pp->nesting > MAX_MACRO_NESTING)
         report_limit(pp->diagnostics, token->at, "the nesting of macro calls", MAX_MACRO_NESTING);
     bool gives_token = apply_operator(pp, builtin, token);

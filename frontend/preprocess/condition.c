@@ -64,6 +64,8 @@ static Integer evaluate_constant(Evaluator *evaluator) {
         Encoding encoding = literal_encoding(token);
         result = (Integer){(uint64_t)read_character(evaluator->pp->diagnostics, token),
                            encoding == ENCODING_UTF16 || encoding == ENCODING_UTF32};
+        bool is_one_char = encoding == ENCODING_PLAIN && (int64_t)result.bits == (int8_t)result.bits;
+        if (is_one_char && evaluator->pp->options->unsigned_char) result = (Integer){(uint8_t)result.bits, true};
     } else if (token->kind != TOKEN_NAME) {
         return fail(evaluator, "a value");
     }

@@ -70,7 +70,8 @@ static Token body_token(Preprocessor *pp, const Macro *macro, Token token) {
     else if (token.name == pp->optional_name && macro->is_variadic)
         token.kind = TOKEN_OPTIONAL;
     else if (token.name == pp->variadic_name)
-        refuse(pp, &token, "'__VA_ARGS__' may appear only in a macro with '...'");
+        report_warning(pp->diagnostics, WARN_EXTRA_TOKENS, token.at,
+                       "'__VA_ARGS__' may appear only in a macro with '...'");
     return token;
 }
 
@@ -90,15 +91,20 @@ static bool read_body(Preprocessor *pp, Macro *macro, const Token *tokens) {
         }
         if (token.kind == '#' && macro->takes_arguments) {
             token = body_token(pp, macro, next[1]);
-            if (token.kind < TOKEN_PARAMETER) return refuse(pp, next, "'#' is not followed by a macro parameter");
+            if (token.kind < TOKEN_OPTIONAL) return refuse(pp, next, "'#' is not followed by a macro parameter");
             token.flags = next++->flags | STRINGIFY;
-        } else if (token.kind == TOKEN_OPTIONAL) {
-            if (open_parentheses++ || (++next)->kind != '(') return refuse(pp, &token, "malformed '__VA_OPT__'");
+        }
+        if (token.kind == TOKEN_OPTIONAL) {
+            if (open_parentheses++ || (++next)->kind != '(' || next[1].kind == TOKEN_PASTE)
+                return refuse(pp, &token, "malformed '__VA_OPT__'");
         } else if (open_parentheses && token.kind == '(') {
             open_parentheses++;
         } else if (open_parentheses && token.kind == ')' && --open_parentheses == 0) {
+            if (next[-1].kind == TOKEN_PASTE) return refuse(pp, next - 1, "malformed '__VA_OPT__'");
             token.kind = TOKEN_END_OF_OPTIONAL;
+            token.flags = 0;
         }
+        if (macro->length && body[macro->length - 1].kind == TOKEN_OPTIONAL) token.flags &= (uint16_t)~AFTER_SPACE;
         macro->has_operators |= token.kind >= TOKEN_OPTIONAL;
         if (token.kind >= TOKEN_OPTIONAL)
             macro->used_parameters |=

@@ -24,6 +24,7 @@
     X(ERROR, "error")               \
     X(WARNING, "warning")           \
     X(PRAGMA, "pragma")             \
+    X(SCCS, "sccs")                 \
     X(IDENT, "ident")
 
 typedef enum {
@@ -52,12 +53,19 @@ static Directive read_directive_name(Preprocessor *pp, Token *name) {
 }
 
 // Appends the rest of the line to `line`, and returns the number of tokens before the newline.
-static uint32_t read_line(Preprocessor *pp) {
+static uint32_t read_unchecked_line(Preprocessor *pp) {
     do {
         vec_reserve(pp->arena, &pp->line, 1);
         lexer_next(pp->lexer, &pp->line.items[pp->line.count++]);
     } while (vec_last(pp->line).kind != TOKEN_NEWLINE);
     return pp->line.count - 1;
+}
+
+// The same for a directive in which names mean macros or code.
+static uint32_t read_line(Preprocessor *pp) {
+    uint32_t count = read_unchecked_line(pp);
+    for (uint32_t i = 0; i < count && pp->poisoned.count; i++) refuse_if_poisoned(pp, &pp->line.items[i]);
+    return count;
 }
 
 void expect_end_of_line(Preprocessor *pp, const Token *token) {
@@ -212,48 +220,6 @@ static void obey_line(Preprocessor *pp, bool is_marker) {
     mark_line(pp, line, place.path, place.is_system);
 }
 
-// The name in `push_macro("name")`, or null if the text is not that pragma.
-static const Name *pragma_macro_name(const Name *text, const char *pragma) {
-    const char *start = strchr(text->text, '"'), *end = strrchr(text->text, '"');
-    return !strncmp(text->text, pragma, strlen(pragma)) && start != end ? intern(start + 1, (size_t)(end - start - 1))
-                                                                        : NULL;
-}
-
-static void push_macro(Preprocessor *pp, const Name *name) {
-    Macro *macro = find_macro(pp, name);
-    vec_push(pp->arena, &pp->pushed_macros,
-             macro ? macro : arena_copy(pp->arena, &(Macro){.name = name}, sizeof(Macro)));
-}
-
-static void pop_macro(Preprocessor *pp, const Name *name) {
-    for (uint32_t i = pp->pushed_macros.count; i-- > 0;) {
-        Macro **saved = &pp->pushed_macros.items[i];
-        if ((*saved)->name != name) continue;
-        (*saved)->is_expanding = false;
-        set_macro(pp, name, (*saved)->at || (*saved)->builtin ? *saved : NULL);
-        memmove((void *)saved, (void *)(saved + 1), (--pp->pushed_macros.count - i) * sizeof(Macro *));
-        return;
-    }
-}
-
-bool obey_pragma(Preprocessor *pp, const Name *text, Token *token) {
-    Inclusion *inclusion = vec_last(pp->files).inclusion;
-    const Name *name;
-    if (!strcmp(text->text, "once")) {
-        map_put(pp->arena, &pp->included_once, inclusion->file->identity, true);
-    } else if (!strcmp(text->text, "GCC system_header")) {
-        inclusion->is_system |= pp->files.count > 1;
-    } else if ((name = pragma_macro_name(text, "push_macro"))) {
-        push_macro(pp, name);
-    } else if ((name = pragma_macro_name(text, "pop_macro"))) {
-        pop_macro(pp, name);
-    } else {
-        *token = (Token){text, token->at, TOKEN_PRAGMA, token->flags};
-        return true;
-    }
-    return false;
-}
-
 static void refuse_directive(Preprocessor *pp, const Token *name) {
     Suggestion suggestion = {.typed = token_text(name)};
     for (size_t i = 0; i < COUNT_OF(directive_names); i++) suggest(&suggestion, directive_names[i]);
@@ -262,7 +228,7 @@ static void refuse_directive(Preprocessor *pp, const Token *name) {
 }
 
 static const Name *read_line_as_text(Preprocessor *pp) {
-    uint32_t count = read_line(pp);
+    uint32_t count = read_unchecked_line(pp);
     return spell_tokens(pp, pp->line.items, count, false);
 }
 
@@ -297,7 +263,8 @@ bool obey_directive(Preprocessor *pp, Token *token) {
     case DIRECTIVE_WARNING:
         report_warning(pp->diagnostics, WARN_CPP, name.at, "#warning %s", read_line_as_text(pp)->text);
         break;
-    case DIRECTIVE_PRAGMA: return obey_pragma(pp, read_line_as_text(pp), token);
+    case DIRECTIVE_PRAGMA: read_unchecked_line(pp); return obey_pragma(pp, pp->line, token);
+    case DIRECTIVE_SCCS:
     case DIRECTIVE_IDENT: lexer_skip_line(pp->lexer); break;
     case DIRECTIVE_UNKNOWN:
         if (name.kind == TOKEN_NUMBER) {

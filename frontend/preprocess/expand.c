@@ -9,6 +9,7 @@
 enum { SPACING = AFTER_SPACE | STARTS_LINE };
 // Where variable arguments start that are left out, as against empty.
 static const uint32_t LEFT_OUT = UINT32_MAX;
+static const uint32_t NOWHERE = UINT32_MAX;
 
 static inline void next_from_file(Preprocessor *pp, Token *token) {
     pp->effort = 0;
@@ -20,6 +21,7 @@ static inline void next_from_file(Preprocessor *pp, Token *token) {
             if (obey_directive(pp, token)) return;
         } else {
             vec_last(pp->files).is_started = true;
+            if (pp->poisoned.count) refuse_if_poisoned(pp, token);
             return;
         }
     }
@@ -35,16 +37,16 @@ static inline void pop_token(Preprocessor *pp, Token *token) {
             return;
         }
         if (macro) macro->is_expanding = false;
-        pp->carried_flags |= token->flags;
+        pp->owes_space |= token->flags != 0;
     }
     next_from_file(pp, token);
 }
 
 static inline void read_token(Preprocessor *pp, Token *token) {
     pop_token(pp, token);
-    if (!pp->carried_flags) return;
-    token->flags |= pp->carried_flags;
-    pp->carried_flags = 0;
+    if (!pp->owes_space) return;
+    token->flags |= AFTER_SPACE;
+    pp->owes_space = false;
 }
 
 void next_unexpanded(Preprocessor *pp, Token *token) { read_token(pp, token); }
@@ -122,11 +124,13 @@ static void paste(Preprocessor *pp, Token *left, const Token *right, Location at
         is_valid = lexer_cursor(lexer) == text + length;
     }
     arena_release(&arena);
-    if (is_valid)
-        *left = (Token){joined.name, at, joined.kind, left->flags & SPACING};
-    else
+    if (!is_valid) {
         report_error(pp->diagnostics, at, "pasting '%s' and '%s' does not give a valid token", first->text,
                      second->text);
+        return;
+    }
+    *left = (Token){joined.name, at, joined.kind, left->flags & SPACING};
+    if (pp->poisoned.count) refuse_if_poisoned(pp, left);
 }
 
 static bool check_argument_count(Preprocessor *pp, const Macro *macro, const Token *name, uint32_t count) {
@@ -141,7 +145,8 @@ static bool check_argument_count(Preprocessor *pp, const Macro *macro, const Tok
 
 // The argument of an assertion or a trace that is switched off need not even be turned into tokens.
 static void skip_if_unused(Preprocessor *pp, const Macro *macro, uint32_t index) {
-    if (!pp->pending.count && index < macro->parameter_count && !(macro->used_parameters & parameter_bit(index)))
+    if (pp->pending.count || pp->poisoned.count) return;
+    if (index < macro->parameter_count && !(macro->used_parameters & parameter_bit(index)))
         lexer_skip_argument(pp->lexer);
 }
 
@@ -251,10 +256,19 @@ static void join_comma(Preprocessor *pp, const Macro *macro, TokenRange rest, Jo
     if (rest.count) joint->spacing = pp->work.items[rest.start].flags & SPACING;
 }
 
+// `#__VA_OPT__(...)`: what has been built from `start` on gives way to its spelling.
+static void stringify_optional(Preprocessor *pp, Joint *joint, uint32_t start, Location at) {
+    vec_reserve(pp->arena, &pp->work, 1);
+    Token string = {spell_tokens(pp, pp->work.items + start, pp->work.count - start, true), at, TOKEN_STRING, 0};
+    pp->work.count = start;
+    append_tokens(pp, joint, &string, 1, at);
+}
+
 // Builds the replacement on top of `work`. Returns the spacing that no token has taken.
 static uint16_t substitute(Preprocessor *pp, const Macro *macro, const MacroArgument *arguments, Location base,
                            const Token *name) {
-    Joint joint = {0};
+    Joint joint = {0}, outside = {0};
+    uint32_t stringified = NOWHERE; // where the contents of a `#__VA_OPT__(` start in `work`
     for (uint32_t i = 0; i < macro->length; i++) {
         Token token = macro->body[i];
         token.at = body_location(base, i, name);
@@ -267,8 +281,14 @@ static uint16_t substitute(Preprocessor *pp, const Macro *macro, const MacroArgu
             append_tokens(pp, &joint, &token, 1, token.at);
         } else if (token.kind == TOKEN_OPTIONAL) {
             if (!joint.is_pasting) joint.has_left = false;
-            if (arguments[macro->parameter_count - 1].expanded.count) continue;
-            while (macro->body[i].kind != TOKEN_END_OF_OPTIONAL) i++;
+            if (token.flags & STRINGIFY) outside = joint, joint = (Joint){0}, stringified = pp->work.count;
+            if (!arguments[macro->parameter_count - 1].expanded.count)
+                while (macro->body[i + 1].kind != TOKEN_END_OF_OPTIONAL) i++;
+            continue;
+        } else if (token.kind == TOKEN_END_OF_OPTIONAL && stringified != NOWHERE) {
+            joint = outside;
+            stringify_optional(pp, &joint, stringified, token.at);
+            stringified = NOWHERE;
         } else if (token.kind >= TOKEN_PARAMETER) {
             uint32_t number = token.kind - TOKEN_PARAMETER;
             MacroArgument argument =
@@ -282,7 +302,7 @@ static uint16_t substitute(Preprocessor *pp, const Macro *macro, const MacroArgu
                 token = (Token){spell_tokens(pp, tokens, range.count, true), token.at, TOKEN_STRING, 0};
                 tokens = &token;
                 range.count = 1;
-            } else if (joint.is_pasting && macro->body[i - 1].kind == ',' && macro->is_variadic &&
+            } else if (joint.is_pasting && joint.has_left && vec_last(pp->work).kind == ',' && macro->is_variadic &&
                        number + 1 == macro->parameter_count) {
                 join_comma(pp, macro, range, &joint);
             }
@@ -305,7 +325,7 @@ static void push_replacement(Preprocessor *pp, Macro *macro, const Token *name, 
         count = pp->work.count - start;
     }
     if (count == 0) {
-        pp->carried_flags |= space_after | (name->flags & SPACING);
+        pp->owes_space |= space_after || name->flags & SPACING;
         return;
     }
     Token *first =
@@ -343,12 +363,16 @@ __attribute__((noinline)) static bool expand_macro(Preprocessor *pp, Macro *macr
     return true;
 }
 
+static inline bool expand(Preprocessor *pp, Token *token) {
+    if (token->kind != TOKEN_NAME) return false;
+    Macro *macro = find_macro(pp, token->name);
+    if (!macro || token->flags & NEVER_EXPAND) return false;
+    return macro->builtin ? !expand_builtin_macro(pp, macro->builtin, token) : expand_macro(pp, macro, token);
+}
+
+bool expand_token(Preprocessor *pp, Token *token) { return expand(pp, token); }
+
 void next_token(Preprocessor *pp, Token *token) {
-    for (;;) {
-        read_token(pp, token);
-        if (token->kind != TOKEN_NAME) return;
-        Macro *macro = find_macro(pp, token->name);
-        if (!macro || token->flags & NEVER_EXPAND) return;
-        if (macro->builtin ? expand_builtin_macro(pp, macro->builtin, token) : !expand_macro(pp, macro, token)) return;
-    }
+    do read_token(pp, token);
+    while (expand(pp, token));
 }

@@ -44,6 +44,7 @@ static SourceFile *read_source(Preprocessor *pp, const Name *path, int descripto
     if (contents.length >= 2 && (!memcmp(text, "\xff\xfe", 2) || !memcmp(text, "\xfe\xff", 2)))
         report_fatal(pp->diagnostics, at, "'%s' is encoded in UTF-16; save it as UTF-8", path->text);
     SourceFile *file = source_from_text(pp->arena, path, text, contents.length, pp->has_trigraphs);
+    file->modified = status.st_mtime;
     file->identity = file_identity(&status);
     return file;
 }
@@ -121,6 +122,12 @@ static _Noreturn void report_missing_header(Preprocessor *pp, const char *name, 
                                               : did_you_mean(&suggestion));
 }
 
+const SourceFile *require_header(Preprocessor *pp, HeaderName name, Location at) {
+    const SourceFile *file = search(pp, name, false, at).file;
+    if (!file) report_missing_header(pp, name.text, at);
+    return file;
+}
+
 void include_header(Preprocessor *pp, HeaderName name, bool is_next, Location at) {
     Found found = search(pp, name, is_next, at);
     if (!found.file) report_missing_header(pp, name.text, at);
@@ -147,8 +154,9 @@ bool read_header_name(Preprocessor *pp, Token *token, HeaderName *name) {
     Location at = token->at;
     TokenVec parts = {0};
     if (token->kind == '<') {
-        for (next_token(pp, token); token->kind != TOKEN_END_OF_LIST && token->kind != TOKEN_END;
-             next_token(pp, token)) {
+        // Unless a macro made it, <linux/types.h> means just that, although `linux` is a macro.
+        void (*next)(Preprocessor *, Token *) = is_in_macro(at) ? next_token : next_unexpanded;
+        for (next(pp, token); token->kind != TOKEN_END_OF_LIST && token->kind != TOKEN_END; next(pp, token)) {
             if (token->kind == '>') {
                 *name = (HeaderName){spell_tokens(pp, parts.items, parts.count, false)->text, true};
                 return true;

@@ -77,12 +77,13 @@ typedef struct {
     TokenVec pending; // tokens to read before the file's, the next one last
     TokenVec work;    // a stack of token lists that are being built
     Vec(MacroArgument) arguments;
-    uint32_t nesting;       // of macro calls in arguments
-    uint32_t effort;        // tokens handled since the last one from a file
-    uint16_t carried_flags; // the spacing of a macro that expanded to nothing
-    uint32_t counter;       // __COUNTER__
+    uint32_t nesting; // of macro calls in arguments
+    uint32_t effort;  // tokens handled since the last one from a file
+    bool owes_space;  // to the next token, from a macro or argument that expanded to nothing
+    uint32_t counter; // __COUNTER__
     bool has_trigraphs;
     Vec(Macro *) pushed_macros; // by #pragma push_macro; one without a location stands for "not defined"
+    Map poisoned;               // name id to the location of its #pragma GCC poison
 
     Lexer *lexer; // of the innermost file
     Vec(OpenFile) files;
@@ -128,6 +129,8 @@ bool expect_macro_name(Preprocessor *pp, const Token *token);
 // expand.c
 // The next token, even if it names a macro.
 void next_unexpanded(Preprocessor *pp, Token *token);
+// If the token starts a use of a macro, makes its replacement the next to be read. Returns whether `token` is gone.
+bool expand_token(Preprocessor *pp, Token *token);
 // Makes `count` tokens the next to be read, followed by a TOKEN_END_OF_LIST located at `end`.
 void push_list(Preprocessor *pp, const Token *tokens, uint32_t count, Location end);
 // The spellings of the tokens, one space apart where they were apart. `quoted` makes a string literal of them.
@@ -140,11 +143,16 @@ bool expand_builtin_macro(Preprocessor *pp, BuiltinMacro builtin, Token *token);
 // A string literal whose value is the text.
 const Name *quote_text(const char *text);
 
-// directive.c. Both return true if they leave a token for the parser in `token`.
+// directive.c. Returns true if it leaves a token for the parser in `token`.
 bool obey_directive(Preprocessor *pp, Token *token);
-bool obey_pragma(Preprocessor *pp, const Name *text, Token *token);
 // Warns if the directive goes on with this token.
 void expect_end_of_line(Preprocessor *pp, const Token *token);
+
+// pragma.c. The first two return true if they leave a token for the parser in `token`.
+bool obey_pragma(Preprocessor *pp, TokenVec line, Token *token);
+bool obey_pragma_operator(Preprocessor *pp, const Token *string, Token *token);
+// Reports a name that `#pragma GCC poison` has forbidden.
+void refuse_if_poisoned(Preprocessor *pp, const Token *token);
 
 // condition.c. Evaluates the tokens of an #if.
 bool evaluate_condition(Preprocessor *pp, const Token *tokens, uint32_t count);
@@ -168,6 +176,8 @@ typedef struct {
 bool read_header_name(Preprocessor *pp, Token *token, HeaderName *name);
 // `is_next` asks for the search of #include_next.
 bool has_header(Preprocessor *pp, HeaderName name, bool is_next);
+// A missing one is fatal.
+const SourceFile *require_header(Preprocessor *pp, HeaderName name, Location at);
 void include_header(Preprocessor *pp, HeaderName name, bool is_next, Location at);
 // Returns false at the end of the main file.
 bool close_file(Preprocessor *pp);

@@ -1,5 +1,9 @@
-// Preprocessed text. Each token goes on the line that it came from, so that messages about the output still point
-// into the original files, and two tokens are kept apart wherever they could be read back as one.
+// Preprocessed text, laid out as gcc lays it out, since builds run sed over it. A line of the source gives a line of
+// output, indented as it was, and the whole expansion of a macro stands where its name stood. Two tokens are kept
+// apart wherever they could be read back as one.
+//
+// With line markers, messages about the output must point into the original files. So what follows a comment, a
+// backslash or a macro call that spans lines moves down to its own line; under -P it does not.
 #include "frontend/preprocess/preprocessor.h"
 
 #include <ctype.h>
@@ -12,6 +16,7 @@ typedef struct {
     const Name *path;
     uint32_t line;
     bool is_line_empty;
+    Token previous; // on this line; its kind is 0 if there is none
     uint32_t named_inclusions;
 } Printer;
 
@@ -19,6 +24,7 @@ static void end_line(Printer *printer) {
     putc_unlocked('\n', printer->out);
     printer->line++;
     printer->is_line_empty = true;
+    printer->previous = (Token){0};
 }
 
 static void move_to(Printer *printer, const Place *place) {
@@ -45,37 +51,69 @@ static void name_new_files(Printer *printer, const Sources *sources) {
 }
 
 static bool could_merge(const Token *left, const Token *right) {
+    static const char longer[] = " ++ -- -> << >> && || ## // /* <: :> <% %> %: %:% :: .. "
+                                 "+= -= *= /= %= &= |= ^= <= >= == != <<= >>= ";
     const Name *spelling = token_spelling(left);
-    unsigned char last = (unsigned char)spelling->text[spelling->length - 1], first = (unsigned char)*token_text(right);
-    if (left->kind == TOKEN_NUMBER && (first == '.' || (strchr("eEpP", last) && strchr("+-", first)))) return true;
-    if (left->kind == TOKEN_NAME || left->kind == TOKEN_NUMBER) return !ispunct(first) || strchr("_$\"'\\", first);
-    if (last == '.') return first == '.' || isdigit(first);
-    if (first == '=') return strchr("+-*/%&|^<>=!", last);
-    static const char pairs[] = "++ -- -> << >> && || ## // /* <: :> <% %> %: :%";
-    return strstr(pairs, (char[]){(char)last, (char)first, '\0'});
+    unsigned char first = (unsigned char)*token_text(right);
+    bool is_word = !ispunct(first) || first == '_' || first == '$';
+    if (left->kind == TOKEN_NUMBER) return is_word || strchr(".+-'", first);
+    if (left->kind == TOKEN_NAME) return is_word || first == '"' || first == '\'';
+    if (left->kind == TOKEN_OTHER) return *spelling->text == '\\' && right->kind == TOKEN_NAME;
+    if (left->kind == '.' && isdigit(first)) return true;
+    if (is_word || spelling->length > 2) return false;
+    char joined[sizeof " <<= "] = " ";
+    memcpy(stpcpy(joined + 1, spelling->text), (char[]){(char)first, ' '}, 2);
+    return strstr(longer, joined);
+}
+
+// Tokens that were written side by side have been read as two already.
+static bool were_neighbours(const Sources *sources, const Token *left, const Token *right) {
+    bool is_one_text = is_in_macro(left->at) ? right->at == left->at + 1 : !is_in_macro(right->at);
+    return is_one_text &&
+           spelling_location(sources, left->at) + token_spelling(left)->length == spelling_location(sources, right->at);
+}
+
+// Goes to the place of a token that is read from a file, and not from a macro. The space before it is left to it.
+static void follow_source(Printer *printer, const Place *place, Token *token) {
+    bool is_elsewhere = place->path != printer->path || place->line != printer->line;
+    if (!(token->flags & STARTS_LINE) && !(printer->has_markers && is_elsewhere)) return;
+    if (!printer->is_line_empty) end_line(printer);
+    move_to(printer, place);
+    token->flags = (token->flags & NEVER_EXPAND) | (place->column > 1 ? AFTER_SPACE : 0);
+    if (token->kind == TOKEN_PRAGMA) return;
+    fprintf(printer->out, "%*s", (int)MAX(place->column, 2) - 2, "");
+    printer->is_line_empty = false;
+}
+
+static void print_token(Printer *printer, const Sources *sources, const Place *place, const Token *token) {
+    if (token->kind == TOKEN_PRAGMA && !printer->is_line_empty) end_line(printer);
+    if (printer->is_line_empty) move_to(printer, place);
+    if (token->kind == TOKEN_PRAGMA) {
+        fprintf(printer->out, "#pragma %s", token->name->text);
+        end_line(printer);
+        return;
+    }
+    const Token *previous = &printer->previous;
+    bool looks_like_directive = !previous->kind && token->kind == '#';
+    if (token->flags & AFTER_SPACE || looks_like_directive ||
+        (previous->kind && could_merge(previous, token) && !were_neighbours(sources, previous, token)))
+        putc_unlocked(' ', printer->out);
+    fputs_unlocked(token_text(token), printer->out);
+    printer->is_line_empty = false;
+    printer->previous = *token;
 }
 
 void print_preprocessed(Preprocessor *pp, FILE *out) {
     Printer printer = {.out = out, .has_markers = !pp->options->no_line_markers, .is_line_empty = true};
-    move_to(&printer, &(Place){.path = pp->main_path, .line = 1});
-    for (Token previous = {0}, token; next_token(pp, &token), token.kind != TOKEN_END; previous = token) {
-        Place place = sources_place(pp->sources, token.at);
-        name_new_files(&printer, pp->sources);
-        if (token.kind == TOKEN_PRAGMA && !printer.is_line_empty) end_line(&printer);
-        // The arguments of a macro that spans lines are mixed with its body; they stay on the line reached so far.
-        bool goes_back = pp->pending.count && place.path == printer.path && place.line < printer.line;
-        if (!goes_back || printer.is_line_empty) move_to(&printer, &place);
-        if (token.kind == TOKEN_PRAGMA) {
-            fprintf(out, "#pragma %s", token.name->text);
-            end_line(&printer);
-            continue;
+    Place place = {.path = pp->main_path, .line = 1};
+    move_to(&printer, &place);
+    for (Token token; next_unexpanded(pp, &token), token.kind != TOKEN_END;) {
+        if (!pp->pending.count) {
+            place = sources_place(pp->sources, token.at);
+            name_new_files(&printer, pp->sources);
+            follow_source(&printer, &place, &token);
         }
-        if (printer.is_line_empty)
-            fprintf(out, "%*s", (int)MIN(place.column - 1, UINT8_MAX), "");
-        else if (token.flags & (AFTER_SPACE | STARTS_LINE) || could_merge(&previous, &token))
-            putc_unlocked(' ', out);
-        fputs_unlocked(token_text(&token), out);
-        printer.is_line_empty = false;
+        if (!expand_token(pp, &token)) print_token(&printer, pp->sources, &place, &token);
     }
     name_new_files(&printer, pp->sources);
     if (!printer.is_line_empty) end_line(&printer);

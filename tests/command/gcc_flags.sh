@@ -1,0 +1,97 @@
+# Each flag of gcc is obeyed, is a true hint, or is refused.
+
+HELLO=$ROOT/samples/hello.c
+
+# values 'MACRO...' FLAG...: a macro that is not defined gives `-`.
+values() {
+    for macro in $1; do printf '#ifdef %s\n%s\n#else\n-\n#endif\n' "$macro" "$macro"; done >macros.c
+    shift
+    minicc -E -P "$@" macros.c | xargs
+}
+
+test_macros_report_the_level() {
+    local macros='__OPTIMIZE__ __OPTIMIZE_SIZE__ __NO_INLINE__'
+    prints '1 - -' values "$macros"
+    prints '- - 1' values "$macros" -g
+    prints '1 - -' values "$macros" -g -g0
+    prints '1 - -' values "$macros" -O1 -g
+    prints '1 - 1' values "$macros" -Og
+    prints '1 1 1' values "$macros" -fno-inline -Os
+    prints '1 - -' values "$macros" -fno-inline -finline
+}
+
+test_macros_report_the_kind_of_code() {
+    prints '2 2' values '__PIC__ __PIE__'
+    prints '2 -' values '__PIC__ __PIE__' -fPIC
+    prints '1 -' values '__PIC__ __PIE__' -fpic
+    prints '1 1' values '__PIC__ __PIE__' -fPIC -fpie
+    prints '- -' values '__PIC__ __PIE__' -fno-pie
+    local macros='__SSP__ __SSP_ALL__ __SSP_STRONG__ __SSP_EXPLICIT__'
+    prints '1 - - -' values "$macros" -fstack-protector-all -fstack-protector
+    prints '- 2 - -' values "$macros" -fstack-protector-all
+    prints '- - 3 -' values "$macros" -fstack-protector-strong
+    prints '- - - 4' values "$macros" -fstack-protector-explicit
+    prints '- - - -' values "$macros" -fstack-protector -fno-stack-protector
+}
+
+test_macros_report_the_liberties_with_floating_point() {
+    local macros='__NO_TRAPPING_MATH__ __FAST_MATH__ __GCC_IEC_559'
+    prints '- - 2' values "$macros"
+    prints '1 - 2' values "$macros" -fno-trapping-math
+    for flag in -ffast-math -Ofast; do prints '1 1 0' values "$macros" $flag; done
+    for flags in '-Ofast -O2' '-fno-fast-math -Ofast' '-ffast-math -ftrapping-math'; do
+        prints '- - 2' values "$macros" $flags
+    done
+}
+
+test_debugging_without_a_level_does_not_optimize() {
+    minicc -S -O0 -g "$HELLO" -o plain.s
+    minicc -S -g "$HELLO" -o - | cmp - plain.s
+    minicc -S -Og -g -U__OPTIMIZE__ "$HELLO" -o - | cmp - plain.s
+    printf '#ifdef __OPTIMIZE__\n#error\n#endif\nint main(void) {}\n' >main.c
+    minicc run -g main.c
+}
+
+test_freestanding_headers_need_no_library_and_agree_with_it() {
+    {
+        for header in float iso646 limits stdalign stdarg stdbool stddef stdint stdnoreturn; do echo "#include <$header.h>"; done
+        echo 'int printf(const char *, ...);'
+        echo '#define KIND(x) _Generic(x, signed char: 1, unsigned char: 2, short: 3, unsigned short: 4, int: 5, unsigned: 6, long: 7, unsigned long: 8)'
+        echo '#define SHOW(x) printf("%d %lx\n", KIND(x), (long)(x));'
+        echo 'int main(void) {'
+        for name in {,_least,_fast}{8,16,32,64} ptr max; do
+            echo "SHOW((int${name}_t)-1) SHOW((uint${name}_t)-1) SHOW(INT${name^^}_MIN) SHOW(INT${name^^}_MAX) SHOW(UINT${name^^}_MAX)"
+        done
+        for name in {,U}INT{8,16,32,64,MAX}_C'(1)' {PTRDIFF,SIG_ATOMIC,WCHAR,WINT}_{MIN,MAX} SIZE_MAX; do echo "SHOW($name)"; done
+        echo 'return __STDC_HOSTED__ + (MB_LEN_MAX < 1); }'
+    } >main.c
+    minicc -ffreestanding -fhosted main.c -o hosted
+    status 1 ./hosted
+    mkdir empty
+    minicc -ffreestanding -isysroot empty main.c -o alone
+    ./alone | cmp - stdout
+    printf '#include <stdint.h>\n#include <inttypes.h>\n#include <stdlib.h>\n' >mixed.c
+    minicc -ffreestanding -std=c99 -pedantic -Werror -c mixed.c
+}
+
+test_the_flags_of_real_builds_are_taken() {
+    status 0 minicc "$HELLO" -g -O2 -fstack-protector-strong -fstack-clash-protection -Wformat -Werror=format-security \
+        -Wdate-time -Wp,-U_FORTIFY_SOURCE,-D_FORTIFY_SOURCE=2 -Wl,-z,relro -flto=auto -ffat-lto-objects -pipe \
+        -march=x86-64-v2 -mtune=generic -fno-plt -grecord-gcc-switches -fasynchronous-unwind-tables \
+        -mno-omit-leaf-frame-pointer -fno-semantic-interposition -fno-delete-null-pointer-checks -fno-gcse \
+        -fno-tree-pre -falign-functions=32:8 -falign-loops=16 --param=ssp-buffer-size=4 -mno-avx2 -mno-red-zone \
+        -fexcess-precision=standard -fmax-errors=5 -fdiagnostics-color=never -ftls-model=global-dynamic
+    ./a.out | cmp - "$ROOT/samples/hello.out"
+}
+
+test_promises_and_misspellings_are_not_taken_for_hints() {
+    for flag in -march=bogus -march=i686 -mtune=bogus -ftree-bogus -fipa-bogus -finline-bogus -fno-inline-atomics \
+        -fno-dollars-in-identifiers -fno-unit-at-a-time -fstrict-flex-arrays=3 -fdiagnostics-format=json \
+        -fmax-errors=many -ffp-contract=maybe -fno-eliminate-unused-debug-types -fstack-reuse=none -mno-sse2 \
+        -fno-input-charset=UTF-8 -Wa,--execstack -I- -specs=hardened; do
+        refuses 2 "'$flag'" minicc -c "$HELLO" $flag
+    done
+    refuses 2 "not 'fastest'" minicc -c "$HELLO" -ftls-model=fastest
+    refuses 2 "not 'big'" minicc -c "$HELLO" --param ssp-buffer-size=big
+    refuses 2 "not 'wide'" minicc -c "$HELLO" -falign-functions=wide
+}
