@@ -200,9 +200,9 @@ Module *load_module(Compiler *compiler, Input input) {
     return module;
 }
 
-static bool assemble_timed(const Compiler *compiler, const char *source, FILE *out) {
+static bool assemble_timed(const Compiler *compiler, const char *source, bool is_temporary, FILE *out) {
     timer_enter(compiler->timer, "nasm");
-    bool is_assembled = assemble(compiler->options, source, out);
+    bool is_assembled = assemble(compiler->options, source, is_temporary, out);
     timer_leave(compiler->timer);
     return is_assembled;
 }
@@ -216,7 +216,7 @@ bool write_object(Compiler *compiler, Module *module, FILE *out) {
     Output assembly = output_open(path);
     emit_module(module, &compiler->backend, OUTPUT_ASSEMBLY, assembly.stream);
     output_commit(&assembly);
-    bool is_assembled = assemble_timed(compiler, path, out);
+    bool is_assembled = assemble_timed(compiler, path, true, out);
     remove_temporary(path);
     return is_assembled;
 }
@@ -243,7 +243,7 @@ bool compile_source(Compiler *compiler, Input input, Stage stage, FILE *out) {
     Language language = source_language(input);
     Stage earliest = language == LANGUAGE_NASM ? STAGE_OBJECT : language == LANGUAGE_IR ? STAGE_CHECKED : 0;
     if (stage < earliest) usage_error("'%s' is already past the stage that is asked for", input.text);
-    if (language == LANGUAGE_NASM) return assemble_timed(compiler, input.text, out);
+    if (language == LANGUAGE_NASM) return assemble_timed(compiler, input.text, false, out);
     if (compiler->options->is_dry_run) return true;
     if (stage < STAGE_CHECKED) return translate(compiler, input, frontend_stage(compiler->options, stage), out, NULL);
 

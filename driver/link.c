@@ -106,16 +106,13 @@ static void add_start_files(const CompileOptions *options, StringVec *line, cons
 // that objects from `gcc -fexceptions` call; libgcc_eh is the same as an archive.
 static void add_default_libraries(const CompileOptions *options, StringVec *line) {
     Arena *arena = options->arena;
-    bool is_static = options->link == LINK_STATIC || options->link == LINK_STATIC_PIE;
-    ADD_WORDS(arena, line, "--start-group");
+    bool uses_archive = options->link == LINK_STATIC || options->link == LINK_STATIC_PIE || options->static_libgcc;
+    if (uses_archive) ADD_WORDS(arena, line, "--start-group", "-lgcc_eh");
     if (!options->no_libc) ADD_WORDS(arena, line, IF_NEEDED("-lm"));
     ADD_WORDS(arena, line, "-lgcc");
-    if (is_static || options->static_libgcc)
-        ADD_WORDS(arena, line, "-lgcc_eh");
-    else
-        ADD_WORDS(arena, line, IF_NEEDED("-lgcc_s"));
+    if (!uses_archive) ADD_WORDS(arena, line, IF_NEEDED("-lgcc_s"));
     if (!options->no_libc) ADD_WORDS(arena, line, "-lc");
-    ADD_WORDS(arena, line, "--end-group");
+    if (uses_archive) ADD_WORDS(arena, line, "--end-group");
 }
 
 static StringVec linker_line(const CompileOptions *options, StringVec words, const char *output) {
@@ -140,10 +137,11 @@ static StringVec linker_line(const CompileOptions *options, StringVec words, con
 
 // ---- Running the tools
 
-static bool run_tool(const CompileOptions *options, const char *const *arguments, const char *package) {
+static bool run_tool(const CompileOptions *options, Process process, const char *package) {
+    const char *const *arguments = process.arguments;
     if (options->is_verbose || options->is_dry_run) print_command(arguments, stderr);
     if (options->is_dry_run) return true;
-    ProcessResult result = run_process(&(Process){.arguments = arguments});
+    ProcessResult result = run_process(&process);
     if (result.start_error == ENOENT) fatal("cannot find '%s' in PATH; install the package %s", arguments[0], package);
     if (process_succeeded(&result)) return true;
     fprintf(stderr, "minicc: error: %s %s\n", arguments[0], describe_ending(&result, options->arena));
@@ -153,20 +151,22 @@ static bool run_tool(const CompileOptions *options, const char *const *arguments
 bool link_program(const CompileOptions *options, StringVec words, const char *output) {
     bool is_from_binutils = !options->linker || !strcmp(options->linker, "bfd") || !strcmp(options->linker, "gold");
     const char *package = is_from_binutils ? "binutils" : options->linker;
-    if (options->is_dry_run) return run_tool(options, linker_line(options, words, output).items, package);
+    if (options->is_dry_run)
+        return run_tool(options, (Process){.arguments = linker_line(options, words, output).items}, package);
     Replacement file = replacement_begin(options->arena, output);
-    bool is_linked = run_tool(options, linker_line(options, words, file.path).items, package);
+    bool is_linked = run_tool(options, (Process){.arguments = linker_line(options, words, file.path).items}, package);
     // Asked only for its version, ld succeeds and writes nothing.
     replacement_finish(&file, is_linked && access(file.path, F_OK) == 0);
     return is_linked;
 }
 
 // After an error NASM deletes its output, whatever that is, so it only ever gets a temporary file.
-// --reproducible keeps the source's name, which may be a temporary one too, out of the object.
-bool assemble(const CompileOptions *options, const char *source, FILE *out) {
+// It writes the source's name into the object, so a temporary source reaches it as standard input.
+bool assemble(const CompileOptions *options, const char *source, bool is_temporary, FILE *out) {
     const char *object = temporary_file(".o");
-    bool is_assembled = run_tool(
-        options, (const char *[]){"nasm", "--reproducible", "-f", "elf64", "-o", object, source, NULL}, "nasm");
+    const char *arguments[] = {"nasm", "-f", "elf64", "-o", object, is_temporary ? "/dev/stdin" : source, NULL};
+    bool is_assembled =
+        run_tool(options, (Process){.arguments = arguments, .input = is_temporary ? source : NULL}, "nasm");
     if (is_assembled && !options->is_dry_run) {
         Arena scratch = {0};
         FileText file = read_file(&scratch, object);

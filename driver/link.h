@@ -8,7 +8,7 @@
 bool link_program(const CompileOptions *options, StringVec words, const char *output);
 
 // Assembles a NASM source and writes the object file to `out`.
-bool assemble(const CompileOptions *options, const char *source, FILE *out);
+bool assemble(const CompileOptions *options, const char *source, bool is_temporary, FILE *out);
 
 // The path of a start file or a library; the name itself if there is none.
 const char *find_toolchain_file(const CompileOptions *options, const char *name);

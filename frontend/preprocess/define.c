@@ -70,8 +70,7 @@ static Token body_token(Preprocessor *pp, const Macro *macro, Token token) {
     else if (token.name == pp->optional_name && macro->is_variadic)
         token.kind = TOKEN_OPTIONAL;
     else if (token.name == pp->variadic_name)
-        report_warning(pp->diagnostics, WARN_EXTRA_TOKENS, token.at,
-                       "'__VA_ARGS__' may appear only in a macro with '...'");
+        refuse(pp, &token, "'__VA_ARGS__' may appear only in a macro with '...'");
     return token;
 }
 

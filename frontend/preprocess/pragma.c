@@ -52,7 +52,8 @@ static void pop_macro(Preprocessor *pp, const Token *operands) {
 static void poison(Preprocessor *pp, const Token *operands) {
     for (const Token *token = operands; token->kind != TOKEN_NEWLINE; token++) {
         if (token->kind != TOKEN_NAME) {
-            report_error(pp->diagnostics, token->at, "'#pragma GCC poison' takes names, and not '%s'", token_text(token));
+            report_error(pp->diagnostics, token->at, "'#pragma GCC poison' takes names, and not '%s'",
+                         token_text(token));
             return;
         }
         if (find_macro(pp, token->name))
@@ -128,7 +129,8 @@ bool obey_pragma_operator(Preprocessor *pp, const Token *string, Token *token) {
         *end++ = *next;
     }
     *end++ = '\n';
-    Lexer *lexer = lexer_open(&scratch, pp->diagnostics, text, (size_t)(end - text), root_location(pp->sources, string->at));
+    Lexer *lexer =
+        lexer_open(&scratch, pp->diagnostics, text, (size_t)(end - text), root_location(pp->sources, string->at));
     lexer->in_directive = true;
     TokenVec line = {0};
     for (Token next = {0}; next.kind != TOKEN_NEWLINE;) {
