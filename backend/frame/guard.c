@@ -39,7 +39,8 @@ bool needs_canary(const MFunction *mf) {
                 const Inst *slot = without_offsets(arg(inst, i));
                 if (slot->op != OP_SLOT) continue;
                 if (is_buffer(slot, options)) return true;
-                if (options->stack_guard == GUARD_STRONG && (slot->flags & INST_HOLDS_ARRAY || lets_overflow(inst, i))) return true;
+                if (options->stack_guard == GUARD_STRONG && (slot->flags & INST_HOLDS_ARRAY || lets_overflow(inst, i)))
+                    return true;
             }
         }
     }
@@ -66,7 +67,8 @@ static void check_before_return(MFunction *mf, MBlock *block, Address canary, MB
     MBlock *exit = new_machine_block(mf, block->frequency, NULL);
     exit->rank = block->rank;
     insert_machine_insts(mf, exit, 0, &ret, 1);
-    MInst check[] = {make_rm(M_MOV, 8, CARRIER, canary), make_rm(M_SUB, 8, CARRIER, SECRET),
+    MInst check[] = {make_rm(M_MOV, 8, CARRIER, canary),
+                     make_rm(M_SUB, 8, CARRIER, SECRET),
                      {.op = M_JCC, .form = FORM_BLOCK, .condition = CC_NE}};
     insert_at(mf, block, block->insts.count, check, COUNT_OF(check), ret.position);
     vec_push(mf->arena, &block->succs, (MEdge){failure, 0});
@@ -75,7 +77,8 @@ static void check_before_return(MFunction *mf, MBlock *block, Address canary, MB
 
 void guard_stack(MFunction *mf) {
     Address canary = {.kind = AT_FRAME, .frame_object = mf->canary - 1, .is_volatile = true};
-    MInst start[] = {make_rm(M_MOV, 8, CARRIER, SECRET), make_mr(M_MOV, 8, canary, CARRIER), make_rr(M_XOR, 4, CARRIER, CARRIER)};
+    MInst start[] = {make_rm(M_MOV, 8, CARRIER, SECRET), make_mr(M_MOV, 8, canary, CARRIER),
+                     make_rr(M_XOR, 4, CARRIER, CARRIER)};
     insert_at(mf, mf->blocks.items[0], 0, start, COUNT_OF(start), mf->source->position);
     MBlock *failure = NULL;
     for (uint32_t i = 0, count = mf->blocks.count; i < count; i++) {

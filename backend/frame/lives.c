@@ -20,9 +20,9 @@ typedef struct {
 
 typedef struct {
     MFunction *mf;
-    Vec(Marker) markers;   // in block order
-    uint32_t *first_of;    // by a block's id, and one more: an index into `markers`
-    const Inst **visitor;  // by a block's id: the last slot that has entered it
+    Vec(Marker) markers;  // in block order
+    uint32_t *first_of;   // by a block's id, and one more: an index into `markers`
+    const Inst **visitor; // by a block's id: the last slot that has entered it
     BlockVec work;
     IndexVec positions; // of the slot in hand
     int64_t steps_left;
@@ -63,7 +63,9 @@ void find_slot_lives(MFunction *mf) {
     Function *fn = mf->source;
     if (!uses_slots(fn)) return;
     require_order(fn);
-    Walk walk = {.mf = mf, .first_of = arena_array(mf->arena, uint32_t, fn->blocks.count + 1), .steps_left = (int64_t)STEPS_PER_VALUE * fn->id_count};
+    Walk walk = {.mf = mf,
+                 .first_of = arena_array(mf->arena, uint32_t, fn->blocks.count + 1),
+                 .steps_left = (int64_t)STEPS_PER_VALUE * fn->id_count};
     uint32_t position = 0;
     bool calls_setjmp = false; // a longjmp enters scopes by no edge that can be followed
     for_each_block(block, fn) {

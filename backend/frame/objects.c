@@ -1,7 +1,8 @@
 // Where each variable and spill lies in the frame. Those that are never in use at the same time share their memory.
 // Small and busy ones go nearest to the register that addresses the frame, where displacements take one byte.
 //
-// Under a canary the order comes first. An overflow runs upward, and must meet the canary before anything else of value:
+// Under a canary the order comes first. An overflow runs upward, and must meet the canary before anything else of
+// value:
 //
 //     canary | arrays of characters | other arrays | the rest
 #include "backend/mir.h"
@@ -26,7 +27,9 @@ static Zone zone_of(const MFunction *mf, uint32_t index) {
     const Inst *value = mf->frame.items[index].value;
     if (index + 1 == mf->canary) return ZONE_CANARY;
     if (!mf->canary || !value || value->op != OP_SLOT) return ZONE_PLAIN;
-    return value->flags & INST_HOLDS_CHARACTERS ? ZONE_CHARACTERS : value->flags & INST_HOLDS_ARRAY ? ZONE_ARRAYS : ZONE_PLAIN;
+    return value->flags & INST_HOLDS_CHARACTERS ? ZONE_CHARACTERS
+           : value->flags & INST_HOLDS_ARRAY    ? ZONE_ARRAYS
+                                                : ZONE_PLAIN;
 }
 
 static Usage *find_usage(const MFunction *mf) {
@@ -78,10 +81,14 @@ static int lowest_first(const void *a, const void *b) {
 uint64_t place_objects(MFunction *mf) {
     uint64_t end = mf->outgoing_bytes;
     if (!mf->frame.count) return end;
-    struct { Usage *items; uint32_t count; } objects = {find_usage(mf), mf->frame.count};
+    struct {
+        Usage *items;
+        uint32_t count;
+    } objects = {find_usage(mf), mf->frame.count};
     choose_hosts(mf, objects.items);
     // The stack pointer is below the objects, and a frame pointer is above them.
-    for_each(usage, objects) usage->density /= (mf->has_frame_pointer ? -1.0F : 1.0F) * (float)MAX(mf->frame.items[usage->index].size, 1);
+    for_each(usage, objects)
+        usage->density /= (mf->has_frame_pointer ? -1.0F : 1.0F) * (float)MAX(mf->frame.items[usage->index].size, 1);
     vec_sort(objects, lowest_first);
     for_each(usage, objects) {
         if (usage->host != usage->index) continue;
@@ -90,7 +97,8 @@ uint64_t place_objects(MFunction *mf) {
         object->offset = (int32_t)end;
         end += object->size;
         if (end > LARGEST_FRAME)
-            fatal("the local variables of '%s' pass the limit of %d bytes", mf->source->symbol->name->text, LARGEST_FRAME);
+            fatal("the local variables of '%s' pass the limit of %d bytes", mf->source->symbol->name->text,
+                  LARGEST_FRAME);
     }
     for_each(usage, objects) mf->frame.items[usage->index].offset = mf->frame.items[usage->host].offset;
     return end;

@@ -13,7 +13,8 @@ static void note_slot(Slots *slots, Reg web) {
     slots->host[web] = web;
     const VirtualRegister *info = register_info(slots->allocation, web);
     if (!info->recipe)
-        vec_push(slots->allocation->arena, &slots->tenants, (Tenant){slots->allocation->webs[web].ranges, info->size, info->size, web, web});
+        vec_push(slots->allocation->arena, &slots->tenants,
+                 (Tenant){slots->allocation->webs[web].ranges, info->size, info->size, web, web});
 }
 
 static void use_host(const Slots *slots, Reg *reg) {

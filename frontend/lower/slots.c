@@ -27,9 +27,9 @@ struct Life {
     Inst *slot;
     Region *region;
     Life *older;
-    uint32_t begun;       // by the clock
+    uint32_t begun;        // by the clock
     const Label *ended_at; // the last label at which it was ended
-    const Inst *switched; // the last switch before which it was begun
+    const Inst *switched;  // the last switch before which it was begun
 };
 
 struct JumpTarget {
@@ -62,7 +62,8 @@ static Inst *allocate(Lowerer *lowerer, const CType *type, uint32_t alignment, c
     alignment = MAX(alignment, alignment_of(type));
     if (is_array(type) && size >= LARGEST_ALIGNMENT) alignment = MAX(alignment, LARGEST_ALIGNMENT); // ABI, 3.1.2
     if ((lowerer->frame_size += size + alignment) > MAX_OBJECT_BYTES)
-        report_limit(lowerer->checker->diagnostics, lowerer->function->at, "the size of this function's variables in bytes", MAX_OBJECT_BYTES);
+        report_limit(lowerer->checker->diagnostics, lowerer->function->at,
+                     "the size of this function's variables in bytes", MAX_OBJECT_BYTES);
     Builder entry = {fn, entry_block(fn), entry_block(fn)->first, fn->position};
     Inst *address = build_slot(&entry, (uint32_t)size, alignment, name);
     slot_of(address)->flags = array_flags(lowerer, type);
@@ -79,14 +80,17 @@ Inst *variable_address(Lowerer *lowerer, Entity *variable) {
 
 // ---- Beginnings and ends
 
-static bool has_too_many_markers(const Lives *lives) { return lives->markers.count > (uint64_t)MARKERS_PER_TICK * lives->clock; }
+static bool has_too_many_markers(const Lives *lives) {
+    return lives->markers.count > (uint64_t)MARKERS_PER_TICK * lives->clock;
+}
 
 // Returns false once it is no use going on.
 static bool mark_at(Lowerer *lowerer, Builder *builder, Op op, Inst *slot) {
     Lives *lives = &lowerer->lives;
     lives->is_given_up |= has_too_many_markers(lives);
     if (lives->is_given_up) return false;
-    if (builder->block != lowerer->nowhere) vec_push(&lowerer->scratch, &lives->markers, build_inst(builder, op, IR_VOID, 1, &slot));
+    if (builder->block != lowerer->nowhere)
+        vec_push(&lowerer->scratch, &lives->markers, build_inst(builder, op, IR_VOID, 1, &slot));
     return true;
 }
 
@@ -111,7 +115,8 @@ void begin_life(Lowerer *lowerer, Entity *variable) {
     const CType *type = variable->type;
     if (!variable->is_address_taken && size_of(type) <= LARGEST_UNMARKED && !array_flags(lowerer, type)) return;
     if ((!lives->region && !lives->markers.count) || !is_reachable(lowerer)) return;
-    Life life = {slot_of(variable_address(lowerer, variable)), lives->region, lives->newest, ++lives->clock, NULL, NULL};
+    Life life = {
+        slot_of(variable_address(lowerer, variable)), lives->region, lives->newest, ++lives->clock, NULL, NULL};
     lives->newest = arena_copy(&lowerer->scratch, &life, sizeof life);
     mark(lowerer, OP_SLOT_BEGIN, life.slot);
 }
@@ -124,7 +129,8 @@ void open_region(Lowerer *lowerer) {
 
 void close_region(Lowerer *lowerer) {
     Lives *lives = &lowerer->lives;
-    for (; lives->newest != lives->region->outer_lives; lives->newest = lives->newest->older) mark(lowerer, OP_SLOT_END, lives->newest->slot);
+    for (; lives->newest != lives->region->outer_lives; lives->newest = lives->newest->older)
+        mark(lowerer, OP_SLOT_END, lives->newest->slot);
     lives->region->is_closed = true;
     lives->region = lives->region->outer;
 }
@@ -135,7 +141,8 @@ static bool is_out_of_scope(const Life *life) { return life && life->region && l
 
 static JumpTarget *target_of(Lowerer *lowerer, const Label *label) {
     uint32_t number = label ? label->number : 0;
-    while (lowerer->lives.targets.count <= number) vec_push(&lowerer->scratch, &lowerer->lives.targets, (JumpTarget){0});
+    while (lowerer->lives.targets.count <= number)
+        vec_push(&lowerer->scratch, &lowerer->lives.targets, (JumpTarget){0});
     return &lowerer->lives.targets.items[number];
 }
 
@@ -148,7 +155,8 @@ void note_jump(Lowerer *lowerer, const Label *label) {
         if (lives->newest) vec_push(&lowerer->scratch, &target->sources, lives->newest);
         return;
     }
-    for (const Life *life = lives->newest; life && life->region && life->region->opened > target->placed; life = life->older)
+    for (const Life *life = lives->newest; life && life->region && life->region->opened > target->placed;
+         life = life->older)
         if (!mark(lowerer, OP_SLOT_END, life->slot)) return;
     for (const Life *life = target->lives; is_out_of_scope(life); life = life->older)
         if (!mark(lowerer, OP_SLOT_BEGIN, life->slot)) return;
@@ -164,7 +172,9 @@ void note_case(Lowerer *lowerer, const Label *label, Inst *dispatch) {
 static void begin_skipped_lives(Lowerer *lowerer, const JumpTarget *target) {
     Builder builder = target->dispatch ? builder_before(lowerer->builder.fn, target->dispatch) : lowerer->builder;
     for (Life *life = target->lives; life && life->begun > target->first_jump; life = life->older) {
-        if ((target->dispatch && life->switched == target->dispatch) || !mark_at(lowerer, &builder, OP_SLOT_BEGIN, life->slot)) return;
+        if ((target->dispatch && life->switched == target->dispatch) ||
+            !mark_at(lowerer, &builder, OP_SLOT_BEGIN, life->slot))
+            return;
         life->switched = target->dispatch;
     }
 }
@@ -183,7 +193,8 @@ void note_label(Lowerer *lowerer, const Label *label) {
     JumpTarget *target = target_of(lowerer, label);
     target->placed = ++lives->clock;
     target->lives = lives->newest;
-    for (Region *region = lives->region; label->is_address_taken && region && !region->has_computed_target; region = region->outer)
+    for (Region *region = lives->region; label->is_address_taken && region && !region->has_computed_target;
+         region = region->outer)
         region->has_computed_target = true;
     end_left_lives(lowerer, target, label);
     if (target->first_jump) begin_skipped_lives(lowerer, target);
@@ -192,7 +203,9 @@ void note_label(Lowerer *lowerer, const Label *label) {
 void note_dispatch(Lowerer *lowerer) {
     static const Label anywhere;
     for_each(source, target_of(lowerer, NULL)->sources) {
-        for (Life *life = *source; is_out_of_scope(life) && !life->region->has_computed_target && life->ended_at != &anywhere; life = life->older) {
+        for (Life *life = *source;
+             is_out_of_scope(life) && !life->region->has_computed_target && life->ended_at != &anywhere;
+             life = life->older) {
             if (!mark(lowerer, OP_SLOT_END, life->slot)) return;
             life->ended_at = &anywhere;
         }

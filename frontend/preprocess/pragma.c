@@ -122,15 +122,15 @@ bool obey_pragma(Preprocessor *pp, TokenVec line, Token *token) {
 
 // C17 6.10.9: the quotes go, \" and \\ lose their backslashes, and what is left is read as a line.
 bool obey_pragma_operator(Preprocessor *pp, const Token *string, Token *token) {
+    static const char ending[] = "\n*/\n"; // the lexer could not say where an unclosed comment is, so it finds none
     Arena scratch = {0};
-    char *text = arena_alloc(&scratch, string->name->length + TEXT_PADDING), *end = text;
+    char *text = arena_alloc(&scratch, string->name->length + sizeof ending + TEXT_PADDING), *end = text;
     for (const char *next = strchr(string->name->text, '"') + 1; next[1]; next++) {
         next += next[0] == '\\' && (next[1] == '"' || next[1] == '\\') && next[2];
         *end++ = *next;
     }
-    *end++ = '\n';
-    Lexer *lexer =
-        lexer_open(&scratch, pp->diagnostics, text, (size_t)(end - text), root_location(pp->sources, string->at));
+    end = stpcpy(end, ending);
+    Lexer *lexer = lexer_open(&scratch, pp->diagnostics, text, (size_t)(end - text), 0);
     lexer->in_directive = true;
     TokenVec line = {0};
     for (Token next = {0}; next.kind != TOKEN_NEWLINE;) {
@@ -138,6 +138,7 @@ bool obey_pragma_operator(Preprocessor *pp, const Token *string, Token *token) {
         next.at = token->at;
         vec_push(&scratch, &line, next);
     }
+    if (lexer_cursor(lexer) == end) report_error(pp->diagnostics, token->at, "unterminated comment in '_Pragma'");
     bool gives_token = obey_pragma(pp, line, token);
     arena_release(&scratch);
     return gives_token;

@@ -68,6 +68,7 @@ test_pragmas_warn_and_fail_while_preprocessing() {
     echo '#pragma GCC warning "soon gone"' | status 0 minicc -E -
     holds stderr 'soon gone'
     lacks stdout pragma
+    echo '_Pragma("pack /* open")' | refuses 1 '1:1: error: unterminated comment' minicc -E -
 }
 
 test_a_pragma_in_an_argument_acts_where_the_argument_is_put() {

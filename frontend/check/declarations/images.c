@@ -38,7 +38,8 @@ static bool absorb(Arena *arena, Image *image, const InitialPart *part) {
     if (value && !is_number(value) && value->kind != EXPR_STRING) return false;
     if (part->offset < image->kept_end || end > bytes->count + WIDEST_GAP || end > MAX_DATA_BYTES) return false;
     while (bytes->count < end) vec_push(arena, bytes, 0);
-    if (end > part->offset) write_part(bytes->items + part->offset, end - part->offset, part, value ? value->integer : 0);
+    if (end > part->offset)
+        write_part(bytes->items + part->offset, end - part->offset, part, value ? value->integer : 0);
     return true;
 }
 
@@ -64,7 +65,8 @@ Initializer *finish_parts(Checker *checker, const Image *image, const Initialize
     if (length) {
         CType *byte = checker->basic[C_CHAR];
         Expr *string = string_expr(checker, intern((const char *)image->bytes.items, length), byte, at);
-        vec_push(&checker->scratch, &whole->parts, (InitialPart){0, array_of(checker->arena, byte, length), NULL, string});
+        vec_push(&checker->scratch, &whole->parts,
+                 (InitialPart){0, array_of(checker->arena, byte, length), NULL, string});
     }
     for_each(part, rest->parts) vec_push(&checker->scratch, &whole->parts, *part);
     return whole;
