@@ -14,12 +14,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-typedef enum { GROUP_DEFAULT, GROUP_CONSTRAINT, GROUP_ERROR, GROUP_ALL, GROUP_EXTRA, GROUP_PEDANTIC } WarningGroup;
-
-static const struct {
-    const char *option;
-    WarningGroup group;
-} warning_table[WARNING_COUNT] = {
+const WarningInfo warning_table[WARNING_COUNT] = {
 #define X(name, option, group) {option, GROUP_##group},
     WARNINGS(X)
 #undef X
@@ -33,53 +28,10 @@ static const struct {
 
 enum { MAX_MESSAGE = 1024, SHOWN_COLUMNS = 160, SHOWN_MACROS = 6, SHOWN_INCLUDES = 10 };
 
-static uint64_t warnings_in_group(WarningGroup group) {
-    uint64_t set = 0;
-    for (unsigned i = 0; i < WARNING_COUNT; i++) set |= (uint64_t)(warning_table[i].group == group) << i;
-    return set;
-}
-
-// A name also stands for the warnings that begin with it, so "unused" covers "unused-label".
-static uint64_t warnings_named(const char *name) {
-    if (!strcmp(name, "all")) return warnings_in_group(GROUP_ALL);
-    if (!strcmp(name, "extra")) return warnings_in_group(GROUP_EXTRA);
-    uint64_t set = 0;
-    size_t length = strlen(name);
-    for (unsigned i = 0; i < WARNING_COUNT; i++) {
-        const char *option = warning_table[i].option;
-        if (!strncmp(option, name, length) && (!option[length] || option[length] == '-')) set |= UINT64_C(1) << i;
-    }
-    return set;
-}
-
-static bool skip_prefix(const char **text, const char *prefix) {
-    if (strncmp(*text, prefix, strlen(prefix)) != 0) return false;
-    *text += strlen(prefix);
-    return true;
-}
-
-void set_warning_option(Diagnostics *diagnostics, const char *option) {
-    WarningState *state = &diagnostics->warnings;
-    if (!strcmp(option, "-w")) diagnostics->is_quiet = true;
-    if (skip_prefix(&option, "-pedantic")) {
-        state->enabled |= warnings_in_group(GROUP_PEDANTIC);
-        if (*option) state->as_error |= warnings_in_group(GROUP_PEDANTIC) | warnings_in_group(GROUP_CONSTRAINT);
-    }
-    if (!skip_prefix(&option, "-W")) return;
-    bool is_off = skip_prefix(&option, "no-"), is_error = skip_prefix(&option, "error");
-    bool is_general = is_error && !skip_prefix(&option, "=") && !skip_prefix(&option, "-");
-    uint64_t set = is_general ? UINT64_MAX : warnings_named(option);
-    if (is_error) state->as_error = is_off ? state->as_error & ~set : state->as_error | set;
-    if (!is_error && is_off) state->enabled &= ~set;
-    if (!is_general && !is_off) state->enabled |= set;
-}
-
 void start_diagnostics(Diagnostics *diagnostics, Sources *sources) {
     const char *terminal = getenv("TERM"), *no_colour = getenv("NO_COLOR");
     diagnostics->sources = sources;
-    diagnostics->warnings.as_error = warnings_in_group(GROUP_ERROR);
-    diagnostics->warnings.enabled =
-        warnings_in_group(GROUP_ERROR) | warnings_in_group(GROUP_DEFAULT) | warnings_in_group(GROUP_CONSTRAINT);
+    diagnostics->most_errors = MAX_ERRORS;
     diagnostics->has_colour =
         !(no_colour && *no_colour) && !(terminal && !strcmp(terminal, "dumb")) && isatty(STDERR_FILENO);
 }
@@ -149,8 +101,9 @@ static void report(Diagnostics *diagnostics, Severity severity, Location at, con
     char message[MAX_MESSAGE], text[2 * MAX_MESSAGE];
     vsnprintf(message, sizeof message, format, arguments);
     snprintf(text, sizeof text, "%s%s%s%s", message, option ? " [-W" : "", option ? option : "", option ? "]" : "");
-    if (severity == SEVERITY_ERROR && diagnostics->error_count++ == MAX_ERRORS) {
-        fprintf(stderr, "minicc: error: stopping at the limit of %d errors\n", MAX_ERRORS);
+    if (severity == SEVERITY_ERROR && diagnostics->error_count++ == diagnostics->most_errors) {
+        fprintf(stderr, "minicc: error: stopping at the limit of %u error%s\n", diagnostics->most_errors,
+                diagnostics->most_errors > 1 ? "s" : "");
         longjmp(diagnostics->stop, 1);
     }
     print_message(diagnostics, severity, at, text);
@@ -174,17 +127,24 @@ void report_error(Diagnostics *diagnostics, Location at, const char *format, ...
 // A system macro may be blamed on the user's arguments, but not on its own style.
 static bool is_system_code(Sources *sources, Warning warning, Location at) {
     WarningGroup group = warning_table[warning].group;
-    bool is_style = group != GROUP_CONSTRAINT && group != GROUP_ERROR && warning != WARN_FORMAT;
+    bool is_format = !strncmp(warning_table[warning].option, "format", strlen("format"));
+    bool is_style = group != GROUP_CONSTRAINT && group != GROUP_ERROR && !is_format && warning != WARN_UNUSED_RESULT;
     return warning != WARN_CPP && at &&
            sources_place(sources, is_style ? spelling_location(sources, at) : at).is_system;
 }
 
 void report_warning(Diagnostics *diagnostics, Warning warning, Location at, const char *format, ...) {
     diagnostics->dropped_last = !is_warning_on(diagnostics, warning) || (at && at == diagnostics->last_error) ||
+                                (diagnostics->is_in_extension && warning_table[warning].group == GROUP_PEDANTIC) ||
                                 is_system_code(diagnostics->sources, warning, at);
     if (diagnostics->dropped_last) return;
-    REPORT(diagnostics->warnings.as_error >> warning & 1 ? SEVERITY_ERROR : SEVERITY_WARNING,
+    REPORT(is_warning_an_error(diagnostics, warning) ? SEVERITY_ERROR : SEVERITY_WARNING,
            warning_table[warning].option);
+}
+
+void report_shortcoming(Diagnostics *diagnostics, Location at, const char *format, ...) {
+    if (!diagnostics->is_quiet && !(at && sources_place(diagnostics->sources, at).is_system))
+        REPORT(SEVERITY_WARNING, NULL);
 }
 
 void report_note(Diagnostics *diagnostics, Location at, const char *format, ...) {

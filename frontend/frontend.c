@@ -64,6 +64,9 @@ static void compile(Unit *unit, FrontendStage stage) {
 // A fatal error leaves by the jump, from any depth; everything that must be freed is in the unit.
 static void run_stages(Unit *unit, const char *path, FrontendStage stage) {
     if (setjmp(unit->diagnostics.stop)) return;
+    const FrontendOptions *options = unit->pp.options;
+    set_warning_options(&unit->diagnostics, options->warning_options, !standard_named(options->standard).version);
+    if (unit->diagnostics.error_count) return;
     start_preprocessor(&unit->pp, path);
     if (stage == FRONTEND_PREPROCESS)
         print_preprocessed(&unit->pp, unit->out);
@@ -75,26 +78,12 @@ static void run_stages(Unit *unit, const char *path, FrontendStage stage) {
         compile(unit, stage);
 }
 
-static bool is_about_all_warnings(const char *option) {
-    return !strcmp(option, "-Wall") || !strcmp(option, "-Wextra") || !strcmp(option, "-Werror") ||
-           !strcmp(option, "-Wno-error");
-}
-
-// As in gcc, an option that names a warning wins over a general one, wherever they stand.
-static void set_warnings(Diagnostics *diagnostics, const FrontendOptions *options) {
-    if (!standard_named(options->standard).version) set_warning_option(diagnostics, "-Wno-error");
-    for (int is_general = 1; is_general >= 0; is_general--)
-        for_each(option, options->warning_options)
-            if (is_about_all_warnings(*option) == is_general) set_warning_option(diagnostics, *option);
-}
-
 bool translate_file(const char *path, const FrontendOptions *options, FrontendStage stage, FILE *out, Module **module) {
     Unit unit = {.out = out};
     unit.sources.arena = &unit.arena;
     unit.pp = (Preprocessor){
         .arena = &unit.arena, .sources = &unit.sources, .diagnostics = &unit.diagnostics, .options = options};
     start_diagnostics(&unit.diagnostics, &unit.sources);
-    set_warnings(&unit.diagnostics, options);
 
     uint32_t timer_depth = options->timer ? options->timer->depth : 0;
     timer_enter(options->timer, "parse");

@@ -70,4 +70,11 @@ static inline const Name *token_spelling(const Token *token) {
 
 static inline const char *token_text(const Token *token) { return token_spelling(token)->text; }
 
+// Whether the name is in a list that has a space before and after each word.
+static inline bool lists_word(const char *words, const Name *name) {
+    for (const char *found = words; name->length && (found = strstr(found, name->text)); found++)
+        if (found[-1] == ' ' && found[name->length] == ' ') return true;
+    return false;
+}
+
 #endif

@@ -48,7 +48,7 @@ struct Scope {
     Binding *bindings;
     uint32_t depth; // 0 for the file
     uint32_t brace_depth;
-    bool is_prototype, is_for_clause, is_for_step;
+    bool is_prototype, is_for_clause, is_for_step, is_after_statement;
     bool is_dead; // control cannot reach the statement that comes next
     Location at;
     Location loop_at; // where the innermost loop starts, or 0
@@ -124,13 +124,6 @@ static inline bool has_option(const Checker *checker, unsigned option) {
 static inline const char *show(Checker *checker, const CType *type) { return type_text(&checker->scratch, type); }
 static inline const char *name_text(const Name *name) { return name ? name->text : "<anonymous>"; }
 
-// Whether the name is in a list that has a space before and after each word.
-static inline bool lists_word(const char *words, const Name *name) {
-    for (const char *found = words; (found = strstr(found, name->text)); found++)
-        if (found[-1] == ' ' && found[name->length] == ' ') return true;
-    return false;
-}
-
 // Declares the built-in types. The fields from `arena` to `options` are set already.
 void start_checker(Checker *checker);
 
@@ -174,10 +167,12 @@ const char *advice_for_name(Checker *checker, const Name *name);
 // The visible name that is nearest in spelling.
 Suggestion suggest_name(Checker *checker, NameSpace space, const Name *name);
 
-// ---- usage.c: the warnings about variables that are never used, or used too early
+// ---- usage.c: the warnings about variables that are never used, used too early, or hidden
 
 void note_read(Checker *checker, const Expr *lvalue);
 void note_write(Checker *checker, const Expr *lvalue);
+// Warns if a variable that is about to be bound will hide another.
+void warn_of_shadow(Checker *checker, const Entity *variable);
 // Gives the warnings, when the entity goes out of scope.
 void check_usage(Checker *checker, const Entity *entity);
 

@@ -15,17 +15,23 @@ enum {
     ATTRIBUTE_GNU_INLINE = 1 << 4,
     ATTRIBUTE_TRANSPARENT = 1 << 5,
     ATTRIBUTE_VISIBILITY = 1 << 6,
-    ATTRIBUTE_REAL_MODE = 1 << 7,
+    ATTRIBUTE_WANTED_RESULT = 1 << 7,
     ATTRIBUTE_NEVER_COMMON = 1 << 8,
     ATTRIBUTE_WEAK_REFERENCE = 1 << 9,
-    ATTRIBUTE_WANTED_RESULT = 1 << 10,
 };
+
+// A machine mode, such as SI for a 32-bit integer.
+typedef struct {
+    enum { MODE_NONE, MODE_INTEGER, MODE_REAL, MODE_QUAD, MODE_COMPLEX, MODE_VECTOR } kind;
+    uint32_t size;
+} Mode;
 
 // The effect of any number of attributes and an asm label. A null pointer stands for none.
 typedef struct {
     Location at;
     uint32_t flags, symbol_flags;
-    uint32_t alignment, mode_size, vector_size;
+    uint32_t alignment, vector_size;
+    Mode mode;
     FormatInfo format;
     OptionChange options;
     LinkDetails details;
@@ -50,8 +56,6 @@ static inline bool has_attribute(const Attributes *attributes, unsigned flag) {
 uint32_t alignment_value(Checker *checker, Expr *expr);
 // The symbol flags for a visibility such as "hidden".
 uint32_t visibility_flags(Checker *checker, const char *name, Location at);
-// Applies mode and vector_size.
-CType *apply_type_attributes(Checker *checker, CType *type, const Attributes *attributes);
 // Applies those that concern a function or a variable, and not its type.
 void apply_entity_attributes(Checker *checker, Entity *entity, const Attributes *attributes);
 
@@ -136,15 +140,25 @@ Specifiers *no_specifiers(Checker *checker, Location at);
 CType *resolve_specifiers(Checker *checker, Specifiers *specifiers);
 // The type with their qualifiers.
 CType *qualify(Checker *checker, CType *type, const Specifiers *specifiers);
-// A C_UNSUPPORTED type. `what` names it in messages.
-CType *unsupported_type(Checker *checker, const char *what, uint64_t size);
 // Reports that minicc lacks `what`, now or when the inline function that uses it is lowered.
 void refuse_feature(Checker *checker, const char *what, Location at);
 // The same for a type that has no values in minicc.
 bool refuse_unsupported(Checker *checker, const CType *type, Location at);
-// For typeof, and for _Atomic(type).
+// For typeof.
 TypeName type_of_expression(Checker *checker, Expr *expr);
-TypeName atomic_type(Checker *checker, TypeName type);
+
+// ---- machine_types.c
+
+// A C_UNSUPPORTED type that is aligned to its size. `what` names it in messages.
+CType *unsupported_type(Checker *checker, const char *what, uint64_t size);
+CType *complex_type(Checker *checker, uint64_t part_size);
+CType *atomic_type(Checker *checker, CType *type);
+// Reports a name that is not one.
+Mode mode_named(Checker *checker, const char *name, Location at);
+// Applies mode and vector_size.
+CType *apply_type_attributes(Checker *checker, CType *type, const Attributes *attributes);
+// A copy with the alignment that an attribute asks for.
+CType *aligned_type(Checker *checker, const CType *type, uint32_t alignment);
 
 // ---- declarators.c
 
@@ -153,7 +167,7 @@ typedef struct {
     Scope *scope;
     EntityVec entities;
     Expr *sizes;
-    bool is_variadic, is_name_list;
+    bool is_variadic, is_name_list, is_of_definition;
     Location star_at; // of a [*], which only a prototype may have
 } ParameterList;
 
@@ -214,11 +228,12 @@ typedef struct {
     Scope *scope;
     uint32_t brace_depth;
     Specifiers *specifiers; // of the member declaration that is being read
+    bool is_in_extension;   // the whole of it, whereas __extension__ before a member lasts to its semicolon
     EntityVec enumerators;
 } TagBody;
 
 // `keyword` is struct, union or enum.
-Specifiers *refer_to_tag(Checker *checker, const Token *keyword, const Token *name);
+Specifiers *refer_to_tag(Checker *checker, const Token *keyword, const Token *name, bool is_before_semicolon);
 TagBody *begin_tag(Checker *checker, const Token *keyword, Attributes *attributes, const Token *name,
                    uint32_t brace_depth);
 // Marks the type complete, and returns specifiers that name it.
@@ -293,6 +308,8 @@ Specifiers *finish_declarator(Checker *checker, Specifiers *specifiers, Flattene
 Flattener *plain_initializer(Checker *checker, const Specifiers *specifiers, Expr *value);
 // A declaration without declarators.
 void declare_nothing(Checker *checker, Specifiers *specifiers);
+// The declaration that starts at `at` is an item of a block.
+void check_declaration_order(Checker *checker, Location at);
 void check_static_assertion(Checker *checker, Location at, Expr *condition, const Expr *message);
 // Declares a function, whether or not a body follows.
 Entity *declare_function(Checker *checker, const Specifiers *specifiers, const Declarator *declarator, CType *type);

@@ -40,6 +40,17 @@ Stmt *effect_stmt(Checker *checker, Expr *expr) {
     return stmt;
 }
 
+// As in gcc, a cast to void is no excuse.
+static void warn_of_dropped_result(Checker *checker, const Expr *expr) {
+    if (expr->kind == EXPR_COMMA) warn_of_dropped_result(checker, expr->right);
+    if (expr->kind == EXPR_COMMA || (expr->kind == EXPR_CONVERT && is_void(expr->type)))
+        warn_of_dropped_result(checker, expr->left);
+    const Entity *function = expr->kind == EXPR_CALL && !is_void(expr->type) ? called_function(expr) : NULL;
+    if (function && function->has_wanted_result)
+        warn_at(checker, WARN_UNUSED_RESULT, expr->at,
+                "the result of '%s' is ignored, but it is declared 'warn_unused_result'", function->name->text);
+}
+
 Stmt *expression_stmt(Checker *checker, Expr *expr) {
     bool is_idle = expr->kind == EXPR_BINARY || expr->kind == EXPR_UNARY || expr->kind == EXPR_NOT || is_number(expr) ||
                    (expr->kind == EXPR_ENTITY && !(expr->type->qualifiers & QUALIFIER_VOLATILE));
@@ -47,6 +58,7 @@ Stmt *expression_stmt(Checker *checker, Expr *expr) {
     if (is_idle && !may_be_result && !is_in_macro(expr->at))
         warn_at(checker, WARN_UNUSED_VALUE, expr->at, "the value of this expression is not used%s",
                 expr->op == OP_EQ || expr->op == OP_FEQ ? "; did you mean '='?" : "");
+    if (!may_be_result) warn_of_dropped_result(checker, expr);
     return effect_stmt(checker, expr);
 }
 
@@ -145,6 +157,7 @@ Stmt *end_loop(Checker *checker, StmtKind kind, Expr *test, Expr *step, Stmt *bo
     if (kind == STMT_DO && !body && is_always(test, false)) return end_scope_of(checker, NULL);
     Stmt *stmt = new_stmt(checker, kind, scope->at);
     stmt->expr = test;
+    if (step) warn_of_dropped_result(checker, step);
     stmt->step = step ? use_value_or_void(checker, step) : NULL;
     stmt->body = body;
     stmt->label = scope->break_label;

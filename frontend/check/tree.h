@@ -86,6 +86,7 @@ typedef enum __attribute__((packed)) { LINKAGE_NONE, LINKAGE_INTERNAL, LINKAGE_E
 typedef struct {
     uint8_t format, first_value;
     bool is_scanf;
+    uint8_t translated; // the argument whose translation the function returns, as gettext does; or 0
 } FormatInfo;
 
 // What its symbol needs beyond a name and flags. Few entities have any of it.

@@ -81,7 +81,7 @@ typedef struct {
     uint16_t depth;
     bool is_complete, is_being_defined;
     bool is_broken; // had an error, so a missing member is no news
-    bool has_const_member, has_flexible_array, is_transparent, may_alias;
+    bool has_const_member, has_flexible_array, is_transparent, may_alias, has_asked_alignment;
     const char *unsupported; // the unsupported type of a member, or null
     Vec(Member) members;
     Vec(Enumerator) enumerators; // only under -g
@@ -92,7 +92,8 @@ struct CType {
     CKind kind;
     uint8_t qualifiers; // an array shows those of its elements
     bool is_signed : 1, is_variably_modified : 1, may_alias : 1;
-    bool has_alignas : 1; // a type name with _Alignas, which only a compound literal may have
+    bool has_alignas : 1;         // a type name with _Alignas, which only a compound literal may have
+    bool has_asked_alignment : 1; // by an attribute; read it with has_asked_alignment
     bool has_prototype : 1, is_variadic : 1;
     uint16_t depth;     // of nested derivations
     uint32_t parts;     // of the type when all its typedefs are written out, which bounds the work of comparing it
@@ -148,6 +149,16 @@ static inline CKind higher_kind(CKind kind, unsigned ranks) { return (CKind)(kin
 static inline const CType *innermost_element(const CType *type) {
     while (is_array(type)) type = type->base;
     return type;
+}
+
+static inline bool has_asked_alignment(const CType *type) {
+    while (is_array(type) && !type->has_asked_alignment) type = type->base;
+    return type->has_asked_alignment || (is_record(type) && type->record->has_asked_alignment);
+}
+
+// What _Alignof gives. A wide vector is placed at a multiple of its size, but only __alignof__ says so.
+static inline uint32_t promised_alignment(const CType *type) {
+    return has_asked_alignment(type) ? alignment_of(type) : MIN(alignment_of(type), LARGEST_ALIGNMENT);
 }
 
 // Whether it is an object type whose size is known, if only at run time.

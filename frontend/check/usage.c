@@ -1,4 +1,4 @@
-// Variables that are never used, or that are read before they have a value.
+// Variables that are never used, that are read before they have a value, or that hide another.
 //
 // The second warning follows the order of the text, not the flow of control, and speaks only when it is sure: nothing
 // before the read assigns the variable or takes its address, and no loop or goto can bring a later assignment round.
@@ -34,6 +34,18 @@ void note_write(Checker *checker, const Expr *lvalue) {
     if (uses_old_value) return;
     variable->is_assigned = true;
     if (variable->is_first_read_in_loop && may_repeat(checker, variable)) variable->first_read = 0;
+}
+
+void warn_of_shadow(Checker *checker, const Entity *variable) {
+    if (!variable->name || !is_warning_on(checker->diagnostics, WARN_SHADOW)) return;
+    const Binding *outer = find_binding(checker, SPACE_ORDINARY, variable->name);
+    const Entity *hidden = outer ? outer->entity : NULL;
+    if (!hidden || !hidden->at || hidden->kind == ENTITY_FUNCTION || hidden->kind == ENTITY_BUILTIN ||
+        sources_place(checker->diagnostics->sources, spelling_location(checker->diagnostics->sources, hidden->at))
+            .is_system)
+        return;
+    warn_at(checker, WARN_SHADOW, variable->at, "'%s' hides an outer declaration", variable->name->text);
+    note_at(checker, hidden->at, "the hidden declaration is here");
 }
 
 void check_usage(Checker *checker, const Entity *entity) {

@@ -230,8 +230,7 @@ int yylex(union Value *value, Parser *parser) {
             if ((value->attributes = read_attributes(parser))) return TOKEN_ATTRIBUTE;
             continue;
         case TOKEN_PRAGMA:
-        case TOKEN_EXTENSION:
-            if (token->kind == TOKEN_PRAGMA) apply_pragma(parser, token);
+            apply_pragma(parser, token);
             parser->current = parser->previous;
             continue;
         case '#':

@@ -51,6 +51,7 @@ typedef struct Parser Parser;
 
 // Whether the next token is of this kind, whether or not Bison has asked for it yet.
 #define IS_NEXT(kind) (yychar == TOKEN_YYEMPTY ? is_next(parser, kind) : yychar == (kind))
+#define END_EXTENSION(outer) (checker->diagnostics->is_in_extension = (outer))
 #define BINARY(left, token, right) make_binary(checker, (token).kind, left, right, (token).at)
 #define DERIVATION(...) new_derivation(checker, (Derivation){__VA_ARGS__})
 }
@@ -61,12 +62,12 @@ typedef struct Parser Parser;
 %token <attributes> ATTRIBUTE
 %token <token> TYPE_KEYWORD QUALIFIER STORAGE ATOMIC_TYPE STRUCT UNION ENUM TYPEOF ALIGNAS STATIC_ASSERT
 %token <token> IF ELSE WHILE DO FOR SWITCH CASE DEFAULT GOTO BREAK CONTINUE RETURN ASM LOCAL_LABEL
-%token <token> SIZEOF ALIGNOF GENERIC VA_ARG OFFSETOF TYPES_COMPATIBLE
+%token <token> SIZEOF ALIGNOF GENERIC VA_ARG OFFSETOF TYPES_COMPATIBLE EXTENSION
 %token <token> ARROW INCREMENT DECREMENT SHIFT_LEFT SHIFT_RIGHT LESS_EQUAL GREATER_EQUAL EQUAL NOT_EQUAL AND OR
 %token <token> UPDATE ELLIPSIS '(' '[' '.' '&' '*' '+' '-' '~' '!' '/' '%' '<' '>' '^' '|' '?' ':' '=' ',' ';'
 %token <brace> '{' '}'
 /* These never reach the grammar, except the last, which starts a run for the arguments of an attribute. */
-%token ATTRIBUTE_KEYWORD EXTENSION REFUSED_KEYWORD ARGUMENTS
+%token ATTRIBUTE_KEYWORD REFUSED_KEYWORD ARGUMENTS
 
 %precedence SHORTER
 %precedence TYPE_NAME ELSE
@@ -103,6 +104,8 @@ typedef struct Parser Parser;
 %type <flattener> items next_item designation designators
 %type <scope> block_items function_items statement_items
 %type <stmt> statement substatement label scoped_statement
+%type <at> declaration static_assertion local_declaration
+%type <was_in_extension> extension
 %type <assembly> assembly assembly_operands
 
 %%
@@ -117,11 +120,14 @@ unit:
   | unit error    { RECOVER(checker->file_scope, 0); }
 
 external:
-    declaration
+    declaration {}
+  | extension external { END_EXTENSION($1); }
   | ';'
-    | no_specifiers full_declarator ';' { declare(checker, $1, $2, false); finish_declarator(checker, $1, NULL); }
+  | no_specifiers full_declarator ';' { declare(checker, $1, $2, false); finish_declarator(checker, $1, NULL); }
   | function_items '}'     { end_function(checker, $2.at); }
   | ASM '(' STRING ')' ';' { end_assembly(checker, begin_assembly(checker, $3), $1.at); }
+
+extension: EXTENSION { $$ = checker->diagnostics->is_in_extension; checker->diagnostics->is_in_extension = true; }
 
 /* ---- Functions */
 
@@ -146,13 +152,17 @@ old_style_declarations:
 /* ---- Declarations */
 
 declaration:
-    specifiers ';' { declare_nothing(checker, $1); }
-  | declaring ';'
+    specifiers ';' { declare_nothing(checker, $1); $$ = $1->at; }
+  | declaring ';'  { $$ = $1->at; }
   | static_assertion
 
+local_declaration:
+    declaration
+  | extension local_declaration { END_EXTENSION($1); $$ = $2; }
+
 static_assertion:
-    STATIC_ASSERT '(' expr ',' STRING ')' ';' { check_static_assertion(checker, $1.at, $3, $5); }
-  | STATIC_ASSERT '(' expr ')' ';'            { check_static_assertion(checker, $1.at, $3, NULL); }
+    STATIC_ASSERT '(' expr ',' STRING ')' ';' { check_static_assertion(checker, $1.at, $3, $5); $$ = $1.at; }
+  | STATIC_ASSERT '(' expr ')' ';'            { check_static_assertion(checker, $1.at, $3, NULL); $$ = $1.at; }
 
 declaring:
     declared                 { $$ = finish_declarator(checker, $1, NULL); }
@@ -201,12 +211,12 @@ alignment:
   | ALIGNAS '(' type_name ')' { checker->unevaluated++; $<expr>$ = measure_type(checker, &$1, $3); }
 
 tag:
-    tag_keyword attributes name                { $$ = refer_to_tag(checker, &$1, &$3); }
-  | ENUM attributes name                       { $$ = refer_to_tag(checker, &$1, &$3); }
+    tag_keyword attributes name                { $$ = refer_to_tag(checker, &$1, &$3, IS_NEXT(';')); }
+  | ENUM attributes name                       { $$ = refer_to_tag(checker, &$1, &$3, IS_NEXT(';')); }
   | members '}' attributes                     { $$ = end_record(checker, $1, $2.packing, $3); }
   | enumerators optional_comma '}' attributes  { $$ = end_enum(checker, $1, $4); }
   | typeof '(' type_operand ')'                { checker->unevaluated--; $$ = add_type(checker, NULL, $3, $1.at); }
-  | ATOMIC_TYPE '(' type_name ')'              { $$ = add_type(checker, NULL, atomic_type(checker, $3), $1.at); }
+  | ATOMIC_TYPE '(' type_name ')'              { $$ = add_type(checker, NULL, (TypeName){atomic_type(checker, $3.type), NULL}, $1.at); }
 
 typeof: TYPEOF { checker->unevaluated++; }
 
@@ -225,9 +235,10 @@ record_head:
 members:
     record_head
   | members ';'
-  | members static_assertion
-  | members specifiers ';' { $$ = add_member(checker, $1, $2, NULL, NULL, NULL); }
-  | member_list ';'
+  | members extension
+  | members static_assertion { END_EXTENSION($1->is_in_extension); $$ = $1; }
+  | members specifiers ';'   { $$ = add_member(checker, $1, $2, NULL, NULL, NULL); END_EXTENSION($1->is_in_extension); }
+  | member_list ';'          { END_EXTENSION($1->is_in_extension); $$ = $1; }
   | members error          { $1->type->record->is_broken = true; RECOVER($1->scope, $1->brace_depth); $$ = $1; }
 
 member_list:
@@ -351,9 +362,9 @@ block_items:
   | block_items error      { RECOVER($1, $1->brace_depth); $$ = $1; }
 
 block_item:
-    declaration
-  | statement { append_stmt(checker, $1); }
-  | label     { append_stmt(checker, $1); }
+    local_declaration { check_declaration_order(checker, $1); }
+  | statement         { append_stmt(checker, $1); checker->scope->is_after_statement = true; }
+  | label             { append_stmt(checker, $1); checker->scope->is_after_statement = false; }
   | LOCAL_LABEL local_labels ';'
   | declaring '{' { report_stray_body(parser, $1); YYERROR; }
 
@@ -405,7 +416,7 @@ loop_test:   test                      { begin_loop(checker, parser->current.at)
 switch_head: switch '(' expression ')' { $$ = begin_switch(checker, $3); }
 
 for_clause:
-    declaration
+    local_declaration {}
   | ';'
   | expression ';' { append_stmt(checker, expression_stmt(checker, $1)); }
 
@@ -464,6 +475,7 @@ expr:
   | '-' expr %prec PREFIX               { $$ = make_unary(checker, '-', $2, $1.at); }
   | '~' expr %prec PREFIX               { $$ = make_unary(checker, '~', $2, $1.at); }
   | '!' expr %prec PREFIX               { $$ = make_unary(checker, '!', $2, $1.at); }
+  | extension expr %prec PREFIX         { END_EXTENSION($1); $$ = $2; }
   | AND name                            { $$ = make_label_address(checker, &$2); }
   | measure expr %prec PREFIX           { $$ = measure_expression(checker, &$1, $2); }
   | measure '(' type_name ')' %prec SIZE_OF_TYPE { $$ = measure_type(checker, &$1, $3); }

@@ -13,6 +13,8 @@ union Value {
         uint32_t depth;   // of open braces, this one included
         uint32_t packing; // what #pragma pack allows here
     } brace;
+    Location at;
+    bool was_in_extension;
     Expr *expr;
     ExprVec exprs;
     Stmt *stmt;

@@ -80,16 +80,11 @@ static void apply_weak(Parser *parser, const Pragma *pragma) {
 
 static void apply_diagnostic(Parser *parser, const Pragma *pragma) {
     Diagnostics *diagnostics = parser->checker->diagnostics;
-    const char *option = word_at(pragma, 1);
     if (is_word(pragma, 0, "push")) vec_push(parser->checker->arena, &parser->saved_warnings, diagnostics->warnings);
     if (is_word(pragma, 0, "pop") && parser->saved_warnings.count)
         diagnostics->warnings = vec_pop(&parser->saved_warnings);
-    if (strncmp(option, "-W", 2) != 0) return;
-    const char *prefix = is_word(pragma, 0, "ignored") ? "-Wno-"
-                         : is_word(pragma, 0, "error") ? "-Werror="
-                                                       : "-Wno-error=";
-    if (is_word(pragma, 0, "warning")) set_warning_option(diagnostics, option);
-    set_warning_option(diagnostics, arena_format(&parser->checker->scratch, "%s%s", prefix, option + 2));
+    if (lists_word(" ignored warning error ", intern_string(word_at(pragma, 0))))
+        set_warning_by_pragma(diagnostics, word_at(pragma, 0), word_at(pragma, 1), pragma->at);
 }
 
 static void apply_visibility(Parser *parser, const Pragma *pragma) {

@@ -18,6 +18,7 @@ typedef enum {
     CLEANUP,
     MODE,
     FORMAT,
+    FORMAT_ARGUMENT,
     CALL_ERROR,
     CALL_WARNING,
     SIZE_ARGUMENTS,
@@ -49,6 +50,7 @@ static const struct {
     {"tls_model", THREAD_MODEL, 0},
     {"cleanup", CLEANUP, 0},
     {"format", FORMAT, 0},
+    {"format_arg", FORMAT_ARGUMENT, 0},
     {"constructor", PRIORITY, SYMBOL_CONSTRUCTOR},
     {"destructor", PRIORITY, SYMBOL_DESTRUCTOR},
     {"packed", SETS_FLAG, ATTRIBUTE_PACKED},
@@ -87,7 +89,7 @@ static const char harmless[] =
     // Permissions and advice
     " artificial assume_aligned alloc_align flatten hot leaf noclone no_icf nonnull noplt nothrow returns_nonnull"
     // For warnings that minicc does not give
-    " access designated_init fallthrough format_arg nonstring sentinel tainted_args warn_if_not_aligned warn_unused"
+    " access designated_init fallthrough nonstring sentinel tainted_args warn_if_not_aligned warn_unused"
     // Exemptions from what minicc does not do, and details of it
     " cf_check externally_visible fentry_name fentry_section indirect_return no_address_safety_analysis"
     " no_instrument_function no_profile_instrument_function no_sanitize no_sanitize_address no_sanitize_coverage"
@@ -195,20 +197,6 @@ static uint16_t priority_argument(Checker *checker, ExprVec arguments) {
     return !arguments.count || priority == UINT16_MAX ? 0 : MAX(priority, 1);
 }
 
-static void set_mode(Checker *checker, Attributes *attributes, const char *mode) {
-    static const struct {
-        const char *name;
-        uint8_t size;
-    } modes[] = {{"QI", 1},      {"HI", 2},          {"SI", 4}, {"DI", 8}, {"TI", 16}, {"byte", 1}, {"word", 8},
-                 {"pointer", 8}, {"unwind_word", 8}, {"SF", 4}, {"DF", 8}, {"XF", 16}, {"TC", 32}};
-    for (size_t i = 0; i < COUNT_OF(modes); i++)
-        if (!strcmp(modes[i].name, mode)) attributes->mode_size = modes[i].size;
-    if (!attributes->mode_size)
-        error_at(checker, attributes->at, "the mode '%s' is not supported", mode);
-    else if (mode[1] == 'F')
-        attributes->flags |= ATTRIBUTE_REAL_MODE;
-}
-
 static OptionChange optimize_arguments(Checker *checker, ExprVec arguments) {
     OptionChange change = {0};
     for_each(each, arguments) {
@@ -232,7 +220,7 @@ Attributes *make_attribute(Checker *checker, const Token *name, const Name *word
     case SETS_SYMBOL_FLAG: result->symbol_flags = first ? 0 : attribute_table[row].flag; break;
     case ALIGNED: result->alignment = first ? alignment_value(checker, first) : LARGEST_ALIGNMENT; break;
     case VECTOR_SIZE: result->vector_size = small_argument(checker, arguments, 0); break;
-    case MODE: set_mode(checker, result, kind); break;
+    case MODE: result->mode = mode_named(checker, kind, name->at); break;
     case SECTION: result->details.section = symbol_text(checker, first, name->at); break;
     case ALIAS:
         result->flags = attribute_table[row].flag;
@@ -275,8 +263,9 @@ Attributes *make_attribute(Checker *checker, const Token *name, const Name *word
         if (strstr(kind, "printf") || strstr(kind, "scanf"))
             result->format =
                 (FormatInfo){(uint8_t)small_argument(checker, arguments, 0),
-                             (uint8_t)small_argument(checker, arguments, 1), strstr(kind, "scanf") != NULL};
+                             (uint8_t)small_argument(checker, arguments, 1), strstr(kind, "scanf") != NULL, 0};
         break;
+    case FORMAT_ARGUMENT: result->format.translated = (uint8_t)small_argument(checker, arguments, 0); break;
     default: break;
     }
     return result;
@@ -307,31 +296,13 @@ Attributes *merge_attributes(Checker *checker, Attributes *a, Attributes *b) {
     both->flags |= b->flags;
     both->symbol_flags |= b->symbol_flags;
     both->alignment = MAX(a->alignment, b->alignment);
-    if (b->mode_size) both->mode_size = b->mode_size;
+    if (b->mode.kind) both->mode = b->mode;
     if (b->vector_size) both->vector_size = b->vector_size;
-    if (b->format.format) both->format = b->format;
+    if (b->format.format || b->format.translated) both->format = b->format;
     if (b->cleanup) both->cleanup = b->cleanup;
     both->options = follow_change(a->options, b->options);
     merge_details(&both->details, &b->details);
     return both;
-}
-
-CType *apply_type_attributes(Checker *checker, CType *type, const Attributes *attributes) {
-    if (!attributes || is_error(type)) return type;
-    if (attributes->vector_size)
-        return unsupported_type(checker, "a vector type (vector_size)", attributes->vector_size);
-    if (!attributes->mode_size) return type;
-    if (type->kind == C_UNSUPPORTED) return unsupported_type(checker, type->unsupported, attributes->mode_size);
-    bool wants_real = attributes->flags & ATTRIBUTE_REAL_MODE;
-    if (wants_real ? !is_real(type) : !is_integer(type)) {
-        if (size_of(type) != attributes->mode_size)
-            error_at(checker, attributes->at, "this mode does not suit '%s'", show(checker, type));
-        return type;
-    }
-    for (CKind kind = wants_real ? C_FLOAT : C_SCHAR; kind <= (wants_real ? C_LDOUBLE : C_ULONG); kind++)
-        if (checker->basic[kind]->size == attributes->mode_size && checker->basic[kind]->is_signed == type->is_signed)
-            return add_qualifiers(checker->arena, checker->basic[kind], type->qualifiers);
-    return unsupported_type(checker, "__int128", attributes->mode_size);
 }
 
 static void apply_details(Checker *checker, Entity *entity, LinkDetails details, Location at) {
@@ -373,7 +344,7 @@ void apply_entity_attributes(Checker *checker, Entity *entity, const Attributes 
     entity->is_never_common |= has_attribute(attributes, ATTRIBUTE_NEVER_COMMON);
     entity->is_weak_reference |= has_attribute(attributes, ATTRIBUTE_WEAK_REFERENCE);
     entity->has_wanted_result |= has_attribute(attributes, ATTRIBUTE_WANTED_RESULT);
-    if (attributes->format.format) entity->format = attributes->format;
+    if (attributes->format.format || attributes->format.translated) entity->format = attributes->format;
     if (attributes->symbol_flags & SYMBOL_WEAK && entity->linkage != LINKAGE_EXTERNAL)
         error_at(checker, entity->at, "the weak symbol '%s' must have external linkage", name_text(entity->name));
     if (entity->is_weak_reference && entity->linkage != LINKAGE_INTERNAL)

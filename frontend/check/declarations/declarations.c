@@ -27,9 +27,9 @@ static void report_conflict(Checker *checker, const Declarator *declarator, cons
 
 static void declare_typedef(Checker *checker, const Declarator *declarator, const CType *declared) {
     const Attributes *attributes = declarator->attributes;
-    CType *type = copy_type(checker->arena, declared);
+    CType *type = attributes && attributes->alignment ? aligned_type(checker, declared, attributes->alignment)
+                                                      : copy_type(checker->arena, declared);
     type->alias = declarator->name;
-    if (attributes && attributes->alignment) type->alignment = attributes->alignment;
     type->may_alias |= has_attribute(attributes, ATTRIBUTE_MAY_ALIAS);
     if (has_attribute(attributes, ATTRIBUTE_TRANSPARENT) && type->kind == C_UNION) type->record->is_transparent = true;
 
@@ -46,6 +46,7 @@ static void declare_typedef(Checker *checker, const Declarator *declarator, cons
     }
     if (refuse_redeclaration(checker, declarator->name, declarator->at)) return;
     Entity *entity = new_entity(checker, ENTITY_TYPEDEF, declarator->name, type, declarator->at);
+    entity->is_deprecated = has_attribute(attributes, ATTRIBUTE_DEPRECATED);
     bind_entity(checker, entity);
     if (type->is_variably_modified && checker->scope->depth) push_guard(checker, entity, NULL);
 }
@@ -76,6 +77,8 @@ static Entity *declare_linked(Checker *checker, const Declarator *declarator, CT
     const Name *name = declarator->name;
     Binding *visible = find_binding(checker, SPACE_ORDINARY, name);
     Entity *entity = name_info(checker, name)->linked;
+    if (checker->function.entity)
+        warn_at(checker, WARN_NESTED_EXTERNS, declarator->at, "'%s' is declared extern inside a function", name->text);
     bool inherits = (storage == SPECIFIER_EXTERN || is_function(type)) && visible && visible->entity->linkage;
     Linkage linkage = storage == SPECIFIER_STATIC ? LINKAGE_INTERNAL
                       : inherits                  ? visible->entity->linkage
@@ -164,7 +167,10 @@ static Entity *declare_object(Checker *checker, const Specifiers *specifiers, co
                             declarator->at);
         entity->is_register = storage == SPECIFIER_REGISTER;
         if (!is_automatic && !(type->qualifiers & QUALIFIER_CONST)) check_static_in_inline(checker, entity, entity->at);
-        if (!refuse_redeclaration(checker, declarator->name, declarator->at)) bind_entity(checker, entity);
+        if (!refuse_redeclaration(checker, declarator->name, declarator->at)) {
+            warn_of_shadow(checker, entity);
+            bind_entity(checker, entity);
+        }
     }
     if (is_thread) entity->symbol_flags |= SYMBOL_THREAD | (checker->options->initial_exec ? SYMBOL_INITIAL_EXEC : 0);
     uint32_t alignment = requested_alignment(checker, specifiers, declarator, type);
@@ -301,6 +307,12 @@ void declare_nothing(Checker *checker, Specifiers *specifiers) {
         redeclare_tag(checker, type, specifiers->at);
     if (!has_tag && !is_error(type))
         warn_at(checker, WARN_DECLARATION, specifiers->at, "the declaration does not declare anything");
+}
+
+void check_declaration_order(Checker *checker, Location at) {
+    if (checker->scope->is_after_statement)
+        warn_at(checker, WARN_DECLARATION_AFTER_STATEMENT, at, "a declaration comes after a statement");
+    checker->scope->is_after_statement = false;
 }
 
 void check_static_assertion(Checker *checker, Location at, Expr *condition, const Expr *message) {

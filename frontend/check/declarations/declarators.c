@@ -26,8 +26,11 @@ Declarator *derive(Checker *checker, Declarator *declarator, Derivation *derivat
     derivation->next = declarator->first;
     declarator->first = derivation;
     if (!declarator->last) declarator->last = derivation;
-    return derivation->qualifiers ? attach_attributes(checker, declarator, derivation->qualifiers->attributes)
-                                  : declarator;
+    if (!derivation->qualifiers || !derivation->qualifiers->attributes) return declarator;
+    // After a `*`, an alignment is that of the pointer type. Any other attribute is for what is declared.
+    Attributes *attributes = arena_copy(&checker->scratch, derivation->qualifiers->attributes, sizeof(Attributes));
+    attributes->alignment = 0;
+    return attach_attributes(checker, declarator, attributes);
 }
 
 Declarator *attach_attributes(Checker *checker, Declarator *declarator, Attributes *attributes) {
@@ -47,7 +50,7 @@ void refuse_storage(Checker *checker, const Specifiers *specifiers, Specifier al
 
 uint32_t requested_alignment(Checker *checker, const Specifiers *specifiers, const Declarator *declarator,
                              const CType *type) {
-    if (specifiers->alignment && specifiers->alignment < alignment_of(type))
+    if (specifiers->alignment && specifiers->alignment < promised_alignment(type))
         error_at(checker, declarator->at, "'_Alignas' cannot reduce the alignment of '%s'",
                  name_text(declarator->name));
     return MAX(specifiers->alignment, declarator->attributes ? declarator->attributes->alignment : 0);
@@ -89,6 +92,7 @@ static CType *derive_array(Checker *checker, CType *element, const Derivation *s
     if (!is_integer(length->type))
         return fail_type_at(checker, length->at, "the size of an array must be an integer, not '%s'",
                             show(checker, length->type));
+    if (length->kind != EXPR_INTEGER) warn_at(checker, WARN_VLA, step->at, "this array has a variable length");
     if (length->kind != EXPR_INTEGER) return variable_array(checker, element, length, sizes);
     if (length->integer < 0 && length->type->is_signed)
         return fail_type_at(checker, length->at, "the size of an array is negative");
@@ -97,12 +101,26 @@ static CType *derive_array(Checker *checker, CType *element, const Derivation *s
                                       : checked_array(checker, element, (uint64_t)length->integer, length->at);
 }
 
+static CType *derive_pointer(Checker *checker, CType *target, const Specifiers *qualifiers, bool may_alias) {
+    if (may_alias) {
+        target = copy_type(checker->arena, target);
+        target->may_alias = true;
+    }
+    CType *type = pointer_to(checker->arena, target);
+    if (!qualifiers) return type;
+    if (qualifiers->attributes && qualifiers->attributes->alignment)
+        type = aligned_type(checker, type, qualifiers->attributes->alignment);
+    return qualify(checker, type, qualifiers);
+}
+
 static CType *derive_function(Checker *checker, CType *result, const Derivation *step) {
     const ParameterList *list = step->parameters;
     if (is_array(result) || is_function(result))
         result = fail_type_at(checker, step->at, "a function cannot return %s",
                               is_array(result) ? "an array" : "a function");
     CType type = {.kind = C_FUNCTION, .size = 1, .alignment = 1, .base = result->unqualified};
+    if (list->is_name_list && !list->is_of_definition)
+        warn_at(checker, WARN_STRICT_PROTOTYPES, step->at, "this function declarator is not a prototype");
     if (!list->is_name_list) {
         type.has_prototype = true;
         type.is_variadic = list->is_variadic;
@@ -121,8 +139,9 @@ TypeName declared_type(Checker *checker, Specifiers *specifiers, Declarator *dec
     Expr *sizes = specifiers->named.sizes;
     specifiers->named.sizes = NULL;
     declarator->attributes = merge_attributes(checker, specifiers->attributes, declarator->attributes);
-    if (declarator->attributes && (!declarator->first || declarator->attributes->vector_size))
-        type = apply_type_attributes(checker, type, declarator->attributes);
+    const Attributes *attributes = declarator->attributes;
+    // A vector size is that of the innermost type, and a mode that of the whole.
+    if (attributes && attributes->vector_size) type = apply_type_attributes(checker, type, attributes);
     for (const Derivation *step = declarator->first; step; step = step->next) {
         if (step->kind == C_FUNCTION) {
             if (step->next && step->parameters->is_name_list && step->parameters->entities.count)
@@ -131,8 +150,7 @@ TypeName declared_type(Checker *checker, Specifiers *specifiers, Declarator *dec
         } else if (is_error(type)) {
             continue;
         } else if (step->kind == C_POINTER) {
-            type = pointer_to(checker->arena, type);
-            if (step->qualifiers) type = qualify(checker, type, step->qualifiers);
+            type = derive_pointer(checker, type, step->qualifiers, has_attribute(attributes, ATTRIBUTE_MAY_ALIAS));
         } else {
             if (step->qualifiers && (step->next || !is_parameter))
                 error_at(checker, step->at,
@@ -145,7 +163,8 @@ TypeName declared_type(Checker *checker, Specifiers *specifiers, Declarator *dec
         if (type->parts > MAX_TYPE_PARTS)
             report_limit(checker->diagnostics, step->at, "the number of parts in a type", MAX_TYPE_PARTS);
     }
-    return (TypeName){type, sizes};
+    return (TypeName){attributes && !attributes->vector_size ? apply_type_attributes(checker, type, attributes) : type,
+                      sizes};
 }
 
 TypeName make_type_name(Checker *checker, Specifiers *specifiers, Declarator *declarator) {
@@ -153,15 +172,9 @@ TypeName make_type_name(Checker *checker, Specifiers *specifiers, Declarator *de
     declarator = or_abstract(checker, declarator, specifiers->at);
     TypeName name = declared_type(checker, specifiers, declarator, false);
     uint32_t alignment = MAX(specifiers->alignment, declarator->attributes ? declarator->attributes->alignment : 0);
-    if (specifiers->alignment || (alignment && !declarator->first)) {
-        name.type = copy_type(checker->arena, name.type);
-        name.type->alignment = alignment;
+    if (alignment) {
+        name.type = aligned_type(checker, name.type, alignment);
         name.type->has_alignas = specifiers->has_alignas;
-    }
-    if (has_attribute(declarator->attributes, ATTRIBUTE_MAY_ALIAS) && is_pointer(name.type)) {
-        CType *target = copy_type(checker->arena, name.type->base);
-        target->may_alias = true;
-        name.type = pointer_to(checker->arena, target);
     }
     return name;
 }

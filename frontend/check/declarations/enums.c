@@ -42,7 +42,7 @@ Specifiers *end_enum(Checker *checker, TagBody *body, Attributes *attributes) {
     attributes = merge_attributes(checker, body->attributes, attributes);
     bool has_negative = false;
     for_each(enumerator, body->enumerators) has_negative |= is_negative(*enumerator);
-    bool is_small = has_attribute(attributes, ATTRIBUTE_PACKED) || (attributes && attributes->mode_size);
+    bool is_small = has_attribute(attributes, ATTRIBUTE_PACKED) || (attributes && attributes->mode.kind);
     CKind kind = is_small ? C_SCHAR : C_INT;
     if (!has_negative) kind = unsigned_kind(kind);
     for_each(enumerator, body->enumerators)
@@ -54,7 +54,10 @@ Specifiers *end_enum(Checker *checker, TagBody *body, Attributes *attributes) {
         type->is_signed = integer->is_signed;
         type->size = type->alignment = integer->alignment;
         type->constant = NULL;
+    } else {
+        refuse_unsupported(checker, integer, body->at);
     }
+    type->may_alias = has_attribute(attributes, ATTRIBUTE_MAY_ALIAS);
     for_each(enumerator, body->enumerators)
         if ((*enumerator)->type->kind != C_INT) (*enumerator)->type = type;
     if (checker->options->debug) keep_for_debugger(checker, body);

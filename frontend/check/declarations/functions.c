@@ -10,6 +10,7 @@ bool begin_function(Checker *checker, Specifiers *specifiers, Declarator *declar
             finish_declarator(checker, declare(checker, specifiers, declarator, false), NULL);
         return false;
     }
+    list->is_of_definition = true;
     CType *type = declared_type(checker, specifiers, declarator, false).type;
     if (specifiers->storage == SPECIFIER_TYPEDEF)
         error_at(checker, declarator->at, "a function definition cannot be a typedef");
@@ -47,14 +48,33 @@ static void list_old_style_parameters(Checker *checker, CType *type, const Param
         CType *declared = (*parameter)->type->unqualified;
         bool is_exact = prototype && are_compatible(prototype->parameters[type->parameter_count], declared);
         type->parameters[type->parameter_count++] = is_exact ? declared : argument_type(checker, declared);
-        if (!(*parameter)->is_defined && checker->standard.version)
+        if (!(*parameter)->is_defined)
             warn_at(checker, WARN_IMPLICIT_INT, (*parameter)->at, "the type of '%s' is missing, and defaults to 'int'",
                     (*parameter)->name->text);
     }
 }
 
+// It comes before the definition declares the function.
+static void warn_of_style(Checker *checker, const FunctionHead *head) {
+    const char *name = head->declarator->name->text;
+    Location at = head->declarator->at;
+    const Entity *old = name_info(checker, head->declarator->name)->linked;
+    bool has_prototype = old && !old->is_implicit && old->type->has_prototype;
+    if (!head->type->has_prototype)
+        warn_at(checker, WARN_OLD_STYLE_DEFINITION, at, "'%s' has an old-style definition", name);
+    if (!head->type->has_prototype && !has_prototype)
+        warn_at(checker, WARN_STRICT_PROTOTYPES, at, "the definition of '%s' is not a prototype", name);
+    if (has_prototype || head->specifiers->storage == SPECIFIER_STATIC || (old && old->linkage == LINKAGE_INTERNAL) ||
+        has_specifier(head->specifiers, SPECIFIER_INLINE) || !strcmp(name, "main"))
+        return;
+    warn_at(checker, WARN_MISSING_PROTOTYPES, at, "'%s' has no previous prototype", name);
+    if (!old || old->is_implicit)
+        warn_at(checker, WARN_MISSING_DECLARATIONS, at, "'%s' has no previous declaration", name);
+}
+
 static Entity *define_function(Checker *checker, const FunctionHead *head) {
     const Specifiers *specifiers = head->specifiers;
+    warn_of_style(checker, head);
     Entity *function = declare_function(checker, specifiers, head->declarator, head->type);
     bool is_inline = has_specifier(specifiers, SPECIFIER_INLINE);
     // GNU's `extern inline` body is only an offer, which a real definition may replace.
@@ -78,6 +98,7 @@ Scope *begin_body(Checker *checker, uint32_t brace_depth) {
     if (list->is_name_list) list_old_style_parameters(checker, head->type, list, head->declarator->name);
     return_to_scope(checker, scope->outer);
     Entity *function = define_function(checker, head);
+    for_each(parameter, list->entities) warn_of_shadow(checker, *parameter);
     reopen_scope(checker, scope);
 
     Definition *definition = arena_new(&checker->scratch, Definition);

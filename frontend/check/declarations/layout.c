@@ -44,8 +44,12 @@ void lay_out_record(Checker *checker, CType *type, uint32_t packing, const Attri
     Record *record = type->record;
     uint64_t end = 0;
     record->alignment = attributes ? MAX(attributes->alignment, 1) : 1;
+    record->has_asked_alignment = attributes && attributes->alignment;
     for_each(member, record->members) {
         member->is_packed |= has_attribute(attributes, ATTRIBUTE_PACKED);
+        record->has_asked_alignment |=
+            has_asked_alignment(member->type) ||
+            member->alignment >= (member->is_packed || member->is_bit_field ? 1 : alignment_of(member->type));
         bool is_byte_aligned = member->is_packed && !(member->is_bit_field && packing);
         uint32_t alignment = capped(MAX(is_byte_aligned ? 1 : alignment_of(member->type), member->alignment), packing);
         uint64_t position = type->kind == C_UNION ? 0 : end;

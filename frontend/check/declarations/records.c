@@ -24,16 +24,24 @@ static CType *new_tag(Checker *checker, CKind kind, const Name *name, Location a
     return type;
 }
 
+static bool is_tag_of_kind(const CType *type, const Token *keyword) {
+    return (is_record(type) ? type->kind : C_UINT) == kind_of_tag(keyword);
+}
+
 static bool check_tag_kind(Checker *checker, const CType *type, const Token *keyword, const Token *name) {
-    if ((is_record(type) ? type->kind : C_UINT) == kind_of_tag(keyword)) return true;
+    if (is_tag_of_kind(type, keyword)) return true;
     error_at(checker, name->at, "'%s' is not a %s tag: it is declared as '%s'", name->name->text, keyword->name->text,
              show(checker, type));
     note_at(checker, type->record->at, "the previous declaration is here");
     return false;
 }
 
-Specifiers *refer_to_tag(Checker *checker, const Token *keyword, const Token *name) {
+Specifiers *refer_to_tag(Checker *checker, const Token *keyword, const Token *name, bool is_before_semicolon) {
     const Binding *binding = find_binding(checker, SPACE_TAG, name->name);
+    // `union u;` declares a new tag, whatever `u` is further out (C17 6.7.2.3p7).
+    if (binding && is_before_semicolon && binding->depth != checker->scope->depth &&
+        !is_tag_of_kind(binding->entity->type, keyword))
+        binding = NULL;
     CType *type = binding ? binding->entity->type : new_tag(checker, kind_of_tag(keyword), name->name, name->at);
     if (!check_tag_kind(checker, type, keyword, name))
         type = checker->basic[C_ERROR];
@@ -62,8 +70,12 @@ TagBody *begin_tag(Checker *checker, const Token *keyword, Attributes *attribute
     type->record->at = at;
     type->record->is_being_defined = true;
     TagBody *body = arena_new(&checker->scratch, TagBody);
-    *body = (TagBody){
-        .type = type, .at = keyword->at, .attributes = attributes, .scope = checker->scope, .brace_depth = brace_depth};
+    *body = (TagBody){.type = type,
+                      .at = keyword->at,
+                      .attributes = attributes,
+                      .scope = checker->scope,
+                      .brace_depth = brace_depth,
+                      .is_in_extension = checker->diagnostics->is_in_extension};
     return body;
 }
 
@@ -107,7 +119,8 @@ static void set_width(Checker *checker, Member *member, Expr *expr) {
     const char *name = name_text(member->name);
     int64_t width = 0;
     if (is_error(member->type) || !integer_constant(checker, expr, "the width of a bit-field", &width)) return;
-    if (!is_integer(member->type))
+    if (!is_integer(member->type) &&
+        !(member->type->kind == C_UNSUPPORTED && !strcmp(member->type->unsupported, "__int128")))
         error_at(checker, member->at, "the bit-field '%s' must have an integer type, not '%s'", name,
                  show(checker, member->type));
     else if (width < 0)

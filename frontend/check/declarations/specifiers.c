@@ -56,6 +56,8 @@ Specifiers *add_type(Checker *checker, Specifiers *specifiers, TypeName type, Lo
 Specifiers *add_typedef_name(Checker *checker, Specifiers *specifiers, const Token *name) {
     const Binding *binding = find_binding(checker, SPACE_ORDINARY, name->name);
     if (!binding) report_unknown_name(checker, name, "unknown type name");
+    if (binding && binding->entity->is_deprecated)
+        warn_at(checker, WARN_DEPRECATED, name->at, "'%s' is deprecated", name->name->text);
     return add_type(checker, specifiers, (TypeName){binding ? binding->entity->type : checker->basic[C_ERROR], NULL},
                     name->at);
 }
@@ -79,12 +81,6 @@ Specifiers *add_alignment(Checker *checker, Specifiers *specifiers, Expr *alignm
     return specifiers;
 }
 
-CType *unsupported_type(Checker *checker, const char *what, uint64_t size) {
-    uint32_t alignment = is_power_of_two(size) ? (uint32_t)MIN(size, LARGEST_ALIGNMENT) : 1;
-    return new_type(checker->arena,
-                    (CType){.kind = C_UNSUPPORTED, .size = size, .alignment = alignment, .unsupported = what});
-}
-
 void refuse_feature(Checker *checker, const char *what, Location at) {
     Definition *definition = checker->function.definition;
     const Entity *function = checker->function.entity;
@@ -105,10 +101,6 @@ bool refuse_unsupported(Checker *checker, const CType *type, Location at) {
                                                    : NULL;
     if (what) refuse_feature(checker, what, at);
     return what;
-}
-
-TypeName atomic_type(Checker *checker, TypeName type) {
-    return (TypeName){unsupported_type(checker, "_Atomic", size_of(type.type)), NULL};
 }
 
 TypeName type_of_expression(Checker *checker, Expr *expr) {
@@ -138,7 +130,7 @@ static CKind basic_kind(const Specifiers *specifiers) {
 }
 
 CType *qualify(Checker *checker, CType *type, const Specifiers *specifiers) {
-    if (has_specifier(specifiers, SPECIFIER_ATOMIC)) return atomic_type(checker, (TypeName){type, NULL}).type;
+    if (has_specifier(specifiers, SPECIFIER_ATOMIC)) return atomic_type(checker, type);
     if (specifiers->qualifiers & QUALIFIER_RESTRICT) {
         const CType *element = innermost_element(type);
         if (!is_error(element) && (!is_pointer(element) || is_function(element->base)))
@@ -151,12 +143,14 @@ CType *resolve_specifiers(Checker *checker, Specifiers *specifiers) {
     if (specifiers->is_resolved) return specifiers->named.type;
     CType *type = specifiers->named.type;
     if (!type) {
-        if (!has_type_keyword(specifiers) && checker->standard.version)
+        if (!has_type_keyword(specifiers))
             warn_at(checker, WARN_IMPLICIT_INT, specifiers->at, "the type is missing, and defaults to 'int'");
         type = checker->basic[basic_kind(specifiers)];
         if (is_error(type)) error_at(checker, specifiers->at, "these type specifiers cannot be combined");
         if (specifiers->base == SPECIFIER_INT128) type = unsupported_type(checker, "__int128", 2 * sizeof(uint64_t));
-        if (has_specifier(specifiers, SPECIFIER_COMPLEX)) type = unsupported_type(checker, "_Complex", 2 * type->size);
+        if (specifiers->seen >> SPECIFIER_VOID == 1U << (SPECIFIER_COMPLEX - SPECIFIER_VOID))
+            type = checker->basic[C_DOUBLE];
+        if (has_specifier(specifiers, SPECIFIER_COMPLEX)) type = complex_type(checker, type->size);
     }
     specifiers->is_resolved = true;
     return specifiers->named.type = qualify(checker, type, specifiers);

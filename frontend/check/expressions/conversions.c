@@ -170,6 +170,20 @@ static Expr *cast_to_union(Checker *checker, CType *type, Expr *expr) {
                    show(checker, expr->type));
 }
 
+static void warn_of_cast(Checker *checker, const Expr *expr, const CType *to, Location at) {
+    const CType *from = expr->type, *integer = is_pointer(to) ? from : to;
+    if (is_pointer(to) && is_pointer(from)) {
+        if (from->base->qualifiers & ~to->base->qualifiers && !is_array(from->base) && !is_function(to->base) &&
+            is_warning_on(checker->diagnostics, WARN_CAST_QUAL))
+            warn_at(checker, WARN_CAST_QUAL, at, "the cast from '%s' to '%s' discards a qualifier of the target",
+                    show(checker, from), show(checker, to));
+    } else if ((is_pointer(to) || is_pointer(from)) && is_integer(integer) && integer->kind != C_BOOL &&
+               !integer->record && integer->size != POINTER_SIZE && !is_number(expr) && !checker->unevaluated) {
+        warn_at(checker, is_pointer(to) ? WARN_INT_TO_POINTER_CAST : WARN_POINTER_TO_INT_CAST, at,
+                "the cast is between a pointer and '%s', which has another size", show(checker, integer));
+    }
+}
+
 Expr *make_cast(Checker *checker, TypeName name, Expr *expr, Location at) {
     CType *type = name.type;
     if (!is_void(type))
@@ -184,6 +198,7 @@ Expr *make_cast(Checker *checker, TypeName name, Expr *expr, Location at) {
                                           !(is_real(type) && is_pointer(from))
                                     : is_void(type) || (is_record(type) && from->record == type->record);
     if (!is_valid) return fail_at(checker, at, "cannot cast '%s' to '%s'", show(checker, from), show(checker, type));
+    warn_of_cast(checker, expr, type, at);
     Expr *result = as_rvalue(checker, expr, type);
     result->at = at;
     result->flags |= EXPR_IS_CAST;

@@ -108,14 +108,48 @@ static bool check_conversion(FormatCheck *check) {
     return is_skipped || take_argument(check, allocates ? pointer_to(check->checker->arena, wanted) : wanted);
 }
 
+// Whether the program cannot choose the text at run time. A constant array, or one of two strings, counts.
+static bool is_fixed_text(const Expr *format) {
+    switch (format->kind) {
+    case EXPR_CONDITIONAL: return is_fixed_text(format->left) && is_fixed_text(format->right);
+    case EXPR_CONVERT:
+    case EXPR_BINARY: return is_fixed_text(format->left);
+    case EXPR_COMMA: return is_fixed_text(format->right);
+    case EXPR_INTEGER: return true;
+    case EXPR_ENTITY: return format->entity->constant;
+    case EXPR_ADDRESS:
+        if (format->left->kind == EXPR_DEREFERENCE) return is_fixed_text(format->left->left);
+        return format->left->kind == EXPR_STRING ||
+               (format->left->kind == EXPR_ENTITY && format->left->entity->is_defined &&
+                format->left->type->qualifiers & QUALIFIER_CONST);
+    case EXPR_CALL: {
+        const Entity *function = called_function(format);
+        uint32_t position = function ? function->format.translated : 0;
+        return position && position <= format->argument_count && is_fixed_text(format->arguments[position - 1]);
+    }
+    default: return false;
+    }
+}
+
+static void warn_of_variable_format(Checker *checker, Location at, bool has_values) {
+    if (!has_values && is_warning_on(checker->diagnostics, WARN_FORMAT_SECURITY))
+        warn_at(checker, WARN_FORMAT_SECURITY, at,
+                "the format is not a string literal, and has no arguments; use \"%%s\"");
+    else
+        warn_at(checker, WARN_FORMAT_NONLITERAL, at, "the format is not a string literal, so it cannot be checked");
+}
+
 void check_format(Checker *checker, FormatInfo info, ExprVec arguments) {
-    if (!info.first_value || info.format > arguments.count || !is_warning_on(checker->diagnostics, WARN_FORMAT)) return;
+    if (!info.first_value || !info.format || info.format > arguments.count ||
+        !is_warning_on(checker->diagnostics, WARN_FORMAT))
+        return;
     const Expr *format = arguments.items[info.format - 1];
+    if (!is_fixed_text(format)) warn_of_variable_format(checker, format->at, arguments.count >= info.first_value);
     if (!decayed_string(format) || !is_character(format->left->type->base)) return;
     FormatCheck check = {
         checker, info.is_scanf, arguments, info.first_value - 1U, format->at, NULL, format->left->bytes->text};
     while ((check.cursor = strchr(check.cursor, '%')))
         if (!check_conversion(&check)) return;
     if (check.next < arguments.count)
-        warn_at(checker, WARN_FORMAT, arguments.items[check.next]->at, "too many arguments for the format");
+        warn_at(checker, WARN_FORMAT_EXTRA_ARGS, arguments.items[check.next]->at, "too many arguments for the format");
 }

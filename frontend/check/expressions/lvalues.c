@@ -52,6 +52,8 @@ Expr *make_subscript(Checker *checker, Expr *array, Expr *index, Location at) {
     if (!is_integer(index->type))
         return fail_at(checker, index->at, "an array subscript must be an integer, not '%s'",
                        show(checker, index->type));
+    if (index->type->kind == C_CHAR && !is_number(index))
+        warn_at(checker, WARN_CHAR_SUBSCRIPTS, index->at, "the subscript has the type 'char', which may be negative");
     return make_dereference(checker, make_binary(checker, '+', array, index, at), at);
 }
 
@@ -164,11 +166,15 @@ Expr *measure_type(Checker *checker, const Token *keyword, TypeName name) {
     if (is_error(type)) return failed_expr(checker, at);
     if (type->has_alignas) return fail_at(checker, at, "'_Alignas' is not allowed in '%s'", keyword->name->text);
     if (is_void(type) || is_function(type))
-        warn_at(checker, WARN_PEDANTIC, at, "'%s' of '%s' is an extension", keyword->name->text, show(checker, type));
+        warn_at(checker, WARN_POINTER_ARITH, at, "'%s' of '%s' is an extension", keyword->name->text,
+                show(checker, type));
     else if (!is_complete(type))
         return fail_at(checker, at, "'%s' cannot be applied to the incomplete type '%s'", keyword->name->text,
                        show(checker, type));
-    if (keyword->kind != TOKEN_SIZEOF) return make_integer(checker, checker->basic[C_ULONG], alignment_of(type), at);
+    bool is_gnu = keyword->name->text[1] == '_';
+    if (keyword->kind != TOKEN_SIZEOF)
+        return make_integer(checker, checker->basic[C_ULONG], is_gnu ? alignment_of(type) : promised_alignment(type),
+                            at);
     return make_comma(checker, has_variable_size(type) ? name.sizes : NULL, size_expr(checker, type, at), at);
 }
 
@@ -191,6 +197,8 @@ Expr *measure_expression(Checker *checker, const Token *keyword, Expr *operand) 
         result->integer = entity->alignment;
     } else if (operand->kind == EXPR_MEMBER) {
         result->integer = operand->member->alignment;
+    } else {
+        result->integer = alignment_of(operand->type);
     }
     return result;
 }

@@ -57,7 +57,7 @@ Expr *make_unary(Checker *checker, int kind, Expr *operand, Location at) {
 static Expr *stride_of(Checker *checker, const Expr *pointer, Location at) {
     CType *target = pointer->type->base;
     if (is_void(target) || is_function(target))
-        warn_at(checker, WARN_PEDANTIC, at, "arithmetic on '%s' is an extension", show(checker, pointer->type));
+        warn_at(checker, WARN_POINTER_ARITH, at, "arithmetic on '%s' is an extension", show(checker, pointer->type));
     else if (!is_complete(target))
         return fail_at(checker, at, "arithmetic on a pointer to the incomplete type '%s'", show(checker, target));
     return has_variable_size(target) ? convert(checker, size_expr(checker, target, at), checker->basic[C_LONG])
@@ -126,6 +126,8 @@ Expr *make_binary(Checker *checker, int kind, Expr *left, Expr *right, Location 
         CType *type = is_shift ? promoted_type(checker, left) : common_type(checker, left, right);
         Op op = is_real(type) ? row.on_reals : type->is_signed ? row.on_signed : row.on_unsigned;
         warn_of_constant_operand(checker, op, type, right, at);
+        if (op == OP_FEQ || op == OP_FNE)
+            warn_at(checker, WARN_FLOAT_EQUAL, at, "floating values are compared with '%s'", row.text);
         return make_operation(checker, op, is_compare(op) ? checker->basic[C_INT] : type, convert(checker, left, type),
                               convert(checker, right, type), at);
     }
