@@ -14,8 +14,8 @@ static bool is_all_zero(const Data *data) {
 // Constant zeros are stored, since the sections that take no room in the file are writable.
 static const char *usual_section(const Object *object, const Symbol *symbol, uint32_t flags) {
     enum { LARGE_VARIABLE = 1 << 27 }; // the linker puts .lbss last, where it pushes no small variable out of reach
-    bool is_blank =
-        object->code.no_bss ? !symbol->data->byte_count && !symbol->data->addresses.count : is_all_zero(symbol->data);
+    bool has_initializer = symbol->data->bytes; // even one that gives no byte but zeros
+    bool is_blank = is_all_zero(symbol->data) && !(object->code.no_bss && has_initializer);
     if (flags & SHF_TLS) return is_blank ? ".tbss" : ".tdata";
     if (symbol_has(symbol, SYMBOL_READ_ONLY)) return flags & SHF_WRITE ? ".data.rel.ro" : ".rodata";
     return !is_blank ? ".data" : symbol->size >= LARGE_VARIABLE ? ".lbss" : ".bss";

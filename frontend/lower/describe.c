@@ -165,7 +165,15 @@ void enter_scope(Lowerer *lowerer, const Stmt *block) {
     *id = lowerer->scope->id;
 }
 
+// A debugger may read or set a variable that the program never uses. It gets a slot without -g too, which must not
+// change the code.
+static void allocate_unused_variables(Lowerer *lowerer, const Stmt *block) {
+    for (const Stmt *stmt = block->body; stmt; stmt = stmt->next)
+        if (stmt->kind == STMT_DECLARE && stmt->entity->kind != ENTITY_STATIC) variable_address(lowerer, stmt->entity);
+}
+
 void leave_scope(Lowerer *lowerer, const Stmt *block) {
+    if (!lowerer->checker->options->optimize) allocate_unused_variables(lowerer, block);
     if (!lowerer->scope || block == lowerer->function->definition->body || !declares(block)) return;
     describe_locals(lowerer, block);
     lowerer->scope = lowerer->scope->outer;
