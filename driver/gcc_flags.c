@@ -54,7 +54,7 @@ static const char *const hints_either_way[] = {
 static const char *const hints[] = {
     // Warnings and the look of messages
     "-W", "-W[!a]*", "-Wa[!,]*", "-pedantic?(-errors)", "-Qunused-arguments",
-    "-f@(message-length|max-errors|error-limit|tabstop|track-macro-expansion)=+([0-9])",
+    "-f@(message-length|error-limit|tabstop|track-macro-expansion)=+([0-9])",
     "-fdiagnostics-@(color|urls)=@(never|always|auto)", "-fdiagnostics-@(format=text|plain-output|show-location=*)",
     // Tuning. Code for plain x86-64 runs on all of these processors.
     "-march=@(" PROCESSORS "|x86-64-v[234])", "-mtune=@(" PROCESSORS "|generic|intel)",

@@ -112,6 +112,12 @@ static void set_seed(CompileOptions *options, const Option *option, const char *
     options->seed = whole_number(option->name, argument, 0, UINT64_MAX);
 }
 
+static void limit_errors(CompileOptions *options, const Option *option, const char *argument) {
+    whole_number(option->name, argument, 0, INT32_MAX);
+    vec_push(options->arena, &options->frontend.warning_options,
+             arena_format(options->arena, "%s%s", option->name, argument));
+}
+
 static void set_registers(CompileOptions *options, const Option *option, const char *argument) {
     options->registers = (uint32_t)whole_number(option->name, argument, FEWEST_REGISTERS, MOST_REGISTERS);
 }
@@ -348,6 +354,7 @@ const Option option_table[] = {
     LIST("-w", NULL, frontend.warning_options, "no warnings"),
     LIST("-Wall", NULL, frontend.warning_options, "all warnings"),
     LIST("-Werror", NULL, frontend.warning_options, "warnings are errors"),
+    CALL("-fmax-errors=", "N", limit_errors, 0, NULL),
 
     HEADING("Code and linking"),
     POSITION("-fPIC", 2 | FOR_LIBRARY, "code for a shared library"),

@@ -94,7 +94,8 @@ static bool skip_prefix(const char **text, const char *prefix) {
 }
 
 static bool is_unchecked(const char *name) {
-    return lists_word(unchecked, without_value(name)) || skip_prefix(&name, "analyzer-") || skip_prefix(&name, "larger-than-");
+    return lists_word(unchecked, without_value(name)) || skip_prefix(&name, "analyzer-") ||
+           skip_prefix(&name, "larger-than-");
 }
 
 static void turn(uint64_t *set, uint64_t changed, bool is_on) { *set = is_on ? *set | changed : *set & ~changed; }
@@ -164,7 +165,8 @@ void set_warning_options(Diagnostics *diagnostics, StringVec options, bool is_c8
     static const char general[] = " -w -W -Wall -Wextra -Werror -Wno-error -pedantic -Wpedantic -Wunused -Wformat=2 ";
     WarningState *state = &diagnostics->warnings;
     state->as_error = is_c89 ? 0 : warnings_in_group(GROUP_ERROR);
-    state->enabled = warnings_in_group(GROUP_ERROR) | warnings_in_group(GROUP_DEFAULT) | warnings_in_group(GROUP_CONSTRAINT);
+    state->enabled =
+        warnings_in_group(GROUP_ERROR) | warnings_in_group(GROUP_DEFAULT) | warnings_in_group(GROUP_CONSTRAINT);
     if (is_c89) turn_off(diagnostics, "implicit");
     for (int is_general = 1; is_general >= 0; is_general--)
         for_each(option, options)

@@ -87,11 +87,18 @@ test_the_flags_of_real_builds_are_taken() {
 test_promises_and_misspellings_are_not_taken_for_hints() {
     for flag in -march=bogus -march=i686 -mtune=bogus -ftree-bogus -fipa-bogus -finline-bogus -fno-inline-atomics \
         -fno-dollars-in-identifiers -fno-unit-at-a-time -fstrict-flex-arrays=3 -fdiagnostics-format=json \
-        -fmax-errors=many -ffp-contract=maybe -fno-eliminate-unused-debug-types -fstack-reuse=none -mno-sse2 \
+        -ffp-contract=maybe -fno-eliminate-unused-debug-types -fstack-reuse=none -mno-sse2 \
         -fno-input-charset=UTF-8 -Wa,--execstack -I- -specs=hardened; do
         refuses 2 "'$flag'" minicc -c "$HELLO" $flag
     done
     refuses 2 "not 'fastest'" minicc -c "$HELLO" -ftls-model=fastest
     refuses 2 "not 'big'" minicc -c "$HELLO" --param ssp-buffer-size=big
     refuses 2 "not 'wide'" minicc -c "$HELLO" -falign-functions=wide
+}
+
+test_the_limit_on_errors_can_be_lowered() {
+    for i in 1 2 3; do echo "int n$i = missing$i;"; done >bad.c
+    refuses 1 bad.c:2: minicc -c -fmax-errors=2 bad.c
+    lacks stderr bad.c:3:
+    refuses 2 "not 'many'" minicc -c -fmax-errors=many bad.c
 }

@@ -8,11 +8,13 @@ static const struct {
     const char *name;
     Mode mode;
 } modes[] = {
-    {"QI", {MODE_INTEGER, 1}}, {"HI", {MODE_INTEGER, 2}}, {"SI", {MODE_INTEGER, 4}}, {"DI", {MODE_INTEGER, 8}},
-    {"TI", {MODE_INTEGER, 16}}, {"byte", {MODE_INTEGER, 1}}, {"word", {MODE_INTEGER, 8}}, {"pointer", {MODE_INTEGER, 8}},
-    {"unwind_word", {MODE_INTEGER, 8}}, {"HF", {MODE_REAL, 2}}, {"SF", {MODE_REAL, 4}}, {"DF", {MODE_REAL, 8}},
-    {"XF", {MODE_REAL, 16}}, {"TF", {MODE_QUAD, 16}}, {"HC", {MODE_COMPLEX, 4}}, {"SC", {MODE_COMPLEX, 8}},
-    {"DC", {MODE_COMPLEX, 16}}, {"XC", {MODE_COMPLEX, 32}}, {"TC", {MODE_COMPLEX, 32}},
+    {"QI", {MODE_INTEGER, 1}},   {"HI", {MODE_INTEGER, 2}},      {"SI", {MODE_INTEGER, 4}},
+    {"DI", {MODE_INTEGER, 8}},   {"TI", {MODE_INTEGER, 16}},     {"byte", {MODE_INTEGER, 1}},
+    {"word", {MODE_INTEGER, 8}}, {"pointer", {MODE_INTEGER, 8}}, {"unwind_word", {MODE_INTEGER, 8}},
+    {"HF", {MODE_REAL, 2}},      {"SF", {MODE_REAL, 4}},         {"DF", {MODE_REAL, 8}},
+    {"XF", {MODE_REAL, 16}},     {"TF", {MODE_QUAD, 16}},        {"HC", {MODE_COMPLEX, 4}},
+    {"SC", {MODE_COMPLEX, 8}},   {"DC", {MODE_COMPLEX, 16}},     {"XC", {MODE_COMPLEX, 32}},
+    {"TC", {MODE_COMPLEX, 32}},
 };
 
 // V4SF is a vector of four SF.
@@ -28,7 +30,8 @@ Mode mode_named(Checker *checker, const char *name, Location at) {
 }
 
 CType *unsupported_type(Checker *checker, const char *what, uint64_t size) {
-    return new_type(checker->arena, (CType){.kind = C_UNSUPPORTED, .size = size, .alignment = (uint32_t)size, .unsupported = what});
+    return new_type(checker->arena,
+                    (CType){.kind = C_UNSUPPORTED, .size = size, .alignment = (uint32_t)size, .unsupported = what});
 }
 
 CType *complex_type(Checker *checker, uint64_t part_size) {
@@ -42,7 +45,8 @@ CType *atomic_type(Checker *checker, CType *type) {
     if (is_error(type)) return type;
     uint64_t size = size_of(type);
     CType *atomic = unsupported_type(checker, "_Atomic", size);
-    atomic->alignment = MAX(alignment_of(type), is_power_of_two(size) && size <= LARGEST_ALIGNMENT ? (uint32_t)size : 1);
+    atomic->alignment =
+        MAX(alignment_of(type), is_power_of_two(size) && size <= LARGEST_ALIGNMENT ? (uint32_t)size : 1);
     atomic->has_asked_alignment = has_asked_alignment(type);
     // The size is taken now, so the atomic version of an incomplete struct stays incomplete.
     if (type->record && !is_complete(type)) atomic->record = arena_new(checker->arena, Record);
@@ -59,13 +63,15 @@ CType *aligned_type(Checker *checker, const CType *type, uint32_t alignment) {
 static CType *vector_type(Checker *checker, const CType *element, uint32_t size, Location at) {
     if ((is_arithmetic(element) || element->kind == C_UNSUPPORTED) && size >= element->size && is_power_of_two(size))
         return unsupported_type(checker, "a vector type (vector_size)", size);
-    return fail_type_at(checker, at, "there is no vector of %u bytes with elements of the type '%s'", size, show(checker, element));
+    return fail_type_at(checker, at, "there is no vector of %u bytes with elements of the type '%s'", size,
+                        show(checker, element));
 }
 
 static CType *apply_mode(Checker *checker, CType *type, Mode mode, Location at) {
     if (mode.kind == MODE_VECTOR) return vector_type(checker, type, mode.size, at);
     if (type->kind == C_UNSUPPORTED)
-        return mode.kind == MODE_COMPLEX ? complex_type(checker, mode.size / 2) : unsupported_type(checker, type->unsupported, mode.size);
+        return mode.kind == MODE_COMPLEX ? complex_type(checker, mode.size / 2)
+                                         : unsupported_type(checker, type->unsupported, mode.size);
     if (is_pointer(type) && mode.kind == MODE_INTEGER && mode.size == POINTER_SIZE) return type;
     if (mode.kind == MODE_COMPLEX || !(mode.kind == MODE_INTEGER ? is_integer(type) : is_real(type)))
         return fail_type_at(checker, at, "this mode does not suit '%s'", show(checker, type));
