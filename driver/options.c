@@ -59,7 +59,8 @@ uint32_t apply_argument(CompileOptions *options, const char *const *words, uint3
         const char *rest = match_with_argument(option, word);
         if (rest) return apply_with_argument(options, option, rest, count > 1 ? words[1] : NULL);
     }
-    if (strncmp(word, "-W", 2) == 0 || strncmp(word, "-pedantic", strlen("-pedantic")) == 0)
+    bool is_warning = strncmp(word, "-W", strlen("-W")) == 0 && strncmp(word, "-Wa,", strlen("-Wa,")) != 0;
+    if (is_warning || strncmp(word, "-pedantic", strlen("-pedantic")) == 0)
         vec_push(options->arena, &options->frontend.warning_options, word);
     return is_hint(word);
 }
