@@ -179,5 +179,6 @@ void start_checker(Checker *checker) {
     declare_builtin_type(checker, "__float128", unsupported_type(checker, "__float128", WIDE_SIZE));
     declare_builtin_type(checker, "_Float128", unsupported_type(checker, "_Float128", WIDE_SIZE));
     declare_builtin_type(checker, "_Float16", unsupported_type(checker, "_Float16", 2));
+    declare_builtin_type(checker, "__float80", checker->basic[C_LDOUBLE]);
     mark_well_known_functions(checker);
 }

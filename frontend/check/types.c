@@ -49,10 +49,11 @@ CType *pointer_to(Arena *arena, CType *target) {
 }
 
 CType *array_of(Arena *arena, CType *element, int64_t length) {
+    uint32_t lowered = element->kind == C_UNSUPPORTED ? element->element_alignment : 0;
     return new_type(arena, (CType){.kind = C_ARRAY,
                                    .qualifiers = element->qualifiers,
                                    .is_variably_modified = length == VARIABLE_LENGTH,
-                                   .alignment = alignment_of(element),
+                                   .alignment = lowered ? lowered : alignment_of(element),
                                    .size = length > 0 ? size_of(element) * (uint64_t)length : 0,
                                    .base = element,
                                    .length = length});

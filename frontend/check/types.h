@@ -113,7 +113,10 @@ struct CType {
             CType **parameters;
             uint32_t parameter_count;
         };
-        const char *unsupported;
+        struct {
+            const char *unsupported;
+            uint32_t element_alignment; // what an array of this type has, if that is less; or 0
+        };
     };
 };
 

@@ -106,10 +106,17 @@ static bool looks_like_a_type(Parser *parser) {
                                     (before == '(' && !parser->checker->scope->depth));
 }
 
+// A built-in typedef such as _Float16 is a keyword to gcc, so `_Complex _Float16` does not declare it again.
+static bool follows_complex(Parser *parser) {
+    return parser->previous.kind == TOKEN_TYPE_KEYWORD &&
+           name_info(parser->checker, parser->previous.name)->detail == SPECIFIER_COMPLEX;
+}
+
 static int classify_name(Parser *parser) {
     const Name *name = parser->current.name;
     const Binding *binding = find_binding(parser->checker, SPACE_ORDINARY, name);
-    if (binding) return binding->entity->kind == ENTITY_TYPEDEF ? TOKEN_TYPE_NAME : TOKEN_NAME;
+    if (binding && binding->entity->kind != ENTITY_TYPEDEF) return TOKEN_NAME;
+    if (binding) return !binding->entity->at && follows_complex(parser) ? TOKEN_COMPLEX_PART : TOKEN_TYPE_NAME;
     if (parser->previous.kind == '.') return TOKEN_NAME;
     vec_push(parser->checker->arena, &parser->recent_names, name);
     return looks_like_a_type(parser) ? TOKEN_TYPE_NAME : TOKEN_NAME;

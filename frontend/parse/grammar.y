@@ -57,7 +57,7 @@ typedef struct Parser Parser;
 }
 
 %token END 0
-%token <token> NAME TYPE_NAME FUNCTION_NAME
+%token <token> NAME TYPE_NAME COMPLEX_PART FUNCTION_NAME
 %token <expr> NUMBER CHARACTER STRING
 %token <attributes> ATTRIBUTE
 %token <token> TYPE_KEYWORD QUALIFIER STORAGE ATOMIC_TYPE STRUCT UNION ENUM TYPEOF ALIGNAS STATIC_ASSERT
@@ -216,6 +216,7 @@ tag:
   | members '}' attributes                     { $$ = end_record(checker, $1, $2.packing, $3); }
   | enumerators optional_comma '}' attributes  { $$ = end_enum(checker, $1, $4); }
   | typeof '(' type_operand ')'                { checker->unevaluated--; $$ = add_type(checker, NULL, $3, $1.at); }
+  | COMPLEX_PART                               { $$ = add_typedef_name(checker, NULL, &$1); }
   | ATOMIC_TYPE '(' type_name ')'              { $$ = add_type(checker, NULL, (TypeName){atomic_type(checker, $3.type), NULL}, $1.at); }
 
 typeof: TYPEOF { checker->unevaluated++; }
@@ -341,17 +342,22 @@ initializer:
     expr { add_item($<flattener>0, $1); }
   | '{'  { $<flattener>$ = open_list($<flattener>0, $1.at); } rest_of_list
 
+/* The last two are GNU's older spellings. */
 designation:
     designators '='
-  | next_item NAME ':' { designate($1, (Designator){.member = $2}); $$ = $1; }
+  | next_item name ':' { designate($1, (Designator){.member = $2}); $$ = $1; }
+  | next_item index
 
 designators:
     next_item designator
   | designators designator
 
 designator:
-    '.' name                   { designate($<flattener>0, (Designator){.member = $2}); }
-  | '[' expr ']'               { designate($<flattener>0, (Designator){.low = $2}); }
+    index
+  | '.' name { designate($<flattener>0, (Designator){.member = $2}); }
+
+index:
+    '[' expr ']'               { designate($<flattener>0, (Designator){.low = $2}); }
   | '[' expr ELLIPSIS expr ']' { designate($<flattener>0, (Designator){.low = $2, .high = $4}); }
 
 /* ---- Statements. As in C23, a label in a block is an item of its own, so a run of labels is not nesting. */
@@ -525,6 +531,7 @@ associations:
 offsetof_member:
     OFFSETOF '(' type_name ',' name     { $$ = make_member(checker, object_at_zero(checker, $3, $1.at), &$5, false); }
   | offsetof_member '.' name            { $$ = make_member(checker, $1, &$3, false); }
+  | offsetof_member ARROW name          { $$ = make_member(checker, $1, &$3, true); }
   | offsetof_member '[' expression ']'  { $$ = make_subscript(checker, $1, $3, $2.at); }
 
 optional_arguments: %empty { $$ = (ExprVec){0}; } | arguments

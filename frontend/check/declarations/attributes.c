@@ -67,6 +67,7 @@ static const struct {
     {"no_reorder", SETS_SYMBOL_FLAG, SYMBOL_USED}, // symbols keep the order of their first use or definition anyway
     {"common", SETS_SYMBOL_FLAG, SYMBOL_COMMON},
     {"noreturn", SETS_SYMBOL_FLAG, SYMBOL_NO_RETURN},
+    {"volatile", SETS_SYMBOL_FLAG, SYMBOL_NO_RETURN},
     {"returns_twice", SETS_SYMBOL_FLAG, SYMBOL_RETURNS_TWICE},
     {"always_inline", SETS_SYMBOL_FLAG, SYMBOL_ALWAYS_INLINE},
     {"noinline", SETS_SYMBOL_FLAG, SYMBOL_NO_INLINE},
@@ -99,7 +100,7 @@ static const char harmless[] =
 static const char refused[] =
     " address_space copy ext_vector_type force_align_arg_pointer ifunc interrupt ms_abi ms_hook_prologue ms_struct"
     " naked no_caller_saved_registers nodirect_extern_access noinit overloadable patchable_function_entry persistent"
-    " scalar_storage_order simd symver target_clones unavailable volatile ";
+    " scalar_storage_order simd symver target_clones unavailable ";
 
 // `__packed__` is `packed`.
 static const Name *without_underscores(const Name *name) {

@@ -200,8 +200,8 @@ static void check_specifiers(Checker *checker, const Specifiers *specifiers, con
     if (checker->scope->is_for_clause && (!is_object || storage == SPECIFIER_STATIC || storage == SPECIFIER_EXTERN))
         error_at(checker, declarator->at, "a 'for' loop may declare only automatic variables, and '%s' is not one",
                  name);
-    if (specifiers->base == SPECIFIER_AUTO_TYPE && (!has_initializer || declarator->first || !checker->scope->depth))
-        error_at(checker, declarator->at, "'__auto_type' needs a plain local variable with an initializer");
+    if (specifiers->base == SPECIFIER_AUTO_TYPE && (!has_initializer || declarator->first))
+        error_at(checker, declarator->at, "'__auto_type' needs a plain variable with an initializer");
     const Derivation *last = declarator->last;
     if (last && last->kind == C_FUNCTION && last->parameters->is_name_list && last->parameters->entities.count) {
         const Entity *first = last->parameters->entities.items[0];

@@ -73,18 +73,25 @@ static bool is_static_value(const InitialPart *part) {
     return is_scalar(part->type) && !part->bit_field && evaluate_address(part->value, &address);
 }
 
+static void add_value(Flattener *flattener, InitialPart part, Expr *value);
+
+// In GNU C, a compound literal initializes a static variable as its list would.
+static void add_literal(Flattener *flattener, InitialPart target, const Entity *literal) {
+    clear_if_set(flattener, target.type, target.offset);
+    for_each(inner, literal->initializer->parts) {
+        InitialPart moved = {target.offset + inner->offset, inner->type, inner->bit_field, inner->value};
+        if (moved.value && !is_array(moved.type))
+            add_value(flattener, moved, moved.value);
+        else
+            add_part(flattener, moved);
+    }
+}
+
 static void add_value(Flattener *flattener, InitialPart part, Expr *value) {
     Checker *checker = flattener->checker;
     part.value = convert_as_assignment(checker, value, part.type, "in initialization");
     if (flattener->is_static && is_record(part.type) && part.value->kind == EXPR_LITERAL) {
-        clear_if_set(flattener, part.type, part.offset);
-        for_each(inner, part.value->entity->initializer->parts) {
-            InitialPart moved = {part.offset + inner->offset, inner->type, inner->bit_field, inner->value};
-            if (moved.value && !is_array(moved.type))
-                add_value(flattener, moved, moved.value);
-            else
-                add_part(flattener, moved);
-        }
+        add_literal(flattener, part, part.value->entity);
         return;
     }
     if (flattener->is_static && !is_static_value(&part))
@@ -356,13 +363,18 @@ static void end_item(Flattener *flattener, uint64_t length) {
 void add_item(Flattener *flattener, Expr *value) {
     InitialPart target = begin_item(flattener, value, value->at);
     uint64_t length = 1;
-    if (is_string_for(target.type, value))
+    if (is_string_for(target.type, value)) {
         length = add_string(flattener, target, value);
-    else if (is_array(target.type) && !has_failed(value))
+    } else if (is_array(target.type) && flattener->is_static && value->kind == EXPR_LITERAL &&
+               are_compatible_unqualified(target.type, value->type)) {
+        add_literal(flattener, target, value->entity);
+        length = (uint64_t)value->type->length;
+    } else if (is_array(target.type) && !has_failed(value)) {
         error_at(flattener->checker, value->at,
                  "an array must be initialized with a list in braces or a string literal");
-    else if (!is_error(target.type) && !has_failed(value))
+    } else if (!is_error(target.type) && !has_failed(value)) {
         add_value(flattener, target, value);
+    }
     end_item(flattener, length);
 }
 

@@ -40,13 +40,14 @@ CType *complex_type(Checker *checker, uint64_t part_size) {
     return type;
 }
 
-// One that an instruction can move whole is aligned to its size.
+// One that an instruction can move whole is aligned to its size, but gcc leaves an array of them as it was.
 CType *atomic_type(Checker *checker, CType *type) {
     if (is_error(type)) return type;
     uint64_t size = size_of(type);
     CType *atomic = unsupported_type(checker, "_Atomic", size);
     atomic->alignment =
         MAX(alignment_of(type), is_power_of_two(size) && size <= LARGEST_ALIGNMENT ? (uint32_t)size : 1);
+    atomic->element_alignment = alignment_of(type);
     atomic->has_asked_alignment = has_asked_alignment(type);
     // The size is taken now, so the atomic version of an incomplete struct stays incomplete.
     if (type->record && !is_complete(type)) atomic->record = arena_new(checker->arena, Record);

@@ -30,7 +30,8 @@ Specifiers *add_keyword(Checker *checker, Specifiers *specifiers, const Token *k
     } else if (has_specifier(specifiers, which) && (which >= SPECIFIER_SHORT || which == SPECIFIER_THREAD_LOCAL)) {
         error_at(checker, keyword->at, "duplicate '%s'", text);
     }
-    if (which >= SPECIFIER_VOID && specifiers->named.type && !is_error(specifiers->named.type)) {
+    if (which >= SPECIFIER_VOID && which != SPECIFIER_COMPLEX && specifiers->named.type &&
+        !is_error(specifiers->named.type)) {
         if (specifiers->defines_tag)
             error_at(checker, specifiers->at, "expected ';' after the definition of '%s'",
                      show(checker, specifiers->named.type));
@@ -42,7 +43,10 @@ Specifiers *add_keyword(Checker *checker, Specifiers *specifiers, const Token *k
     return specifiers;
 }
 
-static bool has_type_keyword(const Specifiers *specifiers) { return specifiers->seen >> SPECIFIER_VOID; }
+// Other than _Complex.
+static bool has_type_keyword(const Specifiers *specifiers) {
+    return (specifiers->seen & ~(1U << SPECIFIER_COMPLEX)) >> SPECIFIER_VOID;
+}
 
 Specifiers *add_type(Checker *checker, Specifiers *specifiers, TypeName type, Location at) {
     if (!specifiers) specifiers = no_specifiers(checker, at);
@@ -142,16 +146,19 @@ CType *qualify(Checker *checker, CType *type, const Specifiers *specifiers) {
 CType *resolve_specifiers(Checker *checker, Specifiers *specifiers) {
     if (specifiers->is_resolved) return specifiers->named.type;
     CType *type = specifiers->named.type;
+    bool is_complex = has_specifier(specifiers, SPECIFIER_COMPLEX);
+    if (!type && is_complex && !has_type_keyword(specifiers)) type = checker->basic[C_DOUBLE];
     if (!type) {
         if (!has_type_keyword(specifiers))
             warn_at(checker, WARN_IMPLICIT_INT, specifiers->at, "the type is missing, and defaults to 'int'");
         type = checker->basic[basic_kind(specifiers)];
         if (is_error(type)) error_at(checker, specifiers->at, "these type specifiers cannot be combined");
         if (specifiers->base == SPECIFIER_INT128) type = unsupported_type(checker, "__int128", 2 * sizeof(uint64_t));
-        if (specifiers->seen >> SPECIFIER_VOID == 1U << (SPECIFIER_COMPLEX - SPECIFIER_VOID))
-            type = checker->basic[C_DOUBLE];
-        if (has_specifier(specifiers, SPECIFIER_COMPLEX)) type = complex_type(checker, type->size);
     }
+    if (is_complex && !is_error(type))
+        type = is_arithmetic(type) || (type->kind == C_UNSUPPORTED && is_power_of_two(type->size))
+                   ? complex_type(checker, type->size)
+                   : fail_type_at(checker, specifiers->at, "these type specifiers cannot be combined");
     specifiers->is_resolved = true;
     return specifiers->named.type = qualify(checker, type, specifiers);
 }

@@ -41,6 +41,14 @@ static void check_bounds(Checker *checker, const Expr *array, const Expr *index)
 
 Expr *make_subscript(Checker *checker, Expr *array, Expr *index, Location at) {
     check_bounds(checker, array, index);
+    // GNU C lets a subscript reach into a `register` variable.
+    Entity *variable =
+        is_array(array->type) && whole_object(array)->kind == EXPR_ENTITY ? whole_object(array)->entity : NULL;
+    if (variable && variable->is_register) {
+        warn_at(checker, WARN_PEDANTIC, at, "a subscript of the 'register' variable '%s' is an extension",
+                variable->name->text);
+        variable->is_register = false;
+    }
     array = use_value(checker, array);
     index = use_value(checker, index);
     if (has_failed(array) || has_failed(index)) return failed_expr(checker, at);
