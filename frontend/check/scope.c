@@ -98,7 +98,7 @@ void return_to_scope(Checker *checker, Scope *scope) {
     while (checker->scope != scope) hide_scope(checker);
     if (scope->depth == 0) checker->function = (CurrentFunction){0};
     checker->unevaluated = 0;
-    checker->in_static_initializer = checker->diagnostics->is_in_extension = false;
+    checker->in_static_initializer = false;
 }
 
 Suggestion suggest_name(Checker *checker, NameSpace space, const Name *name) {

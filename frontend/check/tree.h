@@ -93,6 +93,7 @@ typedef struct {
 typedef struct {
     const Name *assembly_name, *section, *alias_of;
     const Name *call_error, *call_warning;
+    Entity *inline_body; // what a call by name goes to, if that is not the symbol
     uint16_t priority, exit_priority;
     uint16_t size_arguments[2];
 } LinkDetails;
@@ -133,7 +134,8 @@ struct Entity {
     bool is_address_taken : 1;
     bool no_strict_aliasing : 1; // of a function: asked for by an attribute or a pragma
     bool is_never_common : 1, is_weak_reference : 1, has_wanted_result : 1;
-    uint8_t options; // of a function: OPTION_WRAPS and its like
+    bool uses_own_symbol : 1; // of a function: its body does, by another name
+    uint8_t options;          // of a function: OPTION_WRAPS and its like
     FormatInfo format;
     uint32_t symbol_flags;          // SYMBOL_WEAK and its like
     uint32_t alignment;             // asked for, or 0
@@ -150,6 +152,13 @@ struct Entity {
         Symbol *symbol;
     };
 };
+
+// Null for one that the linker does not know.
+static inline const Name *linker_name(const Entity *entity) {
+    return entity->details && entity->details->assembly_name ? entity->details->assembly_name
+           : entity->linkage                                 ? entity->name
+                                                             : NULL;
+}
 
 // X(name, text): what the fields of an Expr hold
 #define EXPR_KINDS(X)                                                                                                \

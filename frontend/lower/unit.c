@@ -5,12 +5,6 @@
 // A later declaration can still add an attribute, so the flags of the symbols are set last.
 #include "frontend/lower/lowerer.h"
 
-static const Name *linker_name(const Entity *entity) {
-    return entity->details && entity->details->assembly_name ? entity->details->assembly_name
-           : entity->linkage                                 ? entity->name
-                                                             : NULL;
-}
-
 Symbol *symbol_of(Lowerer *lowerer, Entity *entity) {
     if (entity->symbol) return entity->symbol;
     SymbolKind kind = entity->kind == ENTITY_FUNCTION ? SYMBOL_FUNCTION : SYMBOL_DATA;

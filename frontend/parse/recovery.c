@@ -109,6 +109,7 @@ static bool ends_item(Parser *parser, uint32_t brace_depth) {
 bool recover(Parser *parser, Scope *scope, uint32_t brace_depth) {
     Checker *checker = parser->checker;
     return_to_scope(checker, scope);
+    checker->diagnostics->is_in_extension = false;
     bool is_stuck = parser->last_syntax_error == parser->current.at;
     parser->last_syntax_error = parser->current.at;
     if (parser->lacks_semicolon && !is_stuck && parser->brace_depth == brace_depth) {

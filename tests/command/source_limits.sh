@@ -65,3 +65,12 @@ test_many_nests_are_jammed_in_little_memory() {
     status 0 minicc --time -c --passes mem2reg,simplify,cfg,dce,rotate,simplify,cfg,licm,jam nests.c
     test "$(awk '$1 == "total" { print $NF }' stderr)" -lt 50000
 }
+
+test_a_long_array_takes_little_memory() {
+    { echo 'unsigned char data[][2] = {'; repeat '{0x12, -1},' 500000; echo '};'; } >data.c
+    local kilobytes=100000
+    if grep -q __asan_init "$(command -v minicc)"; then kilobytes=unlimited; fi # it reserves terabytes
+    (ulimit -v $kilobytes; minicc -c data.c)
+    nm -S data.o >symbols
+    holds symbols "$(printf %x 1000000) D data"
+}

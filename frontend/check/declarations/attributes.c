@@ -85,7 +85,7 @@ static const struct {
 
 enum { HARMLESS_ROW = COUNT_OF(attribute_table) - 2, REFUSED_ROW, UNKNOWN_ROW };
 
-// With the table, these are all the attributes that gcc 12 has for C on x86-64, and a few of clang's.
+// With the table, these are all the attributes that gcc 12's manual gives for C on x86-64, and a few of clang's.
 static const char harmless[] =
     // Permissions and advice
     " artificial assume_aligned alloc_align flatten hot leaf noclone no_icf nonnull noplt nothrow returns_nonnull"

@@ -86,6 +86,7 @@ static Entity *define_function(Checker *checker, const FunctionHead *head) {
     }
     if (function->is_gnu_inline) function->needs_external_definition = !is_offer;
     if (checker->accesses_fenv) function->options |= OPTION_USES_FENV;
+    if (function->details) function->details->inline_body = NULL;
     function->is_defined = true;
     function->at = head->declarator->at;
     return function;
@@ -130,6 +131,26 @@ void check_static_in_inline(Checker *checker, const Entity *entity, Location at)
                 entity->name->text, function->name->text);
 }
 
+// A header may wrap a function of the library in an offer that reaches the real one by another name:
+//
+//     extern int real_puts(const char *) asm("puts");
+//     extern inline int puts(const char *text) { check(text); return real_puts(text); }
+//
+// That is no recursion, so the body must not be that of the symbol. It becomes a static function.
+static Entity *detach_offer(Checker *checker, Entity *function) {
+    Entity *body = arena_copy(checker->arena, function, sizeof *function);
+    body->linkage = LINKAGE_INTERNAL;
+    body->symbol = NULL;
+    body->symbol_flags &= ~(uint32_t)SYMBOL_WEAK;
+    body->details = arena_new(checker->arena, LinkDetails);
+    body->details->assembly_name = intern_string(arena_format(&checker->scratch, "%s.inline", function->name->text));
+    if (!function->details) function->details = arena_new(checker->arena, LinkDetails);
+    function->details->inline_body = body;
+    function->is_defined = false;
+    function->symbol_flags &= ~(uint32_t)SYMBOL_ALWAYS_INLINE;
+    return body;
+}
+
 void end_function(Checker *checker, Location end) {
     CurrentFunction *current = &checker->function;
     Entity *function = current->entity;
@@ -142,6 +163,9 @@ void end_function(Checker *checker, Location end) {
                 "control reaches the end of the non-void function '%s' without a return", function->name->text);
     current->definition->body = body;
     current->definition->end = end;
+    if (function->uses_own_symbol && function->is_gnu_inline && function->linkage == LINKAGE_EXTERNAL &&
+        !function->needs_external_definition)
+        function = detach_offer(checker, function);
     function->definition = current->definition;
     vec_push(checker->arena, &checker->defined, function);
     *current = (CurrentFunction){0};

@@ -90,6 +90,8 @@ Expr *make_call(Checker *checker, Expr *callee, ExprVec arguments, Location at) 
     if (callee->kind == EXPR_ENTITY && callee->entity->kind == ENTITY_BUILTIN)
         return call_builtin(checker, callee->entity, arguments, callee->at);
     if (callee->kind == EXPR_ENTITY) at = callee->at;
+    if (callee->kind == EXPR_ENTITY && callee->entity->details && callee->entity->details->inline_body)
+        callee->entity = callee->entity->details->inline_body;
     callee = use_value(checker, callee);
     if (has_failed(callee)) return callee;
     if (!is_pointer(callee->type) || !is_function(callee->type->base))

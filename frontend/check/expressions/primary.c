@@ -118,6 +118,9 @@ Expr *make_name(Checker *checker, const Token *name, bool is_called) {
     if (entity->is_deprecated) warn_at(checker, WARN_DEPRECATED, name->at, "'%s' is deprecated", name->name->text);
     if (entity->linkage == LINKAGE_INTERNAL) check_static_in_inline(checker, entity, name->at);
     entity->is_used = true;
+    Entity *user = checker->function.entity;
+    if (entity->kind == ENTITY_FUNCTION && user && user != entity && linker_name(user) == linker_name(entity))
+        user->uses_own_symbol = true;
     if (entity->kind == ENTITY_ENUMERATOR) {
         Expr *expr = make_integer(checker, entity->type, entity->integer, name->at);
         expr->flags = EXPR_IS_ENUMERATOR;
