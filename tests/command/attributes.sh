@@ -57,3 +57,13 @@ test_a_message_is_shown_and_stops_nothing() {
     status 0 minicc -c message.c -Werror
     holds stderr 'built for testing'
 }
+
+test_pragma_weak_makes_an_alias_that_can_be_replaced() {
+    printf '#pragma weak answer = usual_answer\nint usual_answer(void) { return 3; }\n' >library.c
+    echo 'int answer(void); int main(void) { return answer(); }' >main.c
+    echo 'int answer(void) { return 4; }' >own.c
+    minicc main.c library.c -o usual
+    status 3 ./usual
+    minicc main.c library.c own.c -o replaced
+    status 4 ./replaced
+}

@@ -16,16 +16,12 @@ extern inline __attribute__((gnu_inline, always_inline)) int putchar(int letter)
 static int absent(void) __attribute__((weakref("no_such_function")));
 static int present(void) __attribute__((weakref, alias("next")));
 
-#pragma weak other_next = next
-int other_next(void);
-
 int main(void) {
     const int *volatile view = &total_view;
     next();
     next();
     int first = total_alias;
     present();
-    other_next();
     printf("%d %d %d %d\n", first, total_alias, *view, absent == 0);
     putchar('a');
     real_putchar('\n');

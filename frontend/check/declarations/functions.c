@@ -67,8 +67,9 @@ static void warn_of_style(Checker *checker, const FunctionHead *head) {
     if (has_prototype || head->specifiers->storage == SPECIFIER_STATIC || (old && old->linkage == LINKAGE_INTERNAL) ||
         has_specifier(head->specifiers, SPECIFIER_INLINE) || !strcmp(name, "main"))
         return;
-    warn_at(checker, WARN_MISSING_PROTOTYPES, at, "'%s' has no previous prototype", name);
-    if (!old || old->is_implicit)
+    if (is_warning_on(checker->diagnostics, WARN_MISSING_PROTOTYPES))
+        warn_at(checker, WARN_MISSING_PROTOTYPES, at, "'%s' has no previous prototype", name);
+    else if (!old || old->is_implicit)
         warn_at(checker, WARN_MISSING_DECLARATIONS, at, "'%s' has no previous declaration", name);
 }
 
