@@ -47,6 +47,9 @@ static void finish_machine_code(MFunction *mf) {
 
 static void compile_function(Function *fn, const BackendOptions *options, OutputKind kind, Printer *printer) {
     Arena arena = {0};
+    BackendOptions plain = *options;
+    plain.optimize = plain.for_size = false;
+    if (symbol_has(fn->symbol, SYMBOL_UNOPTIMIZED)) options = &plain;
     MFunction mf = {
         .arena = &arena, .source = fn, .options = options, .probes = options->probes, .object = printer->object};
     make_machine_code(&mf);
@@ -82,7 +85,10 @@ static void emit_assembly(Module *module, const BackendOptions *options, Object 
 }
 
 void emit_module(Module *module, const BackendOptions *options, OutputKind kind, FILE *out) {
-    Object object = {.module = module, .is_for_nasm = kind == OUTPUT_ASSEMBLY, .prefix_maps = options->prefix_maps};
+    Object object = {.module = module,
+                     .code = options->code,
+                     .is_for_nasm = kind == OUTPUT_ASSEMBLY,
+                     .prefix_maps = options->prefix_maps};
     if (kind == OUTPUT_ASSEMBLY)
         emit_assembly(module, options, &object, out);
     else

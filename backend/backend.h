@@ -25,6 +25,7 @@ typedef struct {
     bool no_tail_calls; // -fno-optimize-sibling-calls
     bool no_jump_tables;
     bool no_red_zone;
+    bool no_unwind_tables;
     bool no_plt;                // calls of other libraries go through the global offset table
     bool no_bss;                // -fno-zero-initialized-in-bss
     bool keeps_functions_whole; // -fno-reorder-blocks-and-partition: no part is split off

@@ -59,6 +59,7 @@ static void set_up_frontend(Compiler *compiler) {
     FrontendOptions *frontend = &compiler->frontend;
     *frontend = options->frontend;
     frontend->optimize = options->level != LEVEL_O0;
+    frontend->is_for_debugging = has_level_flag(options, "-Og");
     frontend->debug = options->debug;
     frontend->is_shared |= options->link == LINK_SHARED;
     frontend->flag_macros = macros_for_flags(options, frontend->is_shared);
@@ -224,6 +225,7 @@ bool write_object(Compiler *compiler, Module *module, FILE *out) {
 static bool compile_module(Compiler *compiler, Module *module, Stage stage, FILE *out) {
     if (stage == STAGE_CHECKED) return true;
     optimize_module(module, &compiler->pipeline);
+    if (!check_remaining_calls(module)) return false;
     if (compiler->after_optimizer) compiler->after_optimizer(module, compiler->hook_context);
     if (stage == STAGE_OBJECT) return write_object(compiler, module, out);
     if (stage == STAGE_IR)

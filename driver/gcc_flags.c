@@ -29,7 +29,7 @@ static const char *const hints_either_way[] = {
     "-fdiagnostics-show-@(caret|cwe|labels|line-numbers|option|path-depths)",
     // The form of the object file
     "-f@(ident|debug-types-section|dwarf2-cfi-asm|merge-debug-strings|semantic-interposition|merge-?(all-)constants)",
-    "-f?(asynchronous-)unwind-tables", "-fvar-tracking?(-assignments|-uninit)", "-fstack-clash-protection",
+    "-fvar-tracking?(-assignments|-uninit)", "-fstack-clash-protection",
     "-g@(record-gcc-switches|column-info|strict-dwarf|statement-frontiers|variable-location-views|inline-points)",
     "-f@(lto|fat-lto-objects|use-linker-plugin|pch-preprocess|working-directory|canonical-system-headers)",
     // Liberties that minicc never takes, or never needs leave for

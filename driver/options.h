@@ -73,6 +73,7 @@ typedef struct {
     StringVec switches;         // -fNAME and -fno-NAME, which finish_options obeys
     PipelineOptions pipeline;   // only what those switches set
     bool fast_math, no_library; // -ffast-math, -ffreestanding
+    bool wants_unwind_tables;   // -funwind-tables
     bool distrusts_a_builtin;   // -fno-builtin-NAME
     uint8_t pic_level;          // __PIC__: 1 for -fpic and -fpie, 2 for -fPIC and -fPIE, 0 for their -fno- forms
     const char *passes;

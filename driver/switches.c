@@ -46,6 +46,8 @@ static const Switch switches[] = {
     SETS("-ffunction-sections", code.function_sections),
     SETS("-fdata-sections", code.data_sections),
     CLEARS("-fomit-frame-pointer", keep_frame_pointer),
+    SETS("-funwind-tables", wants_unwind_tables),
+    CLEARS("-fasynchronous-unwind-tables", code.no_unwind_tables),
     UNLESS("-foptimize-sibling-calls", code.no_tail_calls),
     UNLESS("-fjump-tables", code.no_jump_tables),
     UNLESS("-mred-zone", code.no_red_zone),
@@ -137,6 +139,7 @@ void obey_switches(CompileOptions *options) {
     options->pipeline = (PipelineOptions){0};
     if (has_level_flag(options, "-Ofast")) obey_switch(options, "-ffast-math");
     for_each(flag, options->switches) obey_switch(options, *flag);
+    options->code.no_unwind_tables &= !options->wants_unwind_tables;
     options->frontend.no_builtins |= options->distrusts_a_builtin;
     options->frontend.keeps_loops |= options->frontend.no_builtins;
 }

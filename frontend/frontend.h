@@ -36,6 +36,7 @@ typedef struct {
     bool no_standard_includes;                                // -nostdinc
     bool no_line_markers;                                     // -P
     bool is_preprocessed;                                     // a .i file
+    bool is_for_debugging;                                    // -Og: headers take it for an optimizing level
     bool optimize;                                            // the level is above -O0
     bool is_shared;                                           // -fPIC
     bool debug;                                               // -g

@@ -2,7 +2,7 @@
 
 FLEX ?= flex
 BISON ?= bison
-BUILTIN_HEADERS := $(sort $(wildcard frontend/include/*.h))
+BUILTIN_HEADERS := $(sort $(wildcard frontend/include/*.h frontend/include/*/*.h))
 
 GENERATED_SOURCES += $(addprefix $(BUILD)/frontend/,preprocess/lexer.c parse/grammar.c builtin_headers.c)
 GENERATED_HEADERS += $(BUILD)/frontend/parse/grammar.h
@@ -21,6 +21,6 @@ $(BUILD)/frontend/builtin_headers.c: $(BUILTIN_HEADERS)
 	@{ echo '#include "frontend/preprocess/preprocessor.h"'; \
 	  echo 'const BuiltinHeader builtin_headers[] = {'; \
 	  for header in $^; do \
-	      echo "{\"$${header##*/}\","; sed 's/[\\"]/\\&/g; s/.*/"&\\n"/' $$header; echo '},'; \
+	      echo "{\"$${header#frontend/include/}\","; sed 's/[\\"]/\\&/g; s/.*/"&\\n"/' $$header; echo '},'; \
 	  done; \
 	  echo '{0}};'; } > $@

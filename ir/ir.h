@@ -27,6 +27,9 @@ typedef struct {
     bool is_restrict;
     // With a size, the value is the address of an object that is passed by copying it to the stack.
     uint32_t byval_size, byval_align;
+    // In a call of an always_inline function: what the source shows of the bytes from this pointer to the end of its
+    // variable, and to the end of its array. They bound the callee's `object_size`s; 0 is unknown.
+    uint32_t room[2];
 } Parameter;
 
 // A call's signature lists every argument that it passes, variadic ones too.
@@ -181,8 +184,10 @@ struct Block {
 // function.
 typedef struct {
     bool is_valid, can_be_inlined, uses_alloca;
-    uint32_t bytes;              // 0 until it is asked for
-    uint32_t size, calls, depth; // `depth` is that of the calls already inlined into it
+    uint32_t bytes; // 0 until it is asked for
+    uint32_t size, calls;
+    uint32_t depth, deepest; // of the calls already inlined into it: at its calls and branches, and anywhere
+    uint64_t peak_frame;
     float time;
     uint32_t *if_constant, *if_slot; // by parameter: the instructions that such an argument would save
 } FunctionSummary;
@@ -344,8 +349,11 @@ static inline bool calls_with(const Inst *inst, uint32_t symbol_flags) {
 
 // Whether it asks what the optimizer knows, as __builtin_constant_p and __builtin_object_size do.
 static inline bool is_query(const Inst *inst) { return inst->op == OP_IS_CONSTANT || inst->op == OP_OBJECT_SIZE; }
-// The kinds of object_size with this bit ask for the least size, and the others for the greatest.
-enum { LEAST_SIZE = 2 };
+// The bits of the kind of an object_size: it may stop at the end of a member; it asks for the least size and not the
+// greatest; the answer need not be a constant.
+enum { MEMBER_SIZE = 1, LEAST_SIZE = 2, DYNAMIC_SIZE = 4 };
+// A call of this name that `forwards` gives the number of arguments that it would pass on.
+#define FORWARDED_COUNT "__builtin_va_arg_pack_len"
 // The answer to a query when nothing is known.
 static inline int64_t answer_if_unknown(const Inst *query) {
     return query->op == OP_OBJECT_SIZE && !(arg(query, 1)->integer & LEAST_SIZE) ? -1 : 0;

@@ -48,7 +48,8 @@ typedef enum __attribute__((packed)) {
     X(UNOPTIMIZED, "unoptimized")     /* compiled as at -O0, and never inlined unless it must be */       \
     X(KEEPS_LOOPS, "keeps_loops")     /* none of its loops becomes a call of memset or its like */        \
     X(GUARDED, "guarded")             /* has a stack canary under any -fstack-protector option */         \
-    X(UNGUARDED, "unguarded")         /* never has one */
+    X(UNGUARDED, "unguarded")         /* never has one */                                                 \
+    X(FORWARDING, "forwarding")       /* passes on its variadic arguments, and so exists only where it is inlined */
 
 enum {
 #define X(name, word) SYMBOL_BIT_##name,

@@ -81,16 +81,35 @@ bool computes_the_same(const Inst *a, const Inst *b);
 void close_regions(Function *fn, const uint32_t *region_of, Arena *arena);
 bool can_be_copied(const Block *block);
 
+// ---- Questions to the optimizer (library/queries.c)
+
+// The function's `is_constant` and `object_size` instructions, in block order.
+InstVec find_queries(const Function *fn, Arena *arena);
+// Answers them with what is known now. With `may_wait`, those that other answers may yet help are left.
+void give_last_answers(Function *fn, InstVec queries, bool may_wait);
+
+// ---- always_inline (module/forced.c)
+
+// Takes the flag from functions that call themselves through others that have it, and gives each inline wrapper of a
+// library function a name of its own. Says whether the module has any always_inline function.
+bool prepare_forced_inlining(Module *module);
+// Inlines the calls of always_inline functions that are left, or have come to light. Says whether there were any.
+bool inline_forced_calls(Function *fn);
+
 // ---- Functions and variables (globals.c, arguments.c, effects.c)
 
 // Whether a definition may be dropped when nothing refers to it.
 bool is_removable(const Symbol *symbol);
 // Whether inlining the calls that are still to be decided would leave the function unused.
 bool may_vanish(const Symbol *symbol);
+// Whether the function refers to a symbol that has a body and any of these flags.
+bool names_any_with(const Function *fn, uint32_t symbol_flags);
 // Sets each symbol's `references`.
 void count_references(Module *module);
 // Drops the definitions that nothing visible leads to.
 void remove_unused_symbols(Module *module);
+// Drops only the always_inline functions to which nothing refers.
+void remove_inlined_functions(Module *module);
 // Marks the local variables that are never written, or whose addresses stay within functions.
 void classify_variables(Module *module);
 // Where every call of a local function passes the same constant, the function uses that constant.

@@ -19,8 +19,11 @@ const Pass pass_table[] = {
 };
 const uint32_t pass_count = COUNT_OF(pass_table);
 
+enum { MOST_ROUNDS = 8 }; // of a step that is repeated while it finds more
+
 static const char FIRST_PASSES[] = "mem2reg,builtins,sroa,simplify,cfg,dce";
 static const char AFTER_INLINING[] = "simplify,cfg,builtins,sroa,gvn,loads,simplify,cfg,dce";
+static const char AFTER_ANSWERS[] = "simplify,cfg,simplify,dce"; // in unoptimized code
 static const char QUICK_PASSES[] = "gvn,loads,rotate,licm,divide,simplify,cfg,dce";
 static const char PASSES_IF_HUGE[] = "gvn,divide";
 const char *const default_speed_passes =
@@ -65,7 +68,14 @@ static void report_module_step(const Module *module, const char *step, const Pip
         if ((*symbol)->function) report_step((*symbol)->function, step, options);
 }
 
+bool is_omitted(const PipelineOptions *options, const char *pass) {
+    for_each(name, options->omitted_passes)
+        if (!strcmp(*name, pass)) return true;
+    return false;
+}
+
 static bool run_pass(Function *fn, const Pass *pass, const PipelineOptions *options) {
+    if (is_omitted(options, pass->name)) return false;
     const Probes *probes = probes_for(fn, options);
     if (probes->allows_pass && !probes->allows_pass(fn, pass->name, probes->context)) return false;
     PassContext context = {.options = options};
@@ -110,9 +120,32 @@ static void run_on_module(Module *module, const char *name, void (*step)(Module 
     report_module_step(module, name, options);
 }
 
+static bool run_named_pass(Function *fn, const char *name, const PipelineOptions *options) {
+    return run_pass(fn, find_pass(name, strlen(name)), options);
+}
+
+static bool is_optimized(const Function *fn, const PipelineOptions *options) {
+    return options->level != LEVEL_O0 && !symbol_has(fn->symbol, SYMBOL_UNOPTIMIZED);
+}
+
+// A clean-up can make the arguments of a library function known, and the result of that can help the next clean-up.
+static void clean_up(Function *fn, const PipelineOptions *options) {
+    if (!is_optimized(fn, options)) return;
+    uint32_t round = 0;
+    do run_passes(fn, AFTER_INLINING, options);
+    while (++round < MOST_ROUNDS && run_named_pass(fn, "builtins", options));
+}
+
+// The clean-up may show that a call through a pointer is one of an always_inline function.
 void inline_and_clean(Function *fn, const PipelineOptions *options) {
-    if (run_pass(fn, find_pass("inline", strlen("inline")), options) && options->level != LEVEL_O0)
-        run_passes(fn, AFTER_INLINING, options);
+    bool counts_arguments = !is_optimized(fn, options) && names_any_with(fn, SYMBOL_FORWARDING);
+    bool changed = run_named_pass(fn, "inline", options);
+    changed |= inline_forced_calls(fn);
+    for (uint32_t round = 0; changed && round < MOST_ROUNDS; round++) {
+        clean_up(fn, options);
+        changed = inline_forced_calls(fn);
+    }
+    if (counts_arguments) run_passes(fn, AFTER_ANSWERS, options);
 }
 
 static void inline_bottom_up(Module *module, const PipelineOptions *options, Arena *arena) {
@@ -122,54 +155,88 @@ static void inline_bottom_up(Module *module, const PipelineOptions *options, Are
         if (options->probes && options->probes->before_inlining)
             options->probes->before_inlining((*symbol)->function, options->probes->context);
         inline_and_clean((*symbol)->function, options);
-        if (options->level != LEVEL_O0) infer_effects((*symbol)->function);
+        if (is_optimized((*symbol)->function, options)) infer_effects((*symbol)->function);
     }
+}
+
+// Once all inlining is done, what is not known will stay so. Even unoptimized code must lose the paths that the answers
+// rule out, for those may call functions that exist nowhere.
+static void answer_queries(Function *fn, const PipelineOptions *options) {
+    Arena arena = {0};
+    InstVec queries = find_queries(fn, &arena);
+    if (queries.count) {
+        clean_up(fn, options);
+        queries = find_queries(fn, &arena);
+    }
+    for (uint32_t round = 1; queries.count; round++) {
+        give_last_answers(fn, queries, round < MOST_ROUNDS);
+        if (is_optimized(fn, options))
+            clean_up(fn, options);
+        else
+            run_passes(fn, AFTER_ANSWERS, options);
+        queries = find_queries(fn, &arena);
+    }
+    arena_release(&arena);
+}
+
+static void optimize_function(Function *fn, const PipelineOptions *options) {
+    answer_queries(fn, options);
+    if (symbol_has(fn->symbol, SYMBOL_UNOPTIMIZED)) return;
+    if (is_huge(fn))
+        run_passes(fn, PASSES_IF_HUGE, options);
+    else if (options->level == LEVEL_O1)
+        run_passes(fn, QUICK_PASSES, options);
+    else
+        run_chosen_order(fn, options);
 }
 
 static void optimize(Module *module, const PipelineOptions *options, Arena *arena) {
     run_on_module(module, "globals", remove_unused_symbols, options);
     for_each(symbol, module->symbols) {
-        if (!(*symbol)->function) continue;
+        if (!(*symbol)->function || symbol_has(*symbol, SYMBOL_UNOPTIMIZED)) continue;
         run_passes((*symbol)->function, FIRST_PASSES, options);
         compact(*symbol, options);
     }
     predict_branches(module, options);
     report_module_step(module, "predict", options);
-    run_on_module(module, "globals", propagate_arguments, options);
+    if (!options->keeps_signatures) run_on_module(module, "globals", propagate_arguments, options);
     run_on_module(module, "globals", classify_variables, options);
     inline_bottom_up(module, options, arena);
     run_on_module(module, "globals", remove_unused_symbols, options);
-    run_on_module(module, "globals", drop_unused_arguments, options);
-    for_each(symbol, module->symbols) {
-        Function *fn = (*symbol)->function;
-        if (!fn || !is_defined(*symbol)) continue;
-        if (is_huge(fn))
-            run_passes(fn, PASSES_IF_HUGE, options);
-        else if (options->level == LEVEL_O1)
-            run_passes(fn, QUICK_PASSES, options);
-        else
-            run_chosen_order(fn, options);
+    if (!options->keeps_signatures) run_on_module(module, "globals", drop_unused_arguments, options);
+    for (uint32_t id = 0, count = module->symbols.count; id < count; id++) {
+        const Symbol *symbol = module->symbols.items[id];
+        if (symbol->function && is_defined(symbol)) optimize_function(symbol->function, options);
     }
+    run_on_module(module, "globals", remove_unused_symbols, options);
 }
 
-static bool has_forced_inlining(const Module *module) {
+// At -O0 and -Og only always_inline functions are inlined. Those that ask about their arguments must see them as
+// values.
+static void inline_unoptimized(Module *module, const PipelineOptions *options, Arena *arena) {
+    for_each(symbol, module->symbols) {
+        Function *fn = (*symbol)->function;
+        if (fn && symbol_has(*symbol, SYMBOL_ALWAYS_INLINE) && find_queries(fn, arena).count)
+            run_passes(fn, "mem2reg", options);
+    }
+    inline_bottom_up(module, options, arena);
+    run_on_module(module, "globals", remove_inlined_functions, options);
     for_each(symbol, module->symbols)
-        if ((*symbol)->function && symbol_has(*symbol, SYMBOL_ALWAYS_INLINE)) return true;
-    return false;
+        if ((*symbol)->function) answer_queries((*symbol)->function, options);
 }
 
 void optimize_module(Module *module, const PipelineOptions *options) {
     Arena arena = {0};
     report_module_step(module, "lower", options);
+    bool has_forced_inlining = prepare_forced_inlining(module);
     if (options->passes) {
         SymbolVec order = bottom_up_functions(module, &arena);
         find_kept_functions(module);
         for_each(symbol, order) run_passes((*symbol)->function, options->passes, options);
     } else if (options->level != LEVEL_O0 || options->profile_output) {
         optimize(module, options, &arena);
-        run_on_module(module, "globals", remove_unused_symbols, options);
-    } else if (has_forced_inlining(module)) {
-        inline_bottom_up(module, options, &arena);
+    } else if (has_forced_inlining) {
+        inline_unoptimized(module, options, &arena);
     }
     arena_release(&arena);
 }

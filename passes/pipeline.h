@@ -49,12 +49,18 @@ extern const char *const default_speed_passes, *const default_size_passes;
 
 // The first name in a list with commas that is not a pass, in `arena`; null if all are.
 const char *find_unknown_pass(const char *list, Arena *arena);
+// Whether an option keeps the pass from running.
+bool is_omitted(const PipelineOptions *options, const char *pass);
 // Runs a valid list of passes on one function.
 void run_passes(Function *fn, const char *list, const PipelineOptions *options);
 // The step that the pipeline takes for each function, callees first.
 void inline_and_clean(Function *fn, const PipelineOptions *options);
 // The whole pipeline for the level, or else options->passes on each function, callees first.
 void optimize_module(Module *module, const PipelineOptions *options);
+
+// Reports the calls that are left of functions with the attribute `error` or `warning`, and of those that exist only
+// inlined. Returns false after an error.
+bool check_remaining_calls(const Module *module);
 
 // The decisions that passes take.
 extern const DecisionKind order_decision, branch_decision, switch_decision, inline_decision, unroll_decision;

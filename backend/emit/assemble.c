@@ -143,7 +143,7 @@ static uint32_t assemble_part(const MFunction *mf, uint32_t first, uint32_t end)
     }
     section->code_size = section->bytes.count;
     uint32_t size = (uint32_t)(section->code_size - start);
-    record_unwinding(&part, size);
+    if (!mf->options->code.no_unwind_tables || mf->options->debug) record_unwinding(&part, size);
     if (mf->options->debug) {
         record_lines(&part, size);
         record_places(&part, size);

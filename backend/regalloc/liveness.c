@@ -1,5 +1,8 @@
 // Liveness, one register at a time: from each read, walk backwards until a write (Appel, "Modern Compiler
 // Implementation", 19.6). The work is the size of the answer, and most registers never leave their block.
+//
+// The answer itself is quadratic where thousands of values live through thousands of blocks, as in a long ladder of
+// clean-up labels. So the walks have a budget, and a register that would overdraw it is left to demote.c.
 #include "backend/regalloc/regalloc.h"
 
 // Physical registers live only within a block, so one backward walk finds where they are taken.
@@ -204,6 +207,7 @@ typedef struct {
     BitSet touched;
     uint32_t lowest, highest; // of the touched blocks
     MBlockVec work;
+    int64_t steps_left; // a step is the visit of an edge
 } Walk;
 
 static void touch(Walk *walk, const MBlock *block) {
@@ -218,21 +222,28 @@ static void mark_live_in(Walk *walk, MBlock *block, Reg reg) {
     vec_push(walk->allocation->arena, &walk->work, block);
 }
 
-static void explore(Walk *walk, Reg reg) {
+// Returns false if that is too much work.
+static bool explore(Walk *walk, Reg reg) {
+    enum { STEPS_PER_MENTION = 32 };
+    walk->steps_left =
+        MAX(walk->steps_left, 0) + (int64_t)STEPS_PER_MENTION * walk->allocation->webs[reg].mentions.count;
     for_each(mention, walk->allocation->webs[reg].mentions) {
         MBlock *block = walk->allocation->block_of[mention->inst];
         touch(walk, block);
         if (mention->reads && walk->facts[block->id].written != reg) mark_live_in(walk, block, reg);
         if (mention->writes) walk->facts[block->id].written = reg;
     }
-    while (walk->work.count) {
+    while (walk->work.count && walk->steps_left >= 0) {
         const MBlock *block = vec_pop(&walk->work);
+        walk->steps_left -= block->preds.count;
         for_each(before, block->preds) {
             touch(walk, *before);
             walk->facts[(*before)->id].live_out = reg;
             if (walk->facts[(*before)->id].written != reg) mark_live_in(walk, *before, reg);
         }
     }
+    walk->work.count = 0;
+    return walk->steps_left >= 0;
 }
 
 // Adds the ranges within one block, and returns the first mention after it.
@@ -253,15 +264,20 @@ static const Mention *add_block_ranges(Walk *walk, Reg reg, const MBlock *block,
 }
 
 void find_live_ranges(Allocation *allocation) {
+    enum { FREE_STEPS = 1 << 21, STEPS_PER_INST = 32 };
     MBlockVec blocks = allocation->mf->blocks;
+    // In memory, a value would not be kept for the second return of a setjmp.
     Walk walk = {.allocation = allocation,
+                 .steps_left = allocation->mf->calls_setjmp
+                                   ? INT64_MAX / 2
+                                   : FREE_STEPS + (int64_t)STEPS_PER_INST * allocation->inst_count,
                  .facts = arena_array(allocation->arena, BlockFacts, blocks.count),
                  .touched = bitset_new(allocation->arena, blocks.count)};
     for (Reg reg = FIRST_VIRTUAL; reg < allocation->web_count; reg++) {
         if (!allocation->webs[reg].mentions.count) continue;
         walk.lowest = UINT32_MAX;
         walk.highest = 0;
-        explore(&walk, reg);
+        if (!explore(&walk, reg)) vec_push(allocation->arena, &allocation->too_long, reg);
         const Mention *mention = allocation->webs[reg].mentions.items;
         for (uint32_t word = walk.lowest / 64; word <= walk.highest / 64; word++)
             for (uint64_t *bits = &walk.touched.words[word]; *bits; *bits &= *bits - 1)

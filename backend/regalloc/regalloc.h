@@ -77,6 +77,7 @@ typedef struct Allocation {
 
     Web *webs; // by Reg
     uint32_t web_count;
+    IndexVec too_long; // the webs whose ranges were too much work to find, and are incomplete
     Pressure pressure;
 
     RegSet available, opened; // registers that may be given, and those that cost no push because they are in use
@@ -141,8 +142,10 @@ void find_live_ranges(Allocation *allocation);
 Pressure measure_pressure(const Allocation *allocation);
 void coalesce(Allocation *allocation);
 
-// ---- setjmp.c
+// ---- setjmp.c, demote.c
 
+// Keeps the webs that are too long in the frame. The allocation is out of date afterwards.
+void demote_long_webs(const Allocation *allocation);
 // Adds copies round each call that returns twice. The allocation is out of date afterwards.
 void keep_values_for_longjmp(const Allocation *allocation);
 

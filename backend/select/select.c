@@ -235,5 +235,8 @@ void select_instructions(MFunction *mf) {
             vec_push(mf->arena, &selector.blocks[i]->succs,
                      (MEdge){selector.blocks[edge->block->id], edge->probability});
     }
+    // Unoptimized code has memory even for the variables that it never uses, since a debugger may ask for them.
+    for_each(slot, fn->slots)
+        if (!mf->options->optimize && (*slot)->name) frame_object_of(&selector, *slot, (*slot)->size, (*slot)->align);
     link_blocks(mf);
 }

@@ -1,11 +1,16 @@
-// glibc's headers ask this macro what the compiler can do. From GNU C 4.3 on they would need __float128 and
-// __builtin_va_arg_pack, so they are told 4.2.
-#ifndef _FEATURES_H
-#pragma push_macro("__GNUC_MINOR__")
-#undef __GNUC_MINOR__
-#define __GNUC_MINOR__ 2
+// glibc gives the third level of _FORTIFY_SOURCE, which checks sizes that are known only at run time, to GNU C 12 and
+// later. minicc claims an earlier version but has the builtin, so it asks for the second level and then swaps that in.
+#if !defined _FEATURES_H && defined _FORTIFY_SOURCE && _FORTIFY_SOURCE + 0 > 2
+#pragma push_macro("_FORTIFY_SOURCE")
+#undef _FORTIFY_SOURCE
+#define _FORTIFY_SOURCE 2
 #include_next <features.h>
-#pragma pop_macro("__GNUC_MINOR__")
-#undef __GNUC_PREREQ
-#define __GNUC_PREREQ(major, minor) ((major) * 100 + (minor) <= 402)
+#pragma pop_macro("_FORTIFY_SOURCE")
+
+#undef __glibc_objsize0
+#undef __glibc_objsize
+#define __glibc_objsize0(pointer) __builtin_dynamic_object_size(pointer, 0)
+#define __glibc_objsize(pointer) __builtin_dynamic_object_size(pointer, 1)
+#elif !defined _FEATURES_H
+#include_next <features.h>
 #endif

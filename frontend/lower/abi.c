@@ -5,6 +5,8 @@
 // The IR sees only the words, or an address with a size to copy, and the back end assigns the registers.
 #include "frontend/lower/lowerer.h"
 
+#include "frontend/check/expressions/queries.h"
+
 enum { INTEGER_REGISTERS = 6, FLOAT_REGISTERS = 8, WORD = 8, LARGEST_IN_REGISTERS = 16, VECTOR_BYTES = 16 };
 
 // A number of argument registers.
@@ -14,84 +16,127 @@ typedef struct {
 
 // How one value travels.
 typedef struct {
-    bool in_memory;
+    bool in_memory, is_padding;
     uint8_t count;
     IrType types[2];
     uint8_t offsets[2];
 } Passing;
 
-static ByteClasses classes_of(const CType *type);
+// ---- Classification
 
-static void add_classes(ByteClasses *whole, ByteClasses part, uint64_t offset) {
-    whole->integers |= (uint16_t)(part.integers << offset);
-    whole->floats |= (uint16_t)(part.floats << offset);
-    whole->long_doubles |= (uint16_t)(part.long_doubles << offset);
-    whole->is_misaligned |= part.is_misaligned || offset % part.alignment;
-    whole->alignment = MAX(whole->alignment, part.alignment);
+// The ABI's classes of a word. Where two meet the later one wins, except that a long double shares with nothing but
+// integers.
+typedef enum __attribute__((packed)) { NO_CLASS, FLOATS, X87, X87_UPPER, INTEGERS, MEMORY } Class;
+
+// The classes of the words that an object touches, from the one in which it starts.
+typedef struct {
+    Class words[2];
+} Classes;
+
+static const Classes IN_MEMORY_CLASSES = {{MEMORY, MEMORY}};
+
+static Class merged(Class a, Class b) {
+    if (a == b || !a || !b || MAX(a, b) >= INTEGERS) return MAX(a, b);
+    return MEMORY;
 }
 
-static ByteClasses classes_of_record(const CType *type) {
-    Record *record = type->record;
-    if (record->classes.alignment) return record->classes;
-    ByteClasses classes = {.alignment = 1};
-    for_each(member, record->members) {
-        if (member->is_bit_field && type->kind == C_UNION) {
-            // gcc takes it for the narrowest integer that holds it, which must then be aligned.
-            uint8_t size = (uint8_t)(member->width > 8 ? 2 << floor_log2((member->width - 1U) / 8) : 1);
-            add_classes(&classes, (ByteClasses){.integers = (uint16_t)low_mask(size), .alignment = size}, 0);
-        } else if (member->width) {
-            uint64_t bytes = low_mask((member->shift + member->width + 7U) / 8) & ~low_mask(member->shift / 8U);
-            add_classes(&classes, (ByteClasses){.integers = (uint16_t)bytes, .alignment = 1}, member->offset);
-        } else if (!member->is_bit_field) {
-            add_classes(&classes, classes_of(member->type), member->offset);
-        }
-    }
-    return record->classes = classes;
+static uint64_t words_touched(uint64_t offset, uint64_t size) { return (offset % WORD + size + WORD - 1) / WORD; }
+
+static Classes scalar_classes(Class class, uint64_t size, uint64_t offset) {
+    if (offset % size) return IN_MEMORY_CLASSES;
+    return (Classes){{class, class == X87 ? X87_UPPER : NO_CLASS}};
 }
 
-static ByteClasses classes_of(const CType *type) {
-    ByteClasses classes = {.alignment = 1};
-    if (size_of(type) == 0) return classes;
-    if (is_record(type)) return classes_of_record(type);
-    if (is_array(type)) {
-        ByteClasses element = classes_of(type->base);
-        for (uint64_t offset = 0; offset < type->size; offset += size_of(type->base))
-            add_classes(&classes, element, offset);
-        classes.is_misaligned = element.is_misaligned;
-        return classes;
-    }
-    uint16_t bytes = (uint16_t)low_mask((unsigned)type->size);
-    if (type->kind == C_LDOUBLE)
-        classes.long_doubles = bytes;
-    else if (is_real(type))
-        classes.floats = bytes;
-    else
-        classes.integers = bytes;
-    classes.alignment = (uint8_t)type->size;
+static Classes classes_at(Map *known, Arena *arena, const CType *type, uint64_t offset);
+
+static Classes member_classes(Map *known, Arena *arena, const Member *member, bool is_in_union, uint64_t offset) {
+    if (!member->is_bit_field)
+        return is_unsized_array(member->type) ? (Classes){0} : classes_at(known, arena, member->type, offset);
+    // In a union, gcc takes a bit-field for the narrowest integer that holds it, which must then be aligned.
+    if (is_in_union)
+        return scalar_classes(INTEGERS, member->width > 8 ? 2U << floor_log2((member->width - 1U) / 8) : 1, offset);
+    Classes classes = {0};
+    uint64_t first_bit = 8 * (offset % WORD) + member->shift;
+    for (uint64_t bit = first_bit; bit < first_bit + member->width; bit++) classes.words[bit / 64] = INTEGERS;
     return classes;
+}
+
+// A union may hold the same type many times over, at every level, so the answers are remembered.
+static Classes record_classes(Map *known, Arena *arena, const CType *type, uint64_t offset) {
+    uint64_t key = pair_key(type->record->id, (uint32_t)(offset % LARGEST_IN_REGISTERS)), answer = map_get(known, key);
+    if (answer) return (Classes){{(Class)((answer - 1) % 256), (Class)((answer - 1) / 256)}};
+    Classes classes = {0};
+    for_each(member, type->record->members) {
+        Classes part = member_classes(known, arena, member, type->kind == C_UNION, offset + member->offset);
+        uint64_t first = (offset % WORD + member->offset) / WORD;
+        for (uint64_t i = first; i < COUNT_OF(classes.words); i++)
+            classes.words[i] = merged(classes.words[i], part.words[i - first]);
+    }
+    map_put(arena, known, key, 1 + classes.words[0] + 256U * classes.words[1]);
+    return classes;
+}
+
+// As under gcc, the first element stands for all, even in an array of none that starts within a word.
+static Classes array_classes(Map *known, Arena *arena, const CType *type, uint64_t offset) {
+    Classes classes = classes_at(known, arena, type->base, offset);
+    if (words_touched(offset, size_of(type->base)) == 1) classes.words[1] = classes.words[0];
+    return classes;
+}
+
+// Each aggregate is judged by itself, and sends all that holds it to memory if it must go there.
+static Classes classes_at(Map *known, Arena *arena, const CType *type, uint64_t offset) {
+    if (is_scalar(type))
+        return scalar_classes(type->kind == C_LDOUBLE ? X87 : is_real(type) ? FLOATS : INTEGERS, type->size, offset);
+    uint64_t count = words_touched(offset, size_of(type));
+    if (!count) return (Classes){0};
+    if (count > 2 || (!is_record(type) && !is_array(type))) return IN_MEMORY_CLASSES;
+    Classes classes = (is_array(type) ? array_classes : record_classes)(known, arena, type, offset);
+    if (count == 1) classes.words[1] = NO_CLASS;
+    bool is_torn = classes.words[1] == X87_UPPER && classes.words[0] != X87;
+    return classes.words[0] == MEMORY || classes.words[1] == MEMORY || is_torn ? IN_MEMORY_CLASSES : classes;
+}
+
+// Whether it holds nothing but unnamed bit-fields and arrays of nothing. gcc gives such a value no room in memory.
+static bool is_only_padding(Map *known, Arena *arena, const CType *type) {
+    if (is_array(type)) return !type->length || is_only_padding(known, arena, type->base);
+    if (!is_record(type)) return false;
+    uint64_t key = pair_key(type->record->id, LARGEST_IN_REGISTERS);
+    if (map_get(known, key)) return true;
+    for_each(member, type->record->members)
+        if (member->is_bit_field ? member->name != NULL : !is_only_padding(known, arena, member->type)) return false;
+    map_put(arena, known, key, true);
+    return true;
+}
+
+static Passing words_of(Classes classes, uint64_t size) {
+    if (classes.words[0] == MEMORY) return (Passing){.in_memory = true};
+    if (classes.words[0] == X87) return (Passing){.count = 1, .types = {IR_F80}};
+    Passing passing = {0};
+    for (uint8_t offset = 0; offset < size; offset += WORD) {
+        Class class = classes.words[offset / WORD];
+        if (!class) continue;
+        passing.offsets[passing.count] = offset;
+        passing.types[passing.count++] = class == INTEGERS       ? (size - offset > WORD / 2 ? IR_I64 : IR_I32)
+                                         : size - offset >= WORD ? IR_F64
+                                                                 : IR_F32;
+    }
+    return passing;
 }
 
 // As a result, with all registers free.
 static Passing classify(const CType *type) {
     if (is_void(type)) return (Passing){0};
     if (is_scalar(type)) return (Passing){.count = 1, .types = {MAX(ir_type_of(type), IR_I32)}};
-    uint64_t size = size_of(type);
-    if (size > LARGEST_IN_REGISTERS) return (Passing){.in_memory = true};
-    ByteClasses classes = classes_of(type);
-    if (classes.is_misaligned) return (Passing){.in_memory = true};
-    if (classes.long_doubles && !classes.integers && !classes.floats) return (Passing){.count = 1, .types = {IR_F80}};
-    Passing passing = {0};
-    for (uint8_t offset = 0; offset < size; offset += WORD) {
-        bool is_integer_word = classes.integers >> offset & UINT8_MAX, is_wide = size - offset > WORD / 2;
-        if (!is_integer_word && classes.long_doubles) return (Passing){.in_memory = true};
-        if (!is_integer_word && !(classes.floats >> offset & UINT8_MAX)) continue;
-        passing.offsets[passing.count] = offset;
-        passing.types[passing.count++] = is_integer_word         ? (is_wide ? IR_I64 : IR_I32)
-                                         : size - offset >= WORD ? IR_F64
-                                                                 : IR_F32;
-    }
+    Arena scratch = {0};
+    Map known = {0};
+    Passing passing = words_of(classes_at(&known, &scratch, type, 0), size_of(type));
+    passing.is_padding = is_only_padding(&known, &scratch, type);
+    passing.in_memory &= !passing.is_padding;
+    arena_release(&scratch);
     return passing;
 }
+
+// ---- Calls and returns
 
 bool returns_in_memory(const CType *result) { return is_complete(result) && classify(result).in_memory; }
 
@@ -110,7 +155,7 @@ static Passing classify_argument(const CType *type, RegisterCount *taken) {
     RegisterCount needed = registers_for(passing);
     bool fits =
         taken->integers + needed.integers <= INTEGER_REGISTERS && taken->floats + needed.floats <= FLOAT_REGISTERS;
-    if (is_record(type) && (!fits || passing.types[0] == IR_F80)) return (Passing){.in_memory = true};
+    if (is_record(type) && (!fits || passing.types[0] == IR_F80)) return (Passing){.in_memory = !passing.is_padding};
     if (fits) *taken = (RegisterCount){taken->integers + needed.integers, taken->floats + needed.floats};
     return passing;
 }
@@ -228,6 +273,19 @@ void lower_return(Lowerer *lowerer, Inst *value, const Guard *guard) {
     lowerer->builder.block = lowerer->nowhere;
 }
 
+// What an always_inline function may come to ask about an argument.
+static void describe_argument(Lowerer *lowerer, const Entity *function, const Expr *argument, bool is_variadic,
+                              Signature *signature) {
+    if (is_variadic && is_record(argument->type) && function->symbol_flags & SYMBOL_FORWARDING)
+        error_at(lowerer->checker, argument->at,
+                 "passing a struct or union through '__builtin_va_arg_pack' is not supported");
+    if (!is_pointer(argument->type)) return;
+    Room room = room_after(argument);
+    Parameter *parameter = &signature->parameters[signature->parameter_count - 1];
+    parameter->room[0] = room.in_variable > UINT32_MAX ? 0 : (uint32_t)room.in_variable;
+    parameter->room[MEMBER_SIZE] = room.in_member > UINT32_MAX ? 0 : (uint32_t)room.in_member;
+}
+
 Inst *lower_call(Lowerer *lowerer, const Expr *call) {
     const CType *type = call->left->type->base, *result = call->type;
     uint32_t most_words = call->argument_count;
@@ -238,18 +296,23 @@ Inst *lower_call(Lowerer *lowerer, const Expr *call) {
          *memory = is_record(result) ? temporary_slot(lowerer, result) : NULL;
     words[0] = memory;
     plan.signature->is_variadic = type->is_variadic || !type->has_prototype;
-    for (uint32_t i = 0; i < call->argument_count; i++) {
+    const Entity *function = called_function(call);
+    bool forwards =
+        call->argument_count > type->parameter_count && is_argument_pack(call->arguments[call->argument_count - 1]);
+    for (uint32_t i = 0; i < call->argument_count - forwards; i++) {
         const Expr *argument = call->arguments[i];
         Inst **next = words + plan.signature->parameter_count, *value = lower_value(lowerer, argument);
         Passing passing = plan_parameter(&plan, argument->type);
         if (passing.in_memory) *next = value;
         split(lowerer, value, argument->type, passing, next);
+        if (function && function->symbol_flags & SYMBOL_ALWAYS_INLINE)
+            describe_argument(lowerer, function, argument, i >= type->parameter_count, plan.signature);
     }
     set_position(lowerer, call->at);
     Inst *results[2] = {build_call(&lowerer->builder, plan.signature, callee, words), NULL};
     if (plan.result.count == 2)
         results[1] = build_convert(&lowerer->builder, OP_SECOND, plan.result.types[1], results[0]);
-    const Entity *function = called_function(call);
+    results[0]->flags = forwards ? INST_FORWARDS : 0;
     if (function && function->symbol_flags & SYMBOL_NO_RETURN) terminate(lowerer, OP_UNREACHABLE);
     if (memory) return assemble(lowerer, memory, result, plan.result, results);
     return is_void(result) ? NULL : build_resize(&lowerer->builder, ir_type_of(result), results[0], false);
@@ -314,7 +377,9 @@ Inst *lower_va_arg(Lowerer *lowerer, const Expr *expr) {
                is_scalar(type) ? words[0] : assemble(lowerer, temporary_slot(lowerer, type), type, passing, words));
         enter_block(lowerer, on_stack);
     }
-    Object object = {.address = next_on_stack(&lowerer->builder, list, type), .type = type};
+    Object object = {.address = passing.is_padding ? temporary_slot(lowerer, type)
+                                                   : next_on_stack(&lowerer->builder, list, type),
+                     .type = type};
     arrive(lowerer, &merge, load(lowerer, &object));
     return finish_merge(lowerer, &merge, ir_type_of(type));
 }

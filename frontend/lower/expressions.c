@@ -120,6 +120,9 @@ static Inst *lower_overflow(Lowerer *lowerer, const Expr *expr) {
 }
 
 static Inst *lower_intrinsic(Lowerer *lowerer, const Expr *expr) {
+    if (is_argument_pack(expr))
+        report_fatal(lowerer->checker->diagnostics, expr->at,
+                     "'__builtin_va_arg_pack' must be the last of a call's variadic arguments");
     if (op_has(expr->op, IS_TERMINATOR)) {
         terminate(lowerer, expr->op);
         return NULL;

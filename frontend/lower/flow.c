@@ -73,6 +73,7 @@ static void branch_on(Lowerer *lowerer, const Expr *expr, Block *if_true, Block 
     Position position = lowerer->builder.position;
     Inst *value = is_real(expr->type) ? lower_truth(lowerer, expr) : lower_value(lowerer, expr);
     if (!is_reachable(lowerer)) return;
+    if (value->op == OP_IS_CONSTANT) source.expected = -1; // if it is, the branch will be gone
     source.macro = outermost_macro(lowerer->checker->diagnostics->sources, expr->at);
     source.tests_pointer = is_pointer(is_comparison(expr) ? expr->left->type : expr->type);
     source.compares_enumerator = is_comparison(expr) && (expr->left->flags | expr->right->flags) & EXPR_IS_ENUMERATOR;

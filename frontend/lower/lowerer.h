@@ -167,6 +167,8 @@ void initialize_variable(Lowerer *lowerer, Entity *variable);
 
 // ---- expressions.c
 
+// Whether it is __builtin_va_arg_pack(), which stands for the variadic arguments of the function in hand.
+static inline bool is_argument_pack(const Expr *expr) { return expr->kind == EXPR_INTRINSIC && expr->op == OP_CALL; }
 // Null for a void expression.
 Inst *lower_value(Lowerer *lowerer, const Expr *expr);
 // For an expression whose value is not used.

@@ -158,6 +158,8 @@ static void read_parameters(const Body *body, Signature *signature, WrittenInst 
         parameter.is_restrict = take_word(reader, "restrict");
         if (take_word(reader, "byval")) parameter.byval_size = (uint32_t)read_unsigned(reader, INT32_MAX);
         if (take_word(reader, "align")) parameter.byval_align = (uint32_t)read_unsigned(reader, INT32_MAX);
+        if (take_word(reader, "room")) parameter.room[0] = (uint32_t)read_unsigned(reader, UINT32_MAX);
+        if (take_word(reader, "member_room")) parameter.room[MEMBER_SIZE] = (uint32_t)read_unsigned(reader, UINT32_MAX);
         if (!body->fn && reader->token.kind != LEXEME_VALUE) reject_token(reader, "a parameter's name such as %x");
         read_operand(body, written, parameter.type);
         vec_push(&reader->module->arena, &parameters, parameter);

@@ -175,6 +175,8 @@ static void print_parameters(const Printer *printer, const Signature *signature,
                 parameter->is_restrict ? " restrict" : "");
         print_setting("byval", parameter->byval_size, out);
         print_setting("align", parameter->byval_align, out);
+        print_setting("room", parameter->room[0], out);
+        print_setting("member_room", parameter->room[MEMBER_SIZE], out);
         fputc(' ', out);
         print_value(printer, call ? operand(call, i + 1) : printer->fn->params[i], parameter->type);
     }

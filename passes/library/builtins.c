@@ -6,12 +6,25 @@ static const struct {
     const char *name, *types;
     Expansion *expand;
 } builtins[] = {
-    {"memcpy", "llll", expand_memcpy}, {"memset", "llil", expand_memset},   {"memmove", "llll", expand_memmove},
-    {"memcmp", "illl", expand_memcmp}, {"strlen", "ll", expand_strlen},     {"strcpy", "lll", expand_strcpy},
-    {"printf", "il*", expand_printf},  {"fprintf", "ill*", expand_fprintf}, {"abs", "ii", expand_abs},
-    {"labs", "ll", expand_abs},        {"llabs", "ll", expand_abs},         {"fabs", "dd", expand_fabs},
-    {"fabsf", "ff", expand_fabs},      {"fabsl", "xx", expand_fabs},        {"sqrt", "dd", expand_sqrt},
-    {"sqrtf", "ff", expand_sqrt},      {"pow", "ddd", expand_pow},          {"powf", "fff", expand_pow},
+    {"memcpy", "llll", expand_memcpy},
+    {"memset", "llil", expand_memset},
+    {"memmove", "llll", expand_memmove},
+    {"memcmp", "illl", expand_memcmp},
+    {"__printf_chk", "iil*", expand_printf},
+    {"__fprintf_chk", "ilil*", expand_fprintf},
+    {"strcpy", "lll", expand_strcpy},
+    {"printf", "il*", expand_printf},
+    {"fprintf", "ill*", expand_fprintf},
+    {"abs", "ii", expand_abs},
+    {"labs", "ll", expand_abs},
+    {"llabs", "ll", expand_abs},
+    {"fabs", "dd", expand_fabs},
+    {"fabsf", "ff", expand_fabs},
+    {"fabsl", "xx", expand_fabs},
+    {"sqrt", "dd", expand_sqrt},
+    {"sqrtf", "ff", expand_sqrt},
+    {"pow", "ddd", expand_pow},
+    {"powf", "fff", expand_pow},
 };
 
 bool has_types(const Inst *call, const char *types) {
@@ -34,26 +47,49 @@ Inst *call_library(Builder *builder, const char *name, IrType result, uint32_t c
     return build_call(builder, signature, global_address(builder->fn, callee, 0), arguments);
 }
 
+static bool calls_library(const Inst *inst) {
+    const Symbol *callee = inst->op == OP_CALL ? direct_callee(inst) : NULL;
+    return callee && !is_defined(callee) && callee->name->length <= strlen("__fprintf_chk") &&
+           !(inst->flags & INST_FORWARDS);
+}
+
+// The steps that only compute a value or choose another function. Returns what stands for the instruction now.
+static Inst *fold(Function *fn, Inst *inst) {
+    Builder builder = builder_before(fn, inst);
+    Inst *result = is_query(inst) ? answer_query(&builder, inst, false) : fold_string_function(&builder, inst);
+    if (!result && !is_query(inst)) result = drop_size_check(&builder, inst);
+    if (!result) return inst;
+    replace_inst(inst, result);
+    return result;
+}
+
 static bool expand_call(Function *fn, Inst *call) {
-    const Symbol *callee = direct_callee(call);
-    if (!callee || is_defined(callee) || callee->name->length > strlen("memmove")) return false;
     Builder builder = builder_before(fn, call);
     Inst *result = expand_math(&builder, call);
     for (uint32_t i = 0; i < COUNT_OF(builtins) && !result; i++)
-        if (!strcmp(builtins[i].name, callee->name->text) && has_types(call, builtins[i].types))
+        if (!strcmp(builtins[i].name, direct_callee(call)->name->text) && has_types(call, builtins[i].types))
             result = builtins[i].expand(&builder, call);
     if (result) replace_inst(call, result);
     return result;
 }
 
-// Going backwards, splitting a block moves only instructions that have been seen.
+// Folding goes forward, so that each result helps the next. Expansion goes backward, so that splitting a block moves
+// each instruction once.
 bool expand_builtins(Function *fn, PassContext *context) {
-    (void)context;
-    if (fn->module->no_builtins) return false;
     require_order(fn);
     bool changed = false;
-    for (uint32_t i = fn->blocks.count; i-- > 0;)
-        for_each_inst_reverse(inst, fn->blocks.items[i])
-            if (inst->op == OP_CALL) changed |= expand_call(fn, inst);
+    InstVec calls = {0};
+    for_each_block(block, fn) {
+        for_each_inst(inst, block) {
+            if (!is_query(inst) && (fn->module->no_builtins || !calls_library(inst))) continue;
+            Inst *result = fold(fn, inst);
+            changed |= result != inst;
+            if (result->op == OP_CALL) vec_push(&context->scratch, &calls, result);
+        }
+    }
+    while (calls.count) {
+        Inst *call = vec_pop(&calls);
+        if (call->op == OP_CALL) changed |= expand_call(fn, call); // a `sin` takes its `cos` with it
+    }
     return changed;
 }

@@ -15,8 +15,24 @@ Inst *call_library(Builder *builder, const char *name, IrType result, uint32_t c
 
 // ---- strings.c
 
-Expansion expand_memcpy, expand_memset, expand_memmove, expand_memcmp, expand_strlen, expand_strcpy, expand_printf,
-    expand_fprintf;
+// The text at an address, if it is known and has an end; else null. It lives as long as the module.
+const char *constant_string(Function *fn, const Inst *address);
+Expansion expand_memcpy, expand_memset, expand_memmove, expand_memcmp, expand_strcpy, expand_printf, expand_fprintf;
+
+// ---- constant_strings.c
+
+// For strlen, strcmp, strchr and their kin: the result, if the arguments are known.
+Expansion fold_string_function;
+
+// ---- checked.c
+
+// For __memcpy_chk and its kin: a call of the plain function, if the check cannot fail.
+Expansion drop_size_check;
+
+// ---- queries.c
+
+// The answer to an `is_constant` or an `object_size`; null if it is not sure yet and there will be another chance.
+Inst *answer_query(Builder *builder, const Inst *query, bool is_last_chance);
 
 // ---- math.c
 

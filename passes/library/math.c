@@ -21,6 +21,7 @@ Inst *expand_sqrt(Builder *builder, Inst *call) {
     if (!call->use_count) return NULL;
     Inst *root = build_unary(builder, OP_FSQRT, value);
     Inst *is_negative = build_binary(builder, OP_FLT, value, float_constant(fn, value->type, 0));
+    is_negative->flags = INST_QUIET;
     Builder head = builder_at_end(fn, call->block, call->position),
             error = builder_at_end(fn, new_block(fn), call->position);
     Block *rest = split_block(fn, call);

@@ -6,8 +6,7 @@
 
 #include "ir/fold.h"
 
-// The text at an address, if it is known and has an end; else null. It lives as long as the module.
-static const char *constant_string(Function *fn, const Inst *address) {
+const char *constant_string(Function *fn, const Inst *address) {
     if (address->op != OP_GLOBAL || !fold_load(fn, IR_I8, address) || address->symbol->data->addresses.count)
         return NULL;
     const Data *data = address->symbol->data;
@@ -74,11 +73,6 @@ Inst *expand_memcmp(Builder *builder, Inst *call) {
 
 // ---- Strings
 
-Inst *expand_strlen(Builder *builder, Inst *call) {
-    const char *text = constant_string(builder->fn, arg(call, 1));
-    return text ? int_constant(builder->fn, IR_I64, (int64_t)strlen(text)) : NULL;
-}
-
 Inst *expand_strcpy(Builder *builder, Inst *call) {
     const char *text = constant_string(builder->fn, arg(call, 2));
     if (!text) return NULL;
@@ -114,20 +108,27 @@ static Inst *shortened(Function *fn, const Inst *address, const char *text) {
     return global_address(fn, symbol, 0);
 }
 
+// The checking forms, whose names begin with `__`, have a flag before the format. None of these formats needs a check.
+static uint32_t flags_before_format(const Inst *call) { return direct_callee(call)->name->text[0] == '_'; }
+
 Inst *expand_printf(Builder *builder, Inst *call) {
-    const char *format = constant_string(builder->fn, arg(call, 1));
+    uint32_t index = 1 + flags_before_format(call);
+    const char *format = constant_string(builder->fn, arg(call, index));
     if (!format || !*format || call->use_count) return NULL;
-    Inst *character = sole_character(builder->fn, call, 1, format), *line = sole_argument(call, 1, format, "%s\n");
+    Inst *character = sole_character(builder->fn, call, index, format),
+         *line = sole_argument(call, index, format, "%s\n");
     if (character) return call_library(builder, "putchar", IR_I32, 1, &character);
-    if (format[strlen(format) - 1] == '\n' && !strchr(format, '%')) line = shortened(builder->fn, arg(call, 1), format);
+    if (format[strlen(format) - 1] == '\n' && !strchr(format, '%'))
+        line = shortened(builder->fn, arg(call, index), format);
     return line ? call_library(builder, "puts", IR_I32, 1, &line) : NULL;
 }
 
 Inst *expand_fprintf(Builder *builder, Inst *call) {
-    const char *format = constant_string(builder->fn, arg(call, 2));
+    uint32_t index = 2 + flags_before_format(call);
+    const char *format = constant_string(builder->fn, arg(call, index));
     if (!format || call->use_count) return NULL;
-    Inst *character = sole_character(builder->fn, call, 2, format);
+    Inst *character = sole_character(builder->fn, call, index, format);
     if (character) return call_library(builder, "fputc", IR_I32, 2, (Inst *[]){character, arg(call, 1)});
-    Inst *text = strchr(format, '%') ? sole_argument(call, 2, format, "%s") : arg(call, 2);
+    Inst *text = strchr(format, '%') ? sole_argument(call, index, format, "%s") : arg(call, index);
     return text ? call_library(builder, "fputs", IR_I32, 2, (Inst *[]){text, arg(call, 1)}) : NULL;
 }

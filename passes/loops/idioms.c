@@ -31,10 +31,14 @@ static int64_t sweep_of(const Loop *loop, const Inst *access, IrType type) {
     return step == ir_size(type) || step == -(int64_t)ir_size(type) ? step : 0;
 }
 
-// The library's own functions must not come to call themselves.
+// A unit that defines one of these functions is part of a C library, whose loops must not come to call themselves.
 static bool may_call_library(const Function *fn) {
-    const char *name = fn->symbol->name->text;
-    return !fn->module->no_builtins && !strstr(name, "mem") && !strstr(name, "strlen");
+    static const char *const names[] = {"memset", "memcpy", "memmove", "strlen"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        const Symbol *symbol = find_symbol(fn->module, intern_string(names[i]));
+        if (symbol && is_defined(symbol)) return false;
+    }
+    return !fn->module->no_builtins && !symbol_has(fn->symbol, SYMBOL_KEEPS_LOOPS);
 }
 
 static bool is_fill(const Loop *loop, const Inst *value) {

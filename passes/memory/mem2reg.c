@@ -7,7 +7,14 @@
 // two of its values meet. Those blocks are the iterated dominance frontier of its stores (Cytron and others, 1991),
 // but frontiers can be quadratic in size, so they are found by following the values through the live blocks.
 // A walk down the dominator tree then gives each load the latest value.
+//
+// SSA form can itself be quadratic: a thousand pointers that are freed at one label, which a thousand gotos reach, need
+// a million phi operands. So the work has a budget, and a variable that would overdraw it stays in memory.
 #include "passes/passes.h"
+
+// A step is the visit of an edge, and an operand of a phi at a wide join costs many. The budget grows with the
+// function. Each access of a variable adds to it too, so the busiest variables are promoted even when it has run out.
+enum { WIDE_JOIN = 32, STEPS_PER_OPERAND = 128, FREE_STEPS = 1 << 22, STEPS_PER_VALUE = 32, STEPS_PER_ACCESS = 128 };
 
 typedef struct {
     Inst *slot;
@@ -39,6 +46,7 @@ typedef struct {
     BlockInfo *blocks;
     BlockVec live; // the blocks that the variable in hand is live into
     BindingVec undo;
+    int64_t steps_left;
 } Promotion;
 
 static Variable *accessed_variable(const Promotion *promotion, const Inst *inst) {
@@ -62,8 +70,12 @@ static int in_block_order(const void *a, const void *b) {
     return (*(Block *const *)a)->id < (*(Block *const *)b)->id ? -1 : 1;
 }
 
-// Fills `live`, in block order.
-static void find_live_blocks(Promotion *promotion, const Variable *variable) {
+static uint32_t cost_of_phi(const Block *block) {
+    return block->preds.count >= WIDE_JOIN ? STEPS_PER_OPERAND * block->preds.count : 0;
+}
+
+// Fills `live`, in block order, unless that is too much work.
+static bool find_live_blocks(Promotion *promotion, const Variable *variable) {
     enum { SPARSE = 16 };
     BlockVec *live = &promotion->live;
     live->count = 0;
@@ -76,6 +88,8 @@ static void find_live_blocks(Promotion *promotion, const Variable *variable) {
     for (uint32_t i = 0; i < live->count; i++) {
         lowest = MIN(lowest, live->items[i]->id);
         highest = MAX(highest, live->items[i]->id);
+        promotion->steps_left -= live->items[i]->preds.count;
+        if (promotion->steps_left < cost_of_phi(live->items[i])) return false;
         for_each(edge, live->items[i]->preds) {
             BlockInfo *info = &promotion->blocks[edge->block->id];
             if (info->live_in == variable || info->written == variable) continue;
@@ -86,10 +100,11 @@ static void find_live_blocks(Promotion *promotion, const Variable *variable) {
     // Where they are dense, picking them out in order is quicker than sorting.
     if (highest - lowest > SPARSE * live->count) {
         vec_sort(*live, in_block_order);
-        return;
+        return true;
     }
     for (uint32_t id = lowest, count = 0; id <= highest; id++)
         if (promotion->blocks[id].live_in == variable) live->items[count++] = promotion->fn->blocks.items[id];
+    return true;
 }
 
 static bool needs_phis(const Variable *variable) {
@@ -119,6 +134,7 @@ static bool meet_values(Promotion *promotion, Variable *variable, Block *block, 
         differs |= value != info->value || (backward && is_impatient);
     }
     if (!differs) return false;
+    promotion->steps_left -= cost_of_phi(block);
     info->has_phi = variable;
     info->value = 2 * block->id + 1;
     vec_push(promotion->arena, &info->phis, (Binding){variable, new_phi(promotion->fn, block, variable->type)});
@@ -129,7 +145,11 @@ static bool meet_values(Promotion *promotion, Variable *variable, Block *block, 
 // there be many rounds, all the remaining loops get a phi.
 static void place_phis(Promotion *promotion, Variable *variable) {
     enum { PATIENT_ROUNDS = 8 };
-    find_live_blocks(promotion, variable);
+    promotion->steps_left = MAX(promotion->steps_left, 0) + (int64_t)STEPS_PER_ACCESS * variable->accesses;
+    if (!find_live_blocks(promotion, variable)) {
+        promotion->variable_of[variable->slot->id] = NULL;
+        return;
+    }
     bool changed = true;
     for (uint32_t round = 0; changed; round++) {
         changed = false;
@@ -202,8 +222,10 @@ bool promote_slots(Function *fn, PassContext *context) {
         variables[i].slot = fn->slots.items[i];
         promotion.variable_of[variables[i].slot->id] = &variables[i];
     }
+    promotion.steps_left = FREE_STEPS + (int64_t)STEPS_PER_VALUE * fn->id_count;
     for_each_block(block, fn) {
         for_each_inst(inst, block) {
+            if (inst->op == OP_PHI) promotion.steps_left -= cost_of_phi(block); // an earlier run has spent it
             Variable *variable = accessed_variable(&promotion, inst);
             if (variable) note_access(&promotion, variable, inst);
         }

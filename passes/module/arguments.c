@@ -45,7 +45,9 @@ void propagate_arguments(Module *module) {
     for_each(each, module->symbols) {
         const Symbol *symbol = *each;
         const Arguments *seen = &arguments[symbol->id];
-        if (!seen->calls || seen->calls != symbol->references || !is_removable(symbol) || !is_defined(symbol)) continue;
+        if (!seen->calls || seen->calls != symbol->references || !is_removable(symbol) || !is_defined(symbol) ||
+            symbol_has(symbol, SYMBOL_UNOPTIMIZED | SYMBOL_ALWAYS_INLINE))
+            continue;
         for (uint32_t i = 0; i < symbol->function->signature->parameter_count; i++) {
             const Inst *passed = seen->passed[i];
             if (passed && (passed->op == OP_CONST || passed->op == OP_GLOBAL)) {

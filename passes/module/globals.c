@@ -12,6 +12,13 @@ bool may_vanish(const Symbol *symbol) {
     return is_removable(symbol) && is_defined(symbol) && (!symbol->is_kept || symbol->references <= 1);
 }
 
+bool names_any_with(const Function *fn, uint32_t symbol_flags) {
+    for_each(address, fn->addresses)
+        if ((*address)->use_count && (*address)->symbol->function && symbol_has((*address)->symbol, symbol_flags))
+            return true;
+    return false;
+}
+
 typedef void Visitor(Symbol *target, uint32_t times, void *context);
 
 static void visit_references(const Symbol *symbol, Visitor *visit, void *context) {
@@ -75,6 +82,18 @@ void remove_unused_symbols(Module *module) {
         symbol->data = NULL;
     }
     arena_release(&marker.arena);
+}
+
+void remove_inlined_functions(Module *module) {
+    count_references(module);
+    for_each(each, module->symbols) {
+        Symbol *symbol = *each;
+        if (!symbol->function || symbol->references || !symbol_has(symbol, SYMBOL_ALWAYS_INLINE) ||
+            !is_removable(symbol))
+            continue;
+        function_free(symbol->function);
+        symbol->function = NULL;
+    }
 }
 
 // ---- Variables

@@ -66,7 +66,63 @@ static void limit_slot_lives(Function *fn, uint32_t first_slot, Block *entry, In
     }
 }
 
-static void inline_call(Function *fn, Inst *call, const Function *callee) {
+// A local function that has lost its last reference will be dropped, and its calls with it.
+static void release_reference(Symbol *symbol) {
+    if (!symbol->references || --symbol->references || !is_removable(symbol)) return;
+    for_each_block(block, symbol->function)
+        for_each_inst(inst, block)
+            if (inst->op == OP_CALL && direct_callee(inst) && direct_callee(inst)->references)
+                direct_callee(inst)->references--;
+}
+
+// Gives a call that `forwards` the variadic arguments of the call that is being inlined.
+static void forward_arguments(Function *fn, Inst *inner, const Inst *outer, uint32_t named_count) {
+    uint32_t own_count = inner->signature->parameter_count,
+             extra_count = outer->signature->parameter_count - named_count;
+    Builder builder = builder_before(fn, inner);
+    if (direct_callee(inner) && !strcmp(direct_callee(inner)->name->text, FORWARDED_COUNT)) {
+        Inst *count = int_constant(fn, IR_I32, extra_count);
+        if (outer->flags & INST_FORWARDS) {
+            Inst *rest = build_call(&builder, inner->signature, arg(inner, 0), NULL);
+            rest->flags = INST_FORWARDS;
+            count = build_binary(&builder, OP_ADD, rest, count);
+        }
+        replace_inst(inner, count);
+        return;
+    }
+    Signature *signature = new_signature(fn->module, own_count + extra_count);
+    Inst **arguments = arena_array(&fn->arena, Inst *, signature->parameter_count);
+    memcpy(signature->results, inner->signature->results, sizeof signature->results);
+    signature->is_variadic = true;
+    for (uint32_t i = 0; i < signature->parameter_count; i++) {
+        const Inst *source = i < own_count ? inner : outer;
+        uint32_t index = i < own_count ? i : i - own_count + named_count;
+        signature->parameters[i] = source->signature->parameters[index];
+        arguments[i] = arg(source, index + 1);
+    }
+    Inst *call = build_call(&builder, signature, arg(inner, 0), arguments);
+    call->flags = outer->flags & INST_FORWARDS;
+    replace_inst(inner, call);
+}
+
+// The source of a call may show more of a pointer's object than the IR does: the end of a member, or the size of
+// another unit's variable. That bounds the callee's questions about its parameter.
+static void bound_sizes(Cloner *cloner, const Function *callee, const Inst *call) {
+    for_each_block(block, callee) {
+        for_each_inst(inst, block) {
+            if (inst->op != OP_OBJECT_SIZE || arg(inst, 0)->op != OP_PARAM || arg(inst, 1)->integer & LEAST_SIZE)
+                continue;
+            uint32_t room = call->signature->parameters[arg(inst, 0)->index].room[arg(inst, 1)->integer & MEMBER_SIZE];
+            if (!room) continue;
+            Inst *copy = cloner->values[inst->id], *bound = int_constant(cloner->into, IR_I64, room);
+            Builder builder = builder_before(cloner->into, copy);
+            Inst *size = build_inst(&builder, OP_OBJECT_SIZE, IR_I64, 2, copy->args);
+            replace_inst(copy, build_select(&builder, build_binary(&builder, OP_ULT, size, bound), size, bound));
+        }
+    }
+}
+
+void inline_call(Function *fn, Inst *call, const Function *callee) {
     Arena arena = {0};
     Module *module = fn->module;
     Cloner cloner = new_cloner(fn, callee, &arena);
@@ -80,6 +136,7 @@ static void inline_call(Function *fn, Inst *call, const Function *callee) {
     cloner.blocks[0] = new_block(fn);
     bind_parameters(&cloner, callee, call);
     clone_blocks(&cloner, callee->blocks);
+    if (symbol_has(callee->symbol, SYMBOL_ALWAYS_INLINE)) bound_sizes(&cloner, callee, call);
     limit_slot_lives(fn, first_slot, cloner.blocks[0], after_results(call), &arena);
     build_jump(&builder, cloner.blocks[0]);
     vec_push(&module->arena, &module->inlined_calls, call->position);
@@ -90,8 +147,15 @@ static void inline_call(Function *fn, Inst *call, const Function *callee) {
         for_each_inst(inst, block) {
             inst->position.inlined_at = extend_chain(module, inst->position.inlined_at, chain, &chains, &arena);
             if (inst->op == OP_CALL && direct_callee(inst)) direct_callee(inst)->references++;
+            if (inst->flags & INST_FORWARDS) forward_arguments(fn, inst, call, callee->signature->parameter_count);
         }
         if (block->last->op == OP_RET) return_to(fn, block, after, results);
+    }
+    for_each(home, callee->homes) {
+        if (home->divisor || home->is_indirect) continue; // all calls would share the description of the length
+        uint32_t inlined_at = extend_chain(module, home->inlined_at, chain, &chains, &arena);
+        vec_push(&fn->arena, &fn->homes,
+                 (Home){home->description, cloned_value(&cloner, home->address), .inlined_at = inlined_at});
     }
     for (uint32_t i = 2; i-- > 0;) {
         if (old_results[i] && results[i])
@@ -100,15 +164,8 @@ static void inline_call(Function *fn, Inst *call, const Function *callee) {
             remove_inst(old_results[i]);
     }
     arena_release(&arena);
-}
-
-// A local function that has lost its last reference will be dropped, and its calls with it.
-static void release_reference(Symbol *symbol) {
-    if (!symbol->references || --symbol->references || !is_removable(symbol)) return;
-    for_each_block(block, symbol->function)
-        for_each_inst(inst, block)
-            if (inst->op == OP_CALL && direct_callee(inst) && direct_callee(inst)->references)
-                direct_callee(inst)->references--;
+    fn->symbol->flags |= callee->symbol->flags & SYMBOL_KEEPS_LOOPS;
+    release_reference(callee->symbol);
 }
 
 static bool passes_function(const Inst *call) {
@@ -167,10 +224,8 @@ static bool inline_round(Inliner *inliner, PassContext *context) {
     for (uint32_t i = calls.count; i-- > 0;) {
         Inst *call = calls.items[i];
         if (!bitset_has(is_chosen, call->id)) continue;
-        Symbol *callee = direct_callee(call);
         inliner->may_find_more |= passes_function(call) || inliner->itself;
         inline_call(fn, call, body_for(inliner, call));
-        release_reference(callee);
         changed = true;
     }
     inliner->first_id = first_new;
@@ -193,8 +248,9 @@ static bool inline_rounds(Inliner *inliner, PassContext *context) {
 bool inline_calls(Function *fn, PassContext *context) {
     Inliner inliner = {.fn = fn};
     bool changed = inline_rounds(&inliner, context);
-    if (!inliner.is_recursive || context->options->level == LEVEL_O0) return changed;
-    changed |= eliminate_tail_recursion(fn, context);
+    if (!inliner.is_recursive || context->options->level == LEVEL_O0 || symbol_has(fn->symbol, SYMBOL_UNOPTIMIZED))
+        return changed;
+    if (!is_omitted(context->options, "tailcall")) changed |= eliminate_tail_recursion(fn, context);
     inliner.itself = clone_function(fn);
     changed |= inline_rounds(&inliner, context);
     function_free(inliner.itself);

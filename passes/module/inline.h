@@ -9,7 +9,7 @@
 typedef struct {
     Function *fn;
     uint32_t size, original_size, calls;
-    uint64_t frame_bytes;
+    uint64_t frame_bytes, own_frame; // all its variables in memory; those that it had alive at once before
     bool returns_twice;
 } Caller;
 
@@ -29,6 +29,10 @@ float inline_share(const float *features);
 
 // The caller before any call is chosen.
 Caller describe_caller(Function *fn);
+// Whether the call is of an always_inline function and can be inlined now. On a yes it adds the callee to `caller`.
+bool must_inline(Caller *caller, const Inst *call, Function *callee);
+// Replaces the call by the callee's body.
+void inline_call(Function *fn, Inst *call, const Function *callee);
 // Decides on a direct call of a function that has a body, and on a yes adds the callee to `caller`.
 bool should_inline(Caller *caller, const Inst *call, Function *callee, const PassContext *context);
 

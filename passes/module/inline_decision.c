@@ -6,8 +6,8 @@
 enum { NO, YES };
 
 // Past these no policy may inline, which keeps compile time and stack frames in bounds.
-enum { LARGEST_CALLER = 20000, LARGEST_SHARED_CALLEE = 400, DEEPEST_CHAIN = 64, MOST_ADDED_FRAME = 1024 };
-enum { LARGEST_FRAME = 64 * MOST_ADDED_FRAME, LARGEST_FORCED_CALLER = 50 * LARGEST_CALLER };
+enum { LARGEST_CALLER = 20000, LARGEST_SHARED_CALLEE = 400, DEEPEST_CHAIN = 64 };
+enum { SMALL_FRAME = 160, MOST_ADDED_FRAME = 1024, LARGEST_FORCED_CALLER = 50 * LARGEST_CALLER };
 
 // A call is cold if it runs less often than this in one call of its caller.
 static const float COLD = 0.03F;
@@ -154,9 +154,31 @@ static uint64_t frame_bytes_of(const Function *fn) {
     return bytes;
 }
 
+// Roughly the most bytes of variables that are alive at once, as if the blocks ran in their order.
+static uint64_t peak_frame_of(const Function *fn) {
+    if (!fn->slots.count) return 0;
+    Arena scratch = {0};
+    BitSet is_marked = bitset_new(&scratch, fn->id_count), is_alive = bitset_new(&scratch, fn->id_count);
+    uint64_t unmarked = frame_bytes_of(fn), alive = 0, peak = 0;
+    for_each_block(block, fn) {
+        for_each_inst(inst, block) {
+            const Inst *slot = is_slot_marker(inst) ? arg(inst, 0) : NULL;
+            if (inst->op == OP_SLOT_BEGIN && bitset_insert(is_marked, slot->id)) unmarked -= slot->size;
+            if (inst->op == OP_SLOT_BEGIN && bitset_insert(is_alive, slot->id)) alive += slot->size;
+            peak = MAX(peak, alive);
+            if (inst->op != OP_SLOT_END || !bitset_has(is_alive, slot->id)) continue;
+            bitset_remove(is_alive, slot->id);
+            alive -= slot->size;
+        }
+    }
+    arena_release(&scratch);
+    return unmarked + peak;
+}
+
 static uint32_t chain_length(const Module *module, Position position) {
     uint32_t length = 0;
-    for (; position.inlined_at; length++) position = module->inlined_calls.items[position.inlined_at];
+    for (; position.inlined_at && length < DEEPEST_CHAIN; length++)
+        position = module->inlined_calls.items[position.inlined_at];
     return length;
 }
 
@@ -194,7 +216,7 @@ static const FunctionSummary *summary_of(Function *fn) {
                                  .if_constant = arena_array(&fn->arena, uint32_t, fn->signature->parameter_count),
                                  .if_slot = arena_array(&fn->arena, uint32_t, fn->signature->parameter_count)};
     Arena scratch = {0};
-    uint32_t *dominated_size = arena_array(&scratch, uint32_t, fn->blocks.count);
+    uint32_t *dominated_size = arena_array(&scratch, uint32_t, fn->blocks.count), chain = 0, depth = 0;
     for (uint32_t i = fn->blocks.count; i-- > 0;) {
         const Block *block = fn->blocks.items[i];
         uint32_t cost = block_cost(block);
@@ -203,8 +225,10 @@ static const FunctionSummary *summary_of(Function *fn) {
         if (block->idom) dominated_size[block->idom->id] += dominated_size[i];
         for_each_inst(inst, block) {
             summary->calls += inst->op == OP_CALL;
-            if (inst->op == OP_CALL || inst == block->last)
-                summary->depth = MAX(summary->depth, chain_length(fn->module, inst->position));
+            if (inst->position.inlined_at != chain) depth = chain_length(fn->module, inst->position);
+            chain = inst->position.inlined_at;
+            summary->deepest = MAX(summary->deepest, depth);
+            if (inst->op == OP_CALL || inst == block->last) summary->depth = MAX(summary->depth, depth);
             if (inst->op == OP_VA_START || inst->op == OP_INDIRECT || calls_with(inst, SYMBOL_RETURNS_TWICE))
                 summary->can_be_inlined = false;
             summary->uses_alloca |= inst->op == OP_ALLOCA;
@@ -212,12 +236,13 @@ static const FunctionSummary *summary_of(Function *fn) {
         }
     }
     summary->size = dominated_size[0];
+    summary->peak_frame = peak_frame_of(fn);
     arena_release(&scratch);
     return summary;
 }
 
 Caller describe_caller(Function *fn) {
-    Caller caller = {.fn = fn, .frame_bytes = frame_bytes_of(fn)};
+    Caller caller = {.fn = fn, .frame_bytes = frame_bytes_of(fn), .own_frame = peak_frame_of(fn)};
     for_each_block(block, fn) {
         for_each_inst(inst, block) {
             caller.size += inst_cost(inst);
@@ -233,7 +258,11 @@ Caller describe_caller(Function *fn) {
 
 static bool is_possible(const Inst *call, Function *callee) {
     const Symbol *symbol = callee->symbol;
-    if (symbol_has(symbol, SYMBOL_NO_INLINE) || !signatures_match(call->signature, callee->signature)) return false;
+    // A variadic callee that can be inlined has no va_start, and so ignores or passes on its further arguments.
+    Signature passed = *call->signature;
+    if (callee->signature->is_variadic && symbol_has(symbol, SYMBOL_ALWAYS_INLINE))
+        passed.parameter_count = MIN(passed.parameter_count, callee->signature->parameter_count);
+    if (symbol_has(symbol, SYMBOL_NO_INLINE) || !signatures_match(&passed, callee->signature)) return false;
     if (!symbol_has(symbol, SYMBOL_INLINE_ONLY | SYMBOL_ALWAYS_INLINE) && !is_final_definition(callee->module, symbol))
         return false;
     return summary_of(callee)->can_be_inlined;
@@ -307,34 +336,61 @@ static Features describe_site(const Caller *caller, const Inst *call, Function *
     return site;
 }
 
-// A recursive caller would pay for the callee's frame at every level, and alloca's memory would last until it returned.
+// The caller pays for the callee's frame on all its paths, during all its other calls, and if it is recursive at every
+// level. So a callee may add only a small frame, or about as much as the caller has. Inlined calls share their memory.
+// That of an alloca would last until the caller returned.
 static bool is_within_limits(const Caller *caller, const Features *site, Function *callee) {
     const FunctionSummary *summary = summary_of(callee);
-    uint64_t frame = frame_bytes_of(callee);
-    bool frame_fits = frame <= MOST_ADDED_FRAME / 4 || (frame <= MOST_ADDED_FRAME && site->frequency >= 0.5F);
-    return !summary->uses_alloca && frame_fits && caller->frame_bytes + frame <= LARGEST_FRAME &&
-           summary->depth < DEEPEST_CHAIN && (is_last_copy(site) || summary->size <= LARGEST_SHARED_CALLEE) &&
+    bool frame_fits = summary->peak_frame <= MAX(SMALL_FRAME - MIN(caller->own_frame, SMALL_FRAME / 2),
+                                                 MIN(caller->own_frame, MOST_ADDED_FRAME));
+    return !summary->uses_alloca && frame_fits && summary->deepest < DEEPEST_CHAIN &&
+           (is_last_copy(site) || summary->size <= LARGEST_SHARED_CALLEE) &&
            (caller->size + summary->size <= LARGEST_CALLER || site->callee_size <= site->call_cost);
 }
 
-bool should_inline(Caller *caller, const Inst *call, Function *callee, const PassContext *context) {
-    bool is_forced = symbol_has(callee->symbol, SYMBOL_ALWAYS_INLINE) && callee->symbol != caller->fn->symbol;
-    OptLevel level = context->options->level;
-    if ((!is_forced && level == LEVEL_O0 && !context->options->passes) || !is_possible(call, callee)) return false;
-    if (!is_forced) {
-        FeatureVector features = {describe_site(caller, call, callee)};
-        features.named.for_size = level == LEVEL_OS || level == LEVEL_O1;
-        if (caller->returns_twice || !is_within_limits(caller, &features.named, callee)) return false;
-        if (level == LEVEL_OS) describe_outcome(&features.named, call, callee);
-        Site site = site_at(caller->fn, call->position);
-        site.subject = callee->symbol->name;
-        Decider *decider = level == LEVEL_O1 ? NULL : context->options->decider;
-        if (decide(decider, &inline_decision, &site, features.values, ALL_CHOICES).choice == NO) return false;
-    } else if (caller->size > LARGEST_FORCED_CALLER) {
-        return false;
-    }
+static bool add_callee(Caller *caller, Function *callee) {
     caller->size += summary_of(callee)->size;
     caller->calls += summary_of(callee)->calls - 1;
     caller->frame_bytes += frame_bytes_of(callee);
     return true;
+}
+
+// In a long chain of always_inline functions, each link would get a copy of all below it. So a deep one waits for the
+// function at the top.
+bool must_inline(Caller *caller, const Inst *call, Function *callee) {
+    const Symbol *self = caller->fn->symbol;
+    if (!symbol_has(callee->symbol, SYMBOL_ALWAYS_INLINE) || callee->symbol == self || !is_possible(call, callee))
+        return false;
+    bool waits = symbol_has(self, SYMBOL_ALWAYS_INLINE) && summary_of(callee)->deepest >= DEEPEST_CHAIN;
+    return !waits && caller->size <= LARGEST_FORCED_CALLER && add_callee(caller, callee);
+}
+
+// What the attributes, and gcc's -fno-inline and its like, leave to the decision.
+static bool is_allowed(const Caller *caller, const Function *callee, const PipelineOptions *options) {
+    const Symbol *symbol = callee->symbol;
+    if ((options->level == LEVEL_O0 && !options->passes) || options->no_inlining || caller->returns_twice) return false;
+    if ((symbol->flags | caller->fn->symbol->flags) & SYMBOL_UNOPTIMIZED || symbol->call_error || symbol->call_warning)
+        return false;
+    // Its canary would be lost, or one would be added where there must be none.
+    if ((symbol->flags ^ caller->fn->symbol->flags) & SYMBOL_UNGUARDED ||
+        symbol->flags & ~caller->fn->symbol->flags & SYMBOL_GUARDED)
+        return false;
+    if (symbol_has(symbol, SYMBOL_INLINE_HINT)) return true;
+    return is_removable(symbol) && symbol->references <= 1 ? !options->keeps_single_calls
+                                                           : !options->inlines_only_hinted;
+}
+
+bool should_inline(Caller *caller, const Inst *call, Function *callee, const PassContext *context) {
+    OptLevel level = context->options->level;
+    if (symbol_has(callee->symbol, SYMBOL_ALWAYS_INLINE)) return must_inline(caller, call, callee);
+    if (!is_allowed(caller, callee, context->options) || !is_possible(call, callee)) return false;
+    FeatureVector features = {describe_site(caller, call, callee)};
+    features.named.for_size = level == LEVEL_OS || level == LEVEL_O1;
+    if (!is_within_limits(caller, &features.named, callee)) return false;
+    if (level == LEVEL_OS) describe_outcome(&features.named, call, callee);
+    Site site = site_at(caller->fn, call->position);
+    site.subject = callee->symbol->name;
+    Decider *decider = level == LEVEL_O1 ? NULL : context->options->decider;
+    return decide(decider, &inline_decision, &site, features.values, ALL_CHOICES).choice == YES &&
+           add_callee(caller, callee);
 }

@@ -57,7 +57,7 @@ test_nasm_makes_the_same_split_code() {
 
 test_the_cold_part_has_its_lines_and_its_function() {
     write_program
-    minicc -g cold.c
+    minicc -O2 -g cold.c
     addr2line -f -s -e a.out "$(nm a.out | awk '$3 == "pick.cold" { print $1 }')" | xargs | grep -Ex 'pick(\.cold)? cold.c:1[0-9]'
 }
 

@@ -102,3 +102,16 @@ test_the_limit_on_errors_can_be_lowered() {
     lacks stderr bad.c:3:
     refuses 2 "not 'many'" minicc -c -fmax-errors=many bad.c
 }
+
+test_unwind_tables_can_be_left_out() {
+    for assembler in builtin nasm; do
+        minicc -c --assembler $assembler -fno-asynchronous-unwind-tables "$HELLO"
+        readelf -SW hello.o >sections
+        lacks sections .eh_frame
+    done
+    for flags in -fno-unwind-tables '-funwind-tables -fno-asynchronous-unwind-tables' '-g -fno-asynchronous-unwind-tables'; do
+        minicc -c $flags "$HELLO"
+        readelf -SW hello.o >sections
+        holds sections .eh_frame
+    done
+}

@@ -26,7 +26,7 @@ int absent(int);
     case 5: return call(n) * 5;                                                             \
     }                                                                                       \
     return 0;
-int unused(int n) { BODY(absent, "never printed", 0x1.4142434445464p4) }
+int unused(int n) { BODY(absent, "never printed", 0x1.4123434445446p4) }
 __attribute__((noinline)) int used(int n) { BODY(putchar, "printed", 1.5) }
 int main(int count, char **words) { return used(count); }
 END
@@ -44,6 +44,37 @@ test_the_linker_drops_unused_functions() {
     write_two_functions
     each_setting check_unused_functions
     refuses 1 absent minicc -Wl,--gc-sections main.c
+}
+
+check_unused_data() {
+    minicc "$@" -g -ffunction-sections -fdata-sections -Wl,--gc-sections main.c data.c
+    prints printed ./a.out
+    for text in 'never printed' DDCCBBAA FTD4; do lacks a.out "$text"; done
+    nm a.out >symbols
+    lacks symbols unused
+}
+
+# The bytes of a variable spell DDCCBBAA, and those of the unused function's constant hold FTD4.
+test_the_linker_drops_unused_variables_strings_and_constants() {
+    write_two_functions
+    cat >data.c <<'END'
+int absent(int);
+int (*unused_pointer)(int) = absent, (*const unused_table[])(int) = {absent};
+const long unused_constant = 0x4141424243434444;
+int unused_zeros[100];
+_Thread_local int unused_own = 1, unused_blank;
+END
+    each_setting check_unused_data
+    minicc -Dabsent=abs -ffunction-sections -Wl,--gc-sections main.c
+    for text in 'never printed' FTD4; do holds a.out "$text"; done
+}
+
+test_variables_that_start_as_zero_are_stored_if_asked() {
+    echo 'int given = 0, *null = 0, list[9] = {0}, blank[1 << 20]; _Thread_local int own = 0;' >zeros.c
+    minicc -fno-zero-initialized-in-bss -c zeros.c
+    for name in given null list; do prints .data section_of zeros.o $name; done
+    prints .tdata section_of zeros.o own
+    prints .bss section_of zeros.o blank
 }
 
 check_retained() {

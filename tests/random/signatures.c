@@ -35,7 +35,8 @@ enum { SCALARS = LENGTH(scalars), POINTER = 9, TYPES = SCALARS + RECORDS };
 
 typedef struct {
     int type;
-    int length; // of an array, or 0
+    bool is_array;
+    int length; // of an array, which may be 0
     int width;  // of a bit-field, or -1
     bool is_named;
 } Member;
@@ -72,14 +73,15 @@ static void write_scalar(int type) {
     }
 }
 
-static Member choose_member(Generator *g, int record, bool is_first) {
-    Member member = {.type = below(&g->dice, one_in(&g->dice, 4) ? record : SCALARS), .width = -1, .is_named = true};
+static Member choose_member(Generator *g, int record) {
+    Member member = {.type = below(&g->dice, one_in(&g->dice, 3) ? record : SCALARS), .width = -1, .is_named = true};
     if (g->leaves[member.type] > SMALL_ENOUGH_TO_NEST) member.type = below(&g->dice, SCALARS);
     if (member.type < SCALARS && scalars[member.type].bits && one_in(&g->dice, 3)) {
-        member.is_named = is_first || !one_in(&g->dice, 4);
+        member.is_named = !one_in(&g->dice, 3);
         member.width = !member.is_named && one_in(&g->dice, 2) ? 0 : between(&g->dice, 1, scalars[member.type].bits);
-    } else if (one_in(&g->dice, 6)) {
-        member.length = between(&g->dice, 1, 3);
+    } else if (one_in(&g->dice, 4)) {
+        member.is_array = true;
+        member.length = one_in(&g->dice, 2) ? 0 : between(&g->dice, 1, 3);
     }
     return member;
 }
@@ -90,20 +92,21 @@ static void write_attribute(Generator *g, int odds) {
 }
 
 static Record write_definition(Generator *g, int type) {
-    Record record = {.count = between(&g->dice, 1, one_in(&g->dice, 3) ? MAX_MEMBERS : 3), .only = -1};
+    Record record = {.count = one_in(&g->dice, 20) ? 0 : between(&g->dice, 1, one_in(&g->dice, 4) ? MAX_MEMBERS : 2),
+                     .only = -1};
     bool is_union = one_in(&g->dice, 4), has_pragma = one_in(&g->dice, 12);
     if (has_pragma) printf("#pragma pack(push, %d)\n", 1 << below(&g->dice, 4));
     printf("typedef %s {", is_union ? "union" : "struct");
     for (int i = 0; i < record.count; i++) {
-        Member member = record.members[i] = choose_member(g, type, i == 0);
+        Member member = record.members[i] = choose_member(g, type);
         printf(" T%d", member.type);
         if (member.is_named) printf(" m%d", i);
-        if (member.length) printf("[%d]", member.length);
+        if (member.is_array) printf("[%d]", member.length);
         if (member.width >= 0) printf(" : %d", member.width);
         if (member.is_named) write_attribute(g, 30);
         printf(";");
-        if (is_union && member.is_named && (i == 0 || one_in(&g->dice, 2))) record.only = i;
-        g->leaves[type] += g->leaves[member.type] * (member.length ? member.length : 1);
+        if (is_union && member.is_named && (record.only < 0 || one_in(&g->dice, 2))) record.only = i;
+        g->leaves[type] += g->leaves[member.type] * (member.is_array ? member.length : 1);
     }
     printf(" }");
     write_attribute(g, 8);
@@ -116,7 +119,7 @@ static void write_macro(const char *name, const Record *record, int type) {
     for (int i = 0; i < record->count; i++) {
         Member member = record->members[i];
         if (!member.is_named || (record->only >= 0 && record->only != i)) continue;
-        if (!member.length) printf(", %s%d(x.m%d)", name, member.type, i);
+        if (!member.is_array) printf(", %s%d(x.m%d)", name, member.type, i);
         for (int k = 0; k < member.length; k++) printf(", %s%d(x.m%d[%d])", name, member.type, i, k);
     }
     printf("\n");

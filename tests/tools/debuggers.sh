@@ -148,3 +148,32 @@ END
         answers 'second = 5' 'value = 4'
     done
 }
+
+test_gdb_reads_unused_variables_and_those_of_inlined_calls() {
+    cat >program.c <<'END'
+#define INLINE static inline __attribute__((always_inline))
+struct large { long values[3]; };
+void stop(void) {}
+INLINE int inner(struct large large, int ignored) {
+    static int calls = 7;
+    int depth = 1;
+    {
+        int depth = 2;
+        stop();
+    }
+    return depth + calls;
+}
+INLINE int outer(int n) { return inner((struct large){{n, 5, 6}}, n + 1); }
+int main(void) {
+    int never;
+    _Alignas(64) long aligned;
+    struct {} empty;
+    int first = outer(10);
+    return first + outer(20);
+}
+END
+    minicc -w -g program.c -o program
+    ask stop continue up 'info args' 'print depth + calls' up up 'set var never = 3' 'set var aligned = 4' 'info locals'
+    answers 'large = {values = {20, 5, 6}}' 'ignored = 21' '$1 = 9' 'outer (n=20)' 'never = 3' 'aligned = 4' 'first = 8'
+    lacks answers 'optimized out'
+}

@@ -1,6 +1,6 @@
 // The `__builtin_` functions. Most are rewritten into ordinary expressions, which fold when their operands are
 // constant; those named after a library function become calls to it.
-#include "frontend/check/expressions.h"
+#include "frontend/check/expressions/queries.h"
 #include "frontend/check/known_names.h"
 
 #include <math.h>
@@ -21,8 +21,11 @@ typedef struct {
 struct Builtin {
     const char *name, *signature;
     Expr *(*rewrite)(Call *call); // null for a library function
-    int detail;
+    int detail;                   // for `rewrite`; or the flags of a library function's symbol
 };
+
+static CType *type_of_signature(Checker *checker, const char *signature);
+static Entity *library_function(Checker *checker, const Name *name, CType *type, Location at);
 
 static Expr *shared(Call *call, uint32_t index) {
     return share_value(call->checker, call->arguments[index], &call->setup);
@@ -104,13 +107,32 @@ static Expr *expect(Call *call) {
                : new_expr(call->checker, EXPR_EXPECT, call->result, call->at, value, likely);
 }
 
-static Expr *is_constant_argument(Call *call) {
-    return integer(call, is_number(call->arguments[0]) || call->arguments[0]->kind == EXPR_STRING);
+static Expr *is_constant_argument(Call *call) { return ask_if_constant(call->checker, call->arguments[0], call->at); }
+
+static Expr *object_size(Call *call) {
+    const Expr *kind = call->arguments[1];
+    if (!is_number(kind) || kind->integer & ~(MEMBER_SIZE | LEAST_SIZE))
+        return fail_at(call->checker, call->at, "the second argument of '__builtin_%s' must be 0, 1, 2 or 3",
+                       call->builtin->name);
+    return ask_object_size(call->checker, call->arguments[0], (unsigned)(kind->integer | call->builtin->detail),
+                           call->at);
 }
 
-// The size is never known, which the second argument says to report as the largest or the smallest.
-static Expr *object_size(Call *call) {
-    return integer(call, is_number(call->arguments[1]) && call->arguments[1]->integer & 2 ? 0 : -1);
+// The variadic arguments of the function in hand, as the last argument of a call; or, with `detail`, their number.
+static Expr *argument_pack(Call *call) {
+    Checker *checker = call->checker;
+    Entity *function = checker->function.entity;
+    if (!function || !function->type->is_variadic || !(function->symbol_flags & SYMBOL_ALWAYS_INLINE))
+        return fail_at(checker, call->at, "'__builtin_%s' needs an always_inline function with '...'",
+                       call->builtin->name);
+    function->symbol_flags |= SYMBOL_FORWARDING;
+    Expr *pack = new_expr(checker, EXPR_INTRINSIC, call->result, call->at, NULL, NULL);
+    pack->op = OP_CALL;
+    if (!call->builtin->detail) return pack;
+    Entity *count =
+        library_function(checker, intern_string(FORWARDED_COUNT), type_of_signature(checker, "i."), call->at);
+    return make_call(checker, entity_expr(checker, count, call->at), add_argument(checker, (ExprVec){0}, pack),
+                     call->at);
 }
 
 static Expr *choose_expression(Call *call) {
@@ -148,12 +170,27 @@ static Expr *not_a_number(Call *call) {
     return make_real(call->checker, call->result, value, call->at);
 }
 
-static Expr *sign_bit_of(const Call *call, Expr *value) {
+// A conversion might raise an exception, so a long double's sign is read from its last byte in memory.
+static Expr *sign_bit_of(Call *call, Expr *value) {
+    enum { SIGN_BYTE = 9 };
     Checker *checker = call->checker;
-    return binary(call,
-                  make_operation(checker, OP_BITCAST, checker->basic[C_LONG],
-                                 convert(checker, value, checker->basic[C_DOUBLE]), NULL, call->at),
-                  '<', integer(call, 0));
+    if (is_number(value)) return integer(call, signbit(real_value(value)) != 0);
+    if (value->type->kind == C_LDOUBLE) {
+        Expr *address = make_address(checker, share_value(checker, value, &call->setup), call->at);
+        Expr *bytes = as_rvalue(checker, address, pointer_to(checker->arena, checker->basic[C_SCHAR]));
+        value = make_subscript(checker, bytes, integer(call, SIGN_BYTE), call->at);
+    } else {
+        value = make_operation(checker, OP_BITCAST, checker->basic[value->type->kind == C_FLOAT ? C_INT : C_LONG],
+                               value, NULL, call->at);
+    }
+    return binary(call, value, '<', integer(call, 0));
+}
+
+// As an operator compares, but without an exception for a NaN (C17 7.12.14).
+static Expr *compare_quietly(const Call *call, Expr *left, int kind, Expr *right) {
+    Expr *test = binary(call, left, kind, right);
+    if (test->kind == EXPR_BINARY && is_float_compare(test->op) && kind != TOKEN_EQUAL) test->flags |= EXPR_IS_QUIET;
+    return test;
 }
 
 static Expr *sign_bit(Call *call) { return sign_bit_of(call, call->arguments[0]); }
@@ -164,15 +201,15 @@ static Expr *copy_sign(Call *call) {
 }
 
 static Expr *compare_with_infinity(const Call *call, Expr *value, int kind) {
-    return binary(call, unary(call, OP_FABS, value), kind,
-                  make_real(call->checker, value->type->unqualified, INFINITY, call->at));
+    return compare_quietly(call, unary(call, OP_FABS, value), kind,
+                           make_real(call->checker, value->type->unqualified, INFINITY, call->at));
 }
 
 static Expr *is_at_least_normal(const Call *call, Expr *value) {
     CKind kind = value->type->kind;
     long double smallest = kind == C_FLOAT ? __FLT_MIN__ : kind == C_DOUBLE ? __DBL_MIN__ : __LDBL_MIN__;
-    return binary(call, unary(call, OP_FABS, value), TOKEN_GREATER_EQUAL,
-                  make_real(call->checker, value->type->unqualified, smallest, call->at));
+    return compare_quietly(call, unary(call, OP_FABS, value), TOKEN_GREATER_EQUAL,
+                           make_real(call->checker, value->type->unqualified, smallest, call->at));
 }
 
 static Expr *test_infinity(Call *call) {
@@ -186,9 +223,10 @@ static Expr *is_not_a_number(Call *call) {
 
 static Expr *sign_of_infinity(Call *call) {
     Expr *value = shared(call, 0);
-    return choose(call, compare_with_infinity(call, value, TOKEN_EQUAL),
-                  choose(call, binary(call, value, '<', integer(call, 0)), integer(call, -1), integer(call, 1)),
-                  integer(call, 0));
+    return choose(
+        call, compare_with_infinity(call, value, TOKEN_EQUAL),
+        choose(call, compare_quietly(call, value, '<', integer(call, 0)), integer(call, -1), integer(call, 1)),
+        integer(call, 0));
 }
 
 static Expr *is_normal(Call *call) {
@@ -205,11 +243,13 @@ static Expr *classify(Call *call) {
                   choose(call, compare_with_infinity(call, value, TOKEN_EQUAL), answers[1], finite));
 }
 
-static Expr *compare(Call *call) { return binary(call, call->arguments[0], call->builtin->detail, call->arguments[1]); }
+static Expr *compare(Call *call) {
+    return compare_quietly(call, call->arguments[0], call->builtin->detail, call->arguments[1]);
+}
 
 static Expr *is_less_or_greater(Call *call) {
     Expr *a = shared(call, 0), *b = shared(call, 1);
-    return binary(call, binary(call, a, '<', b), '|', binary(call, a, '>', b));
+    return binary(call, compare_quietly(call, a, '<', b), '|', compare_quietly(call, a, '>', b));
 }
 
 static Expr *is_unordered(Call *call) {
@@ -230,6 +270,7 @@ static Expr *is_unordered(Call *call) {
     CHECKED("s", name, "", "bii?", op), CHECKED("s", name, "l", "bll?", op), CHECKED("s", name, "ll", "bLL?", op), \
     CHECKED("u", name, "", "buu?", op), CHECKED("u", name, "l", "bzz?", op), CHECKED("u", name, "ll", "bZZ?", op)
 #define LIBRARY(name, signature) {name, signature, NULL, 0}
+#define PURE(name, signature) {name, signature, NULL, SYMBOL_NO_WRITE}
 
 static const Builtin builtins[] = {
     {"expect", "lll", expect, 0},
@@ -245,7 +286,8 @@ static const Builtin builtins[] = {
     {"constant_p", "i?", is_constant_argument, 0},
     {"choose_expr", "????", choose_expression, 0},
     {"object_size", "zPi", object_size, 0},
-    {"dynamic_object_size", "zPi", object_size, 0},
+    {"dynamic_object_size", "zPi", object_size, DYNAMIC_SIZE},
+    {"va_arg_pack", "i", argument_pack, false}, {"va_arg_pack_len", "i", argument_pack, true},
     {"prefetch", "vP.", first_argument, 0},
     {"assume_aligned", "pPz.", first_argument, 0},
     FOR_INTEGERS("clz", operation, OP_CLZ),
@@ -279,14 +321,14 @@ static const Builtin builtins[] = {
     MATH_OF_TWO("pow"), MATH_OF_TWO("fmod"), MATH_OF_TWO("fmin"), MATH_OF_TWO("fmax"), MATH_OF_TWO("atan2"),
     FOR_REALS("fma", "dddd", "ffff", "DDDD", NULL, 0),
     LIBRARY("memcpy", "ppPz"), LIBRARY("memmove", "ppPz"), LIBRARY("mempcpy", "ppPz"), LIBRARY("memset", "ppiz"),
-    LIBRARY("memcmp", "iPPz"), LIBRARY("memchr", "pPiz"), LIBRARY("bzero", "vpz"), LIBRARY("strlen", "zS"),
-    LIBRARY("strcmp", "iSS"), LIBRARY("strncmp", "iSSz"), LIBRARY("strcpy", "ssS"), LIBRARY("stpcpy", "ssS"),
-    LIBRARY("strncpy", "ssSz"), LIBRARY("strcat", "ssS"), LIBRARY("strncat", "ssSz"), LIBRARY("strchr", "sSi"),
-    LIBRARY("strrchr", "sSi"), LIBRARY("strstr", "sSS"), LIBRARY("strdup", "sS"), LIBRARY("strspn", "zSS"),
-    LIBRARY("strcspn", "zSS"), LIBRARY("malloc", "pz"), LIBRARY("calloc", "pzz"), LIBRARY("realloc", "ppz"),
+    PURE("memcmp", "iPPz"), PURE("memchr", "pPiz"), LIBRARY("bzero", "vpz"), PURE("strlen", "zS"),
+    PURE("strcmp", "iSS"), PURE("strncmp", "iSSz"), LIBRARY("strcpy", "ssS"), LIBRARY("stpcpy", "ssS"),
+    LIBRARY("strncpy", "ssSz"), LIBRARY("strcat", "ssS"), LIBRARY("strncat", "ssSz"), PURE("strchr", "sSi"),
+    PURE("strrchr", "sSi"), PURE("strstr", "sSS"), LIBRARY("strdup", "sS"), PURE("strspn", "zSS"),
+    PURE("strcspn", "zSS"), LIBRARY("malloc", "pz"), LIBRARY("calloc", "pzz"), LIBRARY("realloc", "ppz"),
     LIBRARY("free", "vp"), LIBRARY("abort", "v"), LIBRARY("exit", "vi"), LIBRARY("printf", "iS."),
     LIBRARY("sprintf", "isS."), LIBRARY("snprintf", "iszS."), LIBRARY("vsnprintf", "iszSa"), LIBRARY("puts", "iS"),
-    LIBRARY("putchar", "ii"),
+    LIBRARY("putchar", "ii"), PURE("strnlen", "zSz"), PURE("strpbrk", "sSS"), PURE("bcmp", "iPPz"),
     // What glibc's headers call under _FORTIFY_SOURCE.
     LIBRARY("__memcpy_chk", "ppPzz"), LIBRARY("__memmove_chk", "ppPzz"), LIBRARY("__mempcpy_chk", "ppPzz"),
     LIBRARY("__memset_chk", "ppizz"), LIBRARY("__strcpy_chk", "ssSz"), LIBRARY("__stpcpy_chk", "ssSz"),
@@ -368,8 +410,11 @@ Entity *find_builtin(Checker *checker, const Token *name) {
         return NULL;
     }
     CType *type = type_of_signature(checker, builtin->signature);
-    if (!builtin->rewrite)
-        return bind_for_good(checker, name->name, library_function(checker, intern_string(builtin->name), type, 0));
+    if (!builtin->rewrite) {
+        Entity *function = library_function(checker, intern_string(builtin->name), type, 0);
+        function->symbol_flags |= (uint32_t)builtin->detail;
+        return bind_for_good(checker, name->name, function);
+    }
     Entity entity = {.name = name->name, .type = type, .kind = ENTITY_BUILTIN, .integer = builtin - builtins};
     return bind_for_good(checker, name->name, arena_copy(checker->arena, &entity, sizeof entity));
 }

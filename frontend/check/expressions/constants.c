@@ -1,7 +1,7 @@
 // Constant expressions (C17 6.6). Each node is folded as it is made, so an integer constant expression is simply one
 // that has become an EXPR_INTEGER, and nothing here recurses but the evaluation of addresses. The
 // arithmetic is that of ir/evaluate.h, so a constant has the value that the same code would compute at run time.
-#include "frontend/check/expressions.h"
+#include "frontend/check/expressions/queries.h"
 
 #include <math.h>
 
@@ -160,6 +160,7 @@ Expr *fold(Checker *checker, Expr *expr) {
 }
 
 bool integer_constant(Checker *checker, Expr *expr, const char *what, int64_t *value) {
+    expr = without_queries(checker, expr);
     bool is_constant = expr->kind == EXPR_INTEGER && is_integer(expr->type);
     if (is_constant)
         *value = expr->integer;
