@@ -145,6 +145,15 @@ static IrValue evaluate_float(Op op, IrType type, volatile long double a, volati
     }
 }
 
+bool is_exceptional(Op op, IrType type, IrType from, IrValue left, IrValue right, IrValue result) {
+    if (!op_has(op, MAY_RAISE) || !ir_is_float(from)) return false;
+    long double a = number_of(from, left), b = number_of(from, right);
+    if (is_float_compare(op)) return isunordered(a, b);
+    if (ir_is_integer(type)) return !fits_integer(op, type, a);
+    long double number = number_of(type, result);
+    return isnan(number) ? !isunordered(a, b) : isinf(number) && isfinite(a) && isfinite(b);
+}
+
 // ---- Any operation
 
 bool evaluate_operation(Op op, IrType type, IrType from, IrValue left, IrValue right, IrValue *result) {

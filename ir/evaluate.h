@@ -27,6 +27,9 @@ IrValue value_from_number(IrType type, long double number);
 bool evaluate_operation(Op op, IrType type, IrType from, IrValue left, IrValue right, IrValue *result);
 // The same for an operation whose operands and result are vectors.
 IrValue evaluate_vector(Op op, IrValue left, IrValue right);
+// Whether a scalar operation with this result has raised "invalid", "divide by zero" or "overflow". A program may be
+// out to do just that, so it is best not folded.
+bool is_exceptional(Op op, IrType type, IrType from, IrValue left, IrValue right, IrValue result);
 
 // An integer comparison of two sign-extended constants of one type.
 bool compare_integers(Op op, int64_t left, int64_t right);

@@ -3,22 +3,13 @@
 
 #include <math.h>
 
-static bool is_infinite(IrType type, IrValue value) { return ir_is_float(type) && isinf(number_of(type, value)); }
-
-// An overflow, or an ordering of a NaN, raises an exception that the program may be out to raise.
-static bool must_raise(Op op, IrType type, IrType from, IrValue a, IrValue b, IrValue result) {
-    if (is_float_compare(op)) return isunordered(number_of(from, a), number_of(from, b));
-    return is_infinite(type, result) && !is_infinite(from, a) && !is_infinite(from, b);
-}
-
 Inst *fold_operation(Function *fn, Op op, IrType type, const Inst *left, const Inst *right) {
     IrValue a = constant_value(left), b = right ? constant_value(right) : (IrValue){0}, result;
     if (is_vector_op(op) || (op == OP_FDIV && number_of(type, b) == 0)) return NULL;
     if ((op == OP_FTOI || op == OP_FTOU) && !fits_integer(op, type, number_of(left->type, a))) return NULL;
     if (!evaluate_operation(op, type, left->type, a, b, &result)) return NULL;
     if (ir_is_float(type) && op != OP_BITCAST && isnan(number_of(type, result))) return NULL;
-    if (op_has(op, MAY_RAISE) && !fn->module->no_trapping_math && must_raise(op, type, left->type, a, b, result))
-        return NULL;
+    if (!fn->module->no_trapping_math && is_exceptional(op, type, left->type, a, b, result)) return NULL;
     return bits_constant(fn, type, (uint64_t)result.low, result.high);
 }
 
