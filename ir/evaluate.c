@@ -85,8 +85,7 @@ long double number_of(IrType type, IrValue value) {
     return type == IR_F32 ? number.f32 : type == IR_F64 ? number.f64 : number.f80;
 }
 
-IrValue value_from_number(IrType type, long double exact) {
-    volatile long double number = exact;
+IrValue value_from_number(IrType type, volatile long double number) {
     Number result = {{0}};
     if (type == IR_F32) result.f32 = (float)number;
     if (type == IR_F64) result.f64 = (double)number;
