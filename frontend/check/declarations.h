@@ -252,7 +252,7 @@ const Member *find_member(Checker *checker, const CType *type, const Token *name
 CType *make_va_list(Checker *checker);
 
 // `value` is null for one more than the last.
-TagBody *add_enumerator(Checker *checker, TagBody *body, const Token *name, Expr *value);
+TagBody *add_enumerator(Checker *checker, TagBody *body, const Token *name, const Attributes *attributes, Expr *value);
 Specifiers *end_enum(Checker *checker, TagBody *body, Attributes *attributes);
 
 // layout.c: sets the offsets of the members, and the record's size and alignment.

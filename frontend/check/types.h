@@ -54,7 +54,7 @@ typedef struct {
     Location at;
     uint32_t alignment; // before layout: what an attribute asks for, or 0
     uint32_t number;    // distinct among all members of the unit
-    bool is_packed, is_bit_field;
+    bool is_packed, is_bit_field, is_deprecated;
     // A bit-field is read and written as the `unit_size` bytes at `offset`, in which it starts at bit `shift`.
     uint8_t width, shift, unit_size;
 } Member;

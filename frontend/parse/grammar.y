@@ -255,10 +255,10 @@ enum_head:
   | ENUM attributes '{'      { $$ = begin_tag(checker, &$1, $2, NULL, $3.depth); }
 
 enumerators:
-    enum_head name attributes                { $$ = add_enumerator(checker, $1, &$2, NULL); }
-  | enum_head name attributes '=' expr       { $$ = add_enumerator(checker, $1, &$2, $5); }
-  | enumerators ',' name attributes          { $$ = add_enumerator(checker, $1, &$3, NULL); }
-  | enumerators ',' name attributes '=' expr { $$ = add_enumerator(checker, $1, &$3, $6); }
+    enum_head name attributes                { $$ = add_enumerator(checker, $1, &$2, $3, NULL); }
+  | enum_head name attributes '=' expr       { $$ = add_enumerator(checker, $1, &$2, $3, $5); }
+  | enumerators ',' name attributes          { $$ = add_enumerator(checker, $1, &$3, $4, NULL); }
+  | enumerators ',' name attributes '=' expr { $$ = add_enumerator(checker, $1, &$3, $4, $6); }
 
 /* ---- Declarators */
 

@@ -86,7 +86,7 @@ int reclassify(Parser *parser, int kind);
 // ---- pragmas.c
 
 // Obeys one that the preprocessor has passed on.
-void apply_pragma(Parser *parser, const Token *pragma);
+void apply_pragma(Parser *parser, const Token *token);
 
 // ---- recovery.c
 

@@ -22,3 +22,9 @@ int odd __attribute__((vector_size(12)));                          // error: no 
 #if __has_attribute(zero_call_used_regs) || __has_attribute(simd) || !__has_attribute(weakref)
 #error __has_attribute is wrong
 #endif
+typedef int old_type __attribute__((deprecated));
+enum { OLD_VALUE __attribute__((deprecated)) };
+struct { int old_member __attribute__((deprecated)); } record;
+old_type of_old_type;              // warning: 'old_type' is deprecated
+int of_old_value = OLD_VALUE;      // warning: 'OLD_VALUE' is deprecated
+int *of_old = &record.old_member;  // warning: 'old_member' is deprecated

@@ -9,8 +9,9 @@ static bool holds(const CType *type, const Entity *enumerator) {
     return (uint64_t)enumerator->integer <= largest_value(type);
 }
 
-TagBody *add_enumerator(Checker *checker, TagBody *body, const Token *name, Expr *value) {
+TagBody *add_enumerator(Checker *checker, TagBody *body, const Token *name, const Attributes *attributes, Expr *value) {
     Entity *enumerator = new_entity(checker, ENTITY_ENUMERATOR, name->name, checker->basic[C_INT], name->at);
+    enumerator->is_deprecated = has_attribute(attributes, ATTRIBUTE_DEPRECATED);
     if (value && integer_constant(checker, value, "the value of an enumerator", &enumerator->integer)) {
         enumerator->type = promoted_type(checker, value);
     } else if (!value && body->enumerators.count) {

@@ -169,6 +169,7 @@ TagBody *add_member(Checker *checker, TagBody *body, Specifiers *specifiers, Dec
                      .type = declared_type(checker, specifiers, declarator, false).type};
     member.alignment = requested_alignment(checker, specifiers, declarator, member.type);
     member.is_packed = has_attribute(declarator->attributes, ATTRIBUTE_PACKED);
+    member.is_deprecated = has_attribute(declarator->attributes, ATTRIBUTE_DEPRECATED);
     if (!check_member_type(checker, &member)) member.type = checker->basic[C_ERROR];
     if (width && specifiers->has_alignas) error_at(checker, member.at, "a bit-field cannot have '_Alignas'");
     if (width) set_width(checker, &member, width);

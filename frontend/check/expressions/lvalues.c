@@ -85,6 +85,7 @@ Expr *make_member(Checker *checker, Expr *operand, const Token *name, bool is_ar
         type = operand->type;
         const Member *member = find_member(checker, type, name);
         if (!member) return failed_expr(checker, name->at);
+        if (member->is_deprecated) warn_at(checker, WARN_DEPRECATED, name->at, "'%s' is deprecated", name->name->text);
         unsigned qualifiers = type->qualifiers & (QUALIFIER_CONST | QUALIFIER_VOLATILE);
         Expr *expr = new_expr(checker, EXPR_MEMBER,
                               qualifiers ? add_qualifiers(checker->arena, member->type, qualifiers) : member->type,
