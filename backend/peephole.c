@@ -85,7 +85,7 @@ static void zero_before_compare(MInst *extension) {
     MInst *set = extension - 1, *compare = extension - 2;
     Reg reg = extension->dst;
     bool is_compare_inst =
-        compare->op == M_CMP || compare->op == M_TEST || compare->op == M_UCOMISD || compare->op == M_UCOMISS;
+        compare->op == M_CMP || compare->op == M_TEST || (compare->op >= M_UCOMISS && compare->op <= M_COMISD);
     if (set->op != M_SET || set->dst != reg || extension->right != reg || !is_compare_inst ||
         physical_reads(compare) & REG_BIT(reg))
         return;

@@ -11,10 +11,9 @@ static Inst *unsigned_to_float(Builder *builder, IrType type, Inst *value) {
         return build_convert(builder, OP_ITOF, type, build_resize(builder, IR_I64, value, false));
     Inst *is_large = build_immediate(builder, OP_LT, value, 0);
     if (type == IR_F80) {
-        Inst *wrapped = build_convert(builder, OP_ITOF, type, value);
-        return build_select(builder, is_large,
-                            build_binary(builder, OP_FADD, wrapped, float_constant(builder->fn, type, 0x1p64L)),
-                            wrapped);
+        Inst *lost = build_select(builder, is_large, float_constant(builder->fn, type, 0x1p64L),
+                                  float_constant(builder->fn, type, 0));
+        return build_binary(builder, OP_FADD, build_convert(builder, OP_ITOF, type, value), lost);
     }
     Inst *shifted = build_immediate(builder, OP_SHR, value, 1);
     Inst *half = build_binary(builder, OP_OR, shifted, build_immediate(builder, OP_AND, value, 1));
@@ -22,14 +21,16 @@ static Inst *unsigned_to_float(Builder *builder, IrType type, Inst *value) {
     return build_select(builder, is_large, build_binary(builder, OP_FADD, converted, converted), converted);
 }
 
-// A signed conversion that overflows gives just the top bit, which then selects the conversion of x - 2^63.
+// The top bit is taken off before a signed conversion, and put back after it. Converting both ways and choosing a
+// result would raise exceptions that the source cannot.
 static Inst *float_to_unsigned(Builder *builder, IrType type, Inst *value) {
-    Inst *small = build_convert(builder, OP_FTOI, IR_I64, value);
-    if (type == IR_I32) return build_resize(builder, type, small, false);
-    Inst *reduced = build_binary(builder, OP_FSUB, value, float_constant(builder->fn, value->type, 0x1p63L));
-    Inst *large = build_convert(builder, OP_FTOI, IR_I64, reduced);
-    return build_binary(builder, OP_OR, small,
-                        build_binary(builder, OP_AND, large, build_immediate(builder, OP_SAR, small, 63)));
+    if (type == IR_I32) return build_resize(builder, type, build_convert(builder, OP_FTOI, IR_I64, value), false);
+    Inst *top = float_constant(builder->fn, value->type, 0x1p63L),
+         *is_large = build_binary(builder, OP_FGE, value, top);
+    Inst *excess = build_select(builder, is_large, top, float_constant(builder->fn, value->type, 0));
+    Inst *low = build_convert(builder, OP_FTOI, IR_I64, build_binary(builder, OP_FSUB, value, excess));
+    return build_binary(builder, OP_OR, low,
+                        build_immediate(builder, OP_SHL, build_resize(builder, IR_I64, is_large, false), 63));
 }
 
 // Sums the bits in pairs, then fours, then bytes; a multiplication adds the bytes (Warren, "Hacker's Delight", 5-1).

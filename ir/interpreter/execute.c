@@ -280,7 +280,7 @@ static inline void run_straight(Machine *machine, Frame *frame, const Inst *inst
     case OP_SLOT_END:
     case OP_BARRIER: break;
     default:
-        if (!evaluate_operation(inst->op, inst->type, arg(inst, 0)->type, first, second, result))
+        if (!evaluate_inst(inst, first, second, result))
             stop(machine, second.low ? "a division overflows" : "division by zero");
     }
     frame->inst = inst->next;

@@ -7,7 +7,12 @@ enum { NO, YES };
 
 // Past these no policy may inline, which keeps compile time and stack frames in bounds.
 enum { LARGEST_CALLER = 20000, LARGEST_SHARED_CALLEE = 400, DEEPEST_CHAIN = 64 };
-enum { SMALL_FRAME = 160, MOST_ADDED_FRAME = 1024, LARGEST_FORCED_CALLER = 50 * LARGEST_CALLER };
+enum {
+    LARGEST_RECURSIVE_CALLER = 250,
+    SMALL_FRAME = 160,
+    MOST_ADDED_FRAME = 1024,
+    LARGEST_FORCED_CALLER = 50 * LARGEST_CALLER
+};
 
 // A call is cold if it runs less often than this in one call of its caller.
 static const float COLD = 0.03F;
@@ -154,15 +159,24 @@ static uint64_t frame_bytes_of(const Function *fn) {
     return bytes;
 }
 
-// Roughly the most bytes of variables that are alive at once, as if the blocks ran in their order.
+static uint64_t stack_argument_bytes(const Signature *signature) {
+    enum { IN_REGISTERS = 6, WORD = 8 };
+    uint64_t bytes = WORD * (uint64_t)(signature->parameter_count - MIN(signature->parameter_count, IN_REGISTERS));
+    for (uint32_t i = 0; i < signature->parameter_count; i++) bytes += signature->parameters[i].byval_size;
+    return bytes;
+}
+
+// Roughly the bytes of the variables that are alive at once, as if the blocks ran in their order, and of the arguments
+// of the largest call.
 static uint64_t peak_frame_of(const Function *fn) {
-    if (!fn->slots.count) return 0;
     Arena scratch = {0};
     BitSet is_marked = bitset_new(&scratch, fn->id_count), is_alive = bitset_new(&scratch, fn->id_count);
-    uint64_t unmarked = frame_bytes_of(fn), alive = 0, peak = 0;
+    uint64_t unmarked = frame_bytes_of(fn), alive = 0, peak = 0, outgoing = 0;
     for_each_block(block, fn) {
         for_each_inst(inst, block) {
-            const Inst *slot = is_slot_marker(inst) ? arg(inst, 0) : NULL;
+            if (inst->op == OP_CALL) outgoing = MAX(outgoing, stack_argument_bytes(inst->signature));
+            if (!is_slot_marker(inst)) continue;
+            const Inst *slot = arg(inst, 0);
             if (inst->op == OP_SLOT_BEGIN && bitset_insert(is_marked, slot->id)) unmarked -= slot->size;
             if (inst->op == OP_SLOT_BEGIN && bitset_insert(is_alive, slot->id)) alive += slot->size;
             peak = MAX(peak, alive);
@@ -172,7 +186,7 @@ static uint64_t peak_frame_of(const Function *fn) {
         }
     }
     arena_release(&scratch);
-    return unmarked + peak;
+    return unmarked + peak + outgoing;
 }
 
 static uint32_t chain_length(const Module *module, Position position) {
@@ -343,6 +357,9 @@ static bool is_within_limits(const Caller *caller, const Features *site, Functio
     const FunctionSummary *summary = summary_of(callee);
     bool frame_fits = summary->peak_frame <= MAX(SMALL_FRAME - MIN(caller->own_frame, SMALL_FRAME / 2),
                                                  MIN(caller->own_frame, MOST_ADDED_FRAME));
+    // A function that is inlined into itself has its variables and its spills several times over.
+    if (site->is_recursive)
+        frame_fits = summary->peak_frame <= SMALL_FRAME / 2 && caller->size + summary->size <= LARGEST_RECURSIVE_CALLER;
     return !summary->uses_alloca && frame_fits && summary->deepest < DEEPEST_CHAIN &&
            (is_last_copy(site) || summary->size <= LARGEST_SHARED_CALLEE) &&
            (caller->size + summary->size <= LARGEST_CALLER || site->callee_size <= site->call_cost);

@@ -27,8 +27,9 @@ static const Toolchain gcc = {"gcc", "-O2"}, minicc = {NULL, "-O2"};
 typedef struct {
     Arena *arena;
     int64_t depth, deepest;
-    int64_t deepest_jump; // stands for the depth at a label that no earlier jump names, such as a case of a table
-    Map depth_at;         // by the address that a jump names
+    // A label that no earlier jump names is a case of a table, if there has been an indirect jump.
+    int64_t deepest_jump, deepest_indirect_jump;
+    Map depth_at; // by the address that a jump names
     bool falls_through;
 } Walk;
 
@@ -47,12 +48,16 @@ static int64_t bytes_taken_by(const char *mnemonic, const char *operands) {
 
 static void follow_instruction(Walk *walk, uint64_t address, const char *mnemonic, const char *operands) {
     int64_t known = (int64_t)map_get(&walk->depth_at, address);
-    if (known || !walk->falls_through) walk->depth = known ? known : walk->deepest_jump;
+    if (!known && !walk->falls_through)
+        known = walk->deepest_indirect_jump ? walk->deepest_indirect_jump : walk->deepest_jump;
+    if (known) walk->depth = known;
     walk->depth += bytes_taken_by(mnemonic, operands);
     walk->deepest = MAX(walk->deepest, walk->depth);
     walk->falls_through = strcmp(mnemonic, "jmp") != 0 && strcmp(mnemonic, "ret") != 0;
     if (mnemonic[0] != 'j') return;
     walk->deepest_jump = MAX(walk->deepest_jump, walk->depth);
+    if (operands[0] == '*' && !strstr(operands, "%rip"))
+        walk->deepest_indirect_jump = MAX(walk->deepest_indirect_jump, walk->depth);
     // A jump that the linker has yet to fill in seems to name the next instruction, and is told by its relocation.
     if (!strstr(operands, "R_X86_64"))
         map_put(walk->arena, &walk->depth_at, strtoull(operands, NULL, 16), (uint64_t)walk->depth);

@@ -79,6 +79,14 @@ int main(void) {
     TRY(not_a_number >= one);
     TRY(minimum(not_a_number, one));
     TRY(is_less(not_a_number, one));
+    TRY(isless(not_a_number, one));
+    TRY(sqrt(not_a_number));
+    TRY((unsigned long)one == 1);
+    TRY((unsigned long)(0x1p63 * one) == 1);
+    TRY((unsigned long)(long double)one == 1);
+    TRY((long double)(unsigned long)odd_and_long == 1);
+    TRY(1.0 / 0.0);
+    TRY(DBL_MAX * 2);
     TRY(constant_overflow());
     TRY(constant_ordering());
     return 0;

@@ -1,6 +1,6 @@
-// No stage changes what a function returns. Random functions are interpreted as they were made, then compiled into a
-// shared library and called. So the constant folder, the passes and the back end all check one another.
-// MEANING_SEED and MEANING_ROUNDS make the search wider.
+// No stage changes what a function returns, or adds a floating exception. Random functions are interpreted as they were
+// made, then compiled into a shared library and called. So the constant folder, the passes and the back end all check
+// one another. MEANING_SEED and MEANING_ROUNDS make the search wider.
 #include "driver/compiler.h"
 #include "driver/link.h"
 #include "tests/unit/helpers.h"
@@ -9,6 +9,7 @@
 
 #include <criterion/criterion.h>
 #include <dlfcn.h>
+#include <fenv.h>
 #include <inttypes.h>
 
 enum { FUNCTION_COUNT = 500, CALLS_EACH = 24, MOST_PASSES = 12 };
@@ -60,12 +61,14 @@ static void *load_as_library(Compiler *compiler, Module *module) {
 
 static void check_call(void *library, const Call *call, const CompileOptions *options, bool shuffles) {
     int64_t (*function)(int64_t, int64_t) = (int64_t(*)(int64_t, int64_t))dlsym(library, call->name);
+    feclearexcept(FE_ALL_EXCEPT);
     int64_t result = function(call->first, call->second);
-    if (result == call->outcome.result) return;
+    int added = fetestexcept(FE_ALL_EXCEPT) & ~call->outcome.exceptions;
+    if (result == call->outcome.result && !added) return;
     print_function(random_function(module_new("wrong"), call->name, &(Random){call->seed}), stderr);
-    cr_assert_fail("%s(%" PRId64 ", %" PRId64 ") gave %" PRId64 ", not %" PRId64 ", with --seed %" PRIu64
-                   " and the passes %s",
-                   call->name, call->first, call->second, result, call->outcome.result, options->seed,
+    cr_assert_fail("%s(%" PRId64 ", %" PRId64 ") gave %" PRId64 ", not %" PRId64
+                   ", and added the exceptions %#x, with --seed %" PRIu64 " and the passes %s",
+                   call->name, call->first, call->second, result, call->outcome.result, added, options->seed,
                    shuffles ? random_passes(options->arena, call->seed) : "of the level");
 }
 

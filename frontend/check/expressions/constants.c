@@ -122,8 +122,12 @@ static Expr *fold_integers(Checker *checker, Expr *expr) {
 static Expr *fold_reals(Checker *checker, Expr *expr) {
     long double a = real_value(expr->left), b = expr->right ? real_value(expr->right) : 0;
     IrType from = ir_type_of(expr->left->type), to = ir_type_of(expr->type);
-    IrValue result;
-    evaluate_operation(expr->op, to, from, value_from_number(from, a), value_from_number(from, b), &result);
+    IrValue left = value_from_number(from, a), right = value_from_number(from, b), result;
+    evaluate_operation(expr->op, to, from, left, right, &result);
+    // `1.0 / 0.0` in a function raises its exception when the program gets there (C17 F.8.4).
+    if (!checker->in_static_initializer && !(expr->flags & EXPR_IS_QUIET) &&
+        is_exceptional(expr->op, to, from, left, right, result))
+        return expr;
     if (!is_real(expr->type)) return make_integer(checker, expr->type, result.low, expr->at);
     long double value = number_of(to, result);
     // glibc may define NAN as 0.0 / 0.0, and wants it positive.
