@@ -72,7 +72,7 @@ static const char *const hints[] = {
     "-f@(asm|dollars-in-identifiers|extended-identifiers|signed-bitfields|inline-atomics|stack-reuse=all)",
     "-f@(toplevel-reorder|unit-at-a-time|eliminate-unused-debug-@(symbols|types)|aggressive-loop-optimizations)",
     "-f@(input|exec)-charset=[Uu][Tt][Ff]-8", "-fcf-protection=none", "-fstrict-flex-arrays=0",
-    "-fno-@(stack-check|stack-limit|split-stack|exceptions|non-call-exceptions|sanitize=*|trapv|openmp|gnu89-inline)",
+    "-fno-@(stack-check|stack-limit|split-stack|exceptions|non-call-exceptions|sanitize=*|trapv|openmp)",
     "-fno-@(rounding-math|signaling-nans|float-store|short-enums|short-wchar|unsigned-bitfields|ms-extensions)",
     "-fno-@(keep-inline-functions|keep-static-functions|keep-static-consts|instrument-functions|profile-arcs)",
 };
@@ -99,7 +99,6 @@ static const struct {
     {"-frounding-math", "constants are folded in the default rounding mode"},
     {"-fshort-*", "types have the sizes that the System V ABI gives them"},
     {"-fpack-struct*", "use __attribute__((packed)) or #pragma pack"},
-    {"-fgnu89-inline", "use -std=gnu89 or __attribute__((gnu_inline))"},
     {"-fno-dollars-in-identifiers", "a name may always hold '$'"},
     {"-fno-@(toplevel-reorder|unit-at-a-time)", "definitions may be reordered, and unused ones are dropped"},
     {"-fkeep-@(inline|static)-functions", "use __attribute__((used))"},

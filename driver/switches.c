@@ -30,6 +30,7 @@ static const Switch switches[] = {
     SETS("-fwrapv", frontend.wrapv),
     CLEARS("-fstrict-overflow", frontend.wrapv),
     CLEARS("-fstrict-aliasing", frontend.no_strict_aliasing),
+    SETS("-fgnu89-inline", frontend.gnu_inline),
     SETS("-fcommon", frontend.common),
     SETS("-funsigned-char", frontend.unsigned_char),
     CLEARS("-fsigned-char", frontend.unsigned_char),

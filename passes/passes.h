@@ -90,8 +90,8 @@ void give_last_answers(Function *fn, InstVec queries, bool may_wait);
 
 // ---- always_inline (module/forced.c)
 
-// Takes the flag from functions that call themselves through others that have it, and gives each inline wrapper of a
-// library function a name of its own. Says whether the module has any always_inline function.
+// Takes the flag from functions that call themselves through others that have it. Says whether the module has any
+// always_inline function.
 bool prepare_forced_inlining(Module *module);
 // Inlines the calls of always_inline functions that are left, or have come to light. Says whether there were any.
 bool inline_forced_calls(Function *fn);

@@ -40,6 +40,12 @@ char *arena_string(Arena *arena, const char *text, size_t length);
 // Like sprintf.
 char *arena_format(Arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
 
+// Takes back what has been allocated since `earlier`, a copy of the arena, unless a new chunk has been started
+// meanwhile.
+static inline void arena_rewind(Arena *arena, const Arena *earlier) {
+    if (arena->chunks == earlier->chunks) arena->next = earlier->next;
+}
+
 // Frees everything in the arena, which stays usable. Its chunks are kept for other arenas.
 void arena_release(Arena *arena);
 

@@ -36,11 +36,12 @@ uint64_t hash_bytes(const void *bytes, size_t size) {
 }
 
 static void grow(void) {
+    enum { LARGE_CAPACITY = 1 << 18 }; // from which memory matters more than the time of copying
     Arena old_table = pool.table;
     const Entry *old = pool.entries;
     uint32_t old_capacity = pool.capacity;
     pool.table = (Arena){0};
-    pool.capacity = MAX(old_capacity * 4, FIRST_CAPACITY);
+    pool.capacity = MAX(old_capacity * (old_capacity < LARGE_CAPACITY ? 4 : 2), FIRST_CAPACITY);
     pool.entries = arena_array(&pool.table, Entry, pool.capacity);
     for (uint32_t i = 0; i < old_capacity; i++) {
         if (!old[i].name) continue;

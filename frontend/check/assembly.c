@@ -228,7 +228,7 @@ Stmt *end_assembly(Checker *checker, AssemblyStmt *assembly, Location at) {
 }
 
 Expr *read_named_register(Checker *checker, Entity *variable) {
-    if (register_of_variable(variable) < 0 || !fits_register(variable->type) ||
+    if (register_of_variable(variable) < 0 || !is_scalar(variable->type) || !fits_register(variable->type) ||
         variable->type->qualifiers & QUALIFIER_CONST)
         return NULL;
     const Expr empty = {.bytes = intern_string("")};

@@ -59,13 +59,6 @@ typedef struct {
     uint8_t width, shift, unit_size;
 } Member;
 
-// How the System V convention sees the bytes of a small struct: bit i of a mask is byte i.
-typedef struct {
-    uint16_t integers, floats, long_doubles;
-    uint8_t alignment; // that its scalars need
-    bool is_misaligned;
-} ByteClasses;
-
 typedef struct {
     const Name *name;
     int64_t value;
@@ -85,7 +78,6 @@ typedef struct {
     const char *unsupported; // the unsupported type of a member, or null
     Vec(Member) members;
     Vec(Enumerator) enumerators; // only under -g
-    ByteClasses classes;         // filled in by lowering
 } Record;
 
 struct CType {

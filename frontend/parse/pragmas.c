@@ -132,14 +132,6 @@ static void apply_fenv_access(Parser *parser, const Pragma *pragma) {
     if (checker->function.entity && is_on) checker->function.entity->options |= OPTION_USES_FENV;
 }
 
-static void give_error(Parser *parser, const Pragma *pragma) {
-    error_at(parser->checker, pragma->at, "#pragma %s", pragma->text);
-}
-
-static void give_warning(Parser *parser, const Pragma *pragma) {
-    warn_at(parser->checker, WARN_PRAGMAS, pragma->at, "#pragma %s", pragma->text);
-}
-
 static void give_message(Parser *parser, const Pragma *pragma) {
     parser->checker->diagnostics->dropped_last = false;
     note_at(parser->checker, pragma->at, "#pragma %s", pragma->text);
@@ -163,10 +155,7 @@ static const struct {
     {"GCC", "push_options", push_options},
     {"GCC", "pop_options", pop_options},
     {"GCC", "reset_options", reset_options},
-    {"GCC", "error", give_error},
-    {"GCC", "warning", give_warning},
     {"GCC", "pch_preprocess", refuse},
-    {"GCC", "dependency", NULL},
     {"GCC", "ivdep", NULL},
     {"GCC", "unroll", NULL},
     {"STDC", "FENV_ACCESS", apply_fenv_access},

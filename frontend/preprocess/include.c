@@ -177,7 +177,9 @@ static const char *command_line_text(Preprocessor *pp, Standard standard) {
     ByteVec text = {0};
     if (standard.version)
         append_text(pp, &text, arena_format(pp->arena, "#define __STDC_VERSION__ %uL\n", standard.version));
-    append_text(pp, &text, standard.version ? "#define __GNUC_STDC_INLINE__ 1\n" : "#define __GNUC_GNU_INLINE__ 1\n");
+    append_text(pp, &text,
+                standard.version && !options->gnu_inline ? "#define __GNUC_STDC_INLINE__ 1\n"
+                                                         : "#define __GNUC_GNU_INLINE__ 1\n");
     append_text(pp, &text, standard.is_strict ? "#define __STRICT_ANSI__ 1\n" : "#define linux 1\n#define unix 1\n");
     for_each(macro, options->flag_macros) append_text(pp, &text, arena_format(pp->arena, "#define %s\n", *macro));
     for_each(macro, options->macros) {

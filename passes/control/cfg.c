@@ -110,11 +110,14 @@ static bool cut_after_no_return(Function *fn, Block *block) {
     return false;
 }
 
-// A block with phis can be skipped if they serve only the phis of its target.
+// A block with phis can be skipped if they serve only the phis of its target. The ends of slots can move on to the
+// target, which is outside their scope whichever way it is reached.
 static bool only_forwards(const Block *block) {
     if (block->last->op != OP_JUMP || block->label || !block->preds.count || succ(block, 0) == block) return false;
-    if (block->last->prev && block->last->prev->op != OP_PHI) return false;
-    if (block->first == block->last) return true;
+    const Inst *work = block->last->prev;
+    while (work && work->op == OP_SLOT_END) work = work->prev;
+    if (!work) return true;
+    if (work->op != OP_PHI) return false;
     uint32_t uses = 0, index = block->succs.items[0].index;
     for_each_phi(phi, block) uses += phi->use_count;
     for_each_phi(phi, succ(block, 0)) uses -= arg(phi, index)->block == block;
@@ -126,13 +129,16 @@ static bool skip_empty_block(Function *fn, Block *block) {
     enum { MOST_CHECKED_EDGES = 4 };
     if (!only_forwards(block)) return false;
     Block *target = succ(block, 0);
-    if (block->preds.count > 1) {
+    bool has_ends = block->last->prev && block->last->prev->op == OP_SLOT_END;
+    if (block->preds.count > 1 || has_ends) {
         for_each(edge, block->preds)
             if (is_retreating(edge->block, block)) return false;
         if (is_retreating(block, target)) return false;
         for (uint32_t i = 0; i < MIN(target->preds.count, MOST_CHECKED_EDGES); i++)
             if (is_retreating(pred(target, i), target)) return false;
     }
+    while (block->last->prev && block->last->prev->op == OP_SLOT_END)
+        move_inst(block->last->prev, target, first_non_phi(target));
     uint32_t through = block->succs.items[0].index;
     while (block->preds.count) {
         // The new edge is made first and the old one removed, while the phis still have their operands.

@@ -115,3 +115,10 @@ test_unwind_tables_can_be_left_out() {
         holds sections .eh_frame
     done
 }
+
+test_gnu89_inline_exports_an_inline_function() {
+    printf '#ifdef __GNUC_GNU_INLINE__\ninline int one(void) { return 1; }\n#endif\n' >one.c
+    echo 'int one(void); int main(void) { return one(); }' >main.c
+    status 1 minicc run -fgnu89-inline one.c main.c
+    [ ! -s stderr ] || fail "$(cat stderr)"
+}

@@ -168,3 +168,10 @@ END
     holds opaque.s 'mov esi, 4321'
     holds opaque.s 'push r13'
 }
+
+test_a_register_variable_starts_as_its_register() {
+    cat >stack.c <<'END'
+int main(void) { char here; register char *top __asm__("rsp"); return !(top <= &here + 128 && &here < top + 4096); }
+END
+    for level in -O0 -O2; do status 0 minicc run $level -Werror stack.c; done
+}

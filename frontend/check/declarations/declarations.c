@@ -1,6 +1,6 @@
 // Declarations of typedefs, objects and functions: linkage (C17 6.2.2), redeclaration (6.7p3), and tentative
 // definitions (6.9.2).
-#include "frontend/check/statements.h"
+#include "frontend/check/assembly.h"
 
 #include <inttypes.h>
 
@@ -132,7 +132,7 @@ Entity *declare_function(Checker *checker, const Specifiers *specifiers, const D
     bool is_inline = has_specifier(specifiers, SPECIFIER_INLINE);
     if (is_inline) function->symbol_flags |= SYMBOL_INLINE_HINT;
     if (has_specifier(specifiers, SPECIFIER_NORETURN)) function->symbol_flags |= SYMBOL_NO_RETURN;
-    function->is_gnu_inline |= !checker->standard.version;
+    function->is_gnu_inline |= !checker->standard.version || checker->options->gnu_inline;
     if (!checker->scope->depth && (!is_inline || storage == SPECIFIER_EXTERN) && !function->is_gnu_inline)
         function->needs_external_definition = true;
     return function;
@@ -292,6 +292,8 @@ Specifiers *finish_declarator(Checker *checker, Specifiers *specifiers, Flattene
     Expr *cleanup = specifiers->cleanup ? cleanup_call(checker, entity, specifiers->cleanup) : NULL;
     if (cleanup || entity->type->is_variably_modified) stmt->guard = push_guard(checker, entity, cleanup);
     append_stmt(checker, stmt);
+    Expr *first_value = initializer ? NULL : read_named_register(checker, entity);
+    if (first_value) append_stmt(checker, effect_stmt(checker, first_value));
     return specifiers;
 }
 

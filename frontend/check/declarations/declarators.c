@@ -5,7 +5,7 @@
 //
 // A variable-length array gets a hidden variable for its size in bytes, and the assignment to that variable travels
 // with the type to wherever the declarator is evaluated.
-#include "frontend/check/expressions.h"
+#include "frontend/check/expressions/queries.h"
 
 static Declarator *or_abstract(Checker *checker, Declarator *declarator, Location at) {
     return declarator ? declarator : named_declarator(checker, &(Token){.at = at});
@@ -87,7 +87,7 @@ static CType *derive_array(Checker *checker, CType *element, const Derivation *s
         return array_of(checker->arena, element, VARIABLE_LENGTH);
     }
     if (!step->length) return array_of(checker->arena, element, UNKNOWN_LENGTH);
-    Expr *length = use_value(checker, step->length);
+    Expr *length = without_queries(checker, use_value(checker, step->length));
     if (has_failed(length)) return length->type;
     if (!is_integer(length->type))
         return fail_type_at(checker, length->at, "the size of an array must be an integer, not '%s'",

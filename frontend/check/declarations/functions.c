@@ -148,7 +148,7 @@ static Entity *detach_offer(Checker *checker, Entity *function) {
     if (!function->details) function->details = arena_new(checker->arena, LinkDetails);
     function->details->inline_body = body;
     function->is_defined = false;
-    function->symbol_flags &= ~(uint32_t)SYMBOL_ALWAYS_INLINE;
+    function->symbol_flags &= ~(uint32_t)(SYMBOL_ALWAYS_INLINE | SYMBOL_FORWARDING);
     return body;
 }
 

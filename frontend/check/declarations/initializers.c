@@ -332,8 +332,7 @@ static void free_constants(Flattener *flattener) {
     Checker *checker = flattener->checker;
     bool is_garbage = absorb_parts(flattener->arena, &flattener->image, &flattener->result) &&
                       checker->binding_count == flattener->bindings_before;
-    if (is_garbage && checker->scratch.chunks == flattener->scratch_before.chunks)
-        checker->scratch.next = flattener->scratch_before.next;
+    if (is_garbage) arena_rewind(&checker->scratch, &flattener->scratch_before);
     flattener->scratch_before = checker->scratch;
     flattener->bindings_before = checker->binding_count;
 }

@@ -425,9 +425,8 @@ Entity *declare_implicitly(Checker *checker, const Token *name) {
         return make_name(checker, &(Token){.name = intern_string("__builtin_alloca")}, true)->entity;
     const Builtin *builtin = find_row(name->name->text);
     bool is_known = builtin && !strpbrk(builtin->signature, "?r");
-    if (checker->standard.version)
-        warn_at(checker, WARN_IMPLICIT_FUNCTION, name->at, "implicit declaration of the function '%s'%s",
-                name->name->text, advice_for_name(checker, name->name));
+    warn_at(checker, WARN_IMPLICIT_FUNCTION, name->at, "implicit declaration of the function '%s'%s", name->name->text,
+            advice_for_name(checker, name->name));
     Entity *function = name_info(checker, name->name)->linked;
     if (function && function->kind != ENTITY_FUNCTION) return NULL;
     if (!function) {

@@ -158,7 +158,7 @@ Expr *fold(Checker *checker, Expr *expr) {
     if (expr->kind == EXPR_CONVERT) return fold_conversion(checker, expr);
     if (is_number(expr->left) && (!expr->right || is_number(expr->right)))
         return expr->left->kind == EXPR_REAL ? fold_reals(checker, expr) : fold_integers(checker, expr);
-    bool may_be_addresses = expr->op == OP_SUB ? expr->right->kind != EXPR_INTEGER
+    bool may_be_addresses = expr->op == OP_SUB ? expr->right->kind != EXPR_INTEGER || is_pointer(expr->right->type)
                                                : is_int_compare(expr->op) && checker->in_static_initializer;
     return may_be_addresses ? fold_addresses(checker, expr) : expr;
 }

@@ -107,6 +107,14 @@ Expr *entity_expr(Checker *checker, Entity *entity, Location at) {
     return expr;
 }
 
+// Whether a call of one function is, or may become, a call of the other: the optimizer turns __memcpy_chk into memcpy.
+static bool stands_for(const Entity *callee, const Entity *function) {
+    const Name *called = linker_name(callee), *own = linker_name(function);
+    return called == own ||
+           (called->length == own->length + strlen("___chk") && !strncmp(called->text, "__", 2) &&
+            !strncmp(called->text + 2, own->text, own->length) && !strcmp(called->text + 2 + own->length, "_chk"));
+}
+
 Expr *make_name(Checker *checker, const Token *name, bool is_called) {
     const Binding *binding = find_binding(checker, SPACE_ORDINARY, name->name);
     Entity *entity = binding ? binding->entity : find_builtin(checker, name);
@@ -119,7 +127,7 @@ Expr *make_name(Checker *checker, const Token *name, bool is_called) {
     if (entity->linkage == LINKAGE_INTERNAL) check_static_in_inline(checker, entity, name->at);
     entity->is_used = true;
     Entity *user = checker->function.entity;
-    if (entity->kind == ENTITY_FUNCTION && user && user != entity && linker_name(user) == linker_name(entity))
+    if (entity->kind == ENTITY_FUNCTION && user && user != entity && user->is_gnu_inline && stands_for(entity, user))
         user->uses_own_symbol = true;
     if (entity->kind == ENTITY_ENUMERATOR) {
         Expr *expr = make_integer(checker, entity->type, entity->integer, name->at);
