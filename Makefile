@@ -7,7 +7,7 @@ WARNINGS := -Wall -Wextra -Wstrict-prototypes -Wmissing-prototypes
 ALL_CFLAGS = -std=gnu11 -D_GNU_SOURCE -ffp-contract=off $(WARNINGS) -I. -I$(BUILD) $(CFLAGS)
 LDLIBS := -lm
 
-FOLDERS := support ir frontend passes backend ml driver
+FOLDERS := support ir frontend passes backend ml driver workbench
 SOURCES := $(filter-out $(wildcard */tools/*.c),$(wildcard $(FOLDERS:%=%/*.c) $(FOLDERS:%=%/*/*.c) $(FOLDERS:%=%/*/*/*.c)))
 MINICC := $(BUILD)/minicc
 # Everything but main, for the tests and the benchmark.

@@ -15,17 +15,17 @@
 //
 // Callees go first, so that a caller knows which registers they leave alone.
 #include "backend/emit/emit.h"
-#include "backend/probes.h"
 #include "ir/clone.h"
 
 #include <elf.h>
 #include <stdlib.h>
 
 static void run_stage(MFunction *mf, const char *name, void (*stage)(MFunction *)) {
+    notify(mf->options->observer, (Event){EVENT_BEFORE_STEP, name, mf->source, .machine = mf});
     timer_enter(mf->options->timer, name);
     stage(mf);
     timer_leave(mf->options->timer);
-    if (mf->probes) mf->probes->after_stage(mf, name, mf->probes->context);
+    notify(mf->options->observer, (Event){EVENT_AFTER_STEP, name, mf->source, .machine = mf});
 }
 
 static void make_machine_code(MFunction *mf) {
@@ -50,8 +50,7 @@ static void compile_function(Function *fn, const BackendOptions *options, Output
     BackendOptions plain = *options;
     plain.optimize = plain.for_size = false;
     if (symbol_has(fn->symbol, SYMBOL_UNOPTIMIZED)) options = &plain;
-    MFunction mf = {
-        .arena = &arena, .source = fn, .options = options, .probes = options->probes, .object = printer->object};
+    MFunction mf = {.arena = &arena, .source = fn, .options = options, .object = printer->object};
     make_machine_code(&mf);
     if (kind == OUTPUT_MIR) {
         print_mir(printer, &mf);

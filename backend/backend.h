@@ -8,8 +8,6 @@
 
 #include <stdio.h>
 
-typedef struct BackendProbes BackendProbes;
-
 // An instruction may name a base, an index and one more register, so fewer cannot be allocated.
 enum { FEWEST_REGISTERS = 3, MOST_REGISTERS = 15 };
 
@@ -36,21 +34,14 @@ typedef struct {
     CodeOptions code;
     bool optimize; // false at -O0: no decisions, and the cheapest way through each stage
     bool for_size;
-    bool verify;                 // prove each register allocation
-    bool debug;                  // -g
-    StringVec prefix_maps;       // -fdebug-prefix-map
-    bool keep_frame_pointer;     // -fno-omit-frame-pointer
-    uint32_t registers;          // --registers: how many of each class may be allocated; 0 for all
-    const BackendProbes *probes; // in probes.h; or null
+    bool verify;              // prove each register allocation
+    bool debug;               // -g
+    StringVec prefix_maps;    // -fdebug-prefix-map
+    bool keep_frame_pointer;  // -fno-omit-frame-pointer
+    uint32_t registers;       // --registers: how many of each class may be allocated; 0 for all
+    const Observer *observer; // or null
     Decider *decider;
     Timer *timer; // or null
-    // For `minicc collect schedule`; or null. It is told of pairs of ready instructions in small regions, both ways
-    // round, with the cost of the best schedule that starts with each, and the block's frequency.
-    void (*note_schedule_pair)(const Site *site, const float *features, double first_cost, double second_cost,
-                               double frequency, void *context);
-    // For `minicc ablate`; or null. It is told the cost of each small region's schedule, and of the best one.
-    void (*note_schedule)(double cost, double best_cost, void *context);
-    void *note_context;
     // For measure_function; or null. By symbol id, the FunctionCost.preserved of the functions compiled before.
     const uint32_t *preserved;
 } BackendOptions;

@@ -128,11 +128,10 @@ typedef struct {
 } VirtualRegister;
 
 // A function on its way through the back end. Its blocks and instructions live in `arena`.
-typedef struct {
+typedef struct MFunction {
     Arena *arena;
     Function *source;
     const BackendOptions *options;
-    const BackendProbes *probes; // those of the options, unless this is only a trial
     Object *object;
     MBlockVec blocks;
     Vec(VirtualRegister) registers; // indexed by Reg

@@ -54,8 +54,5 @@ void check_files(const CommandLine *line);
 _Noreturn void exit_after_flush(int status);
 
 extern const Command compile_command, run_command, opt_command;
-extern const Command bisect_command, explain_command;
-extern const Command collect_command, train_command, ablate_command, fit_command;
-extern const Command search_command, features_command, tune_command, compare_command;
 
 #endif

@@ -6,7 +6,7 @@
 #include "driver/environment.h"
 #include "driver/link.h"
 #include "driver/switches.h"
-#include "driver/views/views.h"
+#include "driver/watch.h"
 #include "ir/text.h"
 #include "passes/branches/profile.h"
 #include "support/fatal.h"
@@ -19,9 +19,10 @@ const uint32_t decision_kind_count = COUNT_OF(decision_kinds);
 // ---- One run
 
 static double measure_candidate(const Function *fn, void *context) {
-    const BackendOptions *backend = context;
-    FunctionCost cost = measure_function(fn, backend);
-    return backend->for_size ? (double)cost.bytes : cost.cycles;
+    BackendOptions backend = *(const BackendOptions *)context;
+    backend.observer = NULL;
+    FunctionCost cost = measure_function(fn, &backend);
+    return backend.for_size ? (double)cost.bytes : cost.cycles;
 }
 
 static void note_header(const char *path, bool is_system, void *context) {
@@ -77,6 +78,7 @@ static void set_up_pipeline(Compiler *compiler) {
     pipeline->passes = options->passes;
     pipeline->verify = options->verify;
     pipeline->decider = compiler->decider;
+    pipeline->observer = &compiler->observer;
     pipeline->timer = compiler->timer;
     pipeline->measure = measure_candidate;
     pipeline->measure_context = &compiler->backend;
@@ -90,6 +92,7 @@ Compiler *compiler_new(const CompileOptions *options) {
     Output log = options->log && !options->is_dry_run ? output_open(options->log) : (Output){0};
     DeciderOptions request = decider_options(options);
     request.log = log.stream;
+    request.observer = &compiler->observer;
     Decider *decider = decider_new(&request);
     *compiler = (Compiler){.options = options, .decider = decider, .timer = timer, .log = log};
     set_up_frontend(compiler);
@@ -103,8 +106,9 @@ Compiler *compiler_new(const CompileOptions *options) {
                                          .keep_frame_pointer = options->keep_frame_pointer,
                                          .registers = options->registers,
                                          .decider = decider,
+                                         .observer = &compiler->observer,
                                          .timer = timer};
-    if (wants_views(&options->views)) attach_views(compiler, NULL);
+    if (wants_views(&options->views)) attach_watch(compiler, (Observer){0});
     return compiler;
 }
 
@@ -116,7 +120,7 @@ Compiler *first_choice_compiler(const CompileOptions *options) {
 
 void compiler_finish(Compiler *compiler, bool has_succeeded) {
     if (has_succeeded) decider_report_unused(compiler->decider);
-    if (has_succeeded && compiler->views) report_missing_function(compiler->views);
+    if (has_succeeded && compiler->watch) report_missing_function(compiler->watch);
     decider_free(compiler->decider);
     if (compiler->log.stream) output_finish(&compiler->log, has_succeeded);
     if (has_succeeded && compiler->timer) timer_print(compiler->timer, stderr);

@@ -11,7 +11,7 @@
 extern const DecisionKind *const decision_kinds[];
 extern const uint32_t decision_kind_count;
 
-typedef struct Views Views;
+typedef struct Watch Watch;
 
 // One run of the compiler, over any number of files.
 typedef struct {
@@ -20,8 +20,9 @@ typedef struct {
     FrontendOptions frontend;
     PipelineOptions pipeline;
     BackendOptions backend;
-    Timer *timer; // null without --time
-    Views *views; // null unless an option asks to look inside
+    Timer *timer;      // null without --time
+    Observer observer; // of the optimizer, the back end and the decisions; it may be set at any time
+    Watch *watch;      // null unless an option asks to look inside
     Output log;
     const char *output; // the file being written, which must not be read as a header; or null
     StringVec headers;  // of the last file read, for -M

@@ -6,10 +6,13 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-static const Command *const commands[] = {&compile_command, &run_command,      &opt_command,    &explain_command,
-                                          &collect_command, &train_command,    &ablate_command, &fit_command,
-                                          &search_command,  &features_command, &tune_command,   &compare_command,
-                                          &bisect_command};
+#ifdef WITH_WORKBENCH
+#include "workbench/commands.h"
+#else
+#define WORKBENCH_COMMANDS
+#endif
+
+static const Command *const commands[] = {&compile_command, &run_command, &opt_command, WORKBENCH_COMMANDS};
 
 static void print_help(FILE *out) {
     fputs("minicc: a C compiler for x86-64 Linux whose heuristics are small trained models.\n\n"

@@ -31,9 +31,7 @@ struct Decider {
     DeciderOptions options;
     Policy *policies; // one for each kind
     Streams streams;
-    Observer observer;
-    void (*hear)(const Verdict *verdict, void *context);
-    void *hearing_context;
+    Overrule overrule;
     uint64_t final_count; // of the decisions so far
     bool is_in_trial;
     CsvWriter log;
@@ -144,6 +142,8 @@ static void log_decision(Decider *decider, const Question *question, const char 
 
 Decider *decider_new(const DeciderOptions *options) {
     assert(options->kind_count <= MAX_KINDS);
+    for (uint32_t i = 0; i < options->kind_count; i++)
+        if (!options->kinds[i]->phase) internal_error("the decision '%s' names no phase", options->kinds[i]->name);
     Arena arena = {0};
     Decider *decider = arena_new(&arena, Decider);
     *decider = (Decider){.arena = arena, .options = *options, .log = {.out = options->log}};
@@ -162,14 +162,9 @@ void decider_free(Decider *decider) {
     arena_release(&arena);
 }
 
-Observer decider_observe(Decider *decider, Observer observer) {
-    SWAP(decider->observer, observer);
-    return observer;
-}
-
-void decider_listen(Decider *decider, void (*hear)(const Verdict *verdict, void *context), void *context) {
-    decider->hear = hear;
-    decider->hearing_context = context;
+Overrule decider_overrule(Decider *decider, Overrule overrule) {
+    SWAP(decider->overrule, overrule);
+    return overrule;
 }
 
 static Random *random_stream(Decider *decider, uint32_t kind_index, const Name *function) {
@@ -213,19 +208,21 @@ Answer decide_by_trial(Decider *decider, const DecisionKind *kind, const Site *s
     if (is_by_hand) policy = &by_hand;
     uint32_t count = propose(policy, &question, random_stream(decider, index, site->function), answers,
                              trial ? MIN(trial->tries, MAX_CHOICES) : 1, &source);
-    bool is_recorded = !decider->is_in_trial && (decider->log.out || decider->replay.count || decider->hear);
+    bool is_watched = is_wanted(decider->options.observer, EVENT_DECISION);
+    bool is_recorded = !decider->is_in_trial && (decider->log.out || decider->replay.count || is_watched);
     const char *site_text = is_recorded ? name_site(&decider->visits, kind, site, &decider->arena) : NULL;
     if (is_recorded && !is_by_hand && replay_answer(decider, &question, site_text, &answer))
         source = POLICY_REPLAY;
     else
         answer = trial && count > 1 ? run_trial(decider, trial, answers, count) : answers[0];
 
-    if (decider->observer.see) decider->observer.see(&question, &answer, decider->observer.context);
+    if (decider->overrule.see) decider->overrule.see(&question, &answer, decider->overrule.context);
     if (is_recorded && decider->log.out) log_decision(decider, &question, site_text, source, answer);
-    if (is_recorded && decider->hear)
-        decider->hear(&(Verdict){question, answer, number, site_text, policy_names[source],
-                                 policy->binding.model ? &policy->binding : NULL},
-                      decider->hearing_context);
+    if (is_recorded && is_watched) {
+        Verdict verdict = {
+            question, answer, number, site_text, policy_names[source], policy->binding.model ? &policy->binding : NULL};
+        notify(decider->options.observer, (Event){EVENT_DECISION, .verdict = &verdict});
+    }
     decider->final_count += !decider->is_in_trial;
     return answer;
 }

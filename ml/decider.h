@@ -12,13 +12,14 @@
 typedef struct {
     const DecisionKind *const *kinds; // every kind that may be asked; must outlive the decider
     uint32_t kind_count;
-    StringVec policies;      // each the argument of one --policy; a later setting overrides an earlier one
-    uint64_t seed;           // --seed
-    bool for_size;           // -Os: use the embedded models that were trained for size
-    FILE *log;               // --log, or null; the caller closes it after decider_free
-    const char *replay_path; // --replay, or null
-    StringVec overrides;     // --decide: each is KIND:SITE=CHOICE, and acts as a last row of the replay file
-    uint64_t first_by_hand;  // from the decision of this number on, the hand rule answers; 0 for never
+    StringVec policies;       // each the argument of one --policy; a later setting overrides an earlier one
+    uint64_t seed;            // --seed
+    bool for_size;            // -Os: use the embedded models that were trained for size
+    FILE *log;                // --log, or null; the caller closes it after decider_free
+    const char *replay_path;  // --replay, or null
+    StringVec overrides;      // --decide: each is KIND:SITE=CHOICE, and acts as a last row of the replay file
+    uint64_t first_by_hand;   // from the decision of this number on, the hand rule answers; 0 for never
+    const Observer *observer; // or null
 } DeciderOptions;
 
 // A bad policy is a usage error; a bad model or replay file is fatal.
@@ -44,22 +45,19 @@ typedef struct {
 typedef struct {
     void (*see)(const Question *question, Answer *answer, void *context);
     void *context;
-} Observer;
+} Overrule;
 
-// Installs an observer, or none for a zeroed one, and returns the one before it.
-Observer decider_observe(Decider *decider, Observer observer);
+// Installs one, or none for a zeroed one, and returns the one before it.
+Overrule decider_overrule(Decider *decider, Overrule overrule);
 
 // A decision once it is final. Those taken inside a trial never are. Nothing in it outlives the call.
-typedef struct {
+typedef struct Verdict {
     Question question;
     Answer answer;
     uint64_t number;               // from 1, over the whole run
     const char *site, *policy;     // as the log shows them
     const struct Binding *binding; // the model that the kind's policy asks, or null
 } Verdict;
-
-// From now on, `hear` is told of each final decision.
-void decider_listen(Decider *decider, void (*hear)(const Verdict *verdict, void *context), void *context);
 
 // The lines of a log.
 #define LOG_HEADER "kind,site,policy,choice,probability\n"

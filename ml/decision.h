@@ -7,6 +7,7 @@
 
 #include "support/arena.h"
 #include "support/name.h"
+#include "support/observer.h"
 #include "support/position.h"
 
 // Where a decision is taken. Sites that are alike, such as the copies of an unrolled loop, are told
@@ -62,8 +63,40 @@ typedef struct {
     uint32_t low, high; // of the search
 } RuleNumber;
 
+// The parts of a compilation, in the order in which they happen. An answer can matter only to its own phase and later.
+typedef enum {
+    PHASE_PREDICT = 1, // branches get their probabilities
+    PHASE_INLINE,      // calls are inlined
+    PHASE_ORDER,       // a function's passes are chosen
+    PHASE_PASSES,      // they run
+    PHASE_BACKEND,
+} Phase;
+
+// How `minicc collect` finds out what each choice costs. docs/learning.md has the methods.
+typedef enum {
+    LABEL_SITES,     // change one answer at a time, in a copy of the function; this serves any kind
+    LABEL_FUNCTIONS, // build the whole program with each choice; for a kind that is asked once in a function
+    LABEL_HOT_LOOPS, // build and run the program with each choice on its hottest loops
+    LABEL_REPORTED,  // the pass itself knows, and reports EVENT_COSTS; such labels serve speed and size alike
+} Labelling;
+
+// What a choice takes besides run time. Labels for speed put a price on it, so that nothing is spent for no gain.
+typedef enum {
+    BURDEN_BYTES,          // of code; priced by the doubling of the program's
+    BURDEN_PASSES,         // the optimizer's work, from DecisionKind.work; priced by the doubling too
+    BURDEN_ALLOCATOR_STEPS // priced by the step
+} Burden;
+
 typedef struct {
     const char *name, *question;
+    Phase phase;
+    Labelling for_speed, for_size;
+    Burden burden;
+    double price; // of the burden, as a share of run time; 0 for the usual price of bytes
+    // For BURDEN_PASSES: the work that an answer asks of the compiler.
+    double (*work)(const char *text, const float *features, Arena *arena);
+    // For a decision about a call: the share of the callee's bytes that choice 0 keeps in the program.
+    float (*share_of_callee)(const float *features);
     const char *const *choices;
     uint32_t choice_count;
     const Feature *features;
@@ -85,6 +118,20 @@ typedef struct {
     uint32_t number_count;
     Answer (*tuned_rule)(const float *features, const uint32_t *numbers);
 } DecisionKind;
+
+// What the two choices cost at one site. For a probability, a choice's cost is how often the other was right.
+typedef struct {
+    const float *features;
+    double costs[2];
+} CostRow;
+
+// The payload of EVENT_COSTS. A kind that uses shares has a row for each of them, and any other has one row.
+typedef struct KnownCosts {
+    const DecisionKind *kind;
+    const Site *site;
+    const CostRow *rows;
+    uint32_t count;
+} KnownCosts;
 
 // The policies, the log and the replayed decisions of one run of the compiler.
 typedef struct Decider Decider;

@@ -5,7 +5,6 @@
 
 #include "ir/analysis.h"
 #include "ir/clone.h"
-#include "passes/probes.h"
 #include "passes/size/pins.h"
 
 enum { ORDER_TRIES = 3 };
@@ -202,7 +201,8 @@ const char *spell_out_order(const char *order, bool for_size, Arena *arena) {
     return (const char *)text.items;
 }
 
-double order_work(const char *order, const float *features, Arena *arena) {
+// Roughly: the function's instructions times the passes.
+static double order_work(const char *order, const float *features, Arena *arena) {
     Features function = named_features(features);
     return (double)function.instructions *
            split_at_commas(arena, spell_out_order(order, function.for_size, arena)).count;
@@ -240,15 +240,21 @@ static const char *spell_out_answer(const char *order, const float *features, Ar
     return spell_out_order(order, named_features(features).for_size, arena);
 }
 
-const DecisionKind order_decision = {.name = "order",
-                                     .question = "Which passes should run on this function, and in which order?",
-                                     .choices = order_choices,
-                                     .choice_count = COUNT_OF(order_choices),
-                                     .features = feature_table,
-                                     .feature_count = COUNT_OF(feature_table),
-                                     .hand_rule = default_order,
-                                     .accepts = is_order,
-                                     .spell_out = spell_out_answer};
+const DecisionKind order_decision = {
+    .name = "order",
+    .question = "Which passes should run on this function, and in which order?",
+    .phase = PHASE_ORDER,
+    .for_speed = LABEL_FUNCTIONS,
+    .burden = BURDEN_PASSES,
+    .price = 0.005, // doubling the passes adds a quarter of the compile time that doubling the code does
+    .work = order_work,
+    .choices = order_choices,
+    .choice_count = COUNT_OF(order_choices),
+    .features = feature_table,
+    .feature_count = COUNT_OF(feature_table),
+    .hand_rule = default_order,
+    .accepts = is_order,
+    .spell_out = spell_out_answer};
 
 typedef struct {
     const Function *fn;
@@ -267,7 +273,7 @@ static double try_order(const Answer *answer, void *context) {
 void run_chosen_order(Function *fn, const PipelineOptions *options) {
     timer_enter(options->timer, "choose order");
     Features features = describe_function(fn, options->level == LEVEL_OS);
-    if (options->probes && options->probes->before_order) options->probes->before_order(fn, options->probes->context);
+    report_step(EVENT_BEFORE_STEP, fn, "order", options);
     bool tries_several = options->measure && (options->level == LEVEL_O3 || options->level == LEVEL_OS);
     Trial trial = {tries_several ? ORDER_TRIES : 1, try_order, &(OrderTrial){fn, options}};
     Site site = site_at(fn, fn->position);

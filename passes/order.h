@@ -11,7 +11,5 @@ void run_chosen_order(Function *fn, const PipelineOptions *options);
 // pipelines, `default`, which is the one for the level, `lean` and `bold`, which are its two runners-up, and `no-PASS`,
 // which takes that pass out of all that comes before it. This gives the plain list.
 const char *spell_out_order(const char *order, bool for_size, Arena *arena);
-// Roughly the work of running an order on the function that has these features: its instructions times the passes.
-double order_work(const char *order, const float *features, Arena *arena);
 
 #endif

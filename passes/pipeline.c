@@ -9,7 +9,6 @@
 #include "passes/branches/predict.h"
 #include "passes/order.h"
 #include "passes/passes.h"
-#include "passes/probes.h"
 #include "support/fatal.h"
 
 const Pass pass_table[] = {
@@ -52,20 +51,16 @@ const char *find_unknown_pass(const char *list, Arena *arena) {
     }
 }
 
-static const Probes *probes_for(const Function *fn, const PipelineOptions *options) {
-    static const Probes none;
-    return options->probes && fn == fn->symbol->function ? options->probes : &none;
-}
+static bool is_trial(const Function *fn) { return fn != fn->symbol->function; }
 
-static void report_step(const Function *fn, const char *step, const PipelineOptions *options) {
-    const Probes *probes = probes_for(fn, options);
-    if (probes->after_step) probes->after_step(fn, step, probes->context);
+void report_step(EventType type, const Function *fn, const char *step, const PipelineOptions *options) {
+    if (!is_trial(fn)) notify(options->observer, (Event){type, step, .function = fn});
 }
 
 static void report_module_step(const Module *module, const char *step, const PipelineOptions *options) {
-    if (!options->probes) return;
+    if (!is_wanted(options->observer, EVENT_AFTER_STEP)) return;
     for_each(symbol, module->symbols)
-        if ((*symbol)->function) report_step((*symbol)->function, step, options);
+        if ((*symbol)->function) report_step(EVENT_AFTER_STEP, (*symbol)->function, step, options);
 }
 
 bool is_omitted(const PipelineOptions *options, const char *pass) {
@@ -76,8 +71,11 @@ bool is_omitted(const PipelineOptions *options, const char *pass) {
 
 static bool run_pass(Function *fn, const Pass *pass, const PipelineOptions *options) {
     if (is_omitted(options, pass->name)) return false;
-    const Probes *probes = probes_for(fn, options);
-    if (probes->allows_pass && !probes->allows_pass(fn, pass->name, probes->context)) return false;
+    if (options->passes_left && !is_trial(fn)) {
+        if (!*options->passes_left) return false;
+        --*options->passes_left;
+    }
+    report_step(EVENT_BEFORE_STEP, fn, pass->name, options);
     PassContext context = {.options = options};
     timer_enter(options->timer, pass->name);
     bool changed = pass->run(fn, &context);
@@ -86,7 +84,7 @@ static bool run_pass(Function *fn, const Pass *pass, const PipelineOptions *opti
     const char *fault = options->verify ? verify_function(fn, &context.scratch) : NULL;
     if (fault) internal_error("the pass '%s' has left bad IR in '%s': %s", pass->name, fn->symbol->name->text, fault);
     arena_release(&context.scratch);
-    report_step(fn, pass->name, options);
+    report_step(EVENT_AFTER_STEP, fn, pass->name, options);
     return changed;
 }
 
@@ -110,7 +108,7 @@ static void compact(Symbol *symbol, const PipelineOptions *options) {
     symbol->function = clone_function(old);
     function_free(old);
     timer_leave(options->timer);
-    report_step(symbol->function, "compact", options);
+    report_step(EVENT_AFTER_STEP, symbol->function, "compact", options);
 }
 
 static void run_on_module(Module *module, const char *name, void (*step)(Module *), const PipelineOptions *options) {
@@ -152,8 +150,6 @@ static void inline_bottom_up(Module *module, const PipelineOptions *options, Are
     SymbolVec order = bottom_up_functions(module, arena);
     run_on_module(module, "globals", find_kept_functions, options);
     for_each(symbol, order) {
-        if (options->probes && options->probes->before_inlining)
-            options->probes->before_inlining((*symbol)->function, options->probes->context);
         inline_and_clean((*symbol)->function, options);
         if (is_optimized((*symbol)->function, options)) infer_effects((*symbol)->function);
     }

@@ -9,7 +9,6 @@
 typedef enum { LEVEL_O0, LEVEL_O1, LEVEL_O2, LEVEL_O3, LEVEL_OS } OptLevel;
 
 typedef struct Profile Profile;
-typedef struct Probes Probes;
 
 typedef struct {
     OptLevel level;
@@ -27,7 +26,8 @@ typedef struct {
     void *measure_context;
     const char *profile_output; // -fprofile-generate: the file to which the program appends its counts; or null
     const Profile *profile;     // -fprofile-use, from read_profile in profile.h; or null
-    const Probes *probes;       // how the driver looks inside the pipeline, in probes.h; or null
+    const Observer *observer;   // or null
+    uint64_t *passes_left;      // --pass-limit: how many more may run; or null
 } PipelineOptions;
 
 // What a pass is given besides its function.
@@ -53,6 +53,8 @@ const char *find_unknown_pass(const char *list, Arena *arena);
 bool is_omitted(const PipelineOptions *options, const char *pass);
 // Runs a valid list of passes on one function.
 void run_passes(Function *fn, const char *list, const PipelineOptions *options);
+// Tells the observer of a step, unless the function is only a copy in a trial.
+void report_step(EventType type, const Function *fn, const char *step, const PipelineOptions *options);
 // The step that the pipeline takes for each function, callees first.
 void inline_and_clean(Function *fn, const PipelineOptions *options);
 // The whole pipeline for the level, or else options->passes on each function, callees first.

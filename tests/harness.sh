@@ -39,7 +39,11 @@ absent() { [ ! -e "$1" ] || fail "$1 exists"; }
 
 # cell FILE KEY COLUMN: a cell of the CSV row that holds the key.
 cell() { awk -F, -v key="$2" -v name="$3" 'NR == 1 { for (i = 1; i <= NF; i++) at[$i] = i } NR > 1 && index($0, key) { print $at[name]; exit }' "$1"; }
-below() { awk -v a="$1" -v b="$2" 'BEGIN { exit !(a + 0 < b + 0) }' || fail "$1 is not below $2"; }
+below() {
+    local number='^-?[0-9]+(\.[0-9]*)?(e[-+]?[0-9]+)?$'
+    [[ $# = 2 && $1 =~ $number && $2 =~ $number ]] || fail "below needs two numbers, and has: $*"
+    awk -v a="$1" -v b="$2" 'BEGIN { exit !(a + 0 < b + 0) }' || fail "$1 is not below $2"
+}
 
 # ---- The kinds of case
 

@@ -3,7 +3,6 @@
 // (Cavazos, Moss and O'Boyle, "Hybrid Optimizations: Which Optimization Algorithm to Use?", 2006.)
 #include "backend/regalloc/regalloc.h"
 
-#include "backend/probes.h"
 #include "support/fatal.h"
 
 enum { LINEAR_SCAN, COLORING };
@@ -43,6 +42,11 @@ static const char *const choices[] = {[LINEAR_SCAN] = "linear-scan", [COLORING] 
 const DecisionKind regalloc_decision = {
     .name = "regalloc",
     .question = "Which register allocator should this function get?",
+    .phase = PHASE_BACKEND,
+    .for_speed = LABEL_FUNCTIONS,
+    .for_size = LABEL_FUNCTIONS,
+    .burden = BURDEN_ALLOCATOR_STEPS,
+    .price = 2.4e-7,
     .choices = choices,
     .choice_count = COUNT_OF(choices),
     .features = feature_table,
@@ -154,7 +158,7 @@ void allocate_registers(MFunction *mf) {
     else
         allocate_by_linear_scan(&allocation);
 
-    if (mf->probes) mf->probes->after_assignment(mf, &allocation, mf->probes->context);
+    notify(mf->options->observer, (Event){EVENT_ASSIGNMENT, .machine = mf, .allocation = &allocation});
     resolve_allocation(&allocation);
     share_spill_slots(&allocation);
     const char *fault = mf->options->verify ? check_allocation(&allocation, &original) : NULL;

@@ -1,9 +1,10 @@
 // The `schedule` decision: of two ready instructions, which goes first? Its labels come from scheduling small
 // regions exhaustively. (Moss and others, "Learning to Schedule Straight-Line Code", 1997.)
-#include "backend/probes.h"
+#include "backend/emit/emit.h"
 #include "backend/schedule/schedule.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 enum { FIRST, SECOND };
 
@@ -38,6 +39,9 @@ static const char *const choices[] = {[FIRST] = "first", [SECOND] = "second"};
 const DecisionKind schedule_decision = {
     .name = "schedule",
     .question = "Which of two ready instructions should go first?",
+    .phase = PHASE_BACKEND,
+    .for_speed = LABEL_REPORTED,
+    .for_size = LABEL_REPORTED,
     .choices = choices,
     .choice_count = COUNT_OF(choices),
     .features = feature_table,
@@ -72,19 +76,33 @@ static FeatureVector describe_pair(const Region *region, const Machine *machine,
     return pair;
 }
 
+// For people who read about the decision.
+static const Name *name_pair(const MFunction *mf, const MInst *first, const MInst *second) {
+    char *text = NULL;
+    size_t size = 0;
+    Printer printer = {.object = mf->object, .out = open_memstream(&text, &size)};
+    print_inst(&printer, first);
+    fputs(" | ", printer.out);
+    print_inst(&printer, second);
+    fclose(printer.out);
+    const Name *name = intern_string(text);
+    free(text);
+    return name;
+}
+
 uint32_t preferred_node(const MFunction *mf, const Region *region, const Machine *machine, uint32_t first,
                         uint32_t second) {
     FeatureVector pair = describe_pair(region, machine, first, second);
     Site site = machine_site(mf, region->nodes[second].insts->position);
-    if (mf->probes)
-        site.subject =
-            mf->probes->name_pair(mf, region->nodes[first].insts, region->nodes[second].insts, mf->probes->context);
+    if (is_wanted(mf->options->observer, EVENT_DECISION))
+        site.subject = name_pair(mf, region->nodes[first].insts, region->nodes[second].insts);
     Answer answer = decide(mf->options->decider, &schedule_decision, &site, pair.values, ALL_CHOICES);
     return answer.choice == FIRST ? first : second;
 }
 
 // Follows one best schedule, and at each step compares every two ready nodes.
-void report_pairs(const MFunction *mf, const Region *region, float frequency) {
+void report_pairs(const MFunction *mf, const Region *region, void *context) {
+    (void)context;
     const float rounding = 1e-4F;
     Machine machine = {0};
     for (NodeSet ready; (ready = ready_nodes(region, &machine));) {
@@ -101,8 +119,9 @@ void report_pairs(const MFunction *mf, const Region *region, float frequency) {
                 if (fabsf(costs[first] - costs[second]) <= rounding) continue;
                 FeatureVector pair = describe_pair(region, &machine, first, second);
                 Site site = machine_site(mf, region->nodes[second].insts->position);
-                mf->options->note_schedule_pair(&site, pair.values, costs[first], costs[second], frequency,
-                                                mf->options->note_context);
+                KnownCosts known = {&schedule_decision, &site, &(CostRow){pair.values, {costs[first], costs[second]}},
+                                    1};
+                notify(mf->options->observer, (Event){EVENT_COSTS, .costs = &known});
             }
         }
         issue(region, &machine, best);

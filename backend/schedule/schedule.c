@@ -4,16 +4,17 @@
 // Calls, and instructions that name physical registers, stay where they are and divide a block into regions.
 #include "backend/schedule/schedule.h"
 
-#include "backend/probes.h"
-
 #include <math.h>
 
-enum { MOST_CANDIDATES = 3, LARGEST_SEARCHED_REGION = 8, LONGEST_NODE = 3 };
+enum { MOST_CANDIDATES = 3, LONGEST_NODE = 3 };
 static const float HOT_FREQUENCY = 2;
 
 typedef struct {
-    MFunction *mf;
+    const MFunction *mf;
     uint32_t *reads, *writes; // by Reg, in the whole function
+    uint32_t largest_region;
+    RegionVisitor *visit;
+    void *context;
 } Scheduler;
 
 static bool reads_register(const ScheduleNode *node, Reg reg) {
@@ -72,27 +73,31 @@ static void analyse(const Scheduler *scheduler, Region *region) {
     }
 }
 
-static void schedule_region(const Scheduler *scheduler, Region *region, MInst *start, float frequency) {
-    const MFunction *mf = scheduler->mf;
-    analyse(scheduler, region);
-    if (mf->options->note_schedule_pair) report_pairs(mf, region, frequency);
-    MInst order[LONGEST_NODE * LARGEST_REGION];
-    uint32_t placed = 0, issued[LARGEST_REGION], issued_count = 0;
+Machine choose_order(const MFunction *mf, const Region *region, uint32_t order[LARGEST_REGION]) {
     Machine machine = {0};
     for (NodeSet ready; (ready = ready_nodes(region, &machine));) {
         uint32_t best = (uint32_t)__builtin_ctz(ready), candidates = 1;
         for_each_bit(other, ready & (ready - 1))
             if (candidates++ < MOST_CANDIDATES) best = preferred_node(mf, region, &machine, best, other);
         issue(region, &machine, best);
-        issued[issued_count++] = best;
-        memcpy(order + placed, region->nodes[best].insts, region->nodes[best].count * sizeof(MInst));
-        placed += region->nodes[best].count;
+        *order++ = best;
     }
-    if (mf->options->note_schedule)
-        mf->options->note_schedule(best_completion(region, &machine, INFINITY),
-                                   best_completion(region, &(Machine){0}, INFINITY), mf->options->note_context);
-    if (mf->probes) mf->probes->after_region(mf, region, issued, frequency, mf->probes->context);
-    memcpy(start, order, placed * sizeof(MInst));
+    return machine;
+}
+
+static void schedule_region(const MFunction *mf, const Region *region, void *context) {
+    (void)context;
+    ScheduledRegion scheduled = {region, {0}};
+    choose_order(mf, region, scheduled.order);
+    notify(mf->options->observer, (Event){EVENT_REGION, .machine = mf, .region = &scheduled});
+    MInst insts[LONGEST_NODE * LARGEST_REGION];
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < region->count; i++) {
+        const ScheduleNode *node = &region->nodes[scheduled.order[i]];
+        memcpy(insts + count, node->insts, node->count * sizeof(MInst));
+        count += node->count;
+    }
+    memcpy(region->start, insts, count * sizeof(MInst));
 }
 
 // Describes the node that starts at `first`. Returns whether it may move.
@@ -113,25 +118,32 @@ static bool make_node(const MInst *first, const MInst *end, ScheduleNode *node) 
     return may_move;
 }
 
-static void schedule_block(const Scheduler *scheduler, MBlock *block) {
-    const BackendOptions *options = scheduler->mf->options;
-    uint32_t largest = options->note_schedule_pair || options->note_schedule ? LARGEST_SEARCHED_REGION : LARGEST_REGION;
+static void visit_block(const Scheduler *scheduler, MBlock *block) {
     MInst *end = block->insts.items + block->insts.count;
-    for (MInst *start = block->insts.items, *next = start; start < end; start = next) {
+    for (MInst *next = block->insts.items; next < end;) {
         Region region;
+        region.start = next;
+        region.frequency = block->frequency;
         region.count = region.pressure = 0;
-        for (bool may_move = true; may_move && next < end && region.count < largest; region.count += may_move) {
+        for (bool may_move = true; may_move && next < end && region.count < scheduler->largest_region;
+             region.count += may_move) {
             may_move = make_node(next, end, &region.nodes[region.count]);
             next += region.nodes[region.count].count;
         }
-        if (region.count > 1) schedule_region(scheduler, &region, start, block->frequency);
+        if (region.count < 2) continue;
+        analyse(scheduler, &region);
+        scheduler->visit(scheduler->mf, &region, scheduler->context);
     }
 }
 
-void schedule_instructions(MFunction *mf) {
+void visit_regions(const MFunction *mf, uint32_t largest, RegionVisitor *visit, void *context) {
     if (!mf->source->loops.count) return;
-    Scheduler scheduler = {mf, arena_array(mf->arena, uint32_t, mf->registers.count),
-                           arena_array(mf->arena, uint32_t, mf->registers.count)};
+    Scheduler scheduler = {mf,
+                           arena_array(mf->arena, uint32_t, mf->registers.count),
+                           arena_array(mf->arena, uint32_t, mf->registers.count),
+                           largest,
+                           visit,
+                           context};
     for_each(block, mf->blocks) {
         for_each(inst, (*block)->insts) {
             scheduler.writes[inst->dst]++;
@@ -141,6 +153,11 @@ void schedule_instructions(MFunction *mf) {
     for_each(each, mf->blocks) {
         MBlock *block = *each;
         if (block->loop && is_innermost(block->loop) && block->frequency >= HOT_FREQUENCY)
-            schedule_block(&scheduler, block);
+            visit_block(&scheduler, block);
     }
+}
+
+void schedule_instructions(MFunction *mf) {
+    if (is_wanted(mf->options->observer, EVENT_COSTS)) visit_regions(mf, LARGEST_SEARCHED_REGION, report_pairs, NULL);
+    visit_regions(mf, LARGEST_REGION, schedule_region, NULL);
 }

@@ -4,7 +4,8 @@
 
 #include "backend/mir.h"
 
-enum { LARGEST_REGION = 32 };
+// The first is what the scheduler takes at once; the second is small enough for trying every order.
+enum { LARGEST_REGION = 32, LARGEST_SEARCHED_REGION = 8 };
 // Nodes of one region, a bit each.
 typedef uint32_t NodeSet;
 
@@ -27,7 +28,18 @@ typedef struct Region {
     ScheduleNode nodes[LARGEST_REGION];
     uint32_t count;
     uint32_t pressure; // an estimate of the values that are live at its start
+    float frequency;
+    MInst *start;
 } Region;
+
+typedef struct ScheduledRegion {
+    const Region *region;
+    uint32_t order[LARGEST_REGION]; // of its nodes
+} ScheduledRegion;
+
+// Cuts the hot blocks of inner loops into regions of at most `largest` nodes, and visits those of two or more.
+typedef void RegionVisitor(const MFunction *mf, const Region *region, void *context);
+void visit_regions(const MFunction *mf, uint32_t largest, RegionVisitor *visit, void *context);
 
 // The machine, part of the way through a region. It issues in order, ISSUE_WIDTH instructions a cycle.
 typedef struct {
@@ -55,7 +67,9 @@ float best_completion(const Region *region, const Machine *machine, float bound)
 // Asks the schedule decision which of two ready nodes should go first, and returns it.
 uint32_t preferred_node(const MFunction *mf, const Region *region, const Machine *machine, uint32_t first,
                         uint32_t second);
-// Schedules a small region exhaustively, and reports its pairs to options->note_schedule_pair.
-void report_pairs(const MFunction *mf, const Region *region, float frequency);
+// Fills in the order that the decisions choose, and returns the machine at its end.
+Machine choose_order(const MFunction *mf, const Region *region, uint32_t order[LARGEST_REGION]);
+// Tries every order of a small region, and reports EVENT_COSTS for its pairs of ready nodes.
+RegionVisitor report_pairs;
 
 #endif

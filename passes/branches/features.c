@@ -312,6 +312,9 @@ const char *const branch_choices[] = {"taken", "not_taken"};
 
 const DecisionKind branch_decision = {.name = "branch",
                                       .question = "How likely is this condition to be true?",
+                                      .phase = PHASE_PREDICT,
+                                      .for_speed = LABEL_REPORTED,
+                                      .for_size = LABEL_REPORTED,
                                       .choices = branch_choices,
                                       .choice_count = COUNT_OF(branch_choices),
                                       .features = branch_features,

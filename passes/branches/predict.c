@@ -11,7 +11,6 @@
 #include "ml/numeric.h"
 #include "passes/branches/features.h"
 #include "passes/branches/profile.h"
-#include "passes/probes.h"
 
 #include <math.h>
 
@@ -70,24 +69,27 @@ static bool apply_counts(Block *block, const uint64_t *counts) {
     return true;
 }
 
-static void probe(const FunctionFacts *facts, const Block *block, const uint64_t *counts, const Probes *probes,
-                  Arena *arena) {
-    if (!probes) return;
-    Site site = site_at(facts->fn, block->last->position);
-    if (block->last->op == OP_BR && probes->branch) {
-        BranchVector features;
-        describe_branch(facts, block, &features.named);
+// For labels: how often each guess about this block would have been wrong.
+static void report_counts(const FunctionFacts *facts, const Block *block, const uint64_t *counts,
+                          const Observer *observer, Arena *arena) {
+    Vec(CostRow) rows = {0};
+    BranchVector branch;
+    bool is_branch = block->last->op == OP_BR;
+    if (is_branch) {
+        describe_branch(facts, block, &branch.named);
         uint32_t taken = taken_successor(block);
-        probes->branch(&site, features.values, counts[taken], counts[!taken], probes->context);
-    } else if (block->last->op != OP_BR && probes->many_ways) {
-        const SwitchVector *features = describe_switch(facts, block, arena);
-        CountedArms arms = {0};
+        vec_push(arena, &rows, (CostRow){branch.values, {(double)counts[!taken], (double)counts[taken]}});
+    } else {
+        const SwitchVector *arms = describe_switch(facts, block, arena);
         uint64_t runs = 0;
-        for (uint32_t i = 0; i < block->succs.count; runs += counts[i++])
+        for (uint32_t i = 0; i < block->succs.count; i++) runs += counts[i];
+        for (uint32_t i = 0; i < block->succs.count; i++)
             if (!is_cold_arm(facts, block, succ(block, i)))
-                vec_push(arena, &arms, (CountedArm){features[i].values, counts[i]});
-        probes->many_ways(&site, arms, runs, probes->context);
+                vec_push(arena, &rows, (CostRow){arms[i].values, {(double)(runs - counts[i]), (double)counts[i]}});
     }
+    Site site = site_at(facts->fn, block->last->position);
+    KnownCosts costs = {is_branch ? &branch_decision : &switch_decision, &site, rows.items, rows.count};
+    if (rows.count) notify(observer, (Event){EVENT_COSTS, .costs = &costs});
 }
 
 // Only loops are told apart: a branch that can leave one is likely to stay.
@@ -107,12 +109,11 @@ static void predict_function(Function *fn, UnitFacts *unit, const uint64_t *coun
     uint32_t counter = FIRST_EDGE_COUNTER;
     for_each_block(block, fn) {
         if (!is_counted(block)) continue;
-        if (counts && apply_counts(block, counts + counter))
-            probe(&facts, block, counts + counter, options->probes, &scratch);
-        else if (block->last->op == OP_BR)
-            guess_branch(&facts, block, options);
-        else
-            guess_many_ways(&facts, block, options, &scratch);
+        bool has_run = counts && apply_counts(block, counts + counter);
+        if (has_run && is_wanted(options->observer, EVENT_COSTS))
+            report_counts(&facts, block, counts + counter, options->observer, &scratch);
+        if (!has_run && block->last->op == OP_BR) guess_branch(&facts, block, options);
+        if (!has_run && block->last->op != OP_BR) guess_many_ways(&facts, block, options, &scratch);
         counter += block->succs.count;
     }
     discard_frequencies(fn);

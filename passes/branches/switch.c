@@ -95,6 +95,9 @@ static const Feature switch_features[SWITCH_FEATURE_COUNT] = {SWITCH_FEATURES(PL
 
 const DecisionKind switch_decision = {.name = "switch",
                                       .question = "How likely is this arm of a switch?",
+                                      .phase = PHASE_PREDICT,
+                                      .for_speed = LABEL_REPORTED,
+                                      .for_size = LABEL_REPORTED,
                                       .choices = branch_choices,
                                       .choice_count = COUNT_OF(branch_choices),
                                       .features = switch_features,

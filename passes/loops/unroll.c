@@ -52,6 +52,9 @@ static const char *const choices[] = {[BY_1] = "1", [BY_2] = "2", [BY_4] = "4", 
 const DecisionKind unroll_decision = {
     .name = "unroll",
     .question = "How many copies of this loop's body should there be?",
+    .phase = PHASE_PASSES,
+    .for_speed = LABEL_HOT_LOOPS,
+    .price = 0.08, // four times the usual: estimated cycles do not see that a processor hides most of a loop's test
     .choices = choices,
     .choice_count = COUNT_OF(choices),
     .features = feature_table,

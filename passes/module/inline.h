@@ -24,9 +24,6 @@ typedef struct {
 // The callee's blocks must be in order.
 Preview preview_call(const Inst *call, const Function *callee);
 
-// From the features of a call: the part of its callee that inlining it helps to remove, from 0 to 1.
-float inline_share(const float *features);
-
 // The caller before any call is chosen.
 Caller describe_caller(Function *fn);
 // Whether the call is of an always_inline function and can be inlined now. On a yes it adds the callee to `caller`.

@@ -131,7 +131,7 @@ static Answer hand_rule(const float *values, ChoiceSet legal) {
     return tuned_rule(values, limits);
 }
 
-float inline_share(const float *features) {
+static float vanishing_share(const float *features) {
     Features site = named_features(features);
     return site.may_vanish / site.references;
 }
@@ -141,6 +141,8 @@ static const char *const choices[] = {[NO] = "no", [YES] = "yes"};
 const DecisionKind inline_decision = {
     .name = "inline",
     .question = "Should this call be replaced by the callee's body?",
+    .phase = PHASE_INLINE,
+    .share_of_callee = vanishing_share,
     .choices = choices,
     .choice_count = COUNT_OF(choices),
     .features = feature_table,

@@ -2,8 +2,8 @@
 #ifndef TESTS_BENCH_BENCH_H
 #define TESTS_BENCH_BENCH_H
 
-#include "driver/program.h"
 #include "support/csv.h"
+#include "workbench/measure/program.h"
 
 typedef struct {
     Arena arena;

@@ -15,6 +15,7 @@ test_includes_point_one_way() {
     (includes_only frontend ir support)
     (includes_only passes ir ml support)
     (includes_only backend ir ml support)
+    prints "$ROOT/driver/main.c" grep -rl 'include "workbench/' "$ROOT/driver"
 }
 
 test_every_pass_has_a_test() {

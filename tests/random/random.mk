@@ -29,7 +29,7 @@ random-quick:
 	@$(MAKE) --no-print-directory COUNT=11 fuzz abi-test headers-test
 
 # Every stage compiles the same files, generated ones included, so only the compiler differs.
-SELF_COMPILE = -O2 -D_GNU_SOURCE -I. -I$(BUILD) -o $@ $(SOURCES) $(GENERATED_SOURCES) $(LDLIBS)
+SELF_COMPILE = -O2 -D_GNU_SOURCE -DWITH_WORKBENCH -I. -I$(BUILD) -o $@ $(SOURCES) $(GENERATED_SOURCES) $(LDLIBS)
 
 $(BUILD)/minicc-stage2: $(MINICC)
 	@$< $(SELF_COMPILE)

@@ -17,7 +17,14 @@ static Answer smallest(const float *features, ChoiceSet legal) {
     return (Answer){.choice = (uint32_t)__builtin_ctz(legal)};
 }
 
-static const DecisionKind cup = {"cup", "", sizes, 3, size_features, 2, .hand_rule = smallest};
+static const DecisionKind cup = {"cup",
+                                 "",
+                                 PHASE_PASSES,
+                                 .choices = sizes,
+                                 .choice_count = 3,
+                                 .features = size_features,
+                                 .feature_count = 2,
+                                 .hand_rule = smallest};
 static const DecisionKind *const kinds[] = {&cup};
 
 // It prefers large to medium to small if there is money, and else the other way round. Its names are out of order.

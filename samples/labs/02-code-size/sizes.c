@@ -1,8 +1,8 @@
 // Writes each function's size before and after -Os, and its histogram. The hand rules decide, and nothing is inlined.
-#include "driver/learning/labels.h"
 #include "histogram.h"
 #include "ir/analysis.h"
 #include "samples/labs/tools/programs.h"
+#include "workbench/labels/labels.h"
 
 // Constants and their like are in no block. The front end makes no vector operations.
 static bool has_column(Op op) {

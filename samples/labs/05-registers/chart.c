@@ -28,7 +28,7 @@ static void draw(const char *name, Interval interval) {
 int main(int argc, char **argv) {
     if (argc != 3) usage_error("usage: ./chart REGISTERS INTERVALS.csv");
     Arena arena = {0};
-    int registers = (int)whole_number("REGISTERS", argv[1], 1, MOST_REGISTERS), spills = 0;
+    int registers = (int)whole_number("REGISTERS", argv[1], 1, MOST_TRIED), spills = 0;
     CsvTable table = csv_read(&arena, argv[2], "name");
     Interval *intervals = read_intervals(&table, &arena);
     linear_scan(intervals, (int)table.rows.count, registers);

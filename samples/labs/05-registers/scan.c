@@ -1,5 +1,5 @@
 // Linear scan, after Poletto and Sarkar. This one never uses a register twice.
-// It helps to remember who holds each register: Interval *holders[MOST_REGISTERS].
+// It helps to remember who holds each register: Interval *holders[MOST_TRIED].
 #include "scan.h"
 
 void linear_scan(Interval *intervals, int count, int registers) {

@@ -1,7 +1,7 @@
 #ifndef SCAN_H
 #define SCAN_H
 
-enum { SPILLED = -1, MOST_REGISTERS = 10 };
+enum { SPILLED = -1, MOST_TRIED = 10 };
 
 // A value is alive from `start` up to `end`. One that starts just where another ends may have the same register.
 typedef struct {

@@ -25,6 +25,7 @@ static Answer convert_by_hand(const float *values, ChoiceSet legal) {
 const DecisionKind convert_decision = {
     .name = "convert",
     .question = "Should this function's short branches become selects?",
+    .phase = PHASE_PASSES,
     .choices = choices,
     .choice_count = COUNT_OF(choices),
     .features = feature_table,

@@ -2,8 +2,8 @@
 #ifndef LABS_PROGRAMS_H
 #define LABS_PROGRAMS_H
 
-#include "driver/learning/campaign.h"
 #include "support/file.h"
+#include "workbench/measure/campaign.h"
 
 // The command line is that of `minicc collect`. The job writes the rows of one program; its context is an arena.
 static inline int tabulate_programs(int argc, char **argv, const char *name, void (*write_header)(FILE *out),

@@ -12,7 +12,7 @@ static int best_register(Interval *const *holders, int registers, int now) {
 }
 
 void linear_scan(Interval *intervals, int count, int registers) {
-    Interval *holders[MOST_REGISTERS] = {0};
+    Interval *holders[MOST_TRIED] = {0};
     for (Interval *next = intervals; next < intervals + count; next++) {
         int place = best_register(holders, registers, next->start);
         Interval *holder = holders[place];

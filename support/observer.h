@@ -1,0 +1,47 @@
+// The one way to look inside a run of the compiler. --print-after, --remarks, the page of `explain` and the labellers
+// are all observers. An observer only reads, so watching never changes the code.
+#ifndef SUPPORT_OBSERVER_H
+#define SUPPORT_OBSERVER_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+// Each is a bit, so that an observer can name a set. The comments say which members of Event are filled in.
+typedef enum {
+    EVENT_BEFORE_STEP = 1 << 0, // step, function; in the back end also machine
+    EVENT_AFTER_STEP = 1 << 1,  // the same
+    EVENT_DECISION = 1 << 2,    // verdict: a decision is final
+    EVENT_COSTS = 1 << 3,       // costs: a pass knows what each choice costs, from a profile or by trying them all
+    EVENT_REGION = 1 << 4,      // machine, region: the scheduler has chosen an order, and is about to apply it
+    EVENT_ASSIGNMENT = 1 << 5,  // machine, allocation: registers are chosen, and the code still names virtual ones
+} EventType;
+
+// Nothing in it outlives the call.
+typedef struct {
+    EventType type;
+    const char *step; // a pass, a stage of the back end, or another step of the pipeline
+    const struct Function *function;
+    const struct MFunction *machine;
+    union {
+        const struct Verdict *verdict;
+        const struct KnownCosts *costs;
+        const struct ScheduledRegion *region;
+        const struct Allocation *allocation;
+    };
+} Event;
+
+// A zeroed one wants nothing.
+typedef struct {
+    uint32_t wants; // a set of EventType; the compiler does not work out the events that nobody wants
+    void (*see)(const Event *event, void *context);
+    void *context;
+} Observer;
+
+// The observer may be null.
+static inline bool is_wanted(const Observer *observer, EventType type) { return observer && observer->wants & type; }
+
+static inline void notify(const Observer *observer, Event event) {
+    if (is_wanted(observer, event.type)) observer->see(&event, observer->context);
+}
+
+#endif

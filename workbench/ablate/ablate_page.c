@@ -1,0 +1,139 @@
+// The ablation as one page that needs no network: the tables, then a plot for each measure.
+// A plot has a line for each variant, with a dot for each program and a bar for their mean.
+#include "workbench/ablate/ablate.h"
+
+#include "ml/numeric.h"
+#include "support/markup.h"
+
+#include <math.h>
+
+enum { LABEL_WIDTH = 230, PLOT_WIDTH = 620, LINE_HEIGHT = 22, LEAST_TICK_GAP = 48, RUN_TIME = -1 };
+static const double LEAST_RANGE = 0.02;
+
+static const char STYLE[] =
+    "body{font:15px system-ui,sans-serif;margin:2em auto;max-width:66em;padding:0 1em;color:#222}"
+    "table{border-collapse:collapse;margin:1em 0;font-variant-numeric:tabular-nums}"
+    "td,th{padding:.15em .6em;text-align:right;border-bottom:1px solid #ddd}.text{text-align:left}"
+    "th{position:sticky;top:0;background:#fff}tr:hover{background:#f3f6fb}h3{margin-bottom:.3em}"
+    "summary{font-weight:bold;margin:1em 0;cursor:pointer}small{font-weight:normal;color:#555}"
+    "svg{max-width:100%;font-size:13px}line{stroke:#ddd}.base{stroke:#555}circle{fill:#36c;opacity:.55}"
+    ".trained{fill:#fff;stroke:#36c}rect{fill:#c30}.margin{opacity:.25}";
+
+// ---- Plots
+
+// A ratio is plotted by its logarithm, and a percentage as it is.
+typedef struct {
+    int measure;
+    bool is_percent;
+    double low, high;
+} Axis;
+
+static double value_of(const Outcome *outcome, const Axis *axis) {
+    return axis->measure == RUN_TIME ? outcome->time : outcome->measures[axis->measure];
+}
+
+static double place(const Axis *axis, double value) {
+    return LABEL_WIDTH + PLOT_WIDTH * clamp((value - axis->low) / (axis->high - axis->low), 0, 1);
+}
+
+static void plot_variant(const Ablation *ablation, const Outcome *mean, const Axis *axis, int y, FILE *out) {
+    fprintf(out, "<text x='%d' y='%d' text-anchor='end'>", LABEL_WIDTH - LINE_HEIGHT / 2, y + 4);
+    write_escaped(mean->variant, out);
+    fputs("</text>\n", out);
+    if (axis->measure == RUN_TIME && isfinite(mean->margin)) {
+        double left = place(axis, mean->time - mean->margin);
+        fprintf(out, "<rect class='margin' x='%.1f' y='%d' width='%.1f' height='16'/>\n", left, y - 8,
+                place(axis, mean->time + mean->margin) - left);
+    }
+    for_each(each, ablation->by_program) {
+        double value = value_of(each, axis);
+        if (strcmp(each->variant, mean->variant) != 0 || !isfinite(value)) continue;
+        fprintf(out, "<circle cx='%.1f' cy='%d' r='4'%s><title>", place(axis, value), y,
+                each->trained ? " class='trained'" : "");
+        write_escaped(each->program, out);
+        fprintf(out, axis->is_percent ? ": %.1f%%</title></circle>\n" : ": %.3f</title></circle>\n",
+                axis->is_percent ? value : exp(value));
+    }
+    if (isfinite(value_of(mean, axis)))
+        fprintf(out, "<rect x='%.1f' y='%d' width='2' height='16'/>\n", place(axis, value_of(mean, axis)) - 1, y - 8);
+}
+
+// Round numbers, the roundest first. Each gets a line if there is room for it.
+static void draw_ticks(const Axis *axis, int bottom, FILE *out) {
+    static const double ticks[] = {1,   2,   0.5, 4,   0.25, 10,   0.1,  3,    1.5,  0.75,
+                                   1.2, 0.8, 1.1, 0.9, 1.05, 0.95, 1.02, 0.98, 1.01, 0.99};
+    static const double percent_ticks[COUNT_OF(ticks)] = {0, 100, 50, 20, 40, 60, 80, 10, 30, 70, 90, 5, 2, 1};
+    double drawn[COUNT_OF(ticks)];
+    for (size_t i = 0, count = 0; i < COUNT_OF(ticks); i++) {
+        double tick = axis->is_percent ? percent_ticks[i] : ticks[i], value = axis->is_percent ? tick : log(tick);
+        double x = place(axis, value);
+        bool has_room = value >= axis->low && value <= axis->high;
+        for (size_t other = 0; other < count; other++) has_room &= fabs(x - drawn[other]) >= LEAST_TICK_GAP;
+        if (!has_room) continue;
+        drawn[count++] = x;
+        fprintf(out, "<line x1='%.1f' x2='%.1f' y2='%d'%s/><text x='%.1f' y='%d' text-anchor='middle'>%g%s</text>\n", x,
+                x, bottom, i ? "" : " class='base'", x, bottom + LINE_HEIGHT - 6, tick, axis->is_percent ? "%" : "");
+    }
+}
+
+static void plot_measure(const Ablation *ablation, int measure, const char *title, const char *meaning, FILE *out) {
+    Axis axis = {.measure = measure, .is_percent = measure != RUN_TIME && measure_info[measure].is_percent};
+    for_each(each, ablation->by_program) {
+        double value = value_of(each, &axis);
+        if (isfinite(value)) axis.low = fmin(axis.low, value), axis.high = fmax(axis.high, value);
+    }
+    if (axis.low == axis.high) return;
+    axis.low = fmin(axis.low, axis.is_percent ? 0 : -LEAST_RANGE);
+    axis.high = fmax(axis.high, LEAST_RANGE);
+    int bottom = LINE_HEIGHT * (int)ablation->overall.count, width = LABEL_WIDTH + PLOT_WIDTH + 2 * LINE_HEIGHT;
+    fprintf(out, "<h3>%s <small>%s</small></h3>\n<svg role='img' aria-label='%s' width='%d' viewBox='0 0 %d %d'>\n",
+            title, meaning, title, width, width, bottom + LINE_HEIGHT);
+    draw_ticks(&axis, bottom, out);
+    for (uint32_t i = 0; i < ablation->overall.count; i++)
+        plot_variant(ablation, &ablation->overall.items[i], &axis, LINE_HEIGHT * (int)i + LINE_HEIGHT / 2, out);
+    fputs("</svg>\n", out);
+}
+
+// ---- The page
+
+static void write_table(ReportTable table, bool is_open, FILE *out) {
+    fprintf(out, "<details%s><summary>%s</summary>\n<table>\n", is_open ? " open" : "", table.title);
+    for_each(row, table.rows) {
+        fputs("<tr>", out);
+        for (uint32_t i = 0; i < row->count; i++) {
+            fprintf(out, "<t%c%s>", row == table.rows.items ? 'h' : 'd', table.is_text.items[i] ? " class='text'" : "");
+            write_escaped(row->items[i], out);
+        }
+        fputc('\n', out);
+    }
+    fputs("</table></details>\n", out);
+}
+
+void write_ablation_page(const Ablation *ablation, FILE *out) {
+    Arena arena = {0};
+    StringVec legend = ablation_legend(ablation, &arena);
+    fprintf(
+        out,
+        "<!DOCTYPE html>\n<html lang='en'>\n<meta charset='utf-8'>\n<title>minicc ablation</title>\n<style>%s</style>\n"
+        "<h1>minicc ablation</h1>\n<p>",
+        STYLE);
+    write_escaped(legend.items[0], out);
+    write_table(tabulate(ablation, true, false, &arena), true, out);
+    fputs("<details><summary>What the columns mean</summary>\n<ul>\n", out);
+    for (uint32_t i = 1; i < legend.count; i++) {
+        fputs("<li>", out);
+        write_escaped(legend.items[i], out);
+    }
+    fputs("</ul></details>\n", out);
+    write_table(tabulate(ablation, true, true, &arena), false, out);
+    for (int is_details = 0; is_details <= 1; is_details++)
+        write_table(tabulate(ablation, false, is_details, &arena), false, out);
+    fputs("<h2>Plots</h2>\n<p>A dot is one program, hollow if a model was trained on it; point at it for its name. The "
+          "red bar is the mean.\n",
+          out);
+    plot_measure(ablation, RUN_TIME, "run time", "left of 1 is faster; the band is the mean's 95% margin", out);
+    for (int i = 0; i < MEASURE_COUNT; i++)
+        plot_measure(ablation, i, measure_info[i].heading, measure_info[i].meaning, out);
+    fputs("</html>\n", out);
+    arena_release(&arena);
+}

@@ -1,0 +1,162 @@
+// A label is what a choice costs: bytes of machine code, or estimated cycles weighted by the counts of a real run.
+// Labels for speed also put a price on what the choice takes besides, so that nothing is spent where nothing is gained.
+#include "workbench/labels/labeller.h"
+
+#include "ml/policy.h"
+#include "passes/order.h"
+#include "support/fatal.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+// The share of run time that it is worth to avoid doubling a program's code.
+static const double PRICE_OF_BYTES = 0.02;
+
+Goal goal_of_labels(const DecisionKind *kind, const CompileOptions *options) {
+    if (kind->for_speed == LABEL_REPORTED) return GOAL_ANY;
+    return options->level == LEVEL_OS ? GOAL_SIZE : GOAL_SPEED;
+}
+
+// An order for size is cheap to price, so there each pass is also left out in turn.
+StringVec choices_to_measure(const DecisionKind *kind, const CompileOptions *options) {
+    StringVec choices = {0};
+    for (uint32_t i = 0; i < kind->choice_count; i++) vec_push(options->arena, &choices, kind->choices[i]);
+    for (uint32_t i = 0; i < pass_count && kind->phase == PHASE_ORDER && options->level == LEVEL_OS; i++) {
+        const char *order = arena_format(options->arena, "default,no-%s", pass_table[i].name);
+        const char *passes = spell_out_order(order, true, options->arena);
+        bool is_new = true;
+        for_each(known, choices) is_new &= strcmp(spell_out_order(*known, true, options->arena), passes) != 0;
+        if (is_new) vec_push(options->arena, &choices, order);
+    }
+    return choices;
+}
+
+void add_cost(FunctionCost *total, FunctionCost more) {
+    total->bytes += more.bytes;
+    total->cycles += more.cycles;
+    total->spill_cycles += more.spill_cycles;
+    total->allocator_work += more.allocator_work;
+}
+
+FunctionCost measure_module(const Module *module, const BackendOptions *options) {
+    FunctionCost total = {0};
+    for_each(symbol, module->symbols) {
+        const Function *fn = (*symbol)->function;
+        if (!fn || !is_defined(*symbol)) continue;
+        FunctionCost cost = measure_function(fn, options);
+        cost.cycles *= fn->entry_count;
+        cost.spill_cycles *= fn->entry_count;
+        add_cost(&total, cost);
+    }
+    return total;
+}
+
+Module *optimized_module(Compiler *compiler, const char *source) {
+    Module *module = load_module(compiler, (Input){.text = source});
+    if (!module) exit(EXIT_ERROR);
+    optimize_module(module, &compiler->pipeline);
+    return module;
+}
+
+const Profile *count_blocks(const Labeller *labeller, const CompileOptions *options) {
+    return read_profile(labeller->arena, count_after_optimizer(labeller->campaign, labeller->program, options));
+}
+
+Label *add_label(Labeller *labeller, const char *site, const float *features, ChoiceSet legal) {
+    Label label = {.costs = arena_array(labeller->arena, double, labeller->choices.count),
+                   .burdens = arena_array(labeller->arena, double, labeller->choices.count)};
+    label.row =
+        (DataRow){.program = program_label(labeller->arena, labeller->program),
+                  .site = site,
+                  .features = arena_copy(labeller->arena, features, labeller->kind->feature_count * sizeof *features),
+                  .costs = label.costs,
+                  .hand = hand_answer(labeller->kind, features, legal)};
+    for (uint32_t choice = 0; choice < labeller->choices.count && !labeller->kind->accepts; choice++)
+        if (!(legal >> choice & 1)) label.costs[choice] = NAN;
+    vec_push(labeller->arena, &labeller->labels, label);
+    return &vec_last(labeller->labels);
+}
+
+// ---- Costs that a pass reports
+
+void observe_profile(Compiler *compiler, const Program *program, const char *profile, Observer observer) {
+    PipelineOptions usual = compiler->pipeline;
+    compiler->pipeline = (PipelineOptions){
+        .level = LEVEL_O1, .profile = read_profile(compiler->options->arena, profile), .observer = &observer};
+    for (uint32_t i = 0; i < program->own_count; i++)
+        module_free(optimized_module(compiler, program->sources.items[i]));
+    compiler->pipeline = usual;
+}
+
+static void note_costs(const Event *event, void *context) {
+    Labeller *labeller = context;
+    const KnownCosts *known = event->costs;
+    if (known->kind != labeller->kind) return;
+    for (const CostRow *row = known->rows; row < known->rows + known->count; row++) {
+        const char *site = name_site(&labeller->visits, known->kind, known->site, labeller->arena);
+        Label *label = add_label(labeller, site, row->features, ALL_CHOICES);
+        memcpy(label->costs, row->costs, sizeof row->costs);
+        if (known->kind->uses_probability)
+            label->row.model_probability =
+                decide(labeller->compiler->decider, known->kind, known->site, row->features, ALL_CHOICES).probability;
+        else
+            labeller->total.cycles += label->costs[label->row.hand.choice];
+    }
+}
+
+static void label_reported(Labeller *labeller) {
+    Compiler *compiler = labeller->compiler;
+    const Program *program = labeller->program;
+    Observer observer = {EVENT_COSTS, note_costs, labeller};
+    if (labeller->kind->uses_probability) {
+        observe_profile(compiler, program, profile_program(labeller->campaign, program), observer);
+        return;
+    }
+    compiler->observer = observer;
+    for (uint32_t i = 0; i < program->own_count; i++) {
+        Module *module = optimized_module(compiler, program->sources.items[i]);
+        measure_module(module, &compiler->backend);
+        module_free(module);
+    }
+}
+
+// ---- A whole program
+
+// The share of the program's run time that one unit of a burden is worth.
+static double price_of_burden(const Labeller *labeller) {
+    const DecisionKind *kind = labeller->kind;
+    double price = kind->price != 0 ? kind->price : PRICE_OF_BYTES;
+    if (kind->burden == BURDEN_ALLOCATOR_STEPS) return price;
+    return price / MAX(kind->burden == BURDEN_PASSES ? labeller->total_passes : (double)labeller->total.bytes, 1);
+}
+
+static DataRowVec finish_rows(const Labeller *labeller) {
+    FunctionCost total = labeller->total;
+    double price = price_of_burden(labeller);
+    DataRowVec rows = {0};
+    for_each(label, labeller->labels) {
+        for (uint32_t choice = 0; choice < labeller->choices.count && labeller->goal == GOAL_SPEED; choice++)
+            label->costs[choice] += price * total.cycles * label->burdens[choice];
+        label->row.total = labeller->goal == GOAL_SIZE ? (double)total.bytes : total.cycles;
+        if (labeller->kind->phase != PHASE_ORDER || label->costs[0] > 0) vec_push(labeller->arena, &rows, label->row);
+    }
+    return rows;
+}
+
+DataRowVec label_program(const Campaign *campaign, const Program *program, const DecisionKind *kind, Words choices) {
+    CompileOptions options = options_for_program(campaign, program);
+    Labeller labeller = {options.arena,
+                         campaign,
+                         program,
+                         kind,
+                         choices,
+                         goal_of_labels(kind, &options),
+                         .compiler = first_choice_compiler(&options)};
+    static void (*const methods[])(Labeller *) = {[LABEL_SITES] = label_sites,
+                                                  [LABEL_FUNCTIONS] = label_functions,
+                                                  [LABEL_HOT_LOOPS] = label_loops,
+                                                  [LABEL_REPORTED] = label_reported};
+    methods[labeller.goal == GOAL_SIZE ? kind->for_size : kind->for_speed](&labeller);
+    compiler_finish(labeller.compiler, false);
+    return finish_rows(&labeller);
+}

@@ -1,0 +1,261 @@
+// `minicc compare`: the kit's parts against each other, on the same functions.
+//
+//  - `algorithms` gives each the same number of evaluations, and sets it beside random search.
+//  - `strategies` predicts sequences from a knowledge base, changing one part at a time. Whatever was learned from a
+//    function's own code base is hidden from it.
+//
+// A result is the cost as a share of the default's, summed within each code base and averaged over those.
+#include "ml/plot.h"
+#include "support/fatal.h"
+#include "workbench/commands.h"
+#include "workbench/search/kit.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { DEFAULT_EVALUATIONS = 200, DEFAULT_SAMPLE = 4, SOME_COLUMNS = 8 };
+
+static const CommandOption compare_options[] = {
+    {"--sample", "N", "take at most N functions of each program (default: 4)"},
+    {"--csv", "FILE", "write a row for each function and variant"},
+    {"--plot", "FILE.svg", "for algorithms: draw the best result against evaluations"},
+    SEARCH_OPTIONS,
+    KIT_OPTIONS,
+    {0},
+};
+
+typedef struct {
+    const char *part, *name;
+    // By subject, as shares of its default cost: the best result, and the best of what the algorithm itself proposed.
+    double *kept, *proposed;
+    double evaluations; // the mean
+    Vector curve;       // the mean result after each number of evaluations
+} Entrant;
+
+typedef struct {
+    Kit *kit;
+    SubjectVec subjects;
+    double *weights; // by subject; they add up to 1
+    Vec(Entrant) entrants;
+} Contest;
+
+static const char *codebase_of_subject(const Subject *subject) { return subject->workshop->program->codebase; }
+
+static void weigh_subjects(Contest *contest) {
+    uint32_t count = contest->subjects.count;
+    const Subject *subjects = contest->subjects.items;
+    double *costs = arena_array(contest->kit->arena, double, count), codebases = 0;
+    contest->weights = arena_array(contest->kit->arena, double, count);
+    for (uint32_t i = 0; i < count; i++)
+        costs[i] = cost_of_sequence(&subjects[i], order_problem(&subjects[i], contest->kit->arena).start);
+    for (uint32_t i = 0; i < count; i++) {
+        double whole = 0;
+        for (uint32_t j = 0; j < count; j++)
+            if (!strcmp(codebase_of_subject(&subjects[i]), codebase_of_subject(&subjects[j]))) whole += costs[j];
+        codebases += contest->weights[i] = costs[i] / whole;
+    }
+    for (uint32_t i = 0; i < count; i++) contest->weights[i] /= codebases;
+}
+
+static void record_search(const Contest *contest, Entrant *entrant, uint32_t subject, const Search *search) {
+    double start = search->tried.items[0].cost, lowest = start;
+    entrant->kept[subject] = search->best.cost / start;
+    entrant->proposed[subject] = isfinite(search->best_proposal) ? search->best_proposal / start : 1;
+    entrant->evaluations += (search->tried.count - 1.0) / contest->subjects.count;
+    for (uint32_t i = 0; i < entrant->curve.count; i++) {
+        if (i < search->tried.count) lowest = fmin(lowest, search->tried.items[i].cost);
+        entrant->curve.items[i] += (float)(100 * contest->weights[subject] * (lowest / start - 1));
+    }
+}
+
+static void enter(Contest *contest, const char *part, const char *name, const Algorithm *algorithm, Likeness likeness) {
+    Kit *kit = contest->kit;
+    Budget each = evaluation_budget(kit, DEFAULT_EVALUATIONS);
+    uint32_t count = contest->subjects.count;
+    Entrant entrant = {part, name, .kept = arena_array(kit->arena, double, count),
+                       .proposed = arena_array(kit->arena, double, count)};
+    if (option_value(kit->line, "--plot")) entrant.curve = zero_vector(kit->arena, (uint32_t)each.evaluations + 1);
+    fprintf(stderr, "compare: %s %s\n", part, name);
+    Arena advisors = {0};
+    Advisor advisor = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        const Subject *subject = &contest->subjects.items[i];
+        if (algorithm->needs == NEEDS_KNOWLEDGE && (!i || subject->workshop != subject[-1].workshop)) {
+            arena_release(&advisors);
+            advisor = new_advisor(&kit->knowledge, likeness, codebase_of_subject(subject), &advisors);
+        }
+        Arena scratch = {0};
+        Budget budget = each;
+        Search search = search_subject(kit, algorithm, order_problem(subject, &scratch), &advisor, &budget, &scratch);
+        record_search(contest, &entrant, i, &search);
+        arena_release(&scratch);
+    }
+    arena_release(&advisors);
+    vec_push(kit->arena, &contest->entrants, entrant);
+}
+
+// ---- Tables
+
+// In percent.
+static double mean_change(const Contest *contest, const double *results) {
+    double mean = 0;
+    for (uint32_t i = 0; i < contest->subjects.count; i++) mean += 100 * contest->weights[i] * (results[i] - 1);
+    return mean;
+}
+
+// The mean change, then how many subjects do better and worse than in `rival`, or than the default.
+static void print_result(const Contest *contest, const double *results, const double *rival, FILE *out) {
+    uint32_t better = 0, worse = 0;
+    for (uint32_t i = 0; i < contest->subjects.count; i++) {
+        better += results[i] < (rival ? rival[i] : 1);
+        worse += results[i] > (rival ? rival[i] : 1);
+    }
+    fprintf(out, " %+.2f%% | %u | %u |", mean_change(contest, results), better, worse);
+}
+
+static void write_rows(const Contest *contest, const char *path) {
+    Output output = output_open(path);
+    CsvWriter csv = {.out = output.stream};
+    fputs("part,variant,subject,weight,kept,proposed\n", csv.out);
+    for_each(entrant, contest->entrants) {
+        for (uint32_t i = 0; i < contest->subjects.count; i++) {
+            csv_put_text(&csv, entrant->part);
+            csv_put_text(&csv, entrant->name);
+            csv_put_text(&csv, subject_label(&contest->subjects.items[i]));
+            csv_put_number(&csv, contest->weights[i]);
+            csv_put_number(&csv, entrant->kept[i]);
+            csv_put_number(&csv, entrant->proposed[i]);
+            csv_end_row(&csv);
+        }
+    }
+    output_commit(&output);
+}
+
+// ---- Algorithms
+
+static void draw_curves(const Contest *contest, const char *path) {
+    Vec(Curve) curves = {0};
+    for_each(entrant, contest->entrants)
+        vec_push(contest->kit->arena, &curves, (Curve){entrant->name, entrant->curve.items, entrant->curve.count});
+    Output output = output_open(path);
+    plot_curves(curves.items, curves.count, "evaluations", "best cost against the default, %", output.stream);
+    output_commit(&output);
+}
+
+static void compare_algorithms(Contest *contest, FILE *out) {
+    const Kit *kit = contest->kit;
+    for (const Algorithm *algorithm = algorithms; algorithm < algorithms + ALGORITHM_COUNT; algorithm++)
+        if (kit->algorithm ? algorithm == kit->algorithm || algorithm == algorithms
+                           : algorithm->needs != NEEDS_KNOWLEDGE)
+            enter(contest, "algorithm", algorithm->name, algorithm, kit->likeness);
+    fputs("| algorithm | evaluations | cost | better than random | worse |\n| --- | --- | --- | --- | --- |\n", out);
+    for_each(entrant, contest->entrants) {
+        fprintf(out, "| %s | %.0f |", entrant->name, entrant->evaluations);
+        print_result(contest, entrant->kept, contest->entrants.items[ALGORITHM_search_randomly].kept, out);
+        fputc('\n', out);
+    }
+    if (option_value(kit->line, "--plot")) draw_curves(contest, option_value(kit->line, "--plot"));
+}
+
+// ---- Strategies, with the baselines that need no features, or know everything
+
+static double arbitrary_distance(Vector a, Vector b) {
+    return (double)hash_mix(hash_bytes(a.items, a.count * sizeof(float)), hash_bytes(b.items, b.count * sizeof(float)));
+}
+
+static double inverted_distance(Vector a, Vector b) { return -cosine_distance(a, b); }
+
+static void take_everything(Search *search) {
+    const Advisor *advisor = search->problem.advice->advisor;
+    search->budget->evaluations = UINT32_MAX;
+    for_each(known, advisor->cases) {
+        search->repeats = 0;
+        for_each(result, known->results) try_genes(search, advisor->knowledge->sequences.items[result->index].genes);
+    }
+}
+
+static Likeness with_sets(const Kit *kit, Likeness likeness, const char *names) {
+    likeness.sets = sets_named(names, kit->arena);
+    return likeness;
+}
+
+static void enter_likenesses(Contest *contest, const Algorithm *algorithm) {
+    static const Distance controls[] = {{"random", "", arbitrary_distance, NULL},
+                                        {"farthest", "", inverted_distance, NULL}};
+    const Kit *kit = contest->kit;
+    for (uint32_t set = 0; set < feature_set_count; set++) {
+        bool is_known = true;
+        for_each(known, kit->knowledge.cases) is_known &= known->features[set].items != NULL;
+        const char *name = feature_sets[set].name;
+        if (is_known) enter(contest, "set", name, algorithm, with_sets(kit, kit->likeness, name));
+    }
+    for (const Distance *distance = distances; distance < distances + distance_count; distance++) {
+        Likeness likeness = distance->usual_set ? with_sets(kit, kit->likeness, distance->usual_set) : kit->likeness;
+        likeness.distance = distance;
+        enter(contest, "distance", distance->name, algorithm, likeness);
+    }
+    for (size_t i = 0; i < COUNT_OF(controls); i++)
+        enter(contest, "distance", controls[i].name, algorithm, (Likeness){kit->likeness.sets, {0}, &controls[i]});
+    static const struct {
+        const char *name;
+        VectorTools tools;
+    } tools[] = {{"normalize", {0, true, 0}},
+                 {"normalize, select 8", {SOME_COLUMNS, true, 0}},
+                 {"normalize, pca 8", {0, true, SOME_COLUMNS}}};
+    for (size_t i = 0; i < COUNT_OF(tools); i++)
+        enter(contest, "tools", tools[i].name, algorithm,
+              (Likeness){kit->likeness.sets, tools[i].tools, kit->likeness.distance});
+}
+
+static void compare_strategies(Contest *contest, FILE *out) {
+    static const Algorithm oracle = {"oracle", "", NEEDS_KNOWLEDGE, take_everything};
+    const Kit *kit = contest->kit;
+    for (const Algorithm *algorithm = algorithms; algorithm < algorithms + ALGORITHM_COUNT; algorithm++)
+        if (algorithm->needs == NEEDS_KNOWLEDGE) enter(contest, "strategy", algorithm->name, algorithm, kit->likeness);
+    enter(contest, "strategy", oracle.name, &oracle, kit->likeness);
+    enter_likenesses(contest, kit->algorithm ? kit->algorithm : &algorithms[ALGORITHM_take_good]);
+    fputs("| part | variant | evaluations | cost | winners | losers | cost, default kept |\n"
+          "| --- | --- | --- | --- | --- | --- | --- |\n",
+          out);
+    for_each(entrant, contest->entrants) {
+        fprintf(out, "| %s | %s | %.1f |", entrant->part, entrant->name, entrant->evaluations);
+        print_result(contest, entrant->proposed, NULL, out);
+        fprintf(out, " %+.2f%% |\n", mean_change(contest, entrant->kept));
+    }
+}
+
+static int run(CommandLine *line) {
+    static const struct {
+        const char *name, *summary;
+        void (*compare)(Contest *contest, FILE *out);
+    } comparisons[] = {{"algorithms", "", compare_algorithms}, {"strategies", "", compare_strategies}};
+    if (!line->operands.count) usage_error("usage: minicc compare %s", line->command->usage);
+    uint32_t which = find_row("comparison", *line->operands.items++, TABLE(comparisons, COUNT_OF(comparisons)));
+    line->operands.count--, line->operands.capacity--;
+    const char *outputs[] = {line->options.output ? line->options.output : "-", option_value(line, "--csv"),
+                             option_value(line, "--plot")};
+    Kit kit = open_search_kit(line, (StringVec){outputs, COUNT_OF(outputs), 0}, "size");
+    bool is_of_strategies = comparisons[which].compare == compare_strategies;
+    if (is_of_strategies && option_value(line, "--plot")) usage_error("--plot is for 'minicc compare algorithms'");
+    if (is_of_strategies || kit.knowledge.path) load_knowledge(&kit, false);
+    Output output = output_open(outputs[0]);
+    Contest contest = {.kit = &kit, .subjects = sample_subjects(&kit, DEFAULT_SAMPLE)};
+    weigh_subjects(&contest);
+    comparisons[which].compare(&contest, output.stream);
+    fprintf(output.stream, "\nObjective: %s. Subjects: %u, from %u programs.\n", kit.objective.text,
+            contest.subjects.count, kit.campaign.programs.count);
+    if (outputs[1]) write_rows(&contest, outputs[1]);
+    output_commit(&output);
+    return EXIT_SUCCESS;
+}
+
+const Command compare_command = {
+    .name = "compare",
+    .usage = "algorithms|strategies PROGRAM...",
+    .summary = "compare search algorithms, or ways to predict a sequence",
+    .example = "minicc compare algorithms sort.c json.c --evaluations 300 --plot curves.svg",
+    .options = compare_options,
+    .compiles = true,
+    .print_notes = print_search_kit,
+    .run = run,
+};

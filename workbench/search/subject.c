@@ -1,0 +1,190 @@
+// From a subject to a problem that the algorithms of ml/search understand: passes become genes, and a cost is an
+// estimate. The table of feature sets is here too, with the three sets that watch what passes do.
+#include "workbench/search/subject.h"
+
+#include "ir/analysis.h"
+#include "passes/order.h"
+
+// ---- Subjects
+
+SubjectVec list_subjects(Workshop *workshop, bool is_whole_program) {
+    Arena *arena = workshop->arena;
+    SubjectVec subjects = {0};
+    estimate_program(workshop, workshop->plan);
+    for_each(unit, workshop->units) {
+        for_each(routine, unit->routines) {
+            const char *name = arena_format(arena, "%s:%s", file_name(unit->source), routine->fn->symbol->name->text);
+            if (!is_whole_program || !subjects.count)
+                vec_push(arena, &subjects, (Subject){workshop, is_whole_program ? "" : name, {0}});
+            vec_push(arena, &vec_last(subjects).routines, routine);
+        }
+    }
+    return subjects;
+}
+
+const char *subject_label(const Subject *subject) {
+    Arena *arena = subject->workshop->arena;
+    return arena_format(arena, "%s%s%s", program_label(arena, subject->workshop->program), *subject->name ? ":" : "",
+                        subject->name);
+}
+
+uint32_t count_instructions(const Subject *subject) {
+    uint32_t count = 0;
+    for_each(routine, subject->routines) count += count_insts((*routine)->fn);
+    return count;
+}
+
+// ---- Sequences
+
+Words pass_alphabet(void) { return kit_vocabulary()->symbols; }
+
+Genes genes_of_order(const Workshop *workshop, const char *order, Arena *arena) {
+    Genes genes;
+    const char *passes = spell_out_order(arena_format(arena, "%s%sno-inline", order, *order ? "," : ""),
+                                         workshop->options.level == LEVEL_OS, arena);
+    parse_genes(passes, pass_alphabet(), &genes, arena);
+    genes.count = MIN(genes.count, LONGEST_SEQUENCE);
+    return genes;
+}
+
+double cost_of_sequence(const Subject *subject, Genes genes) {
+    Arena scratch = {0};
+    const char *passes = spell_genes(genes, pass_alphabet(), &scratch);
+    double cost = 0;
+    for_each(routine, subject->routines) cost += estimate_routine(subject->workshop, *routine, passes);
+    arena_release(&scratch);
+    return cost;
+}
+
+double change_in_cost(const Subject *subject, Genes genes, Genes baseline) {
+    double base = cost_of_sequence(subject, baseline);
+    return base ? cost_of_sequence(subject, genes) / base - 1 : 0;
+}
+
+static double cost_for_search(Genes genes, void *subject) { return cost_of_sequence(subject, genes); }
+
+static void add_seeds(Problem *problem, const Workshop *workshop, Words orders, Arena *arena) {
+    for_each(order, orders) vec_push(arena, &problem->seeds, genes_of_order(workshop, *order, arena));
+}
+
+Problem order_problem(const Subject *subject, Arena *arena) {
+    const Workshop *workshop = subject->workshop;
+    const char *start = *subject->name ? planned_order(workshop, subject->routines.items[0]) : "default";
+    Problem problem = {.symbol_count = pass_alphabet().count,
+                       .start = genes_of_order(workshop, start, arena),
+                       .cost = cost_for_search,
+                       .context = (void *)subject};
+    add_seeds(&problem, workshop, (Words){order_decision.choices, order_decision.choice_count}, arena);
+    const Model *model =
+        find_embedded_model(order_decision.name, workshop->options.level == LEVEL_OS ? GOAL_SIZE : GOAL_SPEED);
+    if (model) add_seeds(&problem, workshop, model->choices, arena);
+    return problem;
+}
+
+// ---- Features that watch what passes do
+
+static void name_passes(StringVec *names, Arena *arena) {
+    Words passes = pass_alphabet();
+    for_each(pass, passes) vec_push(arena, names, *pass);
+}
+
+static void count_copy(Function *copy, void *count) { *(float *)count += (float)count_insts(copy); }
+
+// The pipeline is run afresh up to each of its passes, so that a pass meets the code that it would meet in use.
+static void measure_passes(const Subject *subject, Vector *vector) {
+    Genes pipeline = genes_of_order(subject->workshop, "speed", subject->workshop->arena);
+    float before = (float)count_instructions(subject);
+    for (uint32_t length = 1; length <= pipeline.count; length++) {
+        Arena scratch = {0};
+        const char *passes = spell_genes((Genes){pipeline.items, length, 0}, pass_alphabet(), &scratch);
+        float after = 0;
+        for_each(routine, subject->routines)
+            with_passes_applied(subject->workshop, *routine, passes, count_copy, &after);
+        vector->items[pipeline.items[length - 1]] += after - before;
+        before = after;
+        arena_release(&scratch);
+    }
+}
+
+static void measure_singles(const Subject *subject, Vector *vector) {
+    for (uint32_t pass = 0; pass < vector->count; pass++)
+        vector->items[pass] = (float)change_in_cost(subject, (Genes){&pass, 1, 0}, (Genes){0});
+}
+
+// For each pass, the default pipeline without it if it is there, and else with it in the middle.
+static void measure_responses(const Subject *subject, Vector *vector) {
+    Arena scratch = {0};
+    Genes usual = genes_of_order(subject->workshop, "default", &scratch);
+    for (uint32_t pass = 0; pass < vector->count; pass++) {
+        Genes varied = has_symbol(usual, pass) ? without_symbol(&scratch, usual, pass)
+                                               : splice(&scratch, usual, usual.count / 2, 0, (Genes){&pass, 1, 0});
+        vector->items[pass] = (float)change_in_cost(subject, varied, usual);
+    }
+    arena_release(&scratch);
+}
+
+// ---- The table of sets
+
+const SubjectFeatures feature_sets[] = {
+    {"opcodes", "how often each IR operation occurs", name_opcodes, .count = count_opcodes},
+    {"milepost", "56 counts of blocks, edges, phis, calls, operations and operands", name_milepost,
+     .count = count_milepost},
+    {"loops", "nesting, trip counts, strides and dependences", name_loops, .count = count_loops},
+    {"text", "statistics of the IR as it is printed", name_text, .count = count_text},
+    {"dna", "one letter for each instruction", .count = spell_dna},
+    {"passes", "the instructions that each pass of the -O2 pipeline adds or removes", name_passes,
+     .measure = measure_passes},
+    {"singles", "the change in cost under each pass alone", name_passes, .measure = measure_singles},
+    {"responses", "the change in cost when each pass leaves or joins the default pipeline", name_passes,
+     .measure = measure_responses},
+    {"executed", "dynamic: executed instructions by category", name_executed, NULL, measure_executed, true},
+    {"memory", "dynamic: accesses by kind, working set and strides", name_memory, NULL, measure_memory, true},
+    {"counters", "dynamic: hardware counters, for a whole program", name_counters, NULL, measure_counters, true},
+};
+const uint32_t feature_set_count = COUNT_OF(feature_sets);
+
+// `inline` is left out of sequences, which hold function passes only.
+const Vocabulary *kit_vocabulary(void) {
+    static Arena arena;
+    static Vocabulary vocabulary;
+    static Words columns[COUNT_OF(feature_sets)];
+    if (vocabulary.columns) return &vocabulary;
+    StringVec passes = {0}, sets = {0};
+    for (const Pass *pass = pass_table; pass < pass_table + pass_count; pass++)
+        if (strcmp(pass->name, "inline") != 0) vec_push(&arena, &passes, pass->name);
+    vocabulary = (Vocabulary){.symbols = {passes.items, passes.count}, .columns = columns};
+    for (uint32_t set = 0; set < feature_set_count; set++) {
+        StringVec names = {0};
+        if (feature_sets[set].name_columns) feature_sets[set].name_columns(&names, &arena);
+        if (feature_sets[set].measure == measure_singles) vocabulary.gains_set = set;
+        columns[set] = (Words){names.items, names.count};
+        vec_push(&arena, &sets, feature_sets[set].name);
+    }
+    vocabulary.sets = (Words){sets.items, sets.count};
+    return &vocabulary;
+}
+
+typedef struct {
+    const SubjectFeatures *set;
+    Vector vector;
+    Arena *arena;
+} Counting;
+
+static void count_features(Function *copy, void *context) {
+    Counting *counting = context;
+    counting->set->count(copy, &counting->vector, counting->arena);
+}
+
+Vector subject_features(const Subject *subject, IndexVec sets, Genes applied, Arena *arena) {
+    Vector all = {0};
+    const char *passes = spell_genes(applied, pass_alphabet(), arena);
+    for_each(set, sets) {
+        Counting counting = {&feature_sets[*set], zero_vector(arena, kit_vocabulary()->columns[*set].count), arena};
+        if (counting.set->measure) counting.set->measure(subject, &counting.vector);
+        for_each(routine, subject->routines)
+            if (counting.set->count)
+                with_passes_applied(subject->workshop, *routine, passes, count_features, &counting);
+        concatenate(arena, &all, counting.vector);
+    }
+    return all;
+}
