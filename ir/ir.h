@@ -291,7 +291,7 @@ static inline uint64_t repeated_byte(const Inst *constant) {
     return (uint8_t)constant->integer * (UINT64_MAX / UINT8_MAX);
 }
 // Whether it sits in no block.
-static inline bool is_placeless(const Inst *value) { return value->op <= OP_PARAM; }
+static inline bool is_placeless(const Inst *value) { return op_info[value->op].shape == SHAPE_PLACELESS; }
 static inline bool is_int_constant(const Inst *value) { return value->op == OP_CONST && ir_is_integer(value->type); }
 static inline bool is_constant(const Inst *value, int64_t integer) {
     return is_int_constant(value) && value->integer == integer;

@@ -37,6 +37,7 @@ static inline unsigned ir_size(IrType type) { return ir_types[type].size; }
 static inline unsigned ir_bits(IrType type) { return 8 * ir_size(type); }
 static inline bool ir_is_integer(IrType type) { return type >= IR_I8 && type <= IR_I64; }
 static inline bool ir_is_float(IrType type) { return type >= IR_F32 && type <= IR_F80; }
+static inline bool ir_is_vector(IrType type) { return type == IR_V128; }
 // The integer type of 1, 2, 4 or 8 bytes.
 static inline IrType ir_integer_type(uint64_t size) { return (IrType)(IR_I8 + floor_log2(size)); }
 
@@ -67,6 +68,10 @@ enum {
     HAS_PAYLOAD = 1 << 7,    // uses the union in Inst
     IS_WIDE_ONLY = 1 << 8,   // its integer operands and result are i32 or i64
     MAY_RAISE = 1 << 9,      // a floating exception
+    IS_DIVISION = 1 << 10,   // of integers, or its remainder
+    IS_LOGIC = 1 << 11,      // and, or, xor
+    IS_SHIFT = 1 << 12,      //
+    IS_MODULAR = 1 << 13,    // the low bits of its result need only the low bits of its two operands
 };
 
 enum { ANY_COUNT = UINT8_MAX };
@@ -87,21 +92,21 @@ enum { ANY_COUNT = UINT8_MAX };
     X(GLOBAL,    "global",   0, PLACELESS, HAS_PAYLOAD) /* the address of a symbol, plus an offset */ \
     X(SLOT,      "slot",     0, PLACELESS, HAS_PAYLOAD) /* the address of stack memory */ \
     X(PARAM,     "param",    0, PLACELESS, HAS_PAYLOAD) \
-    X(ADD,       "add",      2, INT_BINARY, PURE_COMMUTATIVE) \
-    X(SUB,       "sub",      2, INT_BINARY, IS_PURE) \
-    X(MUL,       "mul",      2, INT_BINARY, PURE_COMMUTATIVE) \
+    X(ADD,       "add",      2, INT_BINARY, PURE_COMMUTATIVE | IS_MODULAR) \
+    X(SUB,       "sub",      2, INT_BINARY, IS_PURE | IS_MODULAR) \
+    X(MUL,       "mul",      2, INT_BINARY, PURE_COMMUTATIVE | IS_MODULAR) \
     X(MULHI,     "mulhi",    2, INT_BINARY, PURE_COMMUTATIVE | IS_WIDE_ONLY) /* the product's upper half */ \
     X(UMULHI,    "umulhi",   2, INT_BINARY, PURE_COMMUTATIVE | IS_WIDE_ONLY) \
-    X(DIV,       "div",      2, INT_BINARY, PURE_TRAPPING) \
-    X(UDIV,      "udiv",     2, INT_BINARY, PURE_TRAPPING) \
-    X(REM,       "rem",      2, INT_BINARY, PURE_TRAPPING) \
-    X(UREM,      "urem",     2, INT_BINARY, PURE_TRAPPING) \
-    X(AND,       "and",      2, INT_BINARY, PURE_COMMUTATIVE) \
-    X(OR,        "or",       2, INT_BINARY, PURE_COMMUTATIVE) \
-    X(XOR,       "xor",      2, INT_BINARY, PURE_COMMUTATIVE) \
-    X(SHL,       "shl",      2, INT_BINARY, PURE_WIDE) /* shift counts are taken modulo the width */ \
-    X(SHR,       "shr",      2, INT_BINARY, PURE_WIDE) \
-    X(SAR,       "sar",      2, INT_BINARY, PURE_WIDE) \
+    X(DIV,       "div",      2, INT_BINARY, PURE_TRAPPING | IS_DIVISION) \
+    X(UDIV,      "udiv",     2, INT_BINARY, PURE_TRAPPING | IS_DIVISION) \
+    X(REM,       "rem",      2, INT_BINARY, PURE_TRAPPING | IS_DIVISION) \
+    X(UREM,      "urem",     2, INT_BINARY, PURE_TRAPPING | IS_DIVISION) \
+    X(AND,       "and",      2, INT_BINARY, PURE_COMMUTATIVE | IS_LOGIC | IS_MODULAR) \
+    X(OR,        "or",       2, INT_BINARY, PURE_COMMUTATIVE | IS_LOGIC | IS_MODULAR) \
+    X(XOR,       "xor",      2, INT_BINARY, PURE_COMMUTATIVE | IS_LOGIC | IS_MODULAR) \
+    X(SHL,       "shl",      2, INT_BINARY, PURE_WIDE | IS_SHIFT) /* shift counts are taken modulo the width */ \
+    X(SHR,       "shr",      2, INT_BINARY, PURE_WIDE | IS_SHIFT) \
+    X(SAR,       "sar",      2, INT_BINARY, PURE_WIDE | IS_SHIFT) \
     X(ROTL,      "rotl",     2, INT_BINARY, PURE_WIDE) \
     X(OFFSET,    "offset",   2, INT_BINARY, IS_PURE) /* pointer + bytes, i64: the result points into the same object */ \
     X(NEG,       "neg",      1, INT_UNARY, IS_PURE) \
@@ -252,15 +257,26 @@ extern const OpInfo op_info[OP_COUNT];
 
 // Whether it has any of these properties.
 static inline bool op_has(Op op, unsigned properties) { return op_info[op].properties & properties; }
-static inline bool is_int_compare(Op op) { return op >= OP_EQ && op <= OP_ULE; }
-static inline bool is_unsigned_compare(Op op) { return op >= OP_ULT && op <= OP_ULE; }
-static inline bool is_float_compare(Op op) { return op >= OP_FEQ && op <= OP_FLE; }
+static inline bool is_int_compare(Op op) { return op_info[op].shape == SHAPE_INT_COMPARE; }
+static inline bool is_float_compare(Op op) { return op_info[op].shape == SHAPE_FLOAT_COMPARE; }
+static inline bool is_compare(Op op) { return is_int_compare(op) || is_float_compare(op); }
+static inline bool is_equality(Op op) { return op == OP_EQ || op == OP_NE; }
+static inline bool is_float_arithmetic(Op op) {
+    return op_info[op].shape == SHAPE_FLOAT_UNARY || op_info[op].shape == SHAPE_FLOAT_BINARY;
+}
 static inline bool is_vector_op(Op op) { return op >= OP_VECTOR && op < OP_SELECT; }
-static inline bool is_compare(Op op) { return op >= OP_EQ && op <= OP_FLE; }
 
-// The opposite of an integer comparison, of feq or of fne. The table lists opposites in pairs.
-static inline Op negated_compare(Op op) { return (Op)(OP_EQ + ((op - OP_EQ) ^ 1)); }
-// The comparison that gives the same answer with its operands exchanged.
-Op swapped_compare(Op op);
+// A comparison's relatives.
+typedef struct {
+    Op negated;                // a floating ordering has none, since both it and its opposite are false of a NaN
+    Op swapped;                // gives the same answer with the operands exchanged
+    Op as_signed, as_unsigned; // the same relation between integers
+} Comparison;
+
+extern const Comparison comparisons[OP_COUNT];
+
+static inline Op negated_compare(Op op) { return comparisons[op].negated; }
+static inline Op swapped_compare(Op op) { return comparisons[op].swapped; }
+static inline bool is_unsigned_compare(Op op) { return is_int_compare(op) && comparisons[op].as_signed != op; }
 
 #endif

@@ -239,7 +239,7 @@ struct Expr {
 // The IR type of its values; IR_I64 for a struct or union, whose value is its address.
 static inline IrType ir_type_of(const CType *type) {
     if (is_void(type)) return IR_VOID;
-    if (is_real(type)) return (IrType)(IR_F32 + (type->kind - C_FLOAT));
+    if (is_real(type)) return type->kind == C_FLOAT ? IR_F32 : type->kind == C_DOUBLE ? IR_F64 : IR_F80;
     return is_integer(type) ? ir_integer_type(type->size) : IR_I64;
 }
 

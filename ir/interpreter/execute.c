@@ -9,10 +9,12 @@ enum { F80_BYTES = 10 };
 
 static inline IrValue operand(const Frame *frame, const Inst *inst, uint32_t index) {
     const Inst *value = arg(inst, index);
-    if (value->op > OP_GLOBAL) return frame->values[value->id];
-    if (value->op == OP_CONST) return constant_value(value);
-    if (value->op == OP_UNDEF) return (IrValue){0};
-    return (IrValue){(int64_t)(frame->code->addresses[value->symbol->id] + (uint64_t)value->offset), 0};
+    switch (value->op) {
+    case OP_CONST: return constant_value(value);
+    case OP_UNDEF: return (IrValue){0};
+    case OP_GLOBAL: return (IrValue){(int64_t)(frame->code->addresses[value->symbol->id] + (uint64_t)value->offset), 0};
+    default: return frame->values[value->id];
+    }
 }
 
 static uint64_t word_operand(const Frame *frame, const Inst *inst, uint32_t index) {

@@ -171,11 +171,12 @@ static void read_parameters(const Body *body, Signature *signature, WrittenInst 
 // ---- Instructions
 
 static Op read_opcode(Reader *reader) {
-    for (Op op = OP_PARAM + 1; op < OP_COUNT; op++)
-        if (take_word(reader, op_info[op].name)) return op;
+    for (Op op = 0; op < OP_COUNT; op++)
+        if (op_info[op].shape != SHAPE_PLACELESS && take_word(reader, op_info[op].name)) return op;
     uint32_t line = reader->token.line;
     Suggestion suggestion = {.typed = read_name(reader, LEXEME_WORD, "an instruction")->text};
-    for (Op op = OP_PARAM + 1; op < OP_COUNT; op++) suggest(&suggestion, op_info[op].name);
+    for (Op op = 0; op < OP_COUNT; op++)
+        if (op_info[op].shape != SHAPE_PLACELESS) suggest(&suggestion, op_info[op].name);
     reject_line(reader, line, "unknown instruction '%s'%s", suggestion.typed, did_you_mean(&suggestion));
 }
 

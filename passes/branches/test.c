@@ -12,7 +12,7 @@ const Inst *without_extension(const Inst *value) {
 }
 
 // As a guess at how often a test holds, the opposite of `<` on floats is as good as `>=`.
-static Op integer_counterpart(Op op) { return is_float_compare(op) ? (Op)(OP_EQ + (op - OP_FEQ)) : op; }
+static Op integer_counterpart(Op op) { return is_float_compare(op) ? comparisons[op].as_signed : op; }
 
 BranchTest find_branch_test(const Block *block) {
     const Inst *condition = without_extension(arg(block->last, 0));

@@ -162,7 +162,7 @@ static Run run_for(const Block *block, uint32_t successor) {
     uint64_t all = low_mask(ir_bits(test.left->type)), bound = test.right ? unsigned_value(test.right) : 0;
     uint64_t lowest = is_unsigned_compare(test.op) ? 0 : all / 2 + 1, highest = (lowest - 1) & all;
     Run run = {test.left, bound, bound};
-    switch (is_unsigned_compare(test.op) ? test.op - OP_ULT + OP_LT : test.op) {
+    switch (is_unsigned_compare(test.op) ? comparisons[test.op].as_signed : test.op) {
     case OP_NE: run = (Run){test.left, bound + 1, bound - 1}; break;
     case OP_LT: run = (Run){bound == lowest ? NULL : test.left, lowest, bound - 1}; break;
     case OP_LE: run.first = lowest; break;

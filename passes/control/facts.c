@@ -168,7 +168,7 @@ Verdict decide_test(Place place, Test test) {
         else if (known.left != test.left || known.right != test.right)
             continue;
         // An ordering of the other signedness says only whether the two are equal.
-        bool is_comparable = known.op <= OP_NE || is_unsigned_compare(known.op) == is_unsigned;
+        bool is_comparable = is_equality(known.op) || is_unsigned_compare(known.op) == is_unsigned;
         possible &= is_comparable ? orderings(known.op) : orderings(known.op) | LESS | GREATER;
     }
     if (!(possible & orderings(test.op))) return ALWAYS_FALSE;

@@ -60,7 +60,7 @@ static bool carry_in_loop(Function *fn, const Loop *loop, const Stores *stores, 
     for_each(block, loop->blocks) {
         for_each_inst(load, *block) {
             const Inst *store =
-                load->op == OP_LOAD && load->type != IR_V128 ? feeding_store(loop, load, stores, aliases) : NULL;
+                load->op == OP_LOAD && !ir_is_vector(load->type) ? feeding_store(loop, load, stores, aliases) : NULL;
             if (!store || arg(store, 1) == load || !is_affine(loop, arg(load, 0))) continue;
             Inst *address = build_affine(&before, loop, arg(load, 0)).start;
             changed = true;

@@ -90,8 +90,8 @@ uint32_t constant_trip_count(const Counter *counter, uint32_t limit) {
     int64_t value = 0, bound = 0, step = counter->variable.step->integer;
     const Inst *base = split_constant(counter->variable.start, &value);
     if (base != split_constant(counter->bound, &bound)) return 0;
-    if (base && counter->op > OP_NE && !cannot_wrap(counter)) return 0;
-    Op op = base && is_unsigned_compare(counter->op) ? (Op)(counter->op - OP_ULT + OP_LT) : counter->op;
+    if (base && !is_equality(counter->op) && !cannot_wrap(counter)) return 0;
+    Op op = base ? comparisons[counter->op].as_signed : counter->op;
     for (uint32_t trips = 1; trips <= limit; trips++) {
         int64_t next = sign_extend((uint64_t)value + (uint64_t)step, ir_bits(counter->tested->type));
         if (!compare_integers(op, counter->tested == counter->variable.phi ? value : next, bound)) return trips;

@@ -210,7 +210,7 @@ static const Inst *deciding_parameter(const Inst *value, unsigned depth) {
 static void note_savings(FunctionSummary *summary, const Inst *inst, const uint32_t *dominated_size) {
     enum { DEEPEST = 3, CONSTANT_OPERAND_SAVING = 2, DIRECT_CALL_SAVING = 20 };
     const Inst *parameter = inst->arg_count && inst->op != OP_PHI ? deciding_parameter(arg(inst, 0), DEEPEST) : NULL;
-    if (inst->op >= OP_DIV && inst->op <= OP_ROTL && arg(inst, 1)->op == OP_PARAM)
+    if ((op_has(inst->op, IS_DIVISION | IS_LOGIC | IS_SHIFT) || inst->op == OP_ROTL) && arg(inst, 1)->op == OP_PARAM)
         summary->if_constant[arg(inst, 1)->index] += CONSTANT_OPERAND_SAVING;
     if (!parameter) return;
     uint32_t *saved = &summary->if_constant[parameter->index], controlled = 0;

@@ -111,7 +111,7 @@ bool expand_divisions(Function *fn, PassContext *context) {
     for_each_block(block, fn) {
         for (Inst *inst = block->first, *next; inst; inst = next) {
             next = inst->next;
-            if (inst->op < OP_DIV || inst->op > OP_UREM) continue;
+            if (!op_has(inst->op, IS_DIVISION)) continue;
             Builder builder = builder_before(fn, inst);
             bool is_remainder = inst->op == OP_REM || inst->op == OP_UREM;
             Inst *result = constant_quotient(&builder, inst, is_for_size(context));

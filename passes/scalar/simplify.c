@@ -130,8 +130,8 @@ static Inst *apply_rules(Simplifier *simplifier, Inst *inst) {
     Inst *folded = fold_constants(simplifier, inst);
     if (folded) return folded;
     if (is_compare(inst->op)) return simplify_compare(simplifier, inst);
-    bool is_bitwise =
-        (inst->op >= OP_AND && inst->op <= OP_ROTL) || inst->op == OP_NOT || op_info[inst->op].shape == SHAPE_CONVERT;
+    bool is_bitwise = op_has(inst->op, IS_LOGIC | IS_SHIFT) || inst->op == OP_ROTL || inst->op == OP_NOT ||
+                      op_info[inst->op].shape == SHAPE_CONVERT;
     return is_bitwise ? simplify_bitwise(simplifier, inst) : simplify_arithmetic(simplifier, inst);
 }
 

@@ -90,7 +90,7 @@ static Inst *simplify_logic(Simplifier *simplifier, Inst *inst, Inst *a, Inst *b
     }
     for (uint32_t i = 0; i < 2; i++) {
         Inst *one = arg(inst, i), *other = arg(inst, !i);
-        if (one->op < OP_AND || one->op > OP_XOR || (arg(one, 0) != other && arg(one, 1) != other)) continue;
+        if (!op_has(one->op, IS_LOGIC) || (arg(one, 0) != other && arg(one, 1) != other)) continue;
         if (one->op == op) return op == OP_XOR ? arg(one, arg(one, 0) == other) : one;
         if (op != OP_XOR && one->op != OP_XOR) return other;
     }
@@ -156,7 +156,7 @@ static Inst *simplify_truncate(Simplifier *simplifier, Inst *inst, Inst *a) {
     if ((a->op == OP_NEG || a->op == OP_NOT) && truncates_freely(arg(a, 0), inst->type))
         return simplified_unary(simplifier, a->op, inst->type,
                                 simplified_resize(simplifier, inst->type, arg(a, 0), false));
-    bool narrows = (a->op >= OP_ADD && a->op <= OP_MUL) || (a->op >= OP_AND && a->op <= OP_XOR);
+    bool narrows = op_has(a->op, IS_MODULAR);
     if (!narrows && a->op != OP_SHL) return NULL;
     for (uint32_t i = 0; i <= narrows; i++) {
         simpler = for_wanted_bits(arg(a, i), all_ones(inst));
@@ -192,8 +192,7 @@ static bool is_exactly_float(const Inst *value) {
 static Inst *simplify_float_conversion(Simplifier *simplifier, Inst *inst, Inst *a) {
     if (a->op == OP_FCONVERT && arg(a, 0)->type < a->type)
         return arg(a, 0)->type == inst->type ? arg(a, 0) : rewrite(inst, OP_FCONVERT, arg(a, 0), NULL);
-    if (inst->type != IR_F32 || a->type != IR_F64 || a->op < OP_FADD || a->op > OP_FSQRT || !is_used_once(a))
-        return NULL;
+    if (inst->type != IR_F32 || a->type != IR_F64 || !is_float_arithmetic(a->op) || !is_used_once(a)) return NULL;
     for_each_arg(value, a)
         if (!is_exactly_float(value)) return NULL;
     Inst *left = simplified_unary(simplifier, OP_FCONVERT, IR_F32, arg(a, 0));

@@ -1,8 +1,7 @@
 // Rules for comparisons and selects.
 #include "passes/scalar/simplify.h"
 
-static bool is_equality(Op op) { return op == OP_EQ || op == OP_NE; }
-static Op as_unsigned(Op op) { return op >= OP_LT && op <= OP_LE ? (Op)(op + OP_ULT - OP_LT) : op; }
+static Op as_unsigned(Op op) { return is_int_compare(op) ? comparisons[op].as_unsigned : op; }
 
 // A comparison with a constant is decided if it gives one answer at both ends of the value's range.
 static Inst *decide_by_bits(Simplifier *simplifier, const Inst *inst, const Inst *a, const Inst *b) {
@@ -58,9 +57,11 @@ static Inst *compare_with_constant(Simplifier *simplifier, Inst *inst, Inst *a, 
     if (decided) return decided;
     // The constant is not at the end of the range, or the answer would have been decided. `>= 0` tests the sign flag.
     if (op == OP_ULE || (op == OP_LE && b->integer))
-        return rewrite(inst, (Op)(op - OP_LE + OP_LT), a, constant_like(simplifier, a, wrapping_add(b->integer, 1)));
+        return rewrite(inst, op == OP_LE ? OP_LT : OP_ULT, a,
+                       constant_like(simplifier, a, wrapping_add(b->integer, 1)));
     if (op == OP_UGE || (op == OP_GE && b->integer))
-        return rewrite(inst, (Op)(op - OP_GE + OP_GT), a, constant_like(simplifier, a, wrapping_add(b->integer, -1)));
+        return rewrite(inst, op == OP_GE ? OP_GT : OP_UGT, a,
+                       constant_like(simplifier, a, wrapping_add(b->integer, -1)));
     if ((op == OP_LT && b->integer == 1) || (op == OP_GT && b->integer == -1))
         return rewrite(inst, op == OP_LT ? OP_LE : OP_GE, a, constant_like(simplifier, a, 0));
     if ((op == OP_ULT && b->integer == 1) || (op == OP_UGT && b->integer == 0))

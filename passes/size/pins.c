@@ -67,8 +67,8 @@ static int32_t bytes_of_immediate(Use use, const Inst *constant) {
     if (constant->integer != (int32_t)constant->integer) return op == OP_CALL ? 7 : op == OP_OFFSET ? 0 : 10;
     if (op == OP_STORE) return use.index ? (int32_t)MIN(ir_size(constant->type), 4) : 0;
     if (op == OP_CALL) return use.index && constant->integer ? 2 : 0;
-    if (op == OP_SELECT || (op >= OP_DIV && op <= OP_UREM)) return constant->integer ? 5 : 2;
-    bool takes_immediate = is_int_compare(op) || (op >= OP_ADD && op <= OP_MUL) || (op >= OP_AND && op <= OP_XOR);
+    if (op == OP_SELECT || op_has(op, IS_DIVISION)) return constant->integer ? 5 : 2;
+    bool takes_immediate = is_int_compare(op) || op_has(op, IS_MODULAR);
     return takes_immediate && !is_short(constant->integer) ? 3 : 0;
 }
 

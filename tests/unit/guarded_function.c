@@ -82,10 +82,18 @@ static Inst *integer_work(Maker *maker, Inst *a, Inst *b) {
     }
 }
 
+static Op random_op(Maker *maker, OpShape shape) {
+    Op ops[OP_COUNT];
+    uint32_t count = 0;
+    for (Op op = 0; op < OP_COUNT; op++)
+        if (op_info[op].shape == shape) ops[count++] = op;
+    return ops[random_below(maker->random, count)];
+}
+
 static Inst *compare(Maker *maker, Inst *a, Inst *b) {
-    Op first = ir_is_float(a->type) ? OP_FEQ : OP_EQ, last = ir_is_float(a->type) ? OP_FLE : OP_ULE;
-    Op op = (Op)(first + random_below(maker->random, last - first + 1U));
-    return promising(build_binary(&maker->builder, op, a, b), op >= OP_FLT && one_in(maker, 3) ? INST_QUIET : 0);
+    Op op = random_op(maker, ir_is_float(a->type) ? SHAPE_FLOAT_COMPARE : SHAPE_INT_COMPARE);
+    return promising(build_binary(&maker->builder, op, a, b),
+                     op_has(op, MAY_RAISE) && one_in(maker, 3) ? INST_QUIET : 0);
 }
 
 // Something that is simpler if the value's flags are believed.
@@ -108,14 +116,14 @@ static Inst *use_of(Maker *maker, Inst *value) {
 static Inst *floating_work(Maker *maker, Inst *a, Inst *b) {
     Builder *builder = &maker->builder;
     switch (random_below(maker->random, 8)) {
-    case 0: return build_unary(builder, (Op)(OP_FNEG + random_below(maker->random, OP_FSQRT - OP_FNEG + 1)), a);
+    case 0: return build_unary(builder, random_op(maker, SHAPE_FLOAT_UNARY), a);
     case 1: return build_convert(builder, OP_ITOF, a->type, known_value(maker, maker->integer));
     case 2: {
         Inst *other = build_convert(builder, OP_FCONVERT, a->type == IR_F32 ? IR_F64 : IR_F32, a);
         return build_convert(builder, OP_FCONVERT, a->type, build_binary(builder, OP_FADD, other, other));
     }
     case 3: return build_select(builder, compare(maker, a, b), a, b);
-    default: return build_binary(builder, (Op)(OP_FADD + random_below(maker->random, OP_FDIV - OP_FADD + 1)), a, b);
+    default: return build_binary(builder, random_op(maker, SHAPE_FLOAT_BINARY), a, b);
     }
 }
 

@@ -90,7 +90,7 @@ static Expr *fold_conversion(Checker *checker, Expr *expr) {
 // them: a shift by the width or more, and the least integer divided by -1.
 static bool compute_integer(Op op, IrType type, int64_t a, int64_t b, int64_t *result) {
     IrValue left = value_from_bits(type, (uint64_t)a, 0), right = value_from_bits(type, (uint64_t)b, 0), value;
-    if (op >= OP_SHL && op <= OP_SAR && (uint64_t)b >= ir_bits(type))
+    if (op_has(op, IS_SHIFT) && (uint64_t)b >= ir_bits(type))
         value.low = op == OP_SAR && a < 0 ? -1 : 0;
     else if ((op == OP_DIV || op == OP_REM) && b == -1)
         value.low = op == OP_DIV ? (int64_t)(0 - (uint64_t)a) : 0;

@@ -33,7 +33,7 @@ static bool is_harmless(const Expr *expr, bool may_fault) {
     case EXPR_UNARY:
     case EXPR_BINARY:
     case EXPR_EXPECT:
-        return (may_fault || expr->op < OP_DIV || expr->op > OP_UREM || is_number(expr->right)) &&
+        return (may_fault || !op_has(expr->op, IS_DIVISION) || is_number(expr->right)) &&
                is_harmless(expr->left, may_fault) && (!expr->right || is_harmless(expr->right, may_fault));
     case EXPR_AND:
     case EXPR_OR: return is_harmless(expr->left, false) && is_harmless(expr->right, false);
