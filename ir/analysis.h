@@ -71,6 +71,8 @@ static inline bool is_invariant(const Loop *loop, const Inst *value) {
 
 // Sets each block's `frequency`: how often it runs in one call, by the edges' probabilities. Implies loops.
 void require_frequencies(Function *fn);
+// Code with a lower frequency than this is cold: making it faster is not worth making it larger.
+static const float COLD_RUNS_PER_CALL = 0.02F;
 // The instructions that one call is expected to execute. Implies frequencies.
 double expected_insts(Function *fn);
 // The share of its module's estimated time that so many instructions in each call of a function take; 1 if unknown.

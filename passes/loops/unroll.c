@@ -35,10 +35,10 @@ DEFINE_FEATURES(UNROLL_FEATURES);
 static Answer hand_rule(const float *values, ChoiceSet legal) {
     const Features features = named_features(values), *loop = &features;
     float unrolled = loop->trip_count * MAX(loop->size - loop->folding - 1, 1);
-    float budget = loop->for_size || loop->frequency < 0.02F ? loop->size
-                   : loop->calls > 0                         ? 24
-                   : loop->known_accesses > 0                ? 400
-                                                             : 160;
+    float budget = loop->for_size || loop->frequency < COLD_RUNS_PER_CALL ? loop->size
+                   : loop->calls > 0                                      ? 24
+                   : loop->known_accesses > 0                             ? 400
+                                                                          : 160;
     if (legal & 1U << FULLY && unrolled <= budget && loop->trip_count * (loop->blocks - 1) <= 32)
         return (Answer){.choice = FULLY};
     bool is_tight = !loop->for_size && loop->calls == 0 && loop->blocks == 1 && loop->expected_trips >= 6 &&
