@@ -2,7 +2,7 @@
 #include "ir/opcodes.h"
 
 const IrTypeInfo ir_types[IR_TYPE_COUNT] = {
-#define X(name, text, size) {text, size},
+#define X(name, text, kind, size) {text, IR_KIND_##kind, size},
     IR_TYPES(X)
 #undef X
 };

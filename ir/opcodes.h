@@ -7,20 +7,23 @@
 
 #include "support/base.h"
 
-// X(name, text, bytes in memory)
-#define IR_TYPES(X)    \
-    X(VOID, "void", 0) \
-    X(I8, "i8", 1)     \
-    X(I16, "i16", 2)   \
-    X(I32, "i32", 4)   \
-    X(I64, "i64", 8)   \
-    X(F32, "f32", 4)   \
-    X(F64, "f64", 8)   \
-    X(F80, "f80", 16)  \
-    X(V128, "v128", 16)
+typedef enum { IR_KIND_VOID, IR_KIND_INTEGER, IR_KIND_FLOAT, IR_KIND_VECTOR } IrTypeKind;
 
+// X(name, text, kind, bytes in memory)
+#define IR_TYPES(X)           \
+    X(VOID, "void", VOID, 0)  \
+    X(I8, "i8", INTEGER, 1)   \
+    X(I16, "i16", INTEGER, 2) \
+    X(I32, "i32", INTEGER, 4) \
+    X(I64, "i64", INTEGER, 8) \
+    X(F32, "f32", FLOAT, 4)   \
+    X(F64, "f64", FLOAT, 8)   \
+    X(F80, "f80", FLOAT, 16)  \
+    X(V128, "v128", VECTOR, 16)
+
+// Void is the first row, so that zeroed memory has no type. The order of the others means nothing.
 typedef enum __attribute__((packed)) {
-#define X(name, text, size) IR_##name,
+#define X(name, ...) IR_##name,
     IR_TYPES(X)
 #undef X
         IR_TYPE_COUNT
@@ -28,6 +31,7 @@ typedef enum __attribute__((packed)) {
 
 typedef struct {
     const char *name;
+    uint8_t kind; // an IrTypeKind
     uint8_t size;
 } IrTypeInfo;
 
@@ -35,11 +39,20 @@ extern const IrTypeInfo ir_types[IR_TYPE_COUNT];
 
 static inline unsigned ir_size(IrType type) { return ir_types[type].size; }
 static inline unsigned ir_bits(IrType type) { return 8 * ir_size(type); }
-static inline bool ir_is_integer(IrType type) { return type >= IR_I8 && type <= IR_I64; }
-static inline bool ir_is_float(IrType type) { return type >= IR_F32 && type <= IR_F80; }
-static inline bool ir_is_vector(IrType type) { return type == IR_V128; }
-// The integer type of 1, 2, 4 or 8 bytes.
-static inline IrType ir_integer_type(uint64_t size) { return (IrType)(IR_I8 + floor_log2(size)); }
+static inline bool ir_is_integer(IrType type) { return ir_types[type].kind == IR_KIND_INTEGER; }
+static inline bool ir_is_float(IrType type) { return ir_types[type].kind == IR_KIND_FLOAT; }
+static inline bool ir_is_vector(IrType type) { return ir_types[type].kind == IR_KIND_VECTOR; }
+// Whether it is an integer that C would promote.
+static inline bool ir_is_narrow(IrType type) { return type == IR_I8 || type == IR_I16; }
+// Of two integer types, or of two floating ones: whether the first has more bits, and the one that has no fewer.
+static inline bool ir_is_wider(IrType type, IrType other) { return ir_size(type) > ir_size(other); }
+static inline IrType ir_at_least(IrType type, IrType least) { return ir_is_wider(least, type) ? least : type; }
+// The integer type of 1, 2, 4 or 8 bytes. Any other size is rounded down.
+static inline IrType ir_integer_type(uint64_t size) {
+    return size >= 8 ? IR_I64 : size >= 4 ? IR_I32 : size >= 2 ? IR_I16 : IR_I8;
+}
+// The integer type of twice the size.
+static inline IrType ir_wider(IrType type) { return ir_integer_type(2 * ir_size(type)); }
 
 // How an operation's operands and result are typed.
 typedef enum {
