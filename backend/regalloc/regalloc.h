@@ -16,8 +16,8 @@
 
 #include "backend/mir.h"
 
-// The length of an array with an entry for each register that can be allocated.
-enum { REGISTER_LIMIT = XMM_SCRATCH };
+// The length of an array that any physical register may index, the scratch register too.
+enum { REGISTER_LIMIT = FIRST_VIRTUAL };
 
 // One instruction's use of one register.
 typedef struct {
