@@ -1,17 +1,4 @@
-// The back end, one function at a time:
-//
-//     lives      find which stack slots are in use at the same time
-//     legalize   rewrite the IR that x86-64 has no instruction for
-//     select     IR to machine instructions over virtual registers
-//     schedule   reorder the instructions of hot blocks
-//     allocate   virtual registers to physical ones and stack slots
-//     peephole   tidy what allocation left
-//     guard      under -fstack-protector, set a canary and check it
-//     merge      at -Os, share the like endings of blocks
-//     frame      lay out the stack frame; add prologue and epilogues
-//     layout     order the blocks, and choose the jumps between them
-//     relay      at -Os, send long jumps by way of their neighbours
-//     assemble   size the jumps, then encode or print
+// The back end, one function at a time, through the table of stages below.
 //
 // Callees go first, so that a caller knows which registers they leave alone.
 #include "backend/emit/emit.h"
@@ -20,29 +7,38 @@
 #include <elf.h>
 #include <stdlib.h>
 
-static void run_stage(MFunction *mf, const char *name, void (*stage)(MFunction *)) {
-    notify(mf->options->observer, (Event){EVENT_BEFORE_STEP, name, mf->source, .machine = mf});
-    timer_enter(mf->options->timer, name);
-    stage(mf);
-    timer_leave(mf->options->timer);
-    notify(mf->options->observer, (Event){EVENT_AFTER_STEP, name, mf->source, .machine = mf});
-}
+static bool is_optimized(const MFunction *mf) { return mf->options->optimize; }
+static bool is_for_size(const MFunction *mf) { return mf->options->optimize && mf->options->for_size; }
+static bool has_canary(const MFunction *mf) { return mf->canary; }
 
-static void make_machine_code(MFunction *mf) {
-    run_stage(mf, "lives", find_slot_lives);
-    run_stage(mf, "legalize", legalize);
-    run_stage(mf, "select", select_instructions);
-    if (mf->options->optimize) run_stage(mf, "schedule", schedule_instructions);
-}
+const BackendStage backend_stages[] = {
+    {"lives", "find which stack slots are in use at the same time", find_slot_lives, NULL},
+    {"legalize", "rewrite the IR that x86-64 has no instruction for", legalize, NULL},
+    {"select", "turn IR into machine instructions over virtual registers", select_instructions, NULL},
+    {"schedule", "reorder the instructions of hot blocks", schedule_instructions, is_optimized},
+    {"allocate", "turn virtual registers into physical ones and stack slots", allocate_registers, NULL},
+    {"peephole", "tidy what allocation left", improve_allocated_code, is_optimized},
+    {"guard", "set a canary, and check it", guard_stack, has_canary},
+    {"merge tails", "share the like endings of blocks", merge_tails, is_for_size},
+    {"frame", "lay out the stack frame, and add the prologue and epilogues", build_frame, NULL},
+    {"layout", "order the blocks, and choose the jumps between them", lay_out_blocks, NULL},
+    {"relay", "send long jumps by way of their neighbours", relay_jumps, is_for_size},
+    {"assemble", "size the jumps, and encode", assemble_function, NULL},
+};
+const uint32_t backend_stage_count = COUNT_OF(backend_stages);
 
-static void finish_machine_code(MFunction *mf) {
-    run_stage(mf, "allocate", allocate_registers);
-    if (mf->options->optimize) run_stage(mf, "peephole", improve_allocated_code);
-    if (mf->canary) run_stage(mf, "guard", guard_stack);
-    if (mf->options->optimize && mf->options->for_size) run_stage(mf, "merge tails", merge_tails);
-    run_stage(mf, "frame", build_frame);
-    run_stage(mf, "layout", lay_out_blocks);
-    if (mf->options->optimize && mf->options->for_size) run_stage(mf, "relay", relay_jumps);
+// Runs the stages that come before `stop`, or all of them if that is null.
+static void run_stages(MFunction *mf, void (*stop)(MFunction *)) {
+    const BackendOptions *options = mf->options;
+    for (const BackendStage *stage = backend_stages; stage < backend_stages + backend_stage_count; stage++) {
+        if (stage->run == stop) return;
+        if (stage->applies && !stage->applies(mf)) continue;
+        notify(options->observer, (Event){EVENT_BEFORE_STEP, stage->name, mf->source, .machine = mf});
+        timer_enter(options->timer, stage->name);
+        stage->run(mf);
+        timer_leave(options->timer);
+        notify(options->observer, (Event){EVENT_AFTER_STEP, stage->name, mf->source, .machine = mf});
+    }
 }
 
 static void compile_function(Function *fn, const BackendOptions *options, OutputKind kind, Printer *printer) {
@@ -51,14 +47,9 @@ static void compile_function(Function *fn, const BackendOptions *options, Output
     plain.optimize = plain.for_size = false;
     if (symbol_has(fn->symbol, SYMBOL_UNOPTIMIZED)) options = &plain;
     MFunction mf = {.arena = &arena, .source = fn, .options = options, .object = printer->object};
-    make_machine_code(&mf);
-    if (kind == OUTPUT_MIR) {
-        print_mir(printer, &mf);
-    } else {
-        finish_machine_code(&mf);
-        run_stage(&mf, "assemble", assemble_function);
-        if (kind == OUTPUT_ASSEMBLY) print_assembly(printer, &mf);
-    }
+    run_stages(&mf, kind == OUTPUT_MIR ? allocate_registers : NULL);
+    if (kind == OUTPUT_MIR) print_mir(printer, &mf);
+    if (kind == OUTPUT_ASSEMBLY) print_assembly(printer, &mf);
     arena_release(&arena);
 }
 
@@ -143,8 +134,7 @@ FunctionCost measure_function(const Function *fn, const BackendOptions *options)
     for_each(address, mf.source->addresses)
         if (options->preserved && (*address)->symbol->function)
             placement_of(&object, (*address)->symbol)->preserved = options->preserved[(*address)->symbol->id];
-    make_machine_code(&mf);
-    finish_machine_code(&mf);
+    run_stages(&mf, assemble_function);
     FunctionCost cost = {
         .bytes = size_function(&mf, 0), .spill_cycles = mf.spill_cycles, .allocator_work = mf.allocator_work};
     cost.preserved = CALLER_SAVED & ~mf.clobbered;

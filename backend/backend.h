@@ -75,6 +75,18 @@ typedef struct {
 // Compiles a copy of the function and throws the code away.
 FunctionCost measure_function(const Function *fn, const BackendOptions *options);
 
+// One step on the way from IR to machine code.
+struct MFunction;
+typedef struct {
+    const char *name, *summary;
+    void (*run)(struct MFunction *mf);
+    bool (*applies)(const struct MFunction *mf); // null if it always does
+} BackendStage;
+
+// In the order in which they run.
+extern const BackendStage backend_stages[];
+extern const uint32_t backend_stage_count;
+
 // The decisions that the back end takes.
 extern const DecisionKind regalloc_decision, schedule_decision;
 
