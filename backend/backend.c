@@ -3,6 +3,7 @@
 // Callees go first, so that a caller knows which registers they leave alone.
 #include "backend/emit/emit.h"
 #include "ir/clone.h"
+#include "support/fatal.h"
 
 #include <elf.h>
 #include <stdlib.h>
@@ -27,6 +28,15 @@ const BackendStage backend_stages[] = {
 };
 const uint32_t backend_stage_count = COUNT_OF(backend_stages);
 
+// A target that lacks a feature must have had its instructions legalized away.
+static void check_features(const MFunction *mf) {
+    const Target *target = mf->options->target ? mf->options->target : &default_target;
+    for_each_machine_inst(inst, mf) {
+        if (x86_info[inst->op].needs & ~target->features)
+            internal_error("the target lacks `%s`", x86_info[inst->op].mnemonic);
+    }
+}
+
 // Runs the stages that come before `stop`, or all of them if that is null.
 static void run_stages(MFunction *mf, void (*stop)(MFunction *)) {
     const BackendOptions *options = mf->options;
@@ -37,6 +47,7 @@ static void run_stages(MFunction *mf, void (*stop)(MFunction *)) {
         timer_enter(options->timer, stage->name);
         stage->run(mf);
         timer_leave(options->timer);
+        if (options->verify) check_features(mf);
         notify(options->observer, (Event){EVENT_AFTER_STEP, stage->name, mf->source, .machine = mf});
     }
 }

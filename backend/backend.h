@@ -32,9 +32,10 @@ typedef struct {
 
 typedef struct {
     CodeOptions code;
-    bool optimize; // false at -O0: no decisions, and the cheapest way through each stage
+    const struct Target *target; // see x86.h; null for the default
+    bool optimize;               // false at -O0: no decisions, and the cheapest way through each stage
     bool for_size;
-    bool verify;              // prove each register allocation
+    bool verify;              // prove each register allocation, and that the target has each instruction
     bool debug;               // -g
     StringVec prefix_maps;    // -fdebug-prefix-map
     bool keep_frame_pointer;  // -fno-omit-frame-pointer

@@ -6,8 +6,8 @@
 // does run shares fewer cache lines and pages with code that does not.
 #include "backend/mir.h"
 
-// In runs for each call of the function; for a function, in calls for each run of the program.
-static const float COLD_FREQUENCY = 0.02F, SPLIT_FREQUENCY = 0.001F;
+// A block that runs less often in a call is split off. So is a function that is called less often in a run.
+static const float SPLIT_FREQUENCY = 0.001F;
 // A smaller part is not worth its longer jumps and its unwind record.
 enum { SMALLEST_COLD_PART = 24 };
 
@@ -186,7 +186,7 @@ static Warmth warmth_of_chain(const MFunction *mf, const Chained *chained, uint3
     float hottest = 0;
     for (uint32_t at = head + 1; at; at = chained[at - 1].next)
         hottest = MAX(hottest, mf->blocks.items[at - 1]->frequency);
-    return hottest < SPLIT_FREQUENCY ? COLDEST : hottest < COLD_FREQUENCY ? COLD : WARM;
+    return hottest < SPLIT_FREQUENCY ? COLDEST : hottest < COLD_RUNS_PER_CALL ? COLD : WARM;
 }
 
 // A function stays whole if its section was chosen for it, or if it may take the distance between two labels.

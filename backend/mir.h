@@ -175,6 +175,11 @@ void insert_machine_insts(MFunction *mf, MBlock *block, uint32_t index, const MI
 // Whether the function is so seldom called that its speed does not matter, at a level where speed otherwise does.
 bool is_cold_function(const MFunction *mf);
 
+// Every instruction of every block. `break` leaves only the block.
+#define for_each_machine_inst(inst, mf)  \
+    for_each(inst##_block, (mf)->blocks) \
+        for_each(inst, (*inst##_block)->insts)
+
 static inline MInst *terminator(const MBlock *block) { return &vec_last(block->insts); }
 static inline Address at_register(Reg base, int32_t displacement) {
     return (Address){.base = base, .displacement = displacement};
@@ -207,7 +212,8 @@ static inline bool reads_memory(const MInst *inst) {
     return has_memory_operand(inst) && x86_info[inst->op].role != WRITES;
 }
 static inline bool uses_stack(const MInst *inst) {
-    return inst->op == M_CALL || (inst->address.kind >= AT_FRAME && inst->address.kind <= AT_DYNAMIC);
+    AddressKind kind = inst->address.kind;
+    return inst->op == M_CALL || kind == AT_FRAME || kind == AT_ARGUMENTS || kind == AT_DYNAMIC;
 }
 // Whether the machine would overwrite `left`.
 static inline bool is_tied(const MInst *inst) { return inst->dst && inst->left; }

@@ -37,9 +37,7 @@ static void find_live_registers(MFunction *mf) {
 }
 
 static bool is_move(const MInst *inst) {
-    MOp op = inst->op;
-    bool moves = op == M_MOV || op == M_LEA || (op >= M_MOVSS && op <= M_MOVAPS);
-    return moves && set_of(inst->dst) && inst->dst != RSP && !inst->address.is_volatile;
+    return mop_has(inst->op, MOVES) && set_of(inst->dst) && inst->dst != RSP && !inst->address.is_volatile;
 }
 
 // ---- Flags and shorter forms
@@ -49,9 +47,7 @@ static bool flags_describe(const MBlock *block, uint32_t index, Reg reg, unsigne
     while (index-- > 0) {
         const MInst *inst = &block->insts.items[index];
         if (!mop_has(inst->op, SETS_FLAGS) && !(physical_writes(inst) & REG_BIT(reg))) continue;
-        bool sets_result_flags =
-            (inst->op >= M_ADD && inst->op <= M_XOR) || inst->op == M_NEG || (inst->op >= M_SHL && inst->op <= M_SAR);
-        return sets_result_flags && inst->dst == reg && inst->size == size;
+        return mop_has(inst->op, TESTS_RESULT) && inst->dst == reg && inst->size == size;
     }
     return false;
 }
@@ -84,9 +80,7 @@ static bool repeats_carry(const MInst *compare, const MInst *user) {
 static void zero_before_compare(MInst *extension) {
     MInst *set = extension - 1, *compare = extension - 2;
     Reg reg = extension->dst;
-    bool is_compare_inst =
-        compare->op == M_CMP || compare->op == M_TEST || (compare->op >= M_UCOMISS && compare->op <= M_COMISD);
-    if (set->op != M_SET || set->dst != reg || extension->right != reg || !is_compare_inst ||
+    if (set->op != M_SET || set->dst != reg || extension->right != reg || !mop_has(compare->op, COMPARES) ||
         physical_reads(compare) & REG_BIT(reg))
         return;
     *extension = *set;

@@ -1,10 +1,13 @@
 // The instruction table, and what follows from a row of it.
 #include "backend/x86.h"
 
-const X86Info x86_info[M_COUNT] = {
+// SSE3 has fisttp, which truncates a long double without a change of the rounding mode.
+const Target default_target = {FEATURE_SSE3};
+
+const X86Info x86_info[M_COUNT] = {[M_NOP] = {"nop", .flags = PSEUDO},
 #define X(name, mnemonic, role, first, second, latency, unit, ...) \
-    {mnemonic, role, first, second, latency, UNIT_##unit, __VA_ARGS__},
-    X86_INSTRUCTIONS(X)
+    [M_##name] = {mnemonic, role, first, second, latency, UNIT_##unit, __VA_ARGS__},
+                                   X86_INSTRUCTIONS(X)
 #undef X
 };
 
@@ -20,9 +23,9 @@ bool has_form(MOp op, Form form) {
     bool has_two = info->first != NONE && !has_one;
     switch (form) {
     case FORM_NONE: return info->first == NONE && info->rm && !is_jump;
-    case FORM_R: return has_one && info->mi && info->first < MEM32;
+    case FORM_R: return has_one && info->mi && !operand_info[info->first].is_memory_only;
     case FORM_M: return has_one && info->mi && takes_memory;
-    case FORM_RR: return has_two && (info->rm || info->mr) && info->second != ADDRESS;
+    case FORM_RR: return has_two && (info->rm || info->mr) && !operand_info[info->second].is_memory_only;
     case FORM_RM: return has_two && info->rm && takes_memory;
     case FORM_RI: return has_two && info->mi;
     case FORM_MR: return has_two && info->mr && takes_memory;
@@ -32,8 +35,13 @@ bool has_form(MOp op, Form form) {
     }
 }
 
-unsigned operand_width(OperandType type, unsigned size) {
-    static const uint8_t widths[COUNT_IN_CL + 1] = {[GPR8] = 1,  [GPR16] = 2,   [GPR32] = 4, [XMM32] = 4, [XMM64] = 8,
-                                                    [MEM32] = 4, [XMM128] = 16, [MEM64] = 8, [MEM80] = 10};
-    return type == GPR ? size : widths[type];
-}
+const OperandInfo operand_info[OPERAND_TYPE_COUNT] = {[GPR8] = {.width = 1},
+                                                      [GPR16] = {.width = 2},
+                                                      [GPR32] = {.width = 4},
+                                                      [XMM32] = {.width = 4, .is_xmm = true},
+                                                      [XMM64] = {.width = 8, .is_xmm = true},
+                                                      [XMM128] = {.width = 16, .is_xmm = true},
+                                                      [MEM32] = {.width = 4, .is_memory_only = true},
+                                                      [MEM64] = {.width = 8, .is_memory_only = true},
+                                                      [MEM80] = {.width = 10, .is_memory_only = true},
+                                                      [ADDRESS] = {.is_memory_only = true}};

@@ -62,7 +62,7 @@ typedef enum __attribute__((packed)) {
 // What an instruction does with its first operand.
 typedef enum __attribute__((packed)) { READS, WRITES, UPDATES } Role;
 
-// What an operand is when it is a register, and how wide it is when it is in memory.
+// What an operand is when it is a register, and how wide it is when it is in memory: see `operand_info`.
 typedef enum __attribute__((packed)) {
     NONE,
     GPR, // as wide as the instruction's size
@@ -72,12 +72,30 @@ typedef enum __attribute__((packed)) {
     XMM32,
     XMM64,
     XMM128,
-    MEM32, // these four are never registers
+    MEM32,
     MEM64,
     MEM80,
     ADDRESS,
     COUNT_IN_CL,
+    OPERAND_TYPE_COUNT,
 } OperandType;
+
+typedef struct {
+    uint8_t width; // in memory; a GPR is as wide as its instruction
+    bool is_xmm, is_memory_only;
+} OperandInfo;
+
+extern const OperandInfo operand_info[OPERAND_TYPE_COUNT];
+
+// What a processor may have beyond the first x86-64. Each is a bit, so that a target can name a set.
+typedef enum __attribute__((packed)) { FEATURE_SSE3 = 1 << 0 } Feature;
+
+// The processor that the code is for.
+typedef struct Target {
+    Feature features;
+} Target;
+
+extern const Target default_target;
 
 // The group of execution ports that runs an instruction.
 typedef enum __attribute__((packed)) {
@@ -108,6 +126,9 @@ enum {
     MERGES = 1 << 11,         // keeps part of its destination, and so waits for whatever wrote it last
     CALLS = 1 << 12,          // reads and writes the registers that the instruction itself lists
     PSEUDO = 1 << 13,         // is gone before encoding
+    TESTS_RESULT = 1 << 14,   // the zero and sign flags then describe its result
+    COMPARES = 1 << 15,       // only sets the flags, from its two operands
+    MOVES = 1 << 16,          // only writes its first operand, so it can go if nothing reads that
 };
 
 enum { LOCK_PREFIX = 0xf0 }; // an instruction that has it needs an operand in memory
@@ -119,7 +140,8 @@ enum { LOCK_PREFIX = 0xf0 }; // an instruction that has it needs an operand in m
 #define UNARY(digit_, more) .mi = 0xf7, .digit = (digit_), .sizes = 1 | 2 | 4 | 8, .flags = (more)
 #define WIDE_UNARY(digit_, reads_) \
     UNARY(digit_, SETS_FLAGS), .fixed_reads = (reads_), .fixed_writes = REG_BIT(RAX) | REG_BIT(RDX)
-#define SHIFT(digit_) .mi = 0xc1, .digit = (digit_), .sizes = 2 | 4 | 8, .flags = SETS_FLAGS | BYTE_IMMEDIATE
+#define SHIFT(digit_, more) \
+    .mi = 0xc1, .digit = (digit_), .sizes = 2 | 4 | 8, .flags = SETS_FLAGS | BYTE_IMMEDIATE | (more)
 #define SHIFT_CL(digit_) .mi = 0xd3, .digit = (digit_), .sizes = 4 | 8, .flags = SETS_FLAGS, .fixed_reads = REG_BIT(RCX)
 #define WIDE(opcode, more) .rm = (opcode), .sizes = 4 | 8, .flags = (more)
 #define SSE(prefix_, opcode, more) .prefix = (prefix_), .rm = 0x0f00 | (opcode), .flags = (more)
@@ -132,35 +154,34 @@ enum { LOCK_PREFIX = 0xf0 }; // an instruction that has it needs an operand in m
     .fixed_writes = REG_BIT(RDI) | REG_BIT(RCX) | REG_BIT(other)
 
 // X(name, mnemonic, role, first operand, second operand, latency, unit, encoding and flags...)
-// Where there is a row for f32, the row for f64 follows it. Latencies are typical of recent cores.
+// The order of the rows means nothing. Latencies are typical of recent cores.
 // clang-format off
 #define X86_INSTRUCTIONS(X) \
-    X(NOP,       "nop",       READS,   NONE, NONE, 0, ALU, .flags = PSEUDO) \
     X(BARRIER,   "barrier",   READS,   NONE, NONE, 0, ALU, .flags = PSEUDO | ORDERED) \
     X(USE,       "use",       READS,   GPR, NONE,  0, ALU, .flags = PSEUDO | ORDERED | REGISTERS_ONLY) /* an input of an asm */ \
     X(UNDEF,     "undef",     WRITES,  GPR, NONE,  0, ALU, .flags = PSEUDO) \
     X(COPY,      "copy",      WRITES,  GPR, GPR,   0, ALU, .flags = PSEUDO) \
-    X(MOV,       "mov",       WRITES,  GPR, GPR,   1, ALU, .rm = 0x8b, .mr = 0x89, .mi = 0xc7, .sizes = 1 | 2 | 4 | 8, .flags = PREFERS_MR) \
+    X(MOV,       "mov",       WRITES,  GPR, GPR,   1, ALU, .rm = 0x8b, .mr = 0x89, .mi = 0xc7, .sizes = 1 | 2 | 4 | 8, .flags = PREFERS_MR | MOVES) \
     X(MOVZX8,    "movzx",     WRITES,  GPR, GPR8,  1, ALU, WIDE(0x0fb6, 0)) \
     X(MOVZX16,   "movzx",     WRITES,  GPR, GPR16, 1, ALU, WIDE(0x0fb7, 0)) \
     X(MOVSX8,    "movsx",     WRITES,  GPR, GPR8,  1, ALU, WIDE(0x0fbe, 0)) \
     X(MOVSX16,   "movsx",     WRITES,  GPR, GPR16, 1, ALU, WIDE(0x0fbf, 0)) \
     X(MOVSX32,   "movsxd",    WRITES,  GPR, GPR32, 1, ALU, .rm = 0x63, .sizes = 8) \
-    X(LEA,       "lea",       WRITES,  GPR, ADDRESS, 1, ALU, WIDE(0x8d, 0)) \
+    X(LEA,       "lea",       WRITES,  GPR, ADDRESS, 1, ALU, WIDE(0x8d, MOVES)) \
     X(XCHG,      "xchg",      UPDATES, GPR, GPR,   1, ALU, .rm = 0x87, .sizes = 8, .flags = REGISTERS_ONLY) \
     X(CMPXCHG,   "lock cmpxchg", UPDATES, GPR, GPR, 18, ALU, .prefix = LOCK_PREFIX, .mr = 0x0fb1, .sizes = 1 | 2 | 4 | 8, .flags = SETS_FLAGS | ORDERED, .fixed_reads = REG_BIT(RAX), .fixed_writes = REG_BIT(RAX)) \
-    X(ADD,       "add",       UPDATES, GPR, GPR,   1, ALU, ALU(0, COMMUTES)) \
-    X(OR,        "or",        UPDATES, GPR, GPR,   1, ALU, ALU(1, COMMUTES)) \
-    X(AND,       "and",       UPDATES, GPR, GPR,   1, ALU, ALU(4, COMMUTES)) \
-    X(SUB,       "sub",       UPDATES, GPR, GPR,   1, ALU, ALU(5, 0)) \
-    X(XOR,       "xor",       UPDATES, GPR, GPR,   1, ALU, ALU(6, COMMUTES)) \
-    X(CMP,       "cmp",       READS,   GPR, GPR,   1, ALU, ALU(7, 0)) \
-    X(TEST,      "test",      READS,   GPR, GPR,   1, ALU, .rm = 0x85, .mr = 0x85, UNARY(0, SETS_FLAGS | PREFERS_MR)) \
+    X(ADD,       "add",       UPDATES, GPR, GPR,   1, ALU, ALU(0, COMMUTES | TESTS_RESULT)) \
+    X(OR,        "or",        UPDATES, GPR, GPR,   1, ALU, ALU(1, COMMUTES | TESTS_RESULT)) \
+    X(AND,       "and",       UPDATES, GPR, GPR,   1, ALU, ALU(4, COMMUTES | TESTS_RESULT)) \
+    X(SUB,       "sub",       UPDATES, GPR, GPR,   1, ALU, ALU(5, TESTS_RESULT)) \
+    X(XOR,       "xor",       UPDATES, GPR, GPR,   1, ALU, ALU(6, COMMUTES | TESTS_RESULT)) \
+    X(CMP,       "cmp",       READS,   GPR, GPR,   1, ALU, ALU(7, COMPARES)) \
+    X(TEST,      "test",      READS,   GPR, GPR,   1, ALU, .rm = 0x85, .mr = 0x85, UNARY(0, SETS_FLAGS | PREFERS_MR | COMPARES)) \
     X(BT,        "bt",        READS,   GPR, GPR,   1, SHIFT, .mr = 0x0fa3, .mi = 0x0fba, .digit = 4, .sizes = 4 | 8, .flags = SETS_FLAGS | REGISTERS_ONLY | BYTE_IMMEDIATE) \
     X(INC,       "inc",       UPDATES, GPR, NONE,  1, ALU, .mi = 0xff, .digit = 0, .sizes = 1 | 2 | 4 | 8, .flags = SETS_FLAGS) \
     X(DEC,       "dec",       UPDATES, GPR, NONE,  1, ALU, .mi = 0xff, .digit = 1, .sizes = 1 | 2 | 4 | 8, .flags = SETS_FLAGS) \
     X(NOT,       "not",       UPDATES, GPR, NONE,  1, ALU, UNARY(2, 0)) \
-    X(NEG,       "neg",       UPDATES, GPR, NONE,  1, ALU, UNARY(3, SETS_FLAGS)) \
+    X(NEG,       "neg",       UPDATES, GPR, NONE,  1, ALU, UNARY(3, SETS_FLAGS | TESTS_RESULT)) \
     X(MUL_WIDE,  "mul",       READS,   GPR, NONE,  4, MUL, WIDE_UNARY(4, REG_BIT(RAX))) \
     X(IMUL_WIDE, "imul",      READS,   GPR, NONE,  4, MUL, WIDE_UNARY(5, REG_BIT(RAX))) \
     X(DIV,       "div",       READS,   GPR, NONE, 14, DIV, WIDE_UNARY(6, REG_BIT(RAX) | REG_BIT(RDX))) \
@@ -169,10 +190,10 @@ enum { LOCK_PREFIX = 0xf0 }; // an instruction that has it needs an operand in m
     X(CQO,       "cqo",       READS,   NONE, NONE, 1, ALU, BARE(0x4899, 0), .fixed_reads = REG_BIT(RAX), .fixed_writes = REG_BIT(RDX)) \
     X(IMUL,      "imul",      UPDATES, GPR, GPR,   3, MUL, WIDE(0x0faf, SETS_FLAGS | COMMUTES)) \
     X(IMUL_BY,   "imul",      WRITES,  GPR, GPR,   3, MUL, WIDE(0x69, SETS_FLAGS | THIRD_IMMEDIATE)) \
-    X(ROL,       "rol",       UPDATES, GPR, GPR,   1, SHIFT, SHIFT(0)) \
-    X(SHL,       "shl",       UPDATES, GPR, GPR,   1, SHIFT, SHIFT(4)) \
-    X(SHR,       "shr",       UPDATES, GPR, GPR,   1, SHIFT, SHIFT(5)) \
-    X(SAR,       "sar",       UPDATES, GPR, GPR,   1, SHIFT, SHIFT(7)) \
+    X(ROL,       "rol",       UPDATES, GPR, GPR,   1, SHIFT, SHIFT(0, 0), .by_cl = M_ROL_CL) \
+    X(SHL,       "shl",       UPDATES, GPR, GPR,   1, SHIFT, SHIFT(4, TESTS_RESULT), .by_cl = M_SHL_CL) \
+    X(SHR,       "shr",       UPDATES, GPR, GPR,   1, SHIFT, SHIFT(5, TESTS_RESULT), .by_cl = M_SHR_CL) \
+    X(SAR,       "sar",       UPDATES, GPR, GPR,   1, SHIFT, SHIFT(7, TESTS_RESULT), .by_cl = M_SAR_CL) \
     X(ROL_CL,    "rol",       UPDATES, GPR, COUNT_IN_CL, 1, SHIFT, SHIFT_CL(0)) \
     X(SHL_CL,    "shl",       UPDATES, GPR, COUNT_IN_CL, 1, SHIFT, SHIFT_CL(4)) \
     X(SHR_CL,    "shr",       UPDATES, GPR, COUNT_IN_CL, 1, SHIFT, SHIFT_CL(5)) \
@@ -192,40 +213,40 @@ enum { LOCK_PREFIX = 0xf0 }; // an instruction that has it needs an operand in m
     X(JCC,       "j",         READS,   NONE, NONE, 1, BRANCH, .rm = 0x0f80, .mi = 0x70, .flags = ORDERED | CONDITIONAL) \
     X(RET,       "ret",       READS,   NONE, NONE, 1, BRANCH, BARE(0xc3, CALLS | ORDERED)) \
     X(UD2,       "ud2",       READS,   NONE, NONE, 1, BRANCH, BARE(0x0f0b, ORDERED)) \
-    X(MOVSS,     "movss",     WRITES,  XMM32, XMM32,   1, VECTOR, SSE(0xf3, 0x10, 0), .mr = 0x0f11) \
-    X(MOVSD,     "movsd",     WRITES,  XMM64, XMM64,   1, VECTOR, SSE(0xf2, 0x10, 0), .mr = 0x0f11) \
-    X(MOVUPS,    "movups",    WRITES,  XMM128, XMM128, 1, VECTOR, SSE(0, 0x10, 0), .mr = 0x0f11) \
-    X(MOVAPS,    "movaps",    WRITES,  XMM128, XMM128, 1, VECTOR, SSE(0, 0x28, 0), .mr = 0x0f29) \
-    X(MOVD_IN,   "movd",      WRITES,  XMM32, GPR, 3, VECTOR, SSE(0x66, 0x6e, REGISTERS_ONLY), .sizes = 4) \
+    X(MOVSS,     "movss",     WRITES,  XMM32, XMM32,   1, VECTOR, SSE(0xf3, 0x10, MOVES), .mr = 0x0f11) \
+    X(MOVSD,     "movsd",     WRITES,  XMM64, XMM64,   1, VECTOR, SSE(0xf2, 0x10, MOVES), .mr = 0x0f11) \
+    X(MOVUPS,    "movups",    WRITES,  XMM128, XMM128, 1, VECTOR, SSE(0, 0x10, MOVES), .mr = 0x0f11) \
+    X(MOVAPS,    "movaps",    WRITES,  XMM128, XMM128, 1, VECTOR, SSE(0, 0x28, MOVES), .mr = 0x0f29) \
+    X(MOVD_IN,   "movd",      WRITES,  XMM32, GPR, 3, VECTOR, SSE(0x66, 0x6e, REGISTERS_ONLY), .sizes = 4, .for_64_bits = M_MOVQ_IN) \
     X(MOVQ_IN,   "movq",      WRITES,  XMM64, GPR, 3, VECTOR, SSE(0x66, 0x6e, REGISTERS_ONLY), .sizes = 8) \
-    X(MOVD_OUT,  "movd",      WRITES,  GPR, XMM32, 3, VECTOR, .prefix = 0x66, .mr = 0x0f7e, .sizes = 4, .flags = REGISTERS_ONLY) \
+    X(MOVD_OUT,  "movd",      WRITES,  GPR, XMM32, 3, VECTOR, .prefix = 0x66, .mr = 0x0f7e, .sizes = 4, .flags = REGISTERS_ONLY, .for_64_bits = M_MOVQ_OUT) \
     X(MOVQ_OUT,  "movq",      WRITES,  GPR, XMM64, 3, VECTOR, .prefix = 0x66, .mr = 0x0f7e, .sizes = 8, .flags = REGISTERS_ONLY) \
     X(ZERO_XMM,  "zero",      WRITES,  XMM128, NONE, 0, VECTOR, .flags = PSEUDO) \
-    X(ADDSS,     "addss",     UPDATES, XMM32, XMM32,  3, FADD, SSE(0xf3, 0x58, COMMUTES)) \
+    X(ADDSS,     "addss",     UPDATES, XMM32, XMM32,  3, FADD, SSE(0xf3, 0x58, COMMUTES), .for_64_bits = M_ADDSD) \
     X(ADDSD,     "addsd",     UPDATES, XMM64, XMM64,  3, FADD, SSE(0xf2, 0x58, COMMUTES)) \
-    X(SUBSS,     "subss",     UPDATES, XMM32, XMM32,  3, FADD, SSE(0xf3, 0x5c, 0)) \
+    X(SUBSS,     "subss",     UPDATES, XMM32, XMM32,  3, FADD, SSE(0xf3, 0x5c, 0), .for_64_bits = M_SUBSD) \
     X(SUBSD,     "subsd",     UPDATES, XMM64, XMM64,  3, FADD, SSE(0xf2, 0x5c, 0)) \
-    X(MULSS,     "mulss",     UPDATES, XMM32, XMM32,  4, FMUL, SSE(0xf3, 0x59, COMMUTES)) \
+    X(MULSS,     "mulss",     UPDATES, XMM32, XMM32,  4, FMUL, SSE(0xf3, 0x59, COMMUTES), .for_64_bits = M_MULSD) \
     X(MULSD,     "mulsd",     UPDATES, XMM64, XMM64,  4, FMUL, SSE(0xf2, 0x59, COMMUTES)) \
-    X(DIVSS,     "divss",     UPDATES, XMM32, XMM32, 11, FDIV, SSE(0xf3, 0x5e, 0)) \
+    X(DIVSS,     "divss",     UPDATES, XMM32, XMM32, 11, FDIV, SSE(0xf3, 0x5e, 0), .for_64_bits = M_DIVSD) \
     X(DIVSD,     "divsd",     UPDATES, XMM64, XMM64, 14, FDIV, SSE(0xf2, 0x5e, 0)) \
-    X(MINSS,     "minss",     UPDATES, XMM32, XMM32,  2, FADD, SSE(0xf3, 0x5d, 0)) \
+    X(MINSS,     "minss",     UPDATES, XMM32, XMM32,  2, FADD, SSE(0xf3, 0x5d, 0), .for_64_bits = M_MINSD) \
     X(MINSD,     "minsd",     UPDATES, XMM64, XMM64,  2, FADD, SSE(0xf2, 0x5d, 0)) \
-    X(MAXSS,     "maxss",     UPDATES, XMM32, XMM32,  2, FADD, SSE(0xf3, 0x5f, 0)) \
+    X(MAXSS,     "maxss",     UPDATES, XMM32, XMM32,  2, FADD, SSE(0xf3, 0x5f, 0), .for_64_bits = M_MAXSD) \
     X(MAXSD,     "maxsd",     UPDATES, XMM64, XMM64,  2, FADD, SSE(0xf2, 0x5f, 0)) \
-    X(SQRTSS,    "sqrtss",    WRITES,  XMM32, XMM32, 14, FDIV, SSE(0xf3, 0x51, MERGES)) \
+    X(SQRTSS,    "sqrtss",    WRITES,  XMM32, XMM32, 14, FDIV, SSE(0xf3, 0x51, MERGES), .for_64_bits = M_SQRTSD) \
     X(SQRTSD,    "sqrtsd",    WRITES,  XMM64, XMM64, 19, FDIV, SSE(0xf2, 0x51, MERGES)) \
-    X(UCOMISS,   "ucomiss",   READS,   XMM32, XMM32,  3, FADD, SSE(0, 0x2e, SETS_FLAGS)) \
-    X(UCOMISD,   "ucomisd",   READS,   XMM64, XMM64,  3, FADD, SSE(0x66, 0x2e, SETS_FLAGS)) \
-    X(COMISS,    "comiss",    READS,   XMM32, XMM32,  3, FADD, SSE(0, 0x2f, SETS_FLAGS)) /* a quiet NaN raises "invalid" */ \
-    X(COMISD,    "comisd",    READS,   XMM64, XMM64,  3, FADD, SSE(0x66, 0x2f, SETS_FLAGS)) \
-    X(CMPSS,     "cmpss",     UPDATES, XMM32, XMM32,  2, FADD, SSE(0xf3, 0xc2, THIRD_IMMEDIATE | BYTE_IMMEDIATE)) \
+    X(UCOMISS,   "ucomiss",   READS,   XMM32, XMM32,  3, FADD, SSE(0, 0x2e, SETS_FLAGS | COMPARES), .for_64_bits = M_UCOMISD) \
+    X(UCOMISD,   "ucomisd",   READS,   XMM64, XMM64,  3, FADD, SSE(0x66, 0x2e, SETS_FLAGS | COMPARES)) \
+    X(COMISS,    "comiss",    READS,   XMM32, XMM32,  3, FADD, SSE(0, 0x2f, SETS_FLAGS | COMPARES), .for_64_bits = M_COMISD) /* a quiet NaN raises "invalid" */ \
+    X(COMISD,    "comisd",    READS,   XMM64, XMM64,  3, FADD, SSE(0x66, 0x2f, SETS_FLAGS | COMPARES)) \
+    X(CMPSS,     "cmpss",     UPDATES, XMM32, XMM32,  2, FADD, SSE(0xf3, 0xc2, THIRD_IMMEDIATE | BYTE_IMMEDIATE), .for_64_bits = M_CMPSD) \
     X(CMPSD,     "cmpsd",     UPDATES, XMM64, XMM64,  2, FADD, SSE(0xf2, 0xc2, THIRD_IMMEDIATE | BYTE_IMMEDIATE)) \
-    X(CVTSI2SS,  "cvtsi2ss",  WRITES,  XMM32, GPR,    5, FADD, SSE(0xf3, 0x2a, MERGES), .sizes = 4 | 8) \
+    X(CVTSI2SS,  "cvtsi2ss",  WRITES,  XMM32, GPR,    5, FADD, SSE(0xf3, 0x2a, MERGES), .sizes = 4 | 8, .for_64_bits = M_CVTSI2SD) \
     X(CVTSI2SD,  "cvtsi2sd",  WRITES,  XMM64, GPR,    5, FADD, SSE(0xf2, 0x2a, MERGES), .sizes = 4 | 8) \
-    X(CVTTSS2SI, "cvttss2si", WRITES,  GPR, XMM32,    6, FADD, SSE(0xf3, 0x2c, 0), .sizes = 4 | 8) \
+    X(CVTTSS2SI, "cvttss2si", WRITES,  GPR, XMM32,    6, FADD, SSE(0xf3, 0x2c, 0), .sizes = 4 | 8, .for_64_bits = M_CVTTSD2SI) \
     X(CVTTSD2SI, "cvttsd2si", WRITES,  GPR, XMM64,    6, FADD, SSE(0xf2, 0x2c, 0), .sizes = 4 | 8) \
-    X(CVTSS2SD,  "cvtss2sd",  WRITES,  XMM64, XMM32,  4, FADD, SSE(0xf3, 0x5a, MERGES)) \
+    X(CVTSS2SD,  "cvtss2sd",  WRITES,  XMM64, XMM32,  4, FADD, SSE(0xf3, 0x5a, MERGES), .for_64_bits = M_CVTSD2SS) \
     X(CVTSD2SS,  "cvtsd2ss",  WRITES,  XMM32, XMM64,  4, FADD, SSE(0xf2, 0x5a, MERGES)) \
     X(ANDPS,     "andps",     UPDATES, XMM128, XMM128, 1, VECTOR, SSE(0, 0x54, COMMUTES)) \
     X(ANDNPS,    "andnps",    UPDATES, XMM128, XMM128, 1, VECTOR, SSE(0, 0x55, 0)) \
@@ -294,8 +315,8 @@ enum { LOCK_PREFIX = 0xf0 }; // an instruction that has it needs an operand in m
     X(FSTP80,    "fstp",      WRITES,  MEM80, NONE, 8, FADD, X87(0xdb, 7)) \
     X(FILD32,    "fild",      READS,   MEM32, NONE, 8, FADD, X87(0xdb, 0)) \
     X(FILD64,    "fild",      READS,   MEM64, NONE, 8, FADD, X87(0xdf, 5)) \
-    X(FISTTP32,  "fisttp",    WRITES,  MEM32, NONE, 8, FADD, X87(0xdb, 1)) \
-    X(FISTTP64,  "fisttp",    WRITES,  MEM64, NONE, 8, FADD, X87(0xdd, 1)) \
+    X(FISTTP32,  "fisttp",    WRITES,  MEM32, NONE, 8, FADD, X87(0xdb, 1), .needs = FEATURE_SSE3) \
+    X(FISTTP64,  "fisttp",    WRITES,  MEM64, NONE, 8, FADD, X87(0xdd, 1), .needs = FEATURE_SSE3) \
     X(FADDP,     "faddp",     READS,   NONE, NONE,  5, FADD, BARE(0xdec1, ORDERED)) \
     X(FSUBP,     "fsubp",     READS,   NONE, NONE,  5, FADD, BARE(0xdee9, ORDERED)) \
     X(FMULP,     "fmulp",     READS,   NONE, NONE,  5, FMUL, BARE(0xdec9, ORDERED)) \
@@ -307,6 +328,7 @@ enum { LOCK_PREFIX = 0xf0 }; // an instruction that has it needs an operand in m
 // clang-format on
 
 typedef enum __attribute__((packed)) {
+    M_NOP, // no instruction. It is zero, so it is also what a table gives where it has no entry
 #define X(name, ...) M_##name,
     X86_INSTRUCTIONS(X)
 #undef X
@@ -324,7 +346,10 @@ typedef struct {
     // memory` alone or with an immediate, where `digit` extends the opcode. Zero where there is no such form.
     uint8_t prefix, digit;
     uint16_t rm, mr, mi;
-    uint16_t flags;
+    Feature needs;   // 0 if every x86-64 has it
+    MOp for_64_bits; // of an operation on one float: the same on a double
+    MOp by_cl;       // of a shift by a constant: the same by the count in cl
+    uint32_t flags;
     RegSet fixed_reads, fixed_writes;
 } X86Info;
 
@@ -335,8 +360,12 @@ enum { ISSUE_WIDTH = 4, LOAD_LATENCY = 4 };
 
 static inline bool mop_has(MOp op, unsigned flags) { return x86_info[op].flags & flags; }
 bool has_form(MOp op, Form form);
+// The instruction itself, or its twin if its operand has 8 bytes.
+static inline MOp for_width(MOp op, unsigned size) { return size == 8 ? x86_info[op].for_64_bits : op; }
 // The bytes that an operand covers in memory.
-unsigned operand_width(OperandType type, unsigned size);
-static inline bool is_xmm_operand(OperandType type) { return type >= XMM32 && type <= XMM128; }
+static inline unsigned operand_width(OperandType type, unsigned size) {
+    return type == GPR ? size : operand_info[type].width;
+}
+static inline bool is_xmm_operand(OperandType type) { return operand_info[type].is_xmm; }
 
 #endif

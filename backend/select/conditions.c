@@ -62,12 +62,14 @@ static Condition select_mask_test(Selector *selector, const Inst *value) {
 }
 
 static Condition select_integer_compare(Selector *selector, Op op, Inst *left, Inst *right) {
-    static const Condition conditions[] = {CC_E, CC_NE, CC_L, CC_GE, CC_G, CC_LE, CC_B, CC_AE, CC_A, CC_BE};
+    static const Condition conditions[OP_COUNT] = {
+        [OP_EQ] = CC_E,  [OP_NE] = CC_NE, [OP_LT] = CC_L,   [OP_GE] = CC_GE, [OP_GT] = CC_G,
+        [OP_LE] = CC_LE, [OP_ULT] = CC_B, [OP_UGE] = CC_AE, [OP_UGT] = CC_A, [OP_ULE] = CC_BE};
     if (left->op == OP_CONST) {
         SWAP(left, right);
         op = swapped_compare(op);
     }
-    if ((op == OP_EQ || op == OP_NE) && is_constant(right, 0) && left->op == OP_AND && left->use_count == 1 &&
+    if (is_equality(op) && is_constant(right, 0) && left->op == OP_AND && left->use_count == 1 &&
         left->block == selector->root->block) {
         Condition some_bit = select_mask_test(selector, left);
         return op == OP_NE ? some_bit : opposite(some_bit);
@@ -76,7 +78,7 @@ static Condition select_integer_compare(Selector *selector, Op op, Inst *left, I
     set_first_operand(selector, &compare, left);
     set_second_operand(selector, &compare, right);
     emit(selector, compare);
-    return conditions[op - OP_EQ];
+    return conditions[op];
 }
 
 // A NaN sets the flags as "below" does, so `less` is asked as `greater` with the operands exchanged.
@@ -94,7 +96,7 @@ static Condition select_float_compare(Selector *selector, const Inst *inst) {
         emit(selector, (MInst){.op = M_FPOP});
     } else {
         MOp for_floats = is_signalling_compare(inst) ? M_COMISS : M_UCOMISS;
-        MInst compare = make_r((MOp)(for_floats + (left->type == IR_F64)), 0, use_register(selector, left));
+        MInst compare = make_r(for_width(for_floats, ir_size(left->type)), 0, use_register(selector, left));
         set_second_operand(selector, &compare, right);
         emit(selector, compare);
     }
@@ -140,7 +142,7 @@ static bool select_min_max(Selector *selector, const Inst *select) {
     bool in_order = arg(compare, 0) == if_true && arg(compare, 1) == if_false;
     if (!in_order && (arg(compare, 0) != if_false || arg(compare, 1) != if_true)) return false;
     MOp op = (compare->op == OP_FLT) == in_order ? M_MINSS : M_MAXSS;
-    emit_binary(selector, (MOp)(op + (select->type == IR_F64)), 0, result_register(selector, select), if_true,
+    emit_binary(selector, for_width(op, ir_size(select->type)), 0, result_register(selector, select), if_true,
                 if_false);
     return true;
 }
@@ -149,11 +151,11 @@ static bool select_min_max(Selector *selector, const Inst *select) {
 static Reg select_mask(Selector *selector, Inst *condition, IrType type) {
     Reg mask = new_register(selector->mf, true, 16);
     if (can_compare_in_place(selector, condition) && arg(condition, 0)->type == type) {
-        static const uint8_t predicates[] = {0, 4, 1, 2, 1, 2}; // for feq fne flt fge fgt fle
+        static const uint8_t predicates[OP_COUNT] = {[OP_FEQ] = 0, [OP_FLT] = 1, [OP_FLE] = 2, [OP_FNE] = 4};
         bool is_swapped = condition->op == OP_FGE || condition->op == OP_FGT;
-        emit_binary(selector, type == IR_F32 ? M_CMPSS : M_CMPSD, 0, mask, arg(condition, is_swapped),
-                    arg(condition, !is_swapped))
-            ->immediate = predicates[condition->op - OP_FEQ];
+        Inst *left = arg(condition, is_swapped), *right = arg(condition, !is_swapped);
+        MInst *compare = emit_binary(selector, for_width(M_CMPSS, ir_size(type)), 0, mask, left, right);
+        compare->immediate = predicates[is_swapped ? swapped_compare(condition->op) : condition->op];
         return mask;
     }
     Reg bit = new_temporary(selector, IR_I32), word = new_temporary(selector, IR_I32),

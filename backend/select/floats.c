@@ -8,8 +8,14 @@ static Address x87_scratch(Selector *selector) {
     return selector->x87_scratch;
 }
 
-// The rows for each width follow one another in the table.
-static MOp x87_row(MOp for_32_bits, IrType type) { return (MOp)(for_32_bits + floor_log2(ir_size(type) / 4)); }
+// How a number of each type gets from memory to the x87 stack, and back.
+static const struct {
+    MOp push, pop;
+} x87_moves[IR_TYPE_COUNT] = {[IR_I32] = {M_FILD32, M_FISTTP32},
+                              [IR_I64] = {M_FILD64, M_FISTTP64},
+                              [IR_F32] = {M_FLD32, M_FSTP32},
+                              [IR_F64] = {M_FLD64, M_FSTP64},
+                              [IR_F80] = {M_FLD80, M_FSTP80}};
 
 static const MOp x87_operations[OP_COUNT] = {
     [OP_FADD] = M_FADDP, [OP_FSUB] = M_FSUBP, [OP_FMUL] = M_FMULP, [OP_FDIV] = M_FDIVP, [OP_FSQRT] = M_FSQRT};
@@ -50,8 +56,7 @@ static void push_within(Selector *selector, Inst *value, unsigned depth) {
         address = address_of_constant(selector, value);
     else
         emit_store(selector, address, value);
-    MOp op = x87_row(ir_is_integer(value->type) ? M_FILD32 : M_FLD32, value->type);
-    emit(selector, (MInst){.op = op, .form = FORM_M, .address = address});
+    emit(selector, (MInst){.op = x87_moves[value->type].push, .form = FORM_M, .address = address});
 }
 
 void x87_push(Selector *selector, Inst *value) { push_within(selector, value, 0); }
@@ -64,8 +69,7 @@ static void select_x87(Selector *selector, const Inst *inst) {
         x87_pop(selector, home_of(selector, inst));
         return;
     }
-    MOp op = x87_row(ir_is_integer(type) ? M_FISTTP32 : M_FSTP32, type);
-    emit(selector, (MInst){.op = op, .form = FORM_M, .address = x87_scratch(selector)});
+    emit(selector, (MInst){.op = x87_moves[type].pop, .form = FORM_M, .address = x87_scratch(selector)});
     emit(selector, make_rm(memory_move(ir_is_float(type), ir_size(type)), ir_size(type),
                            result_register(selector, inst), x87_scratch(selector)));
 }
@@ -88,7 +92,7 @@ void select_float(Selector *selector, Inst *inst) {
     IrType floating = ir_is_float(value->type) ? value->type : inst->type;
     IrType integer = ir_is_float(value->type) ? inst->type : value->type;
     MOp op = inst->op != OP_BITCAST ? single[inst->op] : ir_is_float(inst->type) ? M_MOVD_IN : M_MOVD_OUT;
-    op = (MOp)(op + (floating == IR_F64)); // the row for doubles follows that for floats
+    op = for_width(op, ir_size(floating));
     if (inst->op == OP_FNEG || inst->op == OP_FABS)
         select_sign_change(selector, inst, dst);
     else if (inst->type == IR_F80 || value->type == IR_F80)

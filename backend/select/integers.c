@@ -42,7 +42,7 @@ static void select_shift(Selector *selector, const Inst *inst, Reg dst) {
         if (!shift.immediate) shift.op = M_ADD;
     } else {
         copy_value(selector, RCX, shift_count(count, 8 * size));
-        shift.op = (MOp)(op + M_ROL_CL - M_ROL);
+        shift.op = x86_info[op].by_cl;
         shift.form = FORM_R;
     }
     emit(selector, shift);

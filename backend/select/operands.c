@@ -36,7 +36,7 @@ void find_zero_padded_values(Selector *selector) {
     InstVec phis = {0};
     for_each_block(block, selector->fn)
         for_each_phi(phi, block)
-            if (phi->type < IR_I64) vec_push(selector->mf->arena, &phis, phi);
+            if (ir_is_narrow(phi->type) || phi->type == IR_I32) vec_push(selector->mf->arena, &phis, phi);
     for_each(phi, phis) state_of(selector, *phi)->is_zero_padded = true;
     bool changed = true;
     for (uint32_t round = 0; changed; round++) {
