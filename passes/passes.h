@@ -1,51 +1,66 @@
-// The passes, and the tools that they share. Each pass returns whether it changed anything, and is
-// correct on any valid function, whatever has run before it.
+// The table of passes, and the tools that they share. Each pass returns whether it changed anything, and is correct on
+// any valid function, whatever has run before it. No pass runs another: its row says what the manager must prepare
+// for it, and which passes clean up after it.
 #ifndef PASSES_PASSES_H
 #define PASSES_PASSES_H
 
 #include "ir/analysis.h"
 #include "ir/build.h"
 #include "ir/speculation.h"
+#include "ir/ssa.h"
 #include "passes/pipeline.h"
 
-// X(name, function, summary)
-#define PASSES(X)                                                                                               \
-    X("builtins", expand_builtins, "turn calls of memcpy, sqrt, strlen and their like into instructions")       \
-    X("sroa", split_aggregates, "split structs and small arrays into one slot for each scalar")                 \
-    X("mem2reg", promote_slots, "turn stack slots into SSA values")                                             \
-    X("dce", remove_dead_code, "delete instructions whose results nobody needs")                                \
-    X("cfg", simplify_cfg, "fold constant branches, merge blocks and skip empty ones")                          \
-    X("constprop", propagate_constants, "find constants and dead branches together, optimistically")            \
-    X("simplify", simplify_instructions, "algebra: rewrite each instruction toward a canonical form")           \
-    X("gvn", number_values, "reuse a value that has been computed already")                                     \
-    X("retype", retype_phis, "keep the bits of a float in a floating register across joins and loops")          \
-    X("loads", eliminate_loads, "reuse a value that has been loaded or stored already")                         \
-    X("dse", eliminate_stores, "delete stores that nothing reads")                                              \
-    X("stores", merge_stores, "join narrow stores to neighbouring bytes")                                       \
-    X("ranges", use_ranges, "use what earlier branches have shown about a value")                               \
-    X("thread", thread_jumps, "send an edge straight past a branch whose outcome it decides")                   \
-    X("arms", merge_arms, "do once what both arms of a branch do alike")                                        \
-    X("tables", convert_switches, "replace a switch that picks constants by a look-up table")                   \
-    X("tailcall", eliminate_tail_recursion, "turn a function's last call of itself into a loop")                \
-    X("rotate", rotate_loops, "move a loop's test from its top to its bottom")                                  \
-    X("licm", hoist_invariants, "compute before a loop what every iteration computes alike")                    \
-    X("unswitch", unswitch_loops, "give a loop one copy for each outcome of a test that never changes in it")   \
-    X("idioms", replace_idioms, "replace a loop by a call such as memset, or by its last iteration")            \
-    X("jam", jam_loops, "let several rounds of an outer loop share an inner loop that adds up floats")          \
-    X("vectorize", vectorize_loops, "do several iterations of a simple loop at once, with SSE2")                \
-    X("pack", pack_statements, "do like statements on neighbouring memory at once, with SSE2")                  \
-    X("carry", carry_stored_values, "keep in a register what the next iteration will load")                     \
-    X("unroll", unroll_loops, "copy a loop's body, some times or for every iteration")                          \
-    X("indvars", reduce_addresses, "step addresses through a loop by addition")                                 \
-    X("ifconvert", convert_branches, "replace a short, unpredictable branch by a select")                       \
-    X("divide", expand_divisions, "replace division by a constant with multiplication")                         \
-    X("reassociate", reassociate_sums, "reorder long sums so that what arrives last is added last")             \
-    X("sink", sink_instructions, "move a computation down to the branch that needs it")                         \
-    X("pins", pin_between_calls, "keep in a register the constants and addresses that recur between two calls") \
-    X("pin", pin_best_value, "give a register to the constant or address that takes most bytes")                \
-    X("inline", inline_calls, "replace calls by the bodies of their callees")
+// X(name, function, summary, any other members of Pass)
+#define PASSES(X)                                                                                                     \
+    X("builtins", expand_builtins, "turn calls of memcpy, sqrt, strlen and their like into instructions")             \
+    X("sroa", split_aggregates, "split structs and small arrays into one slot for each scalar")                       \
+    X("mem2reg", promote_slots, "turn stack slots into SSA values")                                                   \
+    X("dce", remove_dead_code, "delete instructions whose results nobody needs")                                      \
+    X("cfg", simplify_cfg, "fold constant branches, merge blocks and skip empty ones")                                \
+    X("constprop", propagate_constants, "find constants and dead branches together, optimistically")                  \
+    X("simplify", simplify_instructions, "algebra: rewrite each instruction toward a canonical form")                 \
+    X("gvn", number_values, "reuse a value that has been computed already", .needs = NEEDS_DOMINATORS)                \
+    X("retype", retype_phis, "keep the bits of a float in a floating register across joins and loops",                \
+      .clean_up = "simplify,dce")                                                                                     \
+    X("loads", eliminate_loads, "reuse a value that has been loaded or stored already")                               \
+    X("dse", eliminate_stores, "delete stores that nothing reads")                                                    \
+    X("stores", merge_stores, "join narrow stores to neighbouring bytes")                                             \
+    X("ranges", use_ranges, "use what earlier branches have shown about a value", .needs = NEEDS_DOMINATORS)          \
+    X("thread", thread_jumps, "send an edge straight past a branch whose outcome it decides",                         \
+      .needs = NEEDS_DOMINATORS, .clean_up = "cfg", .most_rounds = 3)                                                 \
+    X("arms", merge_arms, "do once what both arms of a branch do alike")                                              \
+    X("tables", convert_switches, "replace a switch that picks constants by a look-up table")                         \
+    X("tailcall", eliminate_tail_recursion, "turn a function's last call of itself into a loop")                      \
+    X("rotate", rotate_loops, "move a loop's test from its top to its bottom", .needs = NEEDS_LOOPS,                  \
+      .clean_up = "cfg")                                                                                              \
+    X("licm", hoist_invariants, "compute before a loop what every iteration computes alike", .needs = NEEDS_LOOPS)    \
+    X("unswitch", unswitch_loops, "give a loop one copy for each outcome of a test that never changes in it",         \
+      .needs = NEEDS_LOOPS, .clean_up = "cfg", .most_rounds = 2)                                                      \
+    X("idioms", replace_idioms, "replace a loop by a call such as memset, or by its last iteration",                  \
+      .needs = NEEDS_LOOPS, .clean_up = "cfg,ranges,simplify,dce")                                                    \
+    X("jam", jam_loops, "let several rounds of an outer loop share an inner loop that adds up floats",                \
+      .needs = NEEDS_LOOPS_AND_ROOM, .clean_up = "simplify,gvn,loads,simplify,dce,cfg")                               \
+    X("vectorize", vectorize_loops, "do several iterations of a simple loop at once, with SSE2",                      \
+      .needs = NEEDS_LOOPS_AND_ROOM, .clean_up = "ranges,simplify,cfg,dce")                                           \
+    X("pack", pack_statements, "do like statements on neighbouring memory at once, with SSE2",                        \
+      .clean_up = "dce,gvn,licm")                                                                                     \
+    X("carry", carry_stored_values, "keep in a register what the next iteration will load", .needs = NEEDS_LOOPS)     \
+    X("unroll", unroll_loops, "copy a loop's body, some times or for every iteration", .needs = NEEDS_LOOPS_AND_ROOM, \
+      .clean_up = "cfg,ranges,simplify", .most_rounds = 3,                                                            \
+      .between_rounds = "cfg,simplify,cfg,sroa,gvn,loads,simplify,dse,dce")                                           \
+    X("indvars", reduce_addresses, "step addresses through a loop by addition", .needs = NEEDS_LOOPS,                 \
+      .clean_up = "ranges,simplify")                                                                                  \
+    X("ifconvert", convert_branches, "replace a short, unpredictable branch by a select")                             \
+    X("divide", expand_divisions, "replace division by a constant with multiplication")                               \
+    X("reassociate", reassociate_sums, "reorder long sums so that what arrives last is added last",                   \
+      .needs = NEEDS_LOOPS)                                                                                           \
+    X("sink", sink_instructions, "move a computation down to the branch that needs it")                               \
+    X("pins", pin_between_calls, "keep in a register the constants and addresses that recur between two calls")       \
+    X("pin", pin_best_value, "give a register to the constant or address that takes most bytes")                      \
+    X("inline", inline_calls, "replace calls by the bodies of their callees", .most_rounds = 2,                       \
+      .between_rounds = "tailcall")
 
-#define X(name, function, summary) bool function(Function *fn, PassContext *context);
+#define X(name, function, ...) bool function(Function *fn, PassContext *context);
 PASSES(X)
 #undef X
 
@@ -70,16 +85,6 @@ void delete_if_dead(Inst *inst);
 
 // Whether two instructions have the same operation and operands.
 bool computes_the_same(const Inst *a, const Inst *b);
-
-// ---- Copying code (regions.c)
-//
-// A copy of some blocks defines their values a second time, which SSA form forbids wherever those values are
-// used outside. So a pass first closes the regions that it will copy, then copies freely, and ends with mem2reg.
-
-// `region_of` is by block id, with 0 for none. Each value that is used outside its region now gets there through a
-// slot.
-void close_regions(Function *fn, const uint32_t *region_of, Arena *arena);
-bool can_be_copied(const Block *block);
 
 // ---- Questions to the optimizer (library/queries.c)
 

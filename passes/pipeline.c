@@ -5,14 +5,12 @@
 //  3. Callees first, calls are inlined, with a clean-up so that each caller sees its callees' real size.
 //  4. Each function that is still needed gets the passes that the order decision chooses.
 #include "ir/clone.h"
-#include "ir/text.h"
 #include "passes/branches/predict.h"
 #include "passes/order.h"
 #include "passes/passes.h"
-#include "support/fatal.h"
 
 const Pass pass_table[] = {
-#define X(name, function, summary) {name, summary, function},
+#define X(word, function, ...) {.name = word, .run = function, .summary = __VA_ARGS__},
     PASSES(X)
 #undef X
 };
@@ -36,68 +34,10 @@ const char *const default_size_passes =
     "gvn,loads,dse,dce,retype,ifconvert,simplify,"                                           // plainer bodies
     "divide,pack,stores,sink,dce,cfg,pin,pin,pins";                                          // for the machine
 
-static const Pass *find_pass(const char *name, size_t length) {
-    for (const Pass *pass = pass_table; pass < pass_table + pass_count; pass++)
-        if (pass->name[0] == name[0] && !strncmp(pass->name, name, length) && !pass->name[length]) return pass;
-    return NULL;
-}
-
-const char *find_unknown_pass(const char *list, Arena *arena) {
-    for (;; list++) {
-        size_t length = strcspn(list, ",");
-        if (!find_pass(list, length)) return arena_string(arena, list, length);
-        list += length;
-        if (!*list) return NULL;
-    }
-}
-
-static bool is_trial(const Function *fn) { return fn != fn->symbol->function; }
-
-void report_step(EventType type, const Function *fn, const char *step, const PipelineOptions *options) {
-    if (!is_trial(fn)) notify(options->observer, (Event){type, step, .function = fn});
-}
-
 static void report_module_step(const Module *module, const char *step, const PipelineOptions *options) {
     if (!is_wanted(options->observer, EVENT_AFTER_STEP)) return;
     for_each(symbol, module->symbols)
         if ((*symbol)->function) report_step(EVENT_AFTER_STEP, (*symbol)->function, step, options);
-}
-
-bool is_omitted(const PipelineOptions *options, const char *pass) {
-    for_each(name, options->omitted_passes)
-        if (!strcmp(*name, pass)) return true;
-    return false;
-}
-
-static bool run_pass(Function *fn, const Pass *pass, const PipelineOptions *options) {
-    if (is_omitted(options, pass->name)) return false;
-    if (options->passes_left && !is_trial(fn)) {
-        if (!*options->passes_left) return false;
-        --*options->passes_left;
-    }
-    report_step(EVENT_BEFORE_STEP, fn, pass->name, options);
-    PassContext context = {.options = options};
-    timer_enter(options->timer, pass->name);
-    bool changed = pass->run(fn, &context);
-    timer_leave(options->timer);
-    if (changed) fn->summary.is_valid = false;
-    const char *fault = options->verify ? verify_function(fn, &context.scratch) : NULL;
-    if (fault) internal_error("the pass '%s' has left bad IR in '%s': %s", pass->name, fn->symbol->name->text, fault);
-    arena_release(&context.scratch);
-    report_step(EVENT_AFTER_STEP, fn, pass->name, options);
-    return changed;
-}
-
-// A pass is skipped if nothing has changed since it last ran.
-void run_passes(Function *fn, const char *list, const PipelineOptions *options) {
-    uint32_t version = 1, seen[COUNT_OF(pass_table)] = {0};
-    for (size_t length; *list; list += length + (list[length] == ',')) {
-        length = strcspn(list, ",");
-        const Pass *pass = find_pass(list, length);
-        if (seen[pass - pass_table] == version) continue;
-        seen[pass - pass_table] = version;
-        version += run_pass(fn, pass, options);
-    }
 }
 
 // A fresh copy drops what the clean-up has deleted, which is most of what the front end made.
@@ -118,26 +58,18 @@ static void run_on_module(Module *module, const char *name, void (*step)(Module 
     report_module_step(module, name, options);
 }
 
-static bool run_named_pass(Function *fn, const char *name, const PipelineOptions *options) {
-    return run_pass(fn, find_pass(name, strlen(name)), options);
-}
-
-static bool is_optimized(const Function *fn, const PipelineOptions *options) {
-    return options->level != LEVEL_O0 && !symbol_has(fn->symbol, SYMBOL_UNOPTIMIZED);
-}
-
 // A clean-up can make the arguments of a library function known, and the result of that can help the next clean-up.
 static void clean_up(Function *fn, const PipelineOptions *options) {
     if (!is_optimized(fn, options)) return;
     uint32_t round = 0;
     do run_passes(fn, AFTER_INLINING, options);
-    while (++round < MOST_ROUNDS && run_named_pass(fn, "builtins", options));
+    while (++round < MOST_ROUNDS && run_passes(fn, "builtins", options));
 }
 
 // The clean-up may show that a call through a pointer is one of an always_inline function.
 void inline_and_clean(Function *fn, const PipelineOptions *options) {
     bool counts_arguments = !is_optimized(fn, options) && names_any_with(fn, SYMBOL_FORWARDING);
-    bool changed = run_named_pass(fn, "inline", options);
+    bool changed = run_passes(fn, "inline", options);
     changed |= inline_forced_calls(fn);
     for (uint32_t round = 0; changed && round < MOST_ROUNDS; round++) {
         clean_up(fn, options);

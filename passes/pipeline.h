@@ -30,31 +30,54 @@ typedef struct {
     uint64_t *passes_left;      // --pass-limit: how many more may run; or null
 } PipelineOptions;
 
+// Whether the function gets more than the inlining that always_inline demands.
+static inline bool is_optimized(const Function *fn, const PipelineOptions *options) {
+    return options->level != LEVEL_O0 && !symbol_has(fn->symbol, SYMBOL_UNOPTIMIZED);
+}
+
+// ---- Passes, and the manager that runs them (manager.c)
+
 // What a pass is given besides its function.
 typedef struct {
     const PipelineOptions *options;
-    Arena scratch; // released after each pass
+    Arena scratch;            // released after each round
+    uint32_t round;           // counted from 0
+    bool wants_another_round; // set by a pass whose work may have uncovered more
 } PassContext;
 
+// What the manager prepares for a pass.
+typedef enum {
+    NEEDS_ORDER,          // the blocks are in reverse postorder, and all are reachable
+    NEEDS_DOMINATORS,     // that, and the dominator tree
+    NEEDS_LOOPS,          // canonical loops (loops/loops.h); a function that has no loop is skipped
+    NEEDS_LOOPS_AND_ROOM, // the pass copies loops, so a very large function is skipped too
+} PassNeeds;
+
+// A row of the table in passes.h.
 typedef struct {
     const char *name, *summary;
     bool (*run)(Function *fn, PassContext *context); // returns whether it changed anything
+    PassNeeds needs;
+    const char *clean_up;       // the passes that follow a round that has changed something; or null
+    uint32_t most_rounds;       // of a pass that may want another round
+    const char *between_rounds; // if not null, these take the place of `clean_up` when it does want one
 } Pass;
 
 extern const Pass pass_table[];
 extern const uint32_t pass_count;
 
+// The first name in a list with commas that is not a pass, in `arena`; null if all are.
+const char *find_unknown_pass(const char *list, Arena *arena);
+// Runs a valid list of passes on one function, each with its clean-up. Says whether any changed it.
+bool run_passes(Function *fn, const char *list, const PipelineOptions *options);
+// Tells the observer of a step, unless the function is only a copy in a trial.
+void report_step(EventType type, const Function *fn, const char *step, const PipelineOptions *options);
+
+// ---- The pipeline (pipeline.c)
+
 // The default orders, as lists with commas.
 extern const char *const default_speed_passes, *const default_size_passes;
 
-// The first name in a list with commas that is not a pass, in `arena`; null if all are.
-const char *find_unknown_pass(const char *list, Arena *arena);
-// Whether an option keeps the pass from running.
-bool is_omitted(const PipelineOptions *options, const char *pass);
-// Runs a valid list of passes on one function.
-void run_passes(Function *fn, const char *list, const PipelineOptions *options);
-// Tells the observer of a step, unless the function is only a copy in a trial.
-void report_step(EventType type, const Function *fn, const char *step, const PipelineOptions *options);
 // The step that the pipeline takes for each function, callees first.
 void inline_and_clean(Function *fn, const PipelineOptions *options);
 // The whole pipeline for the level, or else options->passes on each function, callees first.

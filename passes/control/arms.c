@@ -77,7 +77,6 @@ static bool sink_into_join(Function *fn, Block *join) {
 
 bool merge_arms(Function *fn, PassContext *context) {
     (void)context;
-    require_order(fn);
     bool changed = false;
     for (uint32_t i = fn->blocks.count; i-- > 0;) {
         Block *block = fn->blocks.items[i];

@@ -224,7 +224,6 @@ static bool simplify_block(Function *fn, Block *block, uint32_t *edge_to, Arena 
 
 bool simplify_cfg(Function *fn, PassContext *context) {
     enum { MOST_ROUNDS = 4 };
-    require_order(fn);
     bool changed = false;
     for_each_block(block, fn) changed |= cut_after_no_return(fn, block);
     for (uint32_t round = 0; round < MOST_ROUNDS; round++) {

@@ -122,7 +122,6 @@ static bool convert(Function *fn, Block *head, bool for_size) {
 }
 
 bool convert_branches(Function *fn, PassContext *context) {
-    require_order(fn);
     bool changed = false;
     for (uint32_t i = fn->blocks.count; i-- > 0;) changed |= convert(fn, fn->blocks.items[i], is_for_size(context));
     require_order(fn);

@@ -33,7 +33,6 @@ static bool use_range(Function *fn, Inst *inst) {
 
 bool use_ranges(Function *fn, PassContext *context) {
     (void)context;
-    require_dominators(fn);
     bool changed = false;
     for (uint32_t i = 1; i < fn->blocks.count; i++)
         for_each_inst(inst, fn->blocks.items[i]) changed |= use_range(fn, inst);

@@ -103,7 +103,6 @@ static bool convert_switch(Function *fn, Block *block, Arena *arena) {
 }
 
 bool convert_switches(Function *fn, PassContext *context) {
-    require_order(fn);
     bool changed = false;
     for_each_block(block, fn) changed |= convert_switch(fn, block, &context->scratch);
     return changed;

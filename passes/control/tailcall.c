@@ -58,7 +58,6 @@ static Block *make_header(Function *fn, Inst **phis) {
 }
 
 bool eliminate_tail_recursion(Function *fn, PassContext *context) {
-    require_order(fn);
     Vec(TailCall) calls = {0};
     Op op = 0; // of the accumulator, once some call has one pending
     for_each_block(block, fn) {

@@ -11,7 +11,7 @@
 
 #include "ir/clone.h"
 
-enum { LARGEST_BLOCK = 10, LARGEST_FOR_SIZE = 2, MOST_ROUNDS = 3, DEEPEST = 3 };
+enum { LARGEST_BLOCK = 10, LARGEST_FOR_SIZE = 2, DEEPEST = 3 };
 // Frequencies are guesses, so one thread may take no more than this share of an edge's probability.
 static const float LARGEST_DISCOUNT = 0.75F;
 
@@ -113,9 +113,8 @@ static ThreadVec find_threads(Function *fn, PassContext *context, uint32_t *regi
     return threads;
 }
 
-static bool thread_round(Function *fn, PassContext *context) {
+bool thread_jumps(Function *fn, PassContext *context) {
     Arena *arena = &context->scratch;
-    require_dominators(fn);
     uint32_t *region_of = arena_array(arena, uint32_t, fn->blocks.count);
     ThreadVec threads = find_threads(fn, context, region_of);
     if (!threads.count) return false;
@@ -126,15 +125,7 @@ static bool thread_round(Function *fn, PassContext *context) {
         if (thread->successor != NO_SUCCESSOR && thread->through->last->op == OP_BR) discount(thread);
         redirect_edge(fn, thread->from, thread->edge, copy_for_edge(fn, &cloner, thread));
     }
-    promote_slots(fn, context);
+    update_ssa(fn, arena);
+    context->wants_another_round = true;
     return true;
-}
-
-bool thread_jumps(Function *fn, PassContext *context) {
-    uint32_t rounds = 0;
-    while (rounds < MOST_ROUNDS && thread_round(fn, context)) {
-        simplify_cfg(fn, context);
-        rounds++;
-    }
-    return rounds > 0;
 }

@@ -76,7 +76,6 @@ static bool expand_call(Function *fn, Inst *call) {
 // Folding goes forward, so that each result helps the next. Expansion goes backward, so that splitting a block moves
 // each instruction once.
 bool expand_builtins(Function *fn, PassContext *context) {
-    require_order(fn);
     bool changed = false;
     InstVec calls = {0};
     for_each_block(block, fn) {

@@ -75,7 +75,6 @@ static bool carry_in_loop(Function *fn, const Loop *loop, const Stores *stores, 
 }
 
 bool carry_stored_values(Function *fn, PassContext *context) {
-    if (!canonicalize_loops(fn)) return false;
     AliasInfo aliases = {0};
     bool changed = false;
     for_each(loop, fn->loops) {

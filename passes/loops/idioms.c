@@ -155,10 +155,8 @@ static bool replace_loop(Function *fn, const Loop *loop, AliasInfo *aliases, Are
 }
 
 bool replace_idioms(Function *fn, PassContext *context) {
-    if (!canonicalize_loops(fn)) return false;
     AliasInfo aliases = {0};
     bool changed = false;
     for_each(loop, fn->loops) changed |= replace_loop(fn, *loop, &aliases, &context->scratch);
-    if (changed) run_passes(fn, "cfg,ranges,simplify,dce", context->options);
     return changed;
 }

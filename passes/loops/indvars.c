@@ -137,10 +137,9 @@ static bool reduce_loop(Function *fn, const Loop *loop) {
 }
 
 bool reduce_addresses(Function *fn, PassContext *context) {
-    if (!canonicalize_loops(fn)) return false;
+    (void)context;
     bool changed = false;
     for_each(loop, fn->loops)
         if (is_innermost(*loop)) changed |= reduce_loop(fn, *loop);
-    if (changed) run_passes(fn, "ranges,simplify", context->options);
     return changed;
 }

@@ -176,7 +176,6 @@ static void jam(Function *fn, const Nest *nest, Cloner *rounds) {
 }
 
 bool jam_loops(Function *fn, PassContext *context) {
-    if (!has_room_to_grow(fn) || !canonicalize_loops(fn)) return false;
     Vec(Nest) nests = {0};
     AliasInfo aliases = {0};
     for_each(loop, fn->loops) {
@@ -189,6 +188,5 @@ bool jam_loops(Function *fn, PassContext *context) {
     Cloner rounds[COPIES];
     for (uint32_t round = 0; round < COPIES; round++) rounds[round] = new_cloner(fn, fn, &context->scratch);
     for_each(nest, nests) jam(fn, nest, rounds);
-    run_passes(fn, "simplify,gvn,loads,simplify,dce,cfg", context->options);
     return true;
 }

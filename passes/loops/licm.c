@@ -27,7 +27,7 @@ typedef struct {
     bool has_new_slots;
 } Hoister;
 
-// The slots that promotion has added look like memory until mem2reg runs, but are not.
+// The slots that promotion has added look like memory until update_ssa runs, but are not.
 static bool is_shadow(const Hoister *hoister, const Inst *address) {
     return address->op == OP_SLOT && address->id >= hoister->aliases.count;
 }
@@ -158,7 +158,7 @@ static void reload_before(const Hoister *hoister, Inst *place, const Inst *load,
     build_store(&builder, slot, build_load(&builder, load->type, address, load->tag), (AliasTag){0});
 }
 
-// The stores stay, so memory is always right; the loads read a shadow slot, which mem2reg turns into phis.
+// The stores stay, so memory is always right; the loads read a shadow slot, which update_ssa turns into phis.
 static void promote(Hoister *hoister, const Inst *load, const Location *location) {
     Inst *slot = new_slot(hoister->fn, location->size, location->size, NULL), *address = arg(load, 0);
     reload_before(hoister, hoister->preheader->last, load, address, slot);
@@ -235,7 +235,6 @@ static bool sink_stores(Hoister *hoister, const Loop *loop) {
 }
 
 bool hoist_invariants(Function *fn, PassContext *context) {
-    if (!canonicalize_loops(fn)) return false;
     Hoister hoister = {.fn = fn, .arena = &context->scratch, .aliases = analyse_aliases(fn, &context->scratch)};
     bool changed = false;
     for_each(loop, fn->loops) {
@@ -243,7 +242,7 @@ bool hoist_invariants(Function *fn, PassContext *context) {
         changed |= hoist_from_loop(&hoister);
         if (!is_for_size(context)) promote_in_loop(&hoister);
     }
-    if (hoister.has_new_slots) promote_slots(fn, context);
+    if (hoister.has_new_slots) update_ssa(fn, &context->scratch);
     for_each(loop, fn->loops) changed |= !is_for_size(context) && sink_stores(&hoister, *loop);
     return changed || hoister.has_new_slots;
 }

@@ -43,7 +43,6 @@ static void copy_header_into_preheader(Function *fn, Cloner *cloner, Block *head
 }
 
 bool rotate_loops(Function *fn, PassContext *context) {
-    if (!canonicalize_loops(fn)) return false;
     Arena *arena = &context->scratch;
     uint32_t *region_of = arena_array(arena, uint32_t, fn->blocks.count);
     BlockVec preheaders = {0};
@@ -57,7 +56,6 @@ bool rotate_loops(Function *fn, PassContext *context) {
     close_regions(fn, region_of, arena);
     Cloner cloner = new_cloner(fn, fn, arena);
     for_each(preheader, preheaders) copy_header_into_preheader(fn, &cloner, succ(*preheader, 0), *preheader);
-    promote_slots(fn, context);
-    simplify_cfg(fn, context);
+    update_ssa(fn, &context->scratch);
     return true;
 }

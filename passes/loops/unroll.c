@@ -9,7 +9,7 @@
 #include "ir/clone.h"
 
 enum { BY_1, BY_2, BY_4, BY_8, FULLY };
-enum { MOST_FULL_TRIPS = 64, LARGEST_RESULT = 1024, MOST_ROUNDS = 3 };
+enum { MOST_FULL_TRIPS = 64, LARGEST_RESULT = 1024 };
 
 #define UNROLL_FEATURES(X)                                                               \
     X(for_size, "the level is -Os")                                                      \
@@ -113,7 +113,7 @@ static Features describe_loop(const Plan *plan, bool *folds, const PassContext *
     return features;
 }
 
-static bool make_plan(Function *fn, Plan *plan, bool *folds, bool only_full, const PassContext *context) {
+static bool make_plan(Function *fn, Plan *plan, bool *folds, const PassContext *context) {
     if (!is_innermost(plan->loop) || !find_counter(plan->loop, &plan->counter)) return false;
     plan->preheader = preheader_of(plan->loop);
     plan->latch = latch_of(plan->loop);
@@ -122,7 +122,7 @@ static bool make_plan(Function *fn, Plan *plan, bool *folds, bool only_full, con
     features.named.time_share = 1000 * share_of_time(fn, time);
     float size = features.named.size, trips = features.named.trip_count;
     ChoiceSet legal = 1U << BY_1 | (ChoiceSet)(trips > 0 && trips * size <= LARGEST_RESULT) << FULLY;
-    for (uint32_t choice = BY_2; choice <= BY_8 && !only_full && is_countable(&plan->counter); choice++)
+    for (uint32_t choice = BY_2; choice <= BY_8 && context->round == 0 && is_countable(&plan->counter); choice++)
         legal |= (ChoiceSet)(size * (float)(1 << choice) <= LARGEST_RESULT) << choice;
     if (legal == 1U << BY_1 || !can_copy_loop(plan->loop)) return false;
     Site site = site_at(fn, plan->latch->last->position);
@@ -198,15 +198,16 @@ static void unroll_by_factor(Function *fn, Cloner *cloner, const Plan *plan) {
     set_chance(plan->latch, counter->round, 1 - 2 / (float)(plan->copies + 1));
 }
 
-static bool unroll_round(Function *fn, PassContext *context, bool only_full, bool *has_full) {
-    if (!has_room_to_grow(fn) || !canonicalize_loops(fn)) return false;
+// Unrolling a loop fully may turn a local array into scalars, and make the loop round it innermost. Further rounds
+// therefore follow, in which loops are unrolled fully or not at all.
+bool unroll_loops(Function *fn, PassContext *context) {
     Arena *arena = &context->scratch;
     Vec(Plan) plans = {0};
     Vec(Loop *) loops = {0};
     bool *folds = arena_array(arena, bool, fn->id_count);
     for_each(loop, fn->loops) {
         Plan plan = {.loop = *loop};
-        if (!make_plan(fn, &plan, folds, only_full, context)) continue;
+        if (!make_plan(fn, &plan, folds, context)) continue;
         vec_push(arena, &plans, plan);
         vec_push(arena, &loops, *loop);
     }
@@ -217,20 +218,8 @@ static bool unroll_round(Function *fn, PassContext *context, bool only_full, boo
     Cloner cloner = new_cloner(fn, fn, arena);
     for_each(plan, plans) {
         (plan->is_full ? unroll_fully : unroll_by_factor)(fn, &cloner, plan);
-        *has_full |= plan->is_full;
+        context->wants_another_round |= plan->is_full;
     }
-    promote_slots(fn, context);
+    update_ssa(fn, &context->scratch);
     return true;
-}
-
-// Unrolling a loop fully may make the one round it innermost, and turn a local array into scalars.
-bool unroll_loops(Function *fn, PassContext *context) {
-    uint32_t rounds = 0;
-    for (bool has_full = true; has_full && rounds < MOST_ROUNDS; rounds++) {
-        has_full = false;
-        if (!unroll_round(fn, context, rounds > 0, &has_full)) break;
-        run_passes(fn, has_full ? "cfg,simplify,cfg,sroa,gvn,loads,simplify,dse,dce" : "cfg,ranges,simplify",
-                   context->options);
-    }
-    return rounds > 0;
 }

@@ -7,14 +7,14 @@
 
 #include "ir/clone.h"
 
-enum { LARGEST_LOOP = 60, MOST_ROUNDS = 2 };
+enum { LARGEST_LOOP = 60 };
 static const float FEWEST_TRIPS = 4, LEAST_FREQUENCY = 0.1F;
 
 typedef struct {
     const Loop *loop;
     Block *preheader;
     Inst *branch;
-} Plan;
+} Candidate;
 
 static Inst *invariant_branch(const Loop *loop) {
     for_each(block, loop->blocks) {
@@ -27,20 +27,21 @@ static Inst *invariant_branch(const Loop *loop) {
 }
 
 // The original loop is for when the condition holds.
-static void unswitch(Function *fn, Cloner *cloner, const Plan *plan) {
-    Block *header = plan->loop->header;
-    clone_blocks(cloner, plan->loop->blocks);
-    Inst *jump = plan->preheader->last, *condition = arg(plan->branch, 0);
+static void unswitch(Function *fn, Cloner *cloner, const Candidate *candidate) {
+    Block *header = candidate->loop->header;
+    clone_blocks(cloner, candidate->loop->blocks);
+    Inst *jump = candidate->preheader->last, *condition = arg(candidate->branch, 0);
     // Closing another loop may have put a load of the condition in this one.
-    if (condition->block == plan->branch->block) condition = clone_inst(cloner, condition, plan->preheader, jump);
-    Builder builder = builder_at_end(fn, plan->preheader, jump->position);
+    if (condition->block == candidate->branch->block)
+        condition = clone_inst(cloner, condition, candidate->preheader, jump);
+    Builder builder = builder_at_end(fn, candidate->preheader, jump->position);
     Block *onward = split_block(fn, jump);
     build_branch(&builder, condition, onward, header);
     for_each_phi(phi, header) set_arg(phi, header->preds.count - 1, arg(phi, onward->succs.items[0].index));
-    move_edge_to_twin(fn, plan->preheader, 1, cloner->blocks[header->id]);
-    set_chance(plan->preheader, 0, plan->branch->block->succs.items[0].probability);
-    set_arg(plan->branch, 0, int_constant(fn, IR_I32, 1));
-    set_arg(cloner->values[plan->branch->id], 0, int_constant(fn, IR_I32, 0));
+    move_edge_to_twin(fn, candidate->preheader, 1, cloner->blocks[header->id]);
+    set_chance(candidate->preheader, 0, candidate->branch->block->succs.items[0].probability);
+    set_arg(candidate->branch, 0, int_constant(fn, IR_I32, 1));
+    set_arg(cloner->values[candidate->branch->id], 0, int_constant(fn, IR_I32, 0));
 }
 
 // The test that guards such an inner loop stands in the way of the pass `jam`. Only one of the two loops may be
@@ -55,10 +56,9 @@ static bool is_round_one_sum(const Loop *loop) {
     return sums;
 }
 
-static bool unswitch_round(Function *fn, PassContext *context) {
-    if (!canonicalize_loops(fn)) return false;
+bool unswitch_loops(Function *fn, PassContext *context) {
     Arena *arena = &context->scratch;
-    Vec(Plan) plans = {0};
+    Vec(Candidate) candidates = {0};
     Vec(Loop *) loops = {0};
     for_each(each, fn->loops) {
         Loop *loop = *each;
@@ -67,20 +67,14 @@ static bool unswitch_round(Function *fn, PassContext *context) {
             continue;
         Inst *branch = invariant_branch(loop);
         if (!branch || blocks_cost(loop->blocks) > LARGEST_LOOP || !can_copy_loop(loop)) continue;
-        vec_push(arena, &plans, (Plan){loop, preheader_of(loop), branch});
+        vec_push(arena, &candidates, (Candidate){loop, preheader_of(loop), branch});
         vec_push(arena, &loops, loop);
     }
-    if (!plans.count) return false;
+    if (!candidates.count) return false;
     close_loops(fn, loops.items, loops.count, arena);
     Cloner cloner = new_cloner(fn, fn, arena);
-    for_each(plan, plans) unswitch(fn, &cloner, plan);
-    promote_slots(fn, context);
-    simplify_cfg(fn, context);
+    for_each(candidate, candidates) unswitch(fn, &cloner, candidate);
+    update_ssa(fn, &context->scratch);
+    context->wants_another_round = true;
     return true;
-}
-
-bool unswitch_loops(Function *fn, PassContext *context) {
-    uint32_t rounds = 0;
-    while (rounds < MOST_ROUNDS && unswitch_round(fn, context)) rounds++;
-    return rounds > 0;
 }

@@ -213,12 +213,11 @@ static bool split_round(Function *fn, Arena *arena) {
 
 // Promoting one slot may free the address of another, so the two steps alternate.
 bool split_aggregates(Function *fn, PassContext *context) {
-    require_order(fn);
     bool changed = false;
     for (uint32_t round = 0; round < MOST_ROUNDS && fn->slots.count; round++) {
         if (!split_round(fn, &context->scratch)) break;
         changed = true;
-        promote_slots(fn, context);
+        update_ssa(fn, &context->scratch);
     }
     return changed;
 }

@@ -244,15 +244,13 @@ static bool inline_rounds(Inliner *inliner, PassContext *context) {
     return rounds > 0;
 }
 
-// A function's calls of itself come last, when the ones that can be a loop have become one.
+// A function's calls of itself wait for the pass's second round, when `tailcall` has made a loop of those that it can.
 bool inline_calls(Function *fn, PassContext *context) {
-    Inliner inliner = {.fn = fn};
+    Inliner inliner = {.fn = fn, .itself = context->round ? clone_function(fn) : NULL};
     bool changed = inline_rounds(&inliner, context);
-    if (!inliner.is_recursive || context->options->level == LEVEL_O0 || symbol_has(fn->symbol, SYMBOL_UNOPTIMIZED))
-        return changed;
-    if (!is_omitted(context->options, "tailcall")) changed |= eliminate_tail_recursion(fn, context);
-    inliner.itself = clone_function(fn);
-    changed |= inline_rounds(&inliner, context);
-    function_free(inliner.itself);
+    if (inliner.itself)
+        function_free(inliner.itself);
+    else
+        context->wants_another_round = inliner.is_recursive && is_optimized(fn, context->options);
     return changed;
 }

@@ -83,7 +83,6 @@ static void visit_users(Propagator *propagator, Inst *value) {
 
 // Branches on the constants are left for the cfg pass to fold.
 bool propagate_constants(Function *fn, PassContext *context) {
-    require_order(fn);
     Arena *arena = &context->scratch;
     Propagator propagator = {.fn = fn,
                              .arena = arena,

@@ -37,7 +37,6 @@ static BitSet find_live(const Function *fn, Arena *arena) {
 }
 
 bool remove_dead_code(Function *fn, PassContext *context) {
-    require_order(fn);
     BitSet is_live = find_live(fn, &context->scratch);
     bool changed = false;
     for_each_block(block, fn) {

@@ -107,7 +107,6 @@ static bool pair_with_division(Inst *remainder) {
 
 bool expand_divisions(Function *fn, PassContext *context) {
     bool changed = false;
-    require_order(fn);
     for_each_block(block, fn) {
         for (Inst *inst = block->first, *next; inst; inst = next) {
             next = inst->next;

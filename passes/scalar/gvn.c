@@ -31,7 +31,6 @@ bool computes_the_same(const Inst *a, const Inst *b) {
 }
 
 bool number_values(Function *fn, PassContext *context) {
-    require_dominators(fn);
     uint32_t mask = (2U << floor_log2(fn->id_count + 1)) - 1;
     Inst **table = arena_array(&context->scratch, Inst *, mask + 1);
     bool changed = false;

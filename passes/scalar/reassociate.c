@@ -121,7 +121,6 @@ static bool split_product(const Reassociator *reassociator, Function *fn, Inst *
 }
 
 bool reassociate_sums(Function *fn, PassContext *context) {
-    if (!canonicalize_loops(fn)) return false;
     Reassociator reassociator = {.ready = arena_array(&context->scratch, uint32_t, fn->id_count),
                                  .known_ids = fn->id_count};
     bool *is_inner_link = arena_array(&context->scratch, bool, fn->id_count), changed = false;

@@ -79,7 +79,6 @@ static void retype_web(const Retyper *retyper) {
 }
 
 bool retype_phis(Function *fn, PassContext *context) {
-    require_order(fn);
     InstVec cast_phis = {0};
     for_each_block(block, fn)
         for_each_inst(inst, block)
@@ -95,6 +94,5 @@ bool retype_phis(Function *fn, PassContext *context) {
         retype_web(&retyper);
         changed = true;
     }
-    if (changed) run_passes(fn, "simplify,dce", context->options);
     return changed;
 }

@@ -76,7 +76,6 @@ static bool recompute_after_loops(Function *fn, Arena *arena) {
 }
 
 bool sink_instructions(Function *fn, PassContext *context) {
-    require_order(fn);
     if (fn->blocks.count == 1) return false;
     require_frequencies(fn);
     Block **needed_in = arena_array(&context->scratch, Block *, fn->id_count);

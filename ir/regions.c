@@ -3,8 +3,10 @@
 //     inside:   %x = add %a, 1             inside:   %x = add %a, 1;  store %slot, %x
 //     outside:  use %x              =>     outside:  %y = load %slot;  use %y
 //
-// Each copy then stores to the same slot, and mem2reg builds the phis that join the copies.
-#include "passes/passes.h"
+// Each copy then stores to the same slot, and update_ssa builds the phis that join the copies.
+#include "ir/analysis.h"
+#include "ir/build.h"
+#include "ir/ssa.h"
 
 static void store_escaping_values(Function *fn, Block *block, Inst *const *slots, uint32_t slot_count) {
     Inst *after_phis = first_non_phi(block);
