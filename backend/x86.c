@@ -2,7 +2,7 @@
 #include "backend/x86.h"
 
 // SSE3 has fisttp, which truncates a long double without a change of the rounding mode.
-const Target default_target = {FEATURE_SSE3};
+const Target default_target = {CPU_SSE3};
 
 const X86Info x86_info[M_COUNT] = {[M_NOP] = {"nop", .flags = PSEUDO},
 #define X(name, mnemonic, role, first, second, latency, unit, ...) \

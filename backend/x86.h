@@ -88,11 +88,11 @@ typedef struct {
 extern const OperandInfo operand_info[OPERAND_TYPE_COUNT];
 
 // What a processor may have beyond the first x86-64. Each is a bit, so that a target can name a set.
-typedef enum __attribute__((packed)) { FEATURE_SSE3 = 1 << 0 } Feature;
+typedef enum __attribute__((packed)) { CPU_SSE3 = 1 << 0 } CpuFeature;
 
 // The processor that the code is for.
 typedef struct Target {
-    Feature features;
+    CpuFeature features;
 } Target;
 
 extern const Target default_target;
@@ -315,8 +315,8 @@ enum { LOCK_PREFIX = 0xf0 }; // an instruction that has it needs an operand in m
     X(FSTP80,    "fstp",      WRITES,  MEM80, NONE, 8, FADD, X87(0xdb, 7)) \
     X(FILD32,    "fild",      READS,   MEM32, NONE, 8, FADD, X87(0xdb, 0)) \
     X(FILD64,    "fild",      READS,   MEM64, NONE, 8, FADD, X87(0xdf, 5)) \
-    X(FISTTP32,  "fisttp",    WRITES,  MEM32, NONE, 8, FADD, X87(0xdb, 1), .needs = FEATURE_SSE3) \
-    X(FISTTP64,  "fisttp",    WRITES,  MEM64, NONE, 8, FADD, X87(0xdd, 1), .needs = FEATURE_SSE3) \
+    X(FISTTP32,  "fisttp",    WRITES,  MEM32, NONE, 8, FADD, X87(0xdb, 1), .needs = CPU_SSE3) \
+    X(FISTTP64,  "fisttp",    WRITES,  MEM64, NONE, 8, FADD, X87(0xdd, 1), .needs = CPU_SSE3) \
     X(FADDP,     "faddp",     READS,   NONE, NONE,  5, FADD, BARE(0xdec1, ORDERED)) \
     X(FSUBP,     "fsubp",     READS,   NONE, NONE,  5, FADD, BARE(0xdee9, ORDERED)) \
     X(FMULP,     "fmulp",     READS,   NONE, NONE,  5, FMUL, BARE(0xdec9, ORDERED)) \
@@ -346,9 +346,9 @@ typedef struct {
     // memory` alone or with an immediate, where `digit` extends the opcode. Zero where there is no such form.
     uint8_t prefix, digit;
     uint16_t rm, mr, mi;
-    Feature needs;   // 0 if every x86-64 has it
-    MOp for_64_bits; // of an operation on one float: the same on a double
-    MOp by_cl;       // of a shift by a constant: the same by the count in cl
+    CpuFeature needs; // 0 if every x86-64 has it
+    MOp for_64_bits;  // of an operation on one float: the same on a double
+    MOp by_cl;        // of a shift by a constant: the same by the count in cl
     uint32_t flags;
     RegSet fixed_reads, fixed_writes;
 } X86Info;
