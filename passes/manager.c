@@ -97,7 +97,7 @@ static bool run_pass(const Manager *manager, const Pass *pass) {
         if (context.wants_another_round && pass->between_rounds)
             changed |= run_list(manager, pass->between_rounds);
         else if (changed_now && pass->clean_up)
-            run_list(manager, pass->run == pack_statements && is_for_size(&context) ? "dce,gvn" : pass->clean_up);
+            run_list(manager, pass->clean_up);
         if (!context.wants_another_round || round + 1 >= pass->most_rounds) return changed;
     }
 }
@@ -117,9 +117,16 @@ static bool run_list(const Manager *manager, const char *list) {
     return changed;
 }
 
-bool run_passes(Function *fn, const char *list, const PipelineOptions *options) {
+static bool run_without(Function *fn, const char *list, PassSet omitted, const PipelineOptions *options) {
     if (is_in_pass) return false;
-    Manager manager = {fn, options, 0};
-    for_each(name, options->omitted_passes) manager.omitted |= passes_in(*name);
-    return run_list(&manager, list);
+    for_each(name, options->omitted_passes) omitted |= passes_in(*name);
+    return run_list(&(Manager){fn, options, omitted}, list);
+}
+
+bool run_passes(Function *fn, const char *list, const PipelineOptions *options) {
+    return run_without(fn, list, 0, options);
+}
+
+bool run_order(Function *fn, const char *list, const PipelineOptions *options) {
+    return run_without(fn, list, ~passes_in(list), options);
 }

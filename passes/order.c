@@ -216,12 +216,12 @@ static bool is_order(const char *text) {
     return is_valid;
 }
 
-static void run_order(Function *fn, const char *order, const PipelineOptions *options) {
+static void follow_order(Function *fn, const char *order, const PipelineOptions *options) {
     Arena arena = {0};
     bool for_size = options->level == LEVEL_OS;
     const char *usual = for_size ? default_size_passes : default_speed_passes;
     const char *passes = strcmp(order, "default") ? spell_out_order(order, for_size, &arena) : usual;
-    if (*passes) run_passes(fn, passes, options);
+    run_order(fn, passes, options);
     arena_release(&arena);
 }
 
@@ -264,7 +264,7 @@ typedef struct {
 static double try_order(const Answer *answer, void *context) {
     const OrderTrial *trial = context;
     Function *copy = clone_function(trial->fn);
-    run_order(copy, answer->text, trial->options);
+    follow_order(copy, answer->text, trial->options);
     double cost = trial->options->measure(copy, trial->options->measure_context);
     function_free(copy);
     return cost;
@@ -280,5 +280,5 @@ void run_chosen_order(Function *fn, const PipelineOptions *options) {
     Answer answer =
         decide_by_trial(options->decider, &order_decision, &site, (const float *)&features, ALL_CHOICES, &trial);
     timer_leave(options->timer);
-    run_order(fn, answer.text, options);
+    follow_order(fn, answer.text, options);
 }

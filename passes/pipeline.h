@@ -70,6 +70,8 @@ extern const uint32_t pass_count;
 const char *find_unknown_pass(const char *list, Arena *arena);
 // Runs a valid list of passes on one function, each with its clean-up. Says whether any changed it.
 bool run_passes(Function *fn, const char *list, const PipelineOptions *options);
+// The same for an order, which is complete: a pass that it does not name is left out of the clean-ups too.
+bool run_order(Function *fn, const char *list, const PipelineOptions *options);
 // Tells the observer of a step, unless the function is only a copy in a trial.
 void report_step(EventType type, const Function *fn, const char *step, const PipelineOptions *options);
 
