@@ -11,9 +11,21 @@
 #include "passes/branches/profile.h"
 #include "support/fatal.h"
 
-const DecisionKind *const decision_kinds[] = {&order_decision,    &regalloc_decision, &branch_decision,
-                                              &schedule_decision, &inline_decision,   &unroll_decision,
-                                              &switch_decision};
+// Every kind of decision. X(NAME) stands for NAME_decision, which is defined beside the code that asks. A new row goes
+// last, since a kind's place in the table seeds its random answers.
+#define DECISION_KINDS(X) \
+    X(order)              \
+    X(regalloc)           \
+    X(branch)             \
+    X(schedule)           \
+    X(inline)             \
+    X(unroll)             \
+    X(switch)
+
+#define DECLARE_KIND(name) extern const DecisionKind name##_decision;
+#define POINT_TO_KIND(name) &name##_decision,
+DECISION_KINDS(DECLARE_KIND)
+const DecisionKind *const decision_kinds[] = {DECISION_KINDS(POINT_TO_KIND)};
 const uint32_t decision_kind_count = COUNT_OF(decision_kinds);
 
 // ---- One run

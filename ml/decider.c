@@ -1,7 +1,8 @@
-// The seam itself: replay first, then the policy, then the observer and the log.
+// The seam itself. A question goes to its kind's policy; a forced answer, if there is one, replaces the policy's; and
+// the result goes to the log and the observer.
 //
-// A site is turned into text only when a log is read or written. Random answers come from the seed, the function's
-// name and a count of the questions asked about it, so they depend neither on the log nor on the other functions.
+// All that one decision leaves for the next is in the FunctionState of its own function, and a trial puts that back.
+// So functions can be compiled in any order. Only --decision-limit, which numbers the decisions of a run, cannot.
 #include "ml/decider.h"
 
 #include "ml/policy.h"
@@ -13,71 +14,51 @@
 
 enum { MAX_KINDS = 16, MAX_REPLAY_WARNINGS = 10 };
 
+// Where a row of the replay table came from, for warnings.
 typedef struct {
-    const char *kind, *site;
-    Answer answer;
+    const char *site;
     uint32_t line;   // 0 for one from --decide
     bool is_settled; // it was used, or a warning has been given
-} ReplayRow;
+} ReplayOrigin;
 
-// Where each kind stands in its sequence of random numbers.
 typedef struct {
-    const Name *function[MAX_KINDS];
-    Random random[MAX_KINDS];
-} Streams;
+    Map visits;               // for name_site
+    Random random[MAX_KINDS]; // each kind's own stream of random answers
+} FunctionState;
 
 struct Decider {
     Arena arena;
     DeciderOptions options;
-    Policy *policies; // one for each kind
-    Streams streams;
-    Overrule overrule;
-    uint64_t final_count; // of the decisions so far
+    Policy *policies;          // one for each kind
+    const AnswerTable *forced; // or null; it lies over `replay`
+    AnswerTable replay;
+    Vec(ReplayOrigin) origins; // one for each row of `replay`
+    uint64_t final_count;      // of the decisions so far
     bool is_in_trial;
     CsvWriter log;
-    Map visits; // by site key: how often the site has asked
-    Vec(ReplayRow) replay;
-    Map replay_index; // by site key: an index into `replay`, plus one
+    Map functions; // by function_key: a FunctionState
+    Arena scratch; // holds those, and the names of sites, until the next restart
 };
-
-const char *name_site(Map *visits, const DecisionKind *kind, const Site *site, Arena *arena) {
-    Position at = site->position;
-    char *place = arena_format(arena, "%s:%s:%u:%u", file_name(site->unit), site->function->text, at.line, at.column);
-    while (at.inlined_at) {
-        at = site->inlined_calls[at.inlined_at];
-        place = arena_format(arena, "%s@%u:%u", place, at.line, at.column);
-    }
-    uint64_t visit = ++*map_place(arena, visits, site_key(kind->name, place));
-    return visit == 1 ? place : arena_format(arena, "%s#%u", place, (uint32_t)visit);
-}
 
 // ---- Replay
 
-static void add_replay_row(Decider *decider, ReplayRow entry) {
-    uint64_t *index = map_place(&decider->arena, &decider->replay_index, site_key(entry.kind, entry.site));
-    if (*index) decider->replay.items[*index - 1].is_settled = true;
-    vec_push(&decider->arena, &decider->replay, entry);
-    *index = decider->replay.count;
+static void add_replay_row(Decider *decider, ForcedAnswer row, const char *site, uint32_t line) {
+    uint64_t hidden = map_get(&decider->replay.index, row.site);
+    if (hidden) decider->origins.items[hidden - 1].is_settled = true;
+    force_answer(&decider->replay, row, &decider->arena);
+    vec_push(&decider->arena, &decider->origins, (ReplayOrigin){site, line, false});
 }
 
-static void read_replay_row(Decider *decider, const CsvTable *table, const CsvRow *row) {
-    const char *kind_name = row->cells[csv_column(table, "kind")], *choice = row->cells[csv_column(table, "choice")];
-    const DecisionKind *kind = find_kind(decider->options.kinds, decider->options.kind_count, kind_name);
-    ReplayRow entry = {kind_name, row->cells[csv_column(table, "site")], {0}, row->line, false};
-    if (!kind || !parse_choice(kind, choice, &entry.answer)) {
-        warning("%s:%u: ignored: there is no %s '%s'", table->path, row->line, kind ? "choice" : "kind",
-                kind ? choice : kind_name);
-        return;
+static void read_replay(Decider *decider, const DeciderOptions *options) {
+    CsvTable log = csv_read(&decider->arena, options->replay_path, "site");
+    for_each(line, log.rows) {
+        ForcedAnswer row;
+        const char *fault = read_forced_answer(options->kinds, options->kind_count, &log, line, &row, &decider->arena);
+        if (fault)
+            warning("%s:%u: ignored: %s", log.path, line->line, fault);
+        else
+            add_replay_row(decider, row, line->cells[csv_column(&log, "site")], line->line);
     }
-    int column = csv_find_column(table, "probability");
-    if (kind->uses_probability && column != NO_COLUMN && !csv_is_missing(row, column)) {
-        float probability = (float)csv_number(table, row, column);
-        if (probability < 0 || probability > 1) fatal_at(table->path, row->line, "a probability is from 0 to 1");
-        // Someone who edits only the choice means it.
-        bool disagrees = entry.answer.choice ? probability > 0.5F : probability < 0.5F;
-        entry.answer.probability = disagrees ? 1 - probability : probability;
-    }
-    add_replay_row(decider, entry);
 }
 
 static void read_override(Decider *decider, const char *text) {
@@ -85,36 +66,36 @@ static void read_override(Decider *decider, const char *text) {
          *choice = strrchr(name, '=');
     if (!site || !choice || choice < site) usage_error("--decide takes KIND:SITE=CHOICE, and not '%s'", text);
     *site++ = *choice++ = '\0';
-    const DecisionKind *kind = find_kind(decider->options.kinds, decider->options.kind_count, name);
-    ReplayRow entry = {.kind = name, .site = site};
-    if (!kind || !parse_choice(kind, choice, &entry.answer))
-        usage_error("--decide: there is no %s '%s'", kind ? "choice" : "kind", kind ? choice : name);
-    add_replay_row(decider, entry);
+    ForcedAnswer row;
+    const char *fault = parse_forced_answer(decider->options.kinds, decider->options.kind_count, name, site, choice,
+                                            &row, &decider->arena);
+    if (fault) usage_error("--decide: %s", fault);
+    add_replay_row(decider, row, site, 0);
 }
 
-static const char *origin_of(const Decider *decider, const ReplayRow *row, Arena *arena) {
-    return row->line ? arena_format(arena, "%s:%u", decider->options.replay_path, row->line) : "--decide";
+static const char *describe_origin(const Decider *decider, const ReplayOrigin *origin, Arena *arena) {
+    return origin->line ? arena_format(arena, "%s:%u", decider->options.replay_path, origin->line) : "--decide";
 }
 
-static bool replay_answer(Decider *decider, const Question *question, const char *site, Answer *answer) {
-    uint64_t index = map_get(&decider->replay_index, site_key(question->kind->name, site));
-    if (!index) return false;
-    ReplayRow *row = &decider->replay.items[index - 1];
-    row->is_settled = true;
-    *answer = row->answer;
-    if (question->legal >> answer->choice & 1) return true;
-    warning("%s: ignored: %s=%s is not legal at %s", origin_of(decider, row, &decider->arena), row->kind, answer->text,
-            site);
-    return false;
+// The rows that the user wrote are the only ones that are worth a warning when they do not fit.
+static const ForcedAnswer *use_replay_row(Decider *decider, const Question *question, uint64_t site) {
+    const ForcedAnswer *row = find_answer(&decider->replay, site);
+    if (!row) return NULL;
+    ReplayOrigin *origin = &decider->origins.items[row - decider->replay.rows.items];
+    origin->is_settled = true;
+    if (!(question->legal >> row->answer.choice & 1))
+        warning("%s: ignored: %s=%s is not legal at %s", describe_origin(decider, origin, &decider->scratch),
+                row->kind->name, row->answer.text, origin->site);
+    return row;
 }
 
 void decider_report_unused(const Decider *decider) {
     Arena scratch = {0};
     uint32_t unused = 0;
-    for_each(row, decider->replay)
-        if (!row->is_settled && (!row->line || unused++ < MAX_REPLAY_WARNINGS))
-            warning("%s: ignored: no %s decision was taken at %s", origin_of(decider, row, &scratch), row->kind,
-                    row->site);
+    for_each(origin, decider->origins)
+        if (!origin->is_settled && (!origin->line || unused++ < MAX_REPLAY_WARNINGS))
+            warning("%s: ignored: no %s decision was taken at %s", describe_origin(decider, origin, &scratch),
+                    decider->replay.rows.items[origin - decider->origins.items].kind->name, origin->site);
     if (unused > MAX_REPLAY_WARNINGS)
         warning("%s: %u more rows match no site", decider->options.replay_path, unused - MAX_REPLAY_WARNINGS);
     arena_release(&scratch);
@@ -131,11 +112,16 @@ void write_log_row(CsvWriter *log, const DecisionKind *kind, const char *site, c
     csv_end_row(log);
 }
 
-static void log_decision(Decider *decider, const Question *question, const char *site, PolicyType source,
-                         Answer answer) {
-    const DecisionKind *kind = question->kind;
-    if (kind->spell_out) answer.text = kind->spell_out(answer.text, question->features, &decider->arena);
-    write_log_row(&decider->log, kind, site, policy_names[source], answer);
+ForcedAnswer repeat_verdict(const Verdict *verdict) {
+    const DecisionKind *kind = verdict->question.kind;
+    const Site *site = verdict->question.site;
+    Answer answer = verdict->answer;
+    Arena scratch = {0};
+    if (kind->spell_out) answer.text = kind->spell_out(answer.text, verdict->question.features, &scratch);
+    answer.text = intern_string(answer.text)->text;
+    arena_release(&scratch);
+    return (ForcedAnswer){kind, site_key(kind->name, verdict->site), answer, function_key(site->unit, site->function),
+                          unit_key(site->unit)};
 }
 
 // ---- Deciding
@@ -148,10 +134,7 @@ Decider *decider_new(const DeciderOptions *options) {
     Decider *decider = arena_new(&arena, Decider);
     *decider = (Decider){.arena = arena, .options = *options, .log = {.out = options->log}};
     decider->policies = choose_policies(options, &decider->arena);
-    if (options->replay_path) {
-        CsvTable table = csv_read(&decider->arena, options->replay_path, "site");
-        for_each(row, table.rows) read_replay_row(decider, &table, row);
-    }
+    if (options->replay_path) read_replay(decider, options);
     for_each(text, options->overrides) read_override(decider, *text);
     if (options->log) fputs(LOG_HEADER, options->log);
     return decider;
@@ -159,26 +142,35 @@ Decider *decider_new(const DeciderOptions *options) {
 
 void decider_free(Decider *decider) {
     Arena arena = decider->arena;
+    arena_release(&decider->scratch);
     arena_release(&arena);
 }
 
-Overrule decider_overrule(Decider *decider, Overrule overrule) {
-    SWAP(decider->overrule, overrule);
-    return overrule;
+void decider_restart(Decider *decider) {
+    arena_release(&decider->scratch);
+    decider->functions = (Map){0};
 }
 
-static Random *random_stream(Decider *decider, uint32_t kind_index, const Name *function) {
-    Streams *streams = &decider->streams;
-    if (streams->function[kind_index] != function) {
-        streams->function[kind_index] = function;
-        streams->random[kind_index].state = hash_mix(hash_mix(decider->options.seed, kind_index), function->hash);
-    }
-    return &streams->random[kind_index];
+void decider_force(Decider *decider, const AnswerTable *answers) {
+    decider_restart(decider);
+    decider->forced = answers;
+}
+
+// A log does not name folders, so a/util.c:f and b/util.c:f count their visits together, and their sites stay distinct.
+static FunctionState *state_of(Decider *decider, const Site *site) {
+    uint64_t *place =
+        map_place(&decider->scratch, &decider->functions, function_key(file_name(site->unit), site->function));
+    if (*place) return (FunctionState *)(uintptr_t)*place;
+    FunctionState *state = arena_new(&decider->scratch, FunctionState);
+    for (uint32_t i = 0; i < decider->options.kind_count; i++)
+        state->random[i].state = hash_mix(hash_mix(decider->options.seed, i), site->function->hash);
+    *place = (uintptr_t)state;
+    return state;
 }
 
 // Each candidate meets the random answers that it would meet if it were chosen.
-static Answer run_trial(Decider *decider, const Trial *trial, const Answer *answers, uint32_t count) {
-    Streams streams = decider->streams;
+static Answer run_trial(Decider *decider, const Site *site, const Trial *trial, const Answer *answers, uint32_t count) {
+    FunctionState *state = state_of(decider, site), before = *state;
     bool was_in_trial = decider->is_in_trial;
     decider->is_in_trial = true;
     uint32_t best = 0;
@@ -186,10 +178,39 @@ static Answer run_trial(Decider *decider, const Trial *trial, const Answer *answ
     for (uint32_t i = 0; i < count; i++) {
         double cost = trial->cost_of(&answers[i], trial->context);
         if (cost < lowest) best = i, lowest = cost;
-        decider->streams = streams;
+        *state = before;
     }
     decider->is_in_trial = was_in_trial;
     return answers[best];
+}
+
+// Naming a site takes longer than many a decision, so it is done only if somebody will read the name or look it up.
+static bool needs_name(const Decider *decider, const DecisionKind *kind) {
+    uint32_t phases = decider->replay.phases;
+    for (const AnswerTable *layer = decider->forced; layer; layer = layer->base) phases |= layer->phases;
+    return !decider->is_in_trial &&
+           (phases >> kind->phase & 1 || decider->log.out || is_wanted(decider->options.observer, EVENT_DECISION));
+}
+
+// What the tables say to a question: a row, or another policy to ask, or neither.
+typedef struct {
+    const ForcedAnswer *row;
+    const Policy *policy;
+} Lookup;
+
+static Lookup look_up(Decider *decider, const Verdict *verdict) {
+    static const Policy hand_rules = {.type = POLICY_HAND};
+    static const AnswerTable all_by_hand = {.policy = &hand_rules};
+    const DecisionKind *kind = verdict->question.kind;
+    bool is_past_limit = decider->options.first_by_hand && verdict->number >= decider->options.first_by_hand;
+    uint64_t site = verdict->site ? site_key(kind->name, verdict->site) : 0;
+    for (const AnswerTable *layer = is_past_limit ? &all_by_hand : decider->forced; layer; layer = layer->base) {
+        uint64_t index = site ? map_get(&layer->index, site) : 0;
+        if (index) return (Lookup){.row = &layer->rows.items[index - 1]};
+        if (layer->policy && (!layer->policy->kind || layer->policy->kind == kind))
+            return (Lookup){.policy = layer->policy};
+    }
+    return (Lookup){.row = site ? use_replay_row(decider, &verdict->question, site) : NULL};
 }
 
 Answer decide_by_trial(Decider *decider, const DecisionKind *kind, const Site *site, const float *features,
@@ -199,32 +220,32 @@ Answer decide_by_trial(Decider *decider, const DecisionKind *kind, const Site *s
     while (index < decider->options.kind_count && decider->options.kinds[index] != kind) index++;
     if (index == decider->options.kind_count) internal_error("the decision '%s' is not in the table", kind->name);
 
-    Question question = {kind, site, features, legal};
-    Answer answers[MAX_CHOICES], answer;
+    Verdict verdict = {{kind, site, features, legal}, .number = decider->final_count + 1};
+    if (needs_name(decider, kind))
+        verdict.site = name_site(&state_of(decider, site)->visits, kind, site, &decider->scratch);
+    const Policy *policy = &decider->policies[index];
+    Random *random = policy->type == POLICY_RANDOM ? &state_of(decider, site)->random[index] : NULL;
+    Answer answers[MAX_CHOICES];
     PolicyType source;
-    const Policy *policy = &decider->policies[index], by_hand = {.kind = kind, .type = POLICY_HAND};
-    uint64_t number = decider->final_count + 1;
-    bool is_by_hand = decider->options.first_by_hand && number >= decider->options.first_by_hand;
-    if (is_by_hand) policy = &by_hand;
-    uint32_t count = propose(policy, &question, random_stream(decider, index, site->function), answers,
-                             trial ? MIN(trial->tries, MAX_CHOICES) : 1, &source);
-    bool is_watched = is_wanted(decider->options.observer, EVENT_DECISION);
-    bool is_recorded = !decider->is_in_trial && (decider->log.out || decider->replay.count || is_watched);
-    const char *site_text = is_recorded ? name_site(&decider->visits, kind, site, &decider->arena) : NULL;
-    if (is_recorded && !is_by_hand && replay_answer(decider, &question, site_text, &answer))
-        source = POLICY_REPLAY;
-    else
-        answer = trial && count > 1 ? run_trial(decider, trial, answers, count) : answers[0];
+    uint32_t tries = trial ? MIN(trial->tries, MAX_CHOICES) : 1;
+    uint32_t count = propose(policy, &verdict.question, random, answers, tries, &source);
+    verdict.proposed = answers[0];
 
-    if (decider->overrule.see) decider->overrule.see(&question, &answer, decider->overrule.context);
-    if (is_recorded && decider->log.out) log_decision(decider, &question, site_text, source, answer);
-    if (is_recorded && is_watched) {
-        Verdict verdict = {
-            question, answer, number, site_text, policy_names[source], policy->binding.model ? &policy->binding : NULL};
-        notify(decider->options.observer, (Event){EVENT_DECISION, .verdict = &verdict});
-    }
+    Lookup forced = look_up(decider, &verdict);
+    if (forced.policy) count = propose(policy = forced.policy, &verdict.question, random, answers, tries, &source);
+    if (forced.row && legal >> forced.row->answer.choice & 1)
+        verdict.answer = forced.row->answer, source = POLICY_REPLAY;
+    else
+        verdict.answer = trial && count > 1 ? run_trial(decider, site, trial, answers, count) : answers[0];
+
     decider->final_count += !decider->is_in_trial;
-    return answer;
+    if (!verdict.site) return verdict.answer;
+    verdict.policy = policy_names[source];
+    verdict.binding = policy->binding.model ? &policy->binding : NULL;
+    if (decider->log.out)
+        write_log_row(&decider->log, kind, verdict.site, verdict.policy, repeat_verdict(&verdict).answer);
+    notify(decider->options.observer, (Event){EVENT_DECISION, .verdict = &verdict});
+    return verdict.answer;
 }
 
 Answer decide(Decider *decider, const DecisionKind *kind, const Site *site, const float *features, ChoiceSet legal) {

@@ -1,10 +1,8 @@
-// Who answers the compiler's questions: the policies, the log and the replayed decisions of one run.
+// Who answers the compiler's questions: the policies, the forced answers and the log of one run.
 #ifndef ML_DECIDER_H
 #define ML_DECIDER_H
 
-#include "ml/decision.h"
-#include "support/csv.h"
-#include "support/map.h"
+#include "ml/forced.h"
 #include "support/vec.h"
 
 #include <stdio.h>
@@ -28,6 +26,11 @@ Decider *decider_new(const DeciderOptions *options);
 void decider_report_unused(const Decider *decider);
 void decider_free(Decider *decider);
 
+// Forgets what each function has asked, so that the same code can be compiled again and have the same sites.
+void decider_restart(Decider *decider);
+// Restarts, and lays a table over the replayed rows, in place of the last one. It is not copied, and may be null.
+void decider_force(Decider *decider, const AnswerTable *answers);
+
 // The kind of that name, or null.
 const DecisionKind *find_kind(const DecisionKind *const *kinds, uint32_t kind_count, const char *name);
 // The hand rule's answer, with its text filled in.
@@ -41,32 +44,20 @@ typedef struct {
     ChoiceSet legal;
 } Question;
 
-// Sees each decision after the policy has answered, and may change the answer to another legal one.
-typedef struct {
-    void (*see)(const Question *question, Answer *answer, void *context);
-    void *context;
-} Overrule;
-
-// Installs one, or none for a zeroed one, and returns the one before it.
-Overrule decider_overrule(Decider *decider, Overrule overrule);
-
 // A decision once it is final. Those taken inside a trial never are. Nothing in it outlives the call.
 typedef struct Verdict {
     Question question;
-    Answer answer;
+    Answer answer, proposed;       // the latter is the policy's favourite, whatever was forced
     uint64_t number;               // from 1, over the whole run
     const char *site, *policy;     // as the log shows them
     const struct Binding *binding; // the model that the kind's policy asks, or null
 } Verdict;
 
+// The row that would force the same answer again, with its text spelled out.
+ForcedAnswer repeat_verdict(const Verdict *verdict);
+
 // The lines of a log.
 #define LOG_HEADER "kind,site,policy,choice,probability\n"
 void write_log_row(CsvWriter *log, const DecisionKind *kind, const char *site, const char *policy, Answer answer);
-
-// A site as logs name it: `unit:function:line:column`, then `@line:column` for each inlined call, innermost first.
-// `visits` counts the questions from each place, and the second one is `place#2`.
-const char *name_site(Map *visits, const DecisionKind *kind, const Site *site, Arena *arena);
-// A key for a Map.
-static inline uint64_t site_key(const char *kind, const char *site) { return mix_text(mix_text(0, kind), site) >> 1; }
 
 #endif

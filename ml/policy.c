@@ -163,8 +163,11 @@ uint32_t propose(const Policy *policy, const Question *question, Random *random,
                  PolicyType *source) {
     uint32_t count = 0;
     if (policy->binding.model) {
-        count = rank_answers(&policy->binding, question->features, question->legal, policy->type == POLICY_INVERTED,
-                             answers, limit);
+        float visible[MAX_FEATURES];
+        for (uint32_t i = 0; policy->is_hidden && i < policy->kind->feature_count; i++)
+            visible[i] = policy->is_hidden[i] ? 0 : question->features[i];
+        count = rank_answers(&policy->binding, policy->is_hidden ? visible : question->features, question->legal,
+                             policy->type == POLICY_INVERTED, answers, limit);
     } else if (policy->type == POLICY_RANDOM) {
         count = draw_answers(policy->kind, question->legal, random, answers, limit);
     } else if (policy->numbers) {

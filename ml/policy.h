@@ -11,11 +11,12 @@ enum { POLICY_COUNT = POLICY_REPLAY + 1 };
 // As the log names them.
 extern const char *const policy_names[POLICY_COUNT];
 
-typedef struct {
+typedef struct Policy {
     const DecisionKind *kind;
     PolicyType type;
     Answer fixed;
     const uint32_t *numbers; // for the kind's tuned_rule; or null
+    const bool *is_hidden;   // by feature: its model sees a zero in its place; or null
     bool is_embedded;        // its model is minicc's own, or would be if there were one
     Binding binding;         // without a model, unless the type needs one
 } Policy;

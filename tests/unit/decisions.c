@@ -1,6 +1,6 @@
 // The seam, the model format and the CSV reader, with a small kind of decision of the test's own.
 #include "ml/decider.h"
-#include "ml/model.h"
+#include "ml/policy.h"
 #include "support/csv.h"
 #include "support/file.h"
 
@@ -107,6 +107,41 @@ Test(decisions, random_answers_are_legal_varied_and_blind_to_the_log) {
     }
     cr_assert(large > 70 && large < 130);
     fclose(log);
+}
+
+static ForcedAnswer cup_at(const char *site, const char *choice) {
+    ForcedAnswer row;
+    cr_assert_null(parse_forced_answer(kinds, 1, "cup", site, choice, &row, &arena));
+    return row;
+}
+
+Test(decisions, the_highest_layer_of_forced_answers_wins) {
+    Decider *decider =
+        decider_with("small", file_with("kind,site,choice\ncup,a.c:f:1:2,large\ncup,a.c:f:3:2,large"), NULL);
+    AnswerTable *lower = new_layer(NULL, &arena), *upper = new_layer(lower, &arena);
+    force_answer(lower, cup_at("a.c:f:1:2", "medium"), &arena);
+    force_answer(lower, cup_at("a.c:f:2:2", "medium"), &arena);
+    force_answer(upper, cup_at("a.c:f:2:2", "large"), &arena);
+    decider_force(decider, upper);
+    cr_assert_str_eq(ask(decider, 1, 0, ALL_CHOICES), "medium");
+    cr_assert_str_eq(ask(decider, 2, 0, ALL_CHOICES), "large");
+    cr_assert_str_eq(ask(decider, 3, 0, ALL_CHOICES), "large");
+    cr_assert_str_eq(ask(decider, 2, 0, ALL_CHOICES), "small", "a second visit is another site");
+    decider_restart(decider);
+    cr_assert_str_eq(ask(decider, 2, 0, 3), "small", "an illegal answer is not forced");
+
+    upper->policy = &(Policy){&cup, .type = POLICY_HAND};
+    decider_restart(decider);
+    cr_assert_str_eq(ask(decider, 1, 0, ALL_CHOICES), "small");
+}
+
+Test(decisions, random_answers_do_not_depend_on_other_functions) {
+    Decider *alone = decider_with("random", NULL, NULL), *interrupted = decider_with("random", NULL, NULL);
+    Site elsewhere = {"src/a.c", .function = intern_string("g")};
+    for (uint32_t line = 0; line < 50; line++) {
+        decide(interrupted, &cup, &elsewhere, (float[]){0, 0}, ALL_CHOICES);
+        cr_assert_str_eq(ask(interrupted, line, 0, ALL_CHOICES), ask(alone, line, 0, ALL_CHOICES));
+    }
 }
 
 static double prefer_long_names(const Answer *answer, void *context) {

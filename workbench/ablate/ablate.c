@@ -40,21 +40,21 @@ typedef struct {
     Vec(Variant) variants;
     uint32_t rounds;
     const char *base; // for the report
-} Plan;
+} Setup;
 
 // A policy that the compiler would refuse is refused now, before any measuring.
-static void add_variant(Plan *plan, const CommandLine *line, Variant variant) {
+static void add_variant(Setup *setup, const CommandLine *line, Variant variant) {
     CompileOptions options = line->options;
     options.policies = (StringVec){&variant.setting, variant.setting != NULL, 1};
     compiler_finish(compiler_new(&options), false);
-    for_each(other, plan->variants)
+    for_each(other, setup->variants)
         if (!strcmp(other->label, variant.label)) return;
-    vec_push(line->arena, &plan->variants, variant);
+    vec_push(line->arena, &setup->variants, variant);
 }
 
 static bool applies_to(const DecisionKind *kind, const char *policy, Arena *arena) {
     if (find_word((Words){policy_names, POLICY_FIXED}, policy) < POLICY_FIXED) return true;
-    if (!strcmp(policy, "oracle")) return kind != &schedule_decision && kind != &switch_decision;
+    if (!strcmp(policy, "oracle")) return !kind || has_oracle(kind);
     if (!kind) return false;
     Answer answer;
     if (!strcmp(policy, "constant") || parse_choice(kind, policy, &answer)) return true;
@@ -62,17 +62,17 @@ static bool applies_to(const DecisionKind *kind, const char *policy, Arena *aren
 }
 
 // Which constant choice is the best shows only afterwards, so each is a variant.
-static void add_policy(Plan *plan, const CommandLine *line, const DecisionKind *kind, const char *policy) {
+static void add_policy(Setup *setup, const CommandLine *line, const DecisionKind *kind, const char *policy) {
     if (kind && !strcmp(policy, "constant")) {
-        for (uint32_t i = 0; i < kind->choice_count; i++) add_policy(plan, line, kind, kind->choices[i]);
+        for (uint32_t i = 0; i < kind->choice_count; i++) add_policy(setup, line, kind, kind->choices[i]);
         return;
     }
     const char *setting = arena_format(line->arena, "%s=%s", kind ? kind->name : "all", policy);
     bool is_oracle = !strcmp(policy, "oracle");
-    add_variant(plan, line, (Variant){setting, is_oracle ? NULL : setting, kind, is_oracle, NULL});
+    add_variant(setup, line, (Variant){setting, is_oracle ? NULL : setting, kind, is_oracle, NULL});
 }
 
-static void add_policies(Plan *plan, const CommandLine *line, const char *kind_names, const char *policy_list) {
+static void add_policies(Setup *setup, const CommandLine *line, const char *kind_names, const char *policy_list) {
     StringVec kinds = split_at_commas(line->arena, kind_names), policies = split_at_commas(line->arena, policy_list);
     for (uint32_t i = 0; i <= decision_kind_count && !kind_names; i++)
         vec_push(line->arena, &kinds, i < decision_kind_count ? decision_kinds[i]->name : "all");
@@ -81,7 +81,7 @@ static void add_policies(Plan *plan, const CommandLine *line, const char *kind_n
         const DecisionKind *kind = strcmp(*name, "all") ? kind_named(*name) : NULL;
         for (uint32_t i = 0; i < policies.count; i++) {
             if (!applies_to(kind, policies.items[i], line->arena)) continue;
-            add_policy(plan, line, kind, policies.items[i]);
+            add_policy(setup, line, kind, policies.items[i]);
             is_used[i] = true;
         }
     }
@@ -90,44 +90,48 @@ static void add_policies(Plan *plan, const CommandLine *line, const char *kind_n
             usage_error("'%s' is not a policy or a model file for any kind that is varied", policies.items[i]);
 }
 
-static void add_hidden_features(Plan *plan, const CommandLine *line, const char *request) {
+static void add_hidden_features(Setup *setup, const CommandLine *line, const char *request) {
     const char *equals = strchr(request, '=');
     if (!equals) usage_error("--without-features takes KIND=FEATURE,..., as in branch=source, not '%s'", request);
     const DecisionKind *kind = kind_named(arena_string(line->arena, request, (size_t)(equals - request)));
-    add_policy(plan, line, kind, "model");
+    add_policy(setup, line, kind, "model");
     StringVec names = split_at_commas(line->arena, equals + 1);
     for_each(name, names) {
         bool is_hidden[MAX_INPUTS];
         mark_features(kind, *name, true, is_hidden);
         const char *setting = arena_format(line->arena, "%s=model", kind->name);
-        add_variant(plan, line,
+        add_variant(setup, line,
                     (Variant){arena_format(line->arena, "%s without %s", setting, *name), setting, kind, false, *name});
     }
 }
 
-static Plan make_plan(const CommandLine *line) {
-    Plan plan = {.rounds = (uint32_t)option_number(line, "--rounds", DEFAULT_ROUNDS, 0, MOST_ROUNDS)};
-    plan.base = arena_format(line->arena, "all=hand at -O%c", "0123s"[line->options.level]);
-    for_each(setting, line->options.policies) plan.base = arena_format(line->arena, "%s with %s", plan.base, *setting);
-    add_variant(&plan, line, (Variant){.label = BASE_VARIANT});
-    add_variant(&plan, line, (Variant){.label = CONTROL_VARIANT});
+static Setup read_setup(const CommandLine *line) {
+    Setup setup = {.rounds = (uint32_t)option_number(line, "--rounds", DEFAULT_ROUNDS, 0, MOST_ROUNDS)};
+    setup.base = arena_format(line->arena, "all=hand at -O%c", "0123s"[line->options.level]);
+    for_each(setting, line->options.policies)
+        setup.base = arena_format(line->arena, "%s with %s", setup.base, *setting);
+    add_variant(&setup, line, (Variant){.label = BASE_VARIANT});
+    add_variant(&setup, line, (Variant){.label = CONTROL_VARIANT});
     const char *kinds = option_value(line, "--vary"), *policies = option_value(line, "--policies");
     const char *passes = option_value(line, "--without-pass"), *features = option_value(line, "--without-features");
     if (kinds || policies || (!passes && !features))
-        add_policies(&plan, line, kinds, policies ? policies : "model,random");
-    if (features) add_hidden_features(&plan, line, features);
+        add_policies(&setup, line, kinds, policies ? policies : "model,random");
+    if (features) add_hidden_features(&setup, line, features);
     StringVec left_out = split_at_commas(line->arena, passes);
+    const DecisionKind *inlining = kind_of_phase(PHASE_INLINE);
+    const char *all_passes = arena_format(line->arena, "%s=default", kind_of_phase(PHASE_ORDER)->name);
     // A fixed order is tried once and the base thrice, so a pass's worth is the difference from this variant.
     if (left_out.count && (line->options.level == LEVEL_O3 || line->options.level == LEVEL_OS))
-        add_variant(&plan, line, (Variant){.label = "with every pass", .setting = "order=default"});
+        add_variant(&setup, line, (Variant){.label = "with every pass", .setting = all_passes});
     for_each(pass, left_out) {
         if (find_unknown_pass(*pass, line->arena)) usage_error("there is no pass '%s'", *pass);
-        const char *setting =
-            strcmp(*pass, "inline") ? arena_format(line->arena, "order=default,no-%s", *pass) : "inline=no";
-        add_variant(&plan, line,
+        const char *setting = strcmp(*pass, inlining->name)
+                                  ? arena_format(line->arena, "%s,no-%s", all_passes, *pass)
+                                  : arena_format(line->arena, "%s=%s", inlining->name, inlining->choices[0]);
+        add_variant(&setup, line,
                     (Variant){.label = arena_format(line->arena, "without %s", *pass), .setting = setting});
     }
-    return plan;
+    return setup;
 }
 
 // ---- One program
@@ -162,34 +166,34 @@ static void write_times(CsvWriter *csv, const TimedBuild *own, const TimedBuild 
 
 // A variant whose executable is the base's, byte for byte, is not timed again. The control always is.
 static void ablate_program(const Campaign *campaign, const Program *program, FILE *out, void *context) {
-    const Plan *plan = context;
+    const Setup *setup = context;
     Arena *arena = campaign->line->arena;
-    uint32_t count = plan->variants.count;
+    uint32_t count = setup->variants.count;
     const char *profile = profile_program(campaign, program);
     VariantBuild *builds = arena_array(arena, VariantBuild, count);
     TimedBuild *timed = arena_array(arena, TimedBuild, count);
     for (uint32_t i = 0; i < count; i++) {
         builds[i] =
-            i == 1 && !plan->rounds ? builds[0] : build_variant(campaign, program, &plan->variants.items[i], profile);
+            i == 1 && !setup->rounds ? builds[0] : build_variant(campaign, program, &setup->variants.items[i], profile);
         if (builds[0].fault) fatal("under the hand rules, %s %s", program->path, builds[0].fault);
         bool is_timed = !builds[i].fault && (i <= 1 || !have_same_bytes(builds[i].executable, builds[0].executable));
         timed[i].executable = is_timed ? builds[i].executable : NULL;
     }
-    time_builds(arena, program, timed, count, MAX(plan->rounds, 1), campaign->time_limit);
+    time_builds(arena, program, timed, count, MAX(setup->rounds, 1), campaign->time_limit);
     if (timed[0].fault) fatal("under the hand rules, %s %s", program->path, timed[0].fault);
 
     CsvWriter csv = {.out = out};
     for (uint32_t i = 0; i < count; i++) {
         const char *fault = builds[i].fault ? builds[i].fault : timed[i].fault;
         csv_put_text(&csv, program_label(arena, program));
-        csv_put_text(&csv, plan->variants.items[i].label);
+        csv_put_text(&csv, setup->variants.items[i].label);
         csv_put_number(&csv, builds[i].is_trained);
         csv_put_text(&csv, fault ? fault : "");
-        write_times(&csv, timed[i].executable ? &timed[i] : timed, timed, fault ? 0 : plan->rounds, arena);
+        write_times(&csv, timed[i].executable ? &timed[i] : timed, timed, fault ? 0 : setup->rounds, arena);
         for (int measure = 0; measure < MEASURE_COUNT; measure++)
             csv_put_number(&csv, fault ? NAN : builds[i].measures[measure]);
         csv_put_number(&csv, !fault && !timed[i].executable);
-        csv_put_text(&csv, plan->base);
+        csv_put_text(&csv, setup->base);
         csv_end_row(&csv);
     }
 }
@@ -223,12 +227,12 @@ static void add_samples(CommandLine *line) {
 static const char *measure(CommandLine *line, StringVec outputs) {
     if (!line->operands.count) add_samples(line);
     Campaign campaign = plan_campaign(line, outputs);
-    Plan plan = make_plan(line);
-    fprintf(stderr, "ablate: %u variants of each program, timed %u times\n", plan.variants.count, plan.rounds);
+    Setup setup = read_setup(line);
+    fprintf(stderr, "ablate: %u variants of each program, timed %u times\n", setup.variants.count, setup.rounds);
     const char *path = temporary_file(".csv");
     Output rows = output_open(path);
     write_ablation_header(rows.stream);
-    run_campaign(&campaign, ablate_program, &plan, rows.stream);
+    run_campaign(&campaign, ablate_program, &setup, rows.stream);
     output_commit(&rows);
     return path;
 }

@@ -55,6 +55,8 @@ typedef struct {
     double measures[MEASURE_COUNT];
 } VariantBuild;
 
+// Whether the best answers of that kind alone can be found out, and forced.
+bool has_oracle(const DecisionKind *kind);
 // `profile` is the path of the program's.
 VariantBuild build_variant(const Campaign *campaign, const Program *program, const Variant *variant,
                            const char *profile);

@@ -25,6 +25,7 @@ typedef struct {
     const Program *program;
     const Variant *variant;
     CompileOptions options;
+    AnswerTable forced; // by an oracle, or by a model from which features are hidden
     const char *executable, *counting_executable, *counts;
     double *measures; // shared with the child
     Compiler *compiler;
@@ -32,7 +33,7 @@ typedef struct {
 
 // ---- The variant's options
 
-static const Policy *policies_of(const CompileOptions *options) {
+static Policy *policies_of(const CompileOptions *options) {
     DeciderOptions request = decider_options(options);
     return choose_policies(&request, options->arena);
 }
@@ -72,76 +73,62 @@ static bool has_seen_codebase(const CompileOptions *options, const Program *prog
     return false;
 }
 
-// The oracle of the branch decision is a real profile. That of another kind replays the cheapest label at each site.
-static void consult_oracle(Build *build, const char *profile) {
-    const DecisionKind *kind = build->variant->kind;
-    if (!kind || kind == &branch_decision) {
-        build->options.uses_profile = true;
-        build->options.profile_path = profile;
+// Other reported costs are those of choices along the best path, whose sites a real build does not meet.
+bool has_oracle(const DecisionKind *kind) {
+    return kind->uses_probability ? !kind->part_of : kind->for_speed != LABEL_REPORTED;
+}
+
+static void force_cheapest_labels(Build *build, const DecisionKind *kind) {
+    StringVec list = choices_to_measure(kind, &build->options);
+    Words choices = {list.items, list.count};
+    DataRowVec rows = label_program(build->campaign, build->program, kind, choices);
+    for_each(row, rows) {
+        uint32_t best = find_word(choices, row->hand.text);
+        for (uint32_t choice = 0; choice < choices.count; choice++)
+            if (row->costs[choice] < row->costs[best]) best = choice;
+        ForcedAnswer cheapest = {.kind = kind, .site = site_key(kind->name, row->site)};
+        parse_choice(kind, choices.items[best], &cheapest.answer);
+        force_answer(&build->forced, cheapest, build->options.arena);
     }
-    build->options.replay = temporary_file(".csv");
-    Output replay = output_open(build->options.replay);
-    CsvWriter csv = {.out = replay.stream};
-    fputs("kind,site,choice\n", csv.out);
-    for (uint32_t i = 0; i < decision_kind_count; i++) {
-        const DecisionKind *each = decision_kinds[i];
-        if ((kind && kind != each) || each->uses_probability || each == &schedule_decision) continue;
-        StringVec choices = choices_to_measure(each, &build->options);
-        DataRowVec rows = label_program(build->campaign, build->program, each, (Words){choices.items, choices.count});
-        for_each(row, rows) {
-            uint32_t best = find_word((Words){choices.items, choices.count}, row->hand.text);
-            for (uint32_t choice = 0; choice < choices.count; choice++)
-                if (row->costs[choice] < row->costs[best]) best = choice;
-            csv_put_text(&csv, each->name);
-            csv_put_text(&csv, row->site);
-            csv_put_text(&csv, choices.items[best]);
-            csv_end_row(&csv);
-        }
+}
+
+// The oracle of a probability is a real profile. That of another kind is the cheapest label at each site.
+static void consult_oracles(Build *build, const char *profile) {
+    for (const DecisionKind *const *kind = decision_kinds; kind < decision_kinds + decision_kind_count; kind++) {
+        if (!has_oracle(*kind) || (build->variant->kind && build->variant->kind != *kind)) continue;
+        if ((*kind)->uses_probability)
+            build->options.uses_profile = true, build->options.profile_path = profile;
+        else
+            force_cheapest_labels(build, *kind);
     }
-    output_commit(&replay);
+}
+
+static void hide_features(Build *build) {
+    Policy *policy = policies_of(&build->options);
+    while (policy->kind != build->variant->kind) policy++;
+    bool *is_hidden = arena_array(build->options.arena, bool, MAX_INPUTS);
+    mark_features(policy->kind, build->variant->hidden, true, is_hidden);
+    policy->is_hidden = is_hidden;
+    build->forced.policy = policy;
 }
 
 // ---- Compiling
 
-typedef struct {
-    Decider *decider;
-    const DecisionKind *kind;
-    bool is_hidden[MAX_INPUTS];
-} Blindfold;
-
-// Asks again, with the hidden features set to zero.
-static void decide_blindfolded(const Question *question, Answer *answer, void *context) {
-    const Blindfold *blindfold = context;
-    if (question->kind != blindfold->kind) return;
-    float features[MAX_INPUTS];
-    for (uint32_t i = 0; i < question->kind->feature_count; i++)
-        features[i] = blindfold->is_hidden[i] ? 0 : question->features[i];
-    Overrule observer = decider_overrule(blindfold->decider, (Overrule){0});
-    *answer = decide(blindfold->decider, question->kind, question->site, features, question->legal);
-    decider_overrule(blindfold->decider, observer);
-}
-
-static Compiler *start_compiler(Build *build, void (*after_optimizer)(Module *module, void *context)) {
-    Compiler *compiler = build->compiler = compiler_new(&build->options);
-    compiler->after_optimizer = after_optimizer;
-    compiler->hook_context = (void *)build->counts;
-    if (!build->variant->hidden) return compiler;
-    Blindfold *blindfold = arena_new(build->options.arena, Blindfold);
-    *blindfold = (Blindfold){.decider = compiler->decider, .kind = build->variant->kind};
-    mark_features(blindfold->kind, build->variant->hidden, true, blindfold->is_hidden);
-    decider_overrule(compiler->decider, (Overrule){decide_blindfolded, blindfold});
-    return compiler;
+static Compiler *start_compiler(Build *build) {
+    build->compiler = compiler_new(&build->options);
+    decider_force(build->compiler->decider, &build->forced);
+    return build->compiler;
 }
 
 static double cpu_seconds(void) { return (double)clock() / CLOCKS_PER_SEC; }
 
 static void build_executables(void *context) {
     Build *build = context;
-    Compiler *compiler = start_compiler(build, NULL); // reading a model file is not part of compiling
+    Compiler *compiler = start_compiler(build); // reading a model file is not part of compiling
     double start = cpu_seconds();
     if (!build_executable(compiler, build->executable)) exit(EXIT_ERROR);
     build->measures[MEASURE_compile_seconds] = cpu_seconds() - start;
-    if (!build_executable(start_compiler(build, add_late_counters), build->counting_executable)) exit(EXIT_ERROR);
+    if (!build_with_counters(start_compiler(build), build->counting_executable, build->counts)) exit(EXIT_ERROR);
 }
 
 // ---- Pricing
@@ -168,17 +155,17 @@ static void tally_schedules(const Event *event, void *tally) {
     if (!strcmp(event->step, "schedule")) visit_regions(event->machine, LARGEST_SEARCHED_REGION, add_schedule, tally);
 }
 
-// First without the counts and then with them, from the same place in the list.
-static void tally_blocks(Tally *tally, Module *module, uint32_t place, bool is_counted) {
-    for_each(symbol, module->symbols) {
-        Function *fn = (*symbol)->function;
-        if (!fn) continue;
-        require_frequencies(fn);
-        for_each_block(block, fn) {
+// The first time, adds each block with its estimated runs. The second time, fills in its counted ones.
+static void tally_blocks(Tally *tally, const OptimizedProgram *program, bool is_counted) {
+    BlockRuns *next = tally->blocks.items;
+    for_each(fn, program->functions) {
+        require_frequencies(*fn);
+        for_each_block(block, *fn) {
+            double runs = (*fn)->entry_count * block->frequency;
             if (is_counted)
-                tally->blocks.items[place++].counted = fn->entry_count * block->frequency;
+                next++->counted = runs;
             else
-                vec_push(tally->arena, &tally->blocks, (BlockRuns){fn->entry_count * block->frequency, 0});
+                vec_push(tally->arena, &tally->blocks, (BlockRuns){runs, 0});
         }
     }
 }
@@ -203,25 +190,20 @@ static double percent_hot_found(Tally *tally) {
     return 100 * found / runs_of_hottest(tally);
 }
 
-static void price_program(void *context) {
+static void price_variant(void *context) {
     Build *build = context;
-    const Profile *counts = read_profile(build->options.arena, build->counts);
-    Compiler *compiler = start_compiler(build, NULL);
+    Compiler *compiler = start_compiler(build);
     Tally tally = {.arena = build->options.arena};
     BackendOptions searching = compiler->backend;
     searching.observer = &(Observer){EVENT_BEFORE_STEP, tally_schedules, &tally};
-    FunctionCost as_compiled = {0}, as_run = {0};
-    for_each(source, build->program->sources) {
-        Module *module = optimized_module(compiler, *source);
-        uint32_t first_block = tally.blocks.count;
-        tally_blocks(&tally, module, first_block, false);
-        add_cost(&as_compiled, measure_module(module, &compiler->backend));
-        measure_module(module, &searching);
-        apply_late_counts(module, counts);
-        tally_blocks(&tally, module, first_block, true);
-        add_cost(&as_run, measure_module(module, &compiler->backend));
-        module_free(module);
-    }
+    OptimizedProgram program = optimize_program(compiler, build->program->sources);
+    tally_blocks(&tally, &program, false);
+    FunctionCost as_compiled = price_program(&program, &compiler->backend);
+    price_program(&program, &searching);
+    apply_counts(&program, read_profile(build->options.arena, build->counts));
+    tally_blocks(&tally, &program, true);
+    FunctionCost as_run = price_program(&program, &compiler->backend);
+    free_program(&program);
     build->measures[MEASURE_bytes] = (double)as_compiled.bytes;
     build->measures[MEASURE_allocator_work] = (double)as_compiled.allocator_work;
     build->measures[MEASURE_cycles] = as_run.cycles;
@@ -264,7 +246,7 @@ static double percent(double part, double whole) { return whole > 0 ? 100 * part
 
 static void count_misses(Build *build, const char *profile) {
     Misses misses = {.build = build};
-    observe_profile(start_compiler(build, NULL), build->program, profile, (Observer){EVENT_COSTS, count_miss, &misses});
+    observe_profile(start_compiler(build), build->program, profile, (Observer){EVENT_COSTS, count_miss, &misses});
     build->measures[MEASURE_missed] = percent(misses.branches_missed, misses.branches);
     build->measures[MEASURE_switch_missed] = percent(misses.switches_missed, misses.switches);
 }
@@ -280,13 +262,10 @@ static const char *compile_in_child(Build *build, void (*step)(void *context)) {
 
 VariantBuild build_variant(const Campaign *campaign, const Program *program, const Variant *variant,
                            const char *profile) {
-    Build build = {campaign,
-                   program,
-                   variant,
-                   options_for_program(campaign, program),
-                   temporary_file(""),
-                   temporary_file(""),
-                   .counts = temporary_file(".profile")};
+    Build build = {campaign, program, variant, options_for_program(campaign, program),
+                   .executable = temporary_file("")};
+    build.counting_executable = temporary_file("");
+    build.counts = temporary_file(".profile");
     Arena *arena = build.options.arena;
     build.options.policies = (StringVec){0};
     vec_push(arena, &build.options.policies, "all=hand");
@@ -294,15 +273,16 @@ VariantBuild build_variant(const Campaign *campaign, const Program *program, con
     if (variant->setting) vec_push(arena, &build.options.policies, variant->setting);
     if (option_value(campaign->line, "--held-out"))
         use_held_out_models(&build, option_value(campaign->line, "--held-out"));
-    if (variant->is_oracle) consult_oracle(&build, profile);
+    if (variant->is_oracle) consult_oracles(&build, profile);
+    if (variant->hidden) hide_features(&build);
 
     VariantBuild result = {.executable = build.executable, .is_trained = has_seen_codebase(&build.options, program)};
-    build.measures = mmap(NULL, sizeof result.measures, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (build.measures == MAP_FAILED) fatal("out of memory");
+    build.measures = shared_memory(sizeof result.measures);
     result.fault = compile_in_child(&build, build_executables);
     if (!result.fault)
-        result.fault = run_program(arena, program, build.counting_executable, campaign->time_limit).fault;
-    if (!result.fault) result.fault = compile_in_child(&build, price_program);
+        result.fault =
+            run_with_counters(arena, program, build.counting_executable, build.counts, campaign->time_limit).fault;
+    if (!result.fault) result.fault = compile_in_child(&build, price_variant);
     if (!result.fault) count_misses(&build, profile);
     memcpy(result.measures, build.measures, sizeof result.measures);
     munmap(build.measures, sizeof result.measures);

@@ -59,7 +59,9 @@ static int run(CommandLine *line) {
     DataWriter writer = {
         {.out = output.stream}, kind, goal_of_labels(kind, &line->options), {choices.items, choices.count}};
     write_data_header(&writer);
-    run_campaign(&campaign, collect_program, &writer, output.stream);
+    // One shard of several may well be empty.
+    if (!run_campaign(&campaign, collect_program, &writer, output.stream) && campaign.shard_count == 1)
+        fatal("found no %s decision to label in these programs at this level", kind->name);
     output_commit(&output);
     return EXIT_SUCCESS;
 }

@@ -1,6 +1,6 @@
-// Labels for `inline`, and for `order` and `unroll` at -Os: the price of a function's machine code after one decision
-// has been changed, in bytes or in estimated cycles under a real profile. A call that is not inlined is charged its
-// callee's cycles, and its share of the bytes of a callee that would go if nothing called it.
+// Labels from trials on a copy of one function: the price of its machine code after one answer has been changed, in
+// bytes or in estimated cycles under a real profile. This serves any kind from inlining on. A call that is not inlined
+// is charged its callee's cycles, and its share of the bytes of a callee that would go if nothing called it.
 //
 // A profile makes the labels true, but it would also leak into features such as "how hot is this site", which a
 // model never sees so clearly in use. So each source is compiled twice. The first time, without the profile, the
@@ -8,7 +8,6 @@
 #include "workbench/labels/labeller.h"
 
 #include "ir/clone.h"
-#include "ml/policy.h"
 #include "passes/module/inline.h"
 #include "passes/order.h"
 
@@ -19,76 +18,59 @@ enum { INSTRUCTIONS_TO_SPEND = 30000, COLD_INSTRUCTIONS_TO_SPEND = 1000 };
 
 enum { MOST_CYCLES_FROM_INLINING = 12 };
 
-// A decision of the compilation without a profile.
-typedef struct {
-    const DecisionKind *kind;
-    const char *site;
-    Position position;
-    const float *features;
-    ChoiceSet legal;
-    Answer answer;
-} Noted;
-
 typedef struct {
     Labeller *labeller;
-    Vec(Noted) noted;
-    Map notes;                // by site: an index into `noted`, plus one
-    Vec(const Noted *) asked; // in the latest experiment without a change, of the kind that is labelled
-    const Noted *changed;     // the decision that the experiment answers with `change`; or null
-    Answer change;
-    const Symbol *callee;     // at the call that is being labelled; or null
-    Vec(FunctionCost) prices; // by symbol, for the callees that are done
-} Experiments;
+    AnswerTable answers; // of the compilation without a profile
+    LabelVec found;      // its sites of the labelled kind
+    Map found_index;     // by site: a place in `found`, plus one
+    Compiler *compiler;  // for the trials, which must not disturb the compilation that they interrupt
+    LabelVec asked;      // those that the function at hand has asked again
+    Map prices;          // by the address of its symbol: the FunctionCost of a callee that is done
+} Trials;
 
-// ---- Noting decisions, and repeating them
+// ---- Noting decisions, and finding them again
 
-static uint64_t *note_place(Experiments *experiments, const Question *question, const char **site) {
-    Labeller *labeller = experiments->labeller;
-    const DecisionKind *kind = question->kind;
-    if (kind != labeller->kind && kind != &inline_decision && kind != &unroll_decision && kind != &order_decision)
-        return NULL;
-    *site = name_site(&labeller->visits, question->kind, question->site, labeller->arena);
-    return map_place(labeller->arena, &experiments->notes, site_key(question->kind->name, *site));
+// Branches are left to the profile, and other kinds of the back end to their policies.
+static void note_answer(const Event *event, void *context) {
+    Trials *trials = context;
+    Labeller *labeller = trials->labeller;
+    const DecisionKind *kind = event->verdict->question.kind;
+    if (kind != labeller->kind && (kind->phase == PHASE_PREDICT || kind->phase == PHASE_BACKEND)) return;
+    ForcedAnswer row = repeat_verdict(event->verdict);
+    row.answer = event->verdict->answer;
+    force_answer(&trials->answers, row, labeller->arena);
+    note_site_to_label(event, labeller);
+    if (kind == labeller->kind) map_put(labeller->arena, &trials->found_index, row.site, labeller->labels.count);
 }
 
-static void note_decision(const Question *question, Answer *answer, void *context) {
-    Experiments *experiments = context;
-    Arena *arena = experiments->labeller->arena;
-    const char *site;
-    uint64_t *place = note_place(experiments, question, &site);
-    if (!place) return;
-    const float *features = arena_copy(arena, question->features, question->kind->feature_count * sizeof(float));
-    vec_push(arena, &experiments->noted,
-             (Noted){question->kind, site, question->site->position, features, question->legal, *answer});
-    *place = experiments->noted.count;
+static void note_asked(const Event *event, void *context) {
+    Trials *trials = context;
+    const Question *question = &event->verdict->question;
+    uint64_t index = map_get(&trials->found_index, site_key(question->kind->name, event->verdict->site));
+    if (index && trials->found.items[index - 1].legal == question->legal)
+        vec_push(trials->labeller->arena, &trials->asked, trials->found.items[index - 1]);
 }
 
-static void repeat_decision(const Question *question, Answer *answer, void *context) {
-    Experiments *experiments = context;
-    const char *site;
-    const uint64_t *place = note_place(experiments, question, &site);
-    if (!place || !*place) return;
-    const Noted *noted = &experiments->noted.items[*place - 1];
-    if (noted->kind == experiments->labeller->kind && !experiments->changed && noted->legal == question->legal)
-        vec_push(experiments->labeller->arena, &experiments->asked, noted);
-    Answer wanted = noted == experiments->changed ? experiments->change : noted->answer;
-    if (question->legal >> wanted.choice & 1) *answer = wanted;
+// ---- Trials on one function
+
+// Null if it has none yet.
+static const FunctionCost *price_of_callee(const Trials *trials, const Symbol *callee) {
+    return (const FunctionCost *)(uintptr_t)map_get(&trials->prices, (uintptr_t)callee);
 }
 
-// ---- Experiments on one function
-
-static FunctionCost price_with_callee(const Experiments *experiments, Function *fn) {
-    FunctionCost cost = measure_function(fn, &experiments->labeller->compiler->backend);
-    if (!experiments->callee) return cost;
+// The cycles of one call of `fn`, with those of its calls of `callee`, if that is not null.
+static FunctionCost price_with_callee(const Trials *trials, Function *fn, const Symbol *callee) {
+    FunctionCost cost = measure_function(fn, &trials->compiler->backend);
+    if (!callee) return cost;
     require_frequencies(fn);
     for_each_block(block, fn)
         for_each_inst(inst, block)
-            if (inst->op == OP_CALL && direct_callee(inst) == experiments->callee)
-                cost.cycles += block->frequency * experiments->prices.items[experiments->callee->id].cycles;
+            if (inst->op == OP_CALL && direct_callee(inst) == callee)
+                cost.cycles += block->frequency * price_of_callee(trials, callee)->cycles;
     return cost;
 }
 
-// The inliner keeps count of references in the module as it goes, and an experiment must leave them as they were.
+// The inliner keeps count of references in the module as it goes, and a trial must leave them as they were.
 static void inline_in_copy(Function *copy, const PipelineOptions *options) {
     Arena scratch = {0};
     Symbol **symbols = copy->module->symbols.items;
@@ -101,27 +83,25 @@ static void inline_in_copy(Function *copy, const PipelineOptions *options) {
 }
 
 // Passes keep probabilities only roughly. So for the speed of inlining no more of them run than must.
-static FunctionCost run_experiment(const Experiments *experiments, const Function *fn) {
-    Labeller *labeller = experiments->labeller;
-    Map visits = labeller->visits;
-    labeller->visits = (Map){0};
-    PipelineOptions options = labeller->compiler->pipeline;
+static FunctionCost run_trial(const Trials *trials, const Function *fn, const AnswerTable *answers,
+                              const Symbol *callee) {
+    bool inlines = trials->labeller->kind->phase == PHASE_INLINE;
+    decider_force(trials->compiler->decider, answers);
     Function *copy = clone_function(fn);
-    if (labeller->kind == &inline_decision) inline_in_copy(copy, &options);
-    if (labeller->kind != &inline_decision || labeller->goal == GOAL_SIZE) run_chosen_order(copy, &options);
-    FunctionCost price = price_with_callee(experiments, copy);
+    if (inlines) inline_in_copy(copy, &trials->compiler->pipeline);
+    if (!inlines || trials->labeller->goal == GOAL_SIZE) run_chosen_order(copy, &trials->compiler->pipeline);
+    FunctionCost price = price_with_callee(trials, copy, callee);
     function_free(copy);
-    labeller->visits = visits;
     return price;
 }
 
 // Null if the call came from an earlier inlining, or if its callee is in a cycle of calls and has no price yet.
-static const Inst *find_priced_call(const Experiments *experiments, const Function *fn, Position position) {
+static const Inst *find_priced_call(const Trials *trials, const Function *fn, Position position) {
     for_each_block(block, fn) {
         for_each_inst(inst, block) {
             const Symbol *callee = inst->op == OP_CALL ? direct_callee(inst) : NULL;
-            if (callee && callee != fn->symbol && callee->id < experiments->prices.count &&
-                experiments->prices.items[callee->id].bytes > 0 && !memcmp(&inst->position, &position, sizeof position))
+            if (callee != fn->symbol && price_of_callee(trials, callee) &&
+                !memcmp(&inst->position, &position, sizeof position))
                 return inst;
         }
     }
@@ -135,89 +115,77 @@ static void limit_difference(double *costs, const Function *fn, const Inst *call
     for (int choice = 0; choice < 2; choice++) costs[choice] = MIN(costs[choice] - least, most);
 }
 
-// The bytes that inlining this call does its part to save.
-static double share_of_callee(const Experiments *experiments, const Noted *noted, const Symbol *callee) {
-    return noted->kind->share_of_callee(noted->features) * (double)experiments->prices.items[callee->id].bytes;
+// Choice 0 leaves the call, and with it a share of the callee's bytes.
+static void charge_for_callee(const Trials *trials, Label *label, const Symbol *callee) {
+    const Labeller *labeller = trials->labeller;
+    double bytes =
+        labeller->kind->share_of_callee(label->row.features) * (double)price_of_callee(trials, callee)->bytes;
+    label->burdens[0] += bytes;
+    if (labeller->goal == GOAL_SIZE) label->costs[0] += bytes;
 }
 
-static void label_site(Experiments *experiments, const Function *fn, const Noted *noted, FunctionCost unchanged) {
-    Labeller *labeller = experiments->labeller;
-    bool is_call = labeller->kind == &inline_decision, for_size = labeller->goal == GOAL_SIZE;
-    const Inst *call = is_call ? find_priced_call(experiments, fn, noted->position) : NULL;
-    if (is_power_of_two(noted->legal) || (is_call && !call)) return;
-    Label *label = add_label(labeller, noted->site, noted->features, noted->legal);
-    experiments->changed = noted;
-    experiments->callee = call && !for_size ? direct_callee(call) : NULL;
+static void label_site(const Trials *trials, const Function *fn, Label *label, FunctionCost unchanged) {
+    Labeller *labeller = trials->labeller;
+    bool is_call = labeller->kind->share_of_callee;
+    const Inst *call = is_call ? find_priced_call(trials, fn, label->position) : NULL;
+    if (is_power_of_two(label->legal) || (is_call && !call)) return;
+    const Symbol *callee = call && labeller->goal == GOAL_SPEED ? direct_callee(call) : NULL;
+    const char *given = find_answer(&trials->answers, label->given.site)->answer.text;
     for (uint32_t choice = 0; choice < labeller->choices.count; choice++) {
         if (isnan(label->costs[choice])) continue;
-        parse_choice(labeller->kind, labeller->choices.items[choice], &experiments->change);
-        bool is_same = !experiments->callee && !strcmp(experiments->change.text, noted->answer.text);
-        FunctionCost price = is_same ? unchanged : run_experiment(experiments, fn);
-        label->burdens[choice] = (double)price.bytes;
-        if (call && !choice) label->burdens[choice] += share_of_callee(experiments, noted, direct_callee(call));
-        label->costs[choice] = for_size ? label->burdens[choice] : fn->entry_count * price.cycles;
+        AnswerTable changed = {.base = &trials->answers};
+        force_answer(&changed, with_choice(labeller, label, choice), labeller->arena);
+        bool is_same = !callee && !strcmp(labeller->choices.items[choice], given);
+        FunctionCost price = is_same ? unchanged : run_trial(trials, fn, &changed, callee);
+        price.cycles *= fn->entry_count;
+        set_price(labeller, label, choice, price);
     }
-    if (experiments->callee) limit_difference(label->costs, fn, call);
-    experiments->changed = NULL;
-    experiments->callee = NULL;
+    if (call) charge_for_callee(trials, label, direct_callee(call));
+    if (callee) limit_difference(label->costs, fn, call);
+    vec_push(labeller->arena, &labeller->labels, *label);
 }
 
+// The trials start from the function as it is just before the step in which its kind is first asked.
 static void label_function(const Event *event, void *context) {
-    Experiments *experiments = context;
-    Labeller *labeller = experiments->labeller;
+    Trials *trials = context;
+    Labeller *labeller = trials->labeller;
     const Function *fn = event->function;
-    if (strcmp(event->step, labeller->kind->phase == PHASE_INLINE ? "inline" : "order") != 0) return;
-    if (labeller->kind == &unroll_decision && fn->blocks.count == 1) return;
-    experiments->asked.count = 0;
-    FunctionCost unchanged = run_experiment(experiments, fn);
-    if (labeller->kind == &inline_decision) {
+    bool inlines = labeller->kind->phase == PHASE_INLINE;
+    if (strcmp(event->step, inlines ? "inline" : "order") != 0) return;
+    trials->asked.count = 0;
+    trials->compiler->observer = (Observer){EVENT_DECISION, note_asked, trials};
+    FunctionCost unchanged = run_trial(trials, fn, &trials->answers, NULL);
+    trials->compiler->observer = (Observer){0};
+    if (inlines) {
         require_frequencies(fn->symbol->function);
-        while (experiments->prices.count <= fn->symbol->id)
-            vec_push(labeller->arena, &experiments->prices, (FunctionCost){0});
-        experiments->prices.items[fn->symbol->id] = unchanged;
+        map_put(labeller->arena, &trials->prices, (uintptr_t)fn->symbol,
+                (uintptr_t)arena_copy(labeller->arena, &unchanged, sizeof unchanged));
     }
     bool is_cold = labeller->goal == GOAL_SPEED && fn->entry_count < 1;
-    uint64_t stride = 1 + (uint64_t)experiments->asked.count * count_insts(fn) /
+    uint64_t stride = 1 + (uint64_t)trials->asked.count * count_insts(fn) /
                               (is_cold ? COLD_INSTRUCTIONS_TO_SPEND : INSTRUCTIONS_TO_SPEND);
-    for (uint64_t i = 0; i < experiments->asked.count; i += stride)
-        label_site(experiments, fn, experiments->asked.items[i], unchanged);
-}
-
-static void label_source(Labeller *labeller, const char *source, const Profile *profile) {
-    Experiments experiments = {.labeller = labeller};
-    Compiler *compiler = labeller->compiler;
-    PipelineOptions usual = compiler->pipeline;
-    labeller->visits = (Map){0};
-    decider_overrule(compiler->decider, (Overrule){note_decision, &experiments});
-    module_free(optimized_module(compiler, source));
-
-    labeller->visits = (Map){0};
-    compiler->pipeline.profile = profile;
-    compiler->pipeline.observer = &(Observer){EVENT_BEFORE_STEP, label_function, &experiments};
-    decider_overrule(compiler->decider, (Overrule){repeat_decision, &experiments});
-    Module *module = optimized_module(compiler, source);
-    decider_overrule(compiler->decider, (Overrule){0});
-    if (!profile) add_cost(&labeller->total, measure_module(module, &compiler->backend));
-    module_free(module);
-    compiler->pipeline = usual;
+    for (uint64_t i = 0; i < trials->asked.count; i += stride)
+        label_site(trials, fn, &trials->asked.items[i], unchanged);
 }
 
 // The whole program's cycles come from exact counts, since inlining moves calls from one function to another.
-static void find_total(Labeller *labeller) {
-    const Profile *counts = count_blocks(labeller, labeller->compiler->options);
-    for (uint32_t i = 0; i < labeller->program->own_count; i++) {
-        Module *module = optimized_module(labeller->compiler, labeller->program->sources.items[i]);
-        apply_late_counts(module, counts);
-        add_cost(&labeller->total, measure_module(module, &labeller->compiler->backend));
-        module_free(module);
-    }
-}
-
 void label_sites(Labeller *labeller) {
-    const Program *program = labeller->program;
-    const Profile *profile = labeller->goal == GOAL_SPEED
-                                 ? read_profile(labeller->arena, profile_program(labeller->campaign, program))
-                                 : NULL;
-    if (profile) find_total(labeller);
-    for (uint32_t i = 0; i < program->own_count; i++) label_source(labeller, program->sources.items[i], profile);
+    Compiler *compiler = labeller->compiler;
+    Trials trials = {labeller, .compiler = first_choice_compiler(compiler->options)};
+    OptimizedProgram program = survey_program(labeller, compiler, (Observer){EVENT_DECISION, note_answer, &trials});
+    SWAP(trials.found, labeller->labels);
+    if (labeller->goal == GOAL_SPEED) {
+        apply_counts(&program, count_blocks(labeller->campaign, labeller->program, compiler->options, NULL));
+        compiler->pipeline.profile =
+            read_profile(labeller->arena, profile_program(labeller->campaign, labeller->program));
+        trials.compiler->pipeline.profile = compiler->pipeline.profile;
+    }
+    labeller->total = price_program(&program, &compiler->backend);
+    free_program(&program);
+
+    decider_force(compiler->decider, &trials.answers);
+    compiler->observer = (Observer){EVENT_BEFORE_STEP, label_function, &trials};
+    program = optimize_program(compiler, own_sources(labeller->program));
+    free_program(&program);
+    compiler_finish(trials.compiler, false);
 }

@@ -9,7 +9,15 @@ typedef struct {
     DataRow row;
     double *costs;
     double *burdens; // what each choice takes besides its cost: bytes of code, or the compiler's work
+    // These are not set for costs that a pass reports.
+    ForcedAnswer given; // the answer that the site got when it was found
+    ChoiceSet legal;
+    Position position;
+    double runs;   // for a loop: its iterations,
+    uint32_t rank; // and its place among those of its function, from 0 for the hottest
 } Label;
+
+typedef Vec(Label) LabelVec;
 
 // The labels of one kind for one program.
 typedef struct {
@@ -20,23 +28,24 @@ typedef struct {
     Words choices;
     Goal goal;
     Compiler *compiler;
-    Map visits; // for name_site
-    Vec(Label) labels;
+    Map visits; // for naming the sites of reported costs
+    LabelVec labels;
     FunctionCost total;  // of the whole program under the base policies
-    double total_passes; // its order_work
+    double total_passes; // the sum of its BURDEN_PASSES
 } Labeller;
 
-// A label whose costs are zero, or NaN where a choice is not legal. It moves when the next one is added.
-Label *add_label(Labeller *labeller, const char *site, const float *features, ChoiceSet legal);
+// For an observer of EVENT_DECISION whose context is the labeller: adds a label for each decision of its kind.
+// The label's costs are zero, or NaN where a choice is not legal.
+void note_site_to_label(const Event *event, void *labeller);
+// Shows the observer the decisions up to the labelled kind's phase. No counts are applied yet, so no feature knows more
+// than it would in use. The caller frees the program.
+OptimizedProgram survey_program(const Labeller *labeller, Compiler *compiler, Observer observer);
+// The row that forces one of the labeller's choices at the label's site.
+ForcedAnswer with_choice(const Labeller *labeller, const Label *label, uint32_t choice);
+// Sets the cost and the burden of a choice from the price of the function that it leads to.
+void set_price(const Labeller *labeller, Label *label, uint32_t choice, FunctionCost price);
 
-// Builds the program with counters after the optimizer, runs it and reads them.
-const Profile *count_blocks(const Labeller *labeller, const CompileOptions *options);
-
-// For a kind that is asked once for each function: builds the whole program with each choice.
-void label_functions(Labeller *labeller);
-// For the speed of `unroll`: builds the whole program with each factor on its hottest loops.
-void label_loops(Labeller *labeller);
-// For any kind that the optimizer asks: changes one answer at a time, in a copy of the function.
-void label_sites(Labeller *labeller);
+// The methods that Labelling names.
+void label_sites(Labeller *labeller), label_functions(Labeller *labeller), label_loops(Labeller *labeller);
 
 #endif

@@ -4,10 +4,8 @@
 
 #include "ml/policy.h"
 #include "passes/order.h"
-#include "support/fatal.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 // The share of run time that it is worth to avoid doubling a program's code.
 static const double PRICE_OF_BYTES = 0.02;
@@ -31,39 +29,12 @@ StringVec choices_to_measure(const DecisionKind *kind, const CompileOptions *opt
     return choices;
 }
 
-void add_cost(FunctionCost *total, FunctionCost more) {
-    total->bytes += more.bytes;
-    total->cycles += more.cycles;
-    total->spill_cycles += more.spill_cycles;
-    total->allocator_work += more.allocator_work;
-}
+// ---- What the methods share
 
-FunctionCost measure_module(const Module *module, const BackendOptions *options) {
-    FunctionCost total = {0};
-    for_each(symbol, module->symbols) {
-        const Function *fn = (*symbol)->function;
-        if (!fn || !is_defined(*symbol)) continue;
-        FunctionCost cost = measure_function(fn, options);
-        cost.cycles *= fn->entry_count;
-        cost.spill_cycles *= fn->entry_count;
-        add_cost(&total, cost);
-    }
-    return total;
-}
-
-Module *optimized_module(Compiler *compiler, const char *source) {
-    Module *module = load_module(compiler, (Input){.text = source});
-    if (!module) exit(EXIT_ERROR);
-    optimize_module(module, &compiler->pipeline);
-    return module;
-}
-
-const Profile *count_blocks(const Labeller *labeller, const CompileOptions *options) {
-    return read_profile(labeller->arena, count_after_optimizer(labeller->campaign, labeller->program, options));
-}
-
-Label *add_label(Labeller *labeller, const char *site, const float *features, ChoiceSet legal) {
-    Label label = {.costs = arena_array(labeller->arena, double, labeller->choices.count),
+// It moves when the next one is added.
+static Label *add_label(Labeller *labeller, const char *site, const float *features, ChoiceSet legal) {
+    Label label = {.legal = legal,
+                   .costs = arena_array(labeller->arena, double, labeller->choices.count),
                    .burdens = arena_array(labeller->arena, double, labeller->choices.count)};
     label.row =
         (DataRow){.program = program_label(labeller->arena, labeller->program),
@@ -77,16 +48,39 @@ Label *add_label(Labeller *labeller, const char *site, const float *features, Ch
     return &vec_last(labeller->labels);
 }
 
-// ---- Costs that a pass reports
-
-void observe_profile(Compiler *compiler, const Program *program, const char *profile, Observer observer) {
-    PipelineOptions usual = compiler->pipeline;
-    compiler->pipeline = (PipelineOptions){
-        .level = LEVEL_O1, .profile = read_profile(compiler->options->arena, profile), .observer = &observer};
-    for (uint32_t i = 0; i < program->own_count; i++)
-        module_free(optimized_module(compiler, program->sources.items[i]));
-    compiler->pipeline = usual;
+void note_site_to_label(const Event *event, void *context) {
+    Labeller *labeller = context;
+    const Question *question = &event->verdict->question;
+    if (question->kind != labeller->kind) return;
+    const char *site = arena_format(labeller->arena, "%s", event->verdict->site);
+    Label *label = add_label(labeller, site, question->features, question->legal);
+    label->given = repeat_verdict(event->verdict);
+    label->position = question->site->position;
 }
+
+OptimizedProgram survey_program(const Labeller *labeller, Compiler *compiler, Observer observer) {
+    SWAP(compiler->observer, observer);
+    OptimizedProgram program = optimize_program(compiler, own_sources(labeller->program));
+    if (labeller->kind->phase == PHASE_BACKEND) price_program(&program, &compiler->backend);
+    compiler->observer = observer;
+    return program;
+}
+
+ForcedAnswer with_choice(const Labeller *labeller, const Label *label, uint32_t choice) {
+    ForcedAnswer row = label->given;
+    parse_choice(labeller->kind, labeller->choices.items[choice], &row.answer);
+    return row;
+}
+
+void set_price(const Labeller *labeller, Label *label, uint32_t choice, FunctionCost price) {
+    const DecisionKind *kind = labeller->kind;
+    label->costs[choice] = labeller->goal == GOAL_SIZE ? (double)price.bytes : price.cycles;
+    label->burdens[choice] = kind->burden == BURDEN_PASSES
+                                 ? kind->work(labeller->choices.items[choice], label->row.features, labeller->arena)
+                                 : (double)(kind->burden == BURDEN_BYTES ? price.bytes : price.allocator_work);
+}
+
+// ---- Costs that a pass reports
 
 static void note_costs(const Event *event, void *context) {
     Labeller *labeller = context;
@@ -112,12 +106,8 @@ static void label_reported(Labeller *labeller) {
         observe_profile(compiler, program, profile_program(labeller->campaign, program), observer);
         return;
     }
-    compiler->observer = observer;
-    for (uint32_t i = 0; i < program->own_count; i++) {
-        Module *module = optimized_module(compiler, program->sources.items[i]);
-        measure_module(module, &compiler->backend);
-        module_free(module);
-    }
+    OptimizedProgram optimized = survey_program(labeller, compiler, observer);
+    free_program(&optimized);
 }
 
 // ---- A whole program

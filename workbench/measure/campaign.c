@@ -2,17 +2,13 @@
 // any number of jobs. Under --resume those files stay, named by a hash of everything that went into them.
 #include "workbench/measure/campaign.h"
 
-#include "driver/compiler.h"
 #include "ml/model.h"
-#include "passes/branches/predict.h"
-#include "passes/branches/profile.h"
 #include "support/fatal.h"
 
 #include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <sys/mman.h>
-#include <sys/personality.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -149,11 +145,13 @@ static const char *kept_path(const Campaign *campaign, const Program *program, u
                         hash_mix(hash, hash_program(campaign, program)), extension);
 }
 
-static void copy_file(const char *path, FILE *out) {
+// Returns whether it held anything.
+static bool copy_file(const char *path, FILE *out) {
     Arena scratch = {0};
     FileText file = read_file(&scratch, path);
     fwrite(file.text, 1, file.length, out);
     arena_release(&scratch);
+    return file.length;
 }
 
 static void keep_file(const char *path, const char *kept) {
@@ -164,34 +162,22 @@ static void keep_file(const char *path, const char *kept) {
 
 // ---- Profiles
 
-static const unsigned long QUERY_PERSONALITY = 0xffffffff;
-
-void add_late_counters(Module *module, void *path) {
-    instrument_module(module, resolve_profile_path(&module->arena, path));
-}
-
-// Without `generates_profile` the counters come after the optimizer. What is kept is found by the policies too.
-static const char *run_with_counters(const Campaign *campaign, const Program *program, CompileOptions options) {
+// Returns the path of the counts. Those that --resume keeps are found by the policies too.
+static const char *count_program(const Campaign *campaign, const Program *program, CompileOptions options,
+                                 const AnswerTable *forced) {
     uint64_t hash = hash_mix(options.generates_profile, options.level);
     for_each(setting, options.policies) hash = mix_setting(hash, *setting, options.arena);
-    const char *kept = campaign->folder && !options.replay
+    const char *kept = campaign->folder && !options.replay && !forced
                            ? kept_path(campaign, program, hash_mix(hash, options.seed), ".profile")
                            : NULL;
     if (kept && access(kept, F_OK) == 0) return kept;
     const char *executable = temporary_file(""), *counts = options.profile_path = temporary_file(".profile");
     Compiler *compiler = first_choice_compiler(&options);
-    compiler->after_optimizer = options.generates_profile ? NULL : add_late_counters;
-    compiler->hook_context = (void *)counts;
-    if (!build_executable(compiler, executable)) fatal("cannot build %s", program->path);
+    decider_force(compiler->decider, forced);
+    if (!build_with_counters(compiler, executable, counts)) fatal("cannot build %s", program->path);
     compiler_finish(compiler, false);
-    // A program that hashes addresses takes the same branches each time only if they are not randomized.
-    unsigned long usual = (unsigned long)personality(QUERY_PERSONALITY);
-    personality(usual | ADDR_NO_RANDOMIZE);
-    const char *fault = run_program(options.arena, program, executable, campaign->time_limit).fault;
-    personality(usual);
+    const char *fault = run_with_counters(options.arena, program, executable, counts, campaign->time_limit).fault;
     if (fault) fatal("%s %s", program->path, fault);
-    if (!read_file(options.arena, counts).length)
-        fatal("%s wrote no profile; it must end through exit or by returning from main", program->path);
     remove_temporary(executable);
     if (kept) keep_file(counts, kept);
     return counts;
@@ -204,11 +190,12 @@ const char *profile_program(const Campaign *campaign, const Program *program) {
     options.policies = (StringVec){&by_hand, 1, 1};
     options.generates_profile = true;
     options.replay = NULL;
-    return run_with_counters(campaign, program, options);
+    return count_program(campaign, program, options, NULL);
 }
 
-const char *count_after_optimizer(const Campaign *campaign, const Program *program, const CompileOptions *options) {
-    return run_with_counters(campaign, program, *options);
+const Profile *count_blocks(const Campaign *campaign, const Program *program, const CompileOptions *options,
+                            const AnswerTable *forced) {
+    return read_profile(options->arena, count_program(campaign, program, *options, forced));
 }
 
 // ---- Running
@@ -304,7 +291,7 @@ static void do_job(uint32_t index, void *context) {
     if (kept && !is_done && !(campaign->stop && *campaign->stop)) keep_file(path, kept);
 }
 
-void run_campaign(const Campaign *campaign, Job *job, void *context, FILE *out) {
+bool run_campaign(const Campaign *campaign, Job *job, void *context, FILE *out) {
     Jobs jobs = {campaign, job, context, {0}};
     StringVec names = {0};
     for_each(program, campaign->programs) {
@@ -312,8 +299,10 @@ void run_campaign(const Campaign *campaign, Job *job, void *context, FILE *out) 
         vec_push(campaign->line->arena, &names, program->name);
     }
     run_tasks(campaign, names.count, do_job, &jobs, names.items);
+    bool has_rows = false;
     for_each(path, jobs.paths) {
-        copy_file(*path, out);
+        has_rows |= copy_file(*path, out);
         remove_temporary(*path);
     }
+    return has_rows;
 }

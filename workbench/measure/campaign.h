@@ -4,8 +4,7 @@
 #define WORKBENCH_MEASURE_CAMPAIGN_H
 
 #include "driver/command.h"
-#include "passes/branches/profile.h"
-#include "workbench/measure/program.h"
+#include "workbench/measure/build.h"
 
 #include <signal.h>
 
@@ -39,7 +38,8 @@ void keep_shard(Campaign *campaign);
 // Runs in a child process. It reports a failure through `fatal`.
 typedef void Job(const Campaign *campaign, const Program *program, FILE *rows, void *context);
 // Writes the rows of all programs to `out`, in their order, and shows progress. A job that fails is fatal.
-void run_campaign(const Campaign *campaign, Job *job, void *context, FILE *out);
+// Returns whether there were any rows.
+bool run_campaign(const Campaign *campaign, Job *job, void *context, FILE *out);
 
 // Calls `task` for each index below `count`, each time in a child process, and waits for all. One that fails is fatal.
 // With `names`, progress is shown.
@@ -54,11 +54,10 @@ CompileOptions options_for_program(const Campaign *campaign, const Program *prog
 const char *program_label(Arena *arena, const Program *program);
 // Runs the program, built with counters, and gives the path of its profile. A build or a run that fails is fatal.
 const char *profile_program(const Campaign *campaign, const Program *program);
-
-// The same with the counters added after the optimizer has run with these options, and without trials of orders.
-const char *count_after_optimizer(const Campaign *campaign, const Program *program, const CompileOptions *options);
-// The hook for Compiler.after_optimizer that adds those counters. apply_late_counts uses what they count.
-void add_late_counters(Module *module, void *path);
+// The same with the counters added after the optimizer, which runs with these options and forced answers, if any, and
+// without trials of orders.
+const Profile *count_blocks(const Campaign *campaign, const Program *program, const CompileOptions *options,
+                            const AnswerTable *forced);
 
 // Calls a function in a child process that is killed after `seconds`, and gives how that ended.
 ProcessResult call_in_child(void (*function)(void *context), void *context, uint32_t seconds);

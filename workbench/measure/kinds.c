@@ -14,6 +14,12 @@ const DecisionKind *kind_named(const char *name) {
     usage_error("'%s' is not a kind of decision; the kinds are %s", name, names);
 }
 
+const DecisionKind *kind_of_phase(Phase phase) {
+    const DecisionKind *const *kind = decision_kinds;
+    while ((*kind)->phase != phase) kind++;
+    return *kind;
+}
+
 const DecisionKind *take_kind_operand(CommandLine *line) {
     if (!line->operands.count) usage_error("usage: minicc %s %s", line->command->name, line->command->usage);
     line->operands.count--, line->operands.capacity--;

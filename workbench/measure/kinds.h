@@ -7,6 +7,8 @@
 
 // An unknown name is a usage error.
 const DecisionKind *kind_named(const char *name);
+// The first kind in the table that is asked in that phase. PHASE_ORDER has only one.
+const DecisionKind *kind_of_phase(Phase phase);
 // Takes the first operand off the command line, as a kind.
 const DecisionKind *take_kind_operand(CommandLine *line);
 

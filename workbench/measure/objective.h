@@ -2,7 +2,7 @@
 #ifndef WORKBENCH_MEASURE_OBJECTIVE_H
 #define WORKBENCH_MEASURE_OBJECTIVE_H
 
-#include "workbench/search/table.h"
+#include "workbench/measure/table.h"
 
 // X(id, name, unit, needs a run, summary)
 #define METRICS(X)                                                                                         \

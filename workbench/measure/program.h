@@ -20,6 +20,10 @@ typedef struct {
 
 typedef Vec(Program) ProgramVec;
 
+static inline StringVec own_sources(const Program *program) {
+    return (StringVec){program->sources.items, program->own_count, program->own_count};
+}
+
 // A bad manifest is fatal. The files that it names need not exist yet.
 Program load_program(Arena *arena, const char *path);
 // The first file that the program needs and that is not there, or null.

@@ -30,101 +30,102 @@ typedef struct {
     double *kept, *proposed;
     double evaluations; // the mean
     Vector curve;       // the mean result after each number of evaluations
-} Entrant;
+} Variant;
 
 typedef struct {
     Kit *kit;
     SubjectVec subjects;
     double *weights; // by subject; they add up to 1
-    Vec(Entrant) entrants;
-} Contest;
+    Vec(Variant) variants;
+} Study;
 
-static const char *codebase_of_subject(const Subject *subject) { return subject->workshop->program->codebase; }
+static const char *codebase_of_subject(const Subject *subject) { return subject->experiment->program->codebase; }
 
-static void weigh_subjects(Contest *contest) {
-    uint32_t count = contest->subjects.count;
-    const Subject *subjects = contest->subjects.items;
-    double *costs = arena_array(contest->kit->arena, double, count), codebases = 0;
-    contest->weights = arena_array(contest->kit->arena, double, count);
+static void weigh_subjects(Study *study) {
+    uint32_t count = study->subjects.count;
+    const Subject *subjects = study->subjects.items;
+    double *costs = arena_array(study->kit->arena, double, count), codebases = 0;
+    study->weights = arena_array(study->kit->arena, double, count);
     for (uint32_t i = 0; i < count; i++)
-        costs[i] = cost_of_sequence(&subjects[i], order_problem(&subjects[i], contest->kit->arena).start);
+        costs[i] = cost_of_sequence(&subjects[i], order_problem(&subjects[i], study->kit->arena).start);
     for (uint32_t i = 0; i < count; i++) {
         double whole = 0;
         for (uint32_t j = 0; j < count; j++)
             if (!strcmp(codebase_of_subject(&subjects[i]), codebase_of_subject(&subjects[j]))) whole += costs[j];
-        codebases += contest->weights[i] = costs[i] / whole;
+        codebases += study->weights[i] = costs[i] / whole;
     }
-    for (uint32_t i = 0; i < count; i++) contest->weights[i] /= codebases;
+    for (uint32_t i = 0; i < count; i++) study->weights[i] /= codebases;
 }
 
-static void record_search(const Contest *contest, Entrant *entrant, uint32_t subject, const Search *search) {
+static void record_search(const Study *study, Variant *variant, uint32_t subject, const Search *search) {
     double start = search->tried.items[0].cost, lowest = start;
-    entrant->kept[subject] = search->best.cost / start;
-    entrant->proposed[subject] = isfinite(search->best_proposal) ? search->best_proposal / start : 1;
-    entrant->evaluations += (search->tried.count - 1.0) / contest->subjects.count;
-    for (uint32_t i = 0; i < entrant->curve.count; i++) {
+    variant->kept[subject] = search->best.cost / start;
+    variant->proposed[subject] = isfinite(search->best_proposal) ? search->best_proposal / start : 1;
+    variant->evaluations += (search->tried.count - 1.0) / study->subjects.count;
+    for (uint32_t i = 0; i < variant->curve.count; i++) {
         if (i < search->tried.count) lowest = fmin(lowest, search->tried.items[i].cost);
-        entrant->curve.items[i] += (float)(100 * contest->weights[subject] * (lowest / start - 1));
+        variant->curve.items[i] += (float)(100 * study->weights[subject] * (lowest / start - 1));
     }
 }
 
-static void enter(Contest *contest, const char *part, const char *name, const Algorithm *algorithm, Likeness likeness) {
-    Kit *kit = contest->kit;
+static void try_variant(Study *study, const char *part, const char *name, const Algorithm *algorithm,
+                        Likeness likeness) {
+    Kit *kit = study->kit;
     Budget each = evaluation_budget(kit, DEFAULT_EVALUATIONS);
-    uint32_t count = contest->subjects.count;
-    Entrant entrant = {part, name, .kept = arena_array(kit->arena, double, count),
+    uint32_t count = study->subjects.count;
+    Variant variant = {part, name, .kept = arena_array(kit->arena, double, count),
                        .proposed = arena_array(kit->arena, double, count)};
-    if (option_value(kit->line, "--plot")) entrant.curve = zero_vector(kit->arena, (uint32_t)each.evaluations + 1);
+    if (option_value(kit->line, "--plot")) variant.curve = zero_vector(kit->arena, (uint32_t)each.evaluations + 1);
     fprintf(stderr, "compare: %s %s\n", part, name);
     Arena advisors = {0};
     Advisor advisor = {0};
     for (uint32_t i = 0; i < count; i++) {
-        const Subject *subject = &contest->subjects.items[i];
-        if (algorithm->needs == NEEDS_KNOWLEDGE && (!i || subject->workshop != subject[-1].workshop)) {
+        const Subject *subject = &study->subjects.items[i];
+        if (algorithm->needs == NEEDS_KNOWLEDGE && (!i || subject->experiment != subject[-1].experiment)) {
             arena_release(&advisors);
             advisor = new_advisor(&kit->knowledge, likeness, codebase_of_subject(subject), &advisors);
         }
         Arena scratch = {0};
         Budget budget = each;
         Search search = search_subject(kit, algorithm, order_problem(subject, &scratch), &advisor, &budget, &scratch);
-        record_search(contest, &entrant, i, &search);
+        record_search(study, &variant, i, &search);
         arena_release(&scratch);
     }
     arena_release(&advisors);
-    vec_push(kit->arena, &contest->entrants, entrant);
+    vec_push(kit->arena, &study->variants, variant);
 }
 
 // ---- Tables
 
 // In percent.
-static double mean_change(const Contest *contest, const double *results) {
+static double mean_change(const Study *study, const double *results) {
     double mean = 0;
-    for (uint32_t i = 0; i < contest->subjects.count; i++) mean += 100 * contest->weights[i] * (results[i] - 1);
+    for (uint32_t i = 0; i < study->subjects.count; i++) mean += 100 * study->weights[i] * (results[i] - 1);
     return mean;
 }
 
 // The mean change, then how many subjects do better and worse than in `rival`, or than the default.
-static void print_result(const Contest *contest, const double *results, const double *rival, FILE *out) {
+static void print_result(const Study *study, const double *results, const double *rival, FILE *out) {
     uint32_t better = 0, worse = 0;
-    for (uint32_t i = 0; i < contest->subjects.count; i++) {
+    for (uint32_t i = 0; i < study->subjects.count; i++) {
         better += results[i] < (rival ? rival[i] : 1);
         worse += results[i] > (rival ? rival[i] : 1);
     }
-    fprintf(out, " %+.2f%% | %u | %u |", mean_change(contest, results), better, worse);
+    fprintf(out, " %+.2f%% | %u | %u |", mean_change(study, results), better, worse);
 }
 
-static void write_rows(const Contest *contest, const char *path) {
+static void write_rows(const Study *study, const char *path) {
     Output output = output_open(path);
     CsvWriter csv = {.out = output.stream};
     fputs("part,variant,subject,weight,kept,proposed\n", csv.out);
-    for_each(entrant, contest->entrants) {
-        for (uint32_t i = 0; i < contest->subjects.count; i++) {
-            csv_put_text(&csv, entrant->part);
-            csv_put_text(&csv, entrant->name);
-            csv_put_text(&csv, subject_label(&contest->subjects.items[i]));
-            csv_put_number(&csv, contest->weights[i]);
-            csv_put_number(&csv, entrant->kept[i]);
-            csv_put_number(&csv, entrant->proposed[i]);
+    for_each(variant, study->variants) {
+        for (uint32_t i = 0; i < study->subjects.count; i++) {
+            csv_put_text(&csv, variant->part);
+            csv_put_text(&csv, variant->name);
+            csv_put_text(&csv, subject_label(&study->subjects.items[i]));
+            csv_put_number(&csv, study->weights[i]);
+            csv_put_number(&csv, variant->kept[i]);
+            csv_put_number(&csv, variant->proposed[i]);
             csv_end_row(&csv);
         }
     }
@@ -133,28 +134,28 @@ static void write_rows(const Contest *contest, const char *path) {
 
 // ---- Algorithms
 
-static void draw_curves(const Contest *contest, const char *path) {
+static void draw_curves(const Study *study, const char *path) {
     Vec(Curve) curves = {0};
-    for_each(entrant, contest->entrants)
-        vec_push(contest->kit->arena, &curves, (Curve){entrant->name, entrant->curve.items, entrant->curve.count});
+    for_each(variant, study->variants)
+        vec_push(study->kit->arena, &curves, (Curve){variant->name, variant->curve.items, variant->curve.count});
     Output output = output_open(path);
     plot_curves(curves.items, curves.count, "evaluations", "best cost against the default, %", output.stream);
     output_commit(&output);
 }
 
-static void compare_algorithms(Contest *contest, FILE *out) {
-    const Kit *kit = contest->kit;
+static void compare_algorithms(Study *study, FILE *out) {
+    const Kit *kit = study->kit;
     for (const Algorithm *algorithm = algorithms; algorithm < algorithms + ALGORITHM_COUNT; algorithm++)
         if (kit->algorithm ? algorithm == kit->algorithm || algorithm == algorithms
                            : algorithm->needs != NEEDS_KNOWLEDGE)
-            enter(contest, "algorithm", algorithm->name, algorithm, kit->likeness);
+            try_variant(study, "algorithm", algorithm->name, algorithm, kit->likeness);
     fputs("| algorithm | evaluations | cost | better than random | worse |\n| --- | --- | --- | --- | --- |\n", out);
-    for_each(entrant, contest->entrants) {
-        fprintf(out, "| %s | %.0f |", entrant->name, entrant->evaluations);
-        print_result(contest, entrant->kept, contest->entrants.items[ALGORITHM_search_randomly].kept, out);
+    for_each(variant, study->variants) {
+        fprintf(out, "| %s | %.0f |", variant->name, variant->evaluations);
+        print_result(study, variant->kept, study->variants.items[ALGORITHM_search_randomly].kept, out);
         fputc('\n', out);
     }
-    if (option_value(kit->line, "--plot")) draw_curves(contest, option_value(kit->line, "--plot"));
+    if (option_value(kit->line, "--plot")) draw_curves(study, option_value(kit->line, "--plot"));
 }
 
 // ---- Strategies, with the baselines that need no features, or know everything
@@ -179,23 +180,23 @@ static Likeness with_sets(const Kit *kit, Likeness likeness, const char *names) 
     return likeness;
 }
 
-static void enter_likenesses(Contest *contest, const Algorithm *algorithm) {
+static void vary_likeness(Study *study, const Algorithm *algorithm) {
     static const Distance controls[] = {{"random", "", arbitrary_distance, NULL},
                                         {"farthest", "", inverted_distance, NULL}};
-    const Kit *kit = contest->kit;
+    const Kit *kit = study->kit;
     for (uint32_t set = 0; set < feature_set_count; set++) {
         bool is_known = true;
         for_each(known, kit->knowledge.cases) is_known &= known->features[set].items != NULL;
         const char *name = feature_sets[set].name;
-        if (is_known) enter(contest, "set", name, algorithm, with_sets(kit, kit->likeness, name));
+        if (is_known) try_variant(study, "set", name, algorithm, with_sets(kit, kit->likeness, name));
     }
     for (const Distance *distance = distances; distance < distances + distance_count; distance++) {
         Likeness likeness = distance->usual_set ? with_sets(kit, kit->likeness, distance->usual_set) : kit->likeness;
         likeness.distance = distance;
-        enter(contest, "distance", distance->name, algorithm, likeness);
+        try_variant(study, "distance", distance->name, algorithm, likeness);
     }
     for (size_t i = 0; i < COUNT_OF(controls); i++)
-        enter(contest, "distance", controls[i].name, algorithm, (Likeness){kit->likeness.sets, {0}, &controls[i]});
+        try_variant(study, "distance", controls[i].name, algorithm, (Likeness){kit->likeness.sets, {0}, &controls[i]});
     static const struct {
         const char *name;
         VectorTools tools;
@@ -203,31 +204,32 @@ static void enter_likenesses(Contest *contest, const Algorithm *algorithm) {
                  {"normalize, select 8", {SOME_COLUMNS, true, 0}},
                  {"normalize, pca 8", {0, true, SOME_COLUMNS}}};
     for (size_t i = 0; i < COUNT_OF(tools); i++)
-        enter(contest, "tools", tools[i].name, algorithm,
-              (Likeness){kit->likeness.sets, tools[i].tools, kit->likeness.distance});
+        try_variant(study, "tools", tools[i].name, algorithm,
+                    (Likeness){kit->likeness.sets, tools[i].tools, kit->likeness.distance});
 }
 
-static void compare_strategies(Contest *contest, FILE *out) {
+static void compare_strategies(Study *study, FILE *out) {
     static const Algorithm oracle = {"oracle", "", NEEDS_KNOWLEDGE, take_everything};
-    const Kit *kit = contest->kit;
+    const Kit *kit = study->kit;
     for (const Algorithm *algorithm = algorithms; algorithm < algorithms + ALGORITHM_COUNT; algorithm++)
-        if (algorithm->needs == NEEDS_KNOWLEDGE) enter(contest, "strategy", algorithm->name, algorithm, kit->likeness);
-    enter(contest, "strategy", oracle.name, &oracle, kit->likeness);
-    enter_likenesses(contest, kit->algorithm ? kit->algorithm : &algorithms[ALGORITHM_take_good]);
+        if (algorithm->needs == NEEDS_KNOWLEDGE)
+            try_variant(study, "strategy", algorithm->name, algorithm, kit->likeness);
+    try_variant(study, "strategy", oracle.name, &oracle, kit->likeness);
+    vary_likeness(study, kit->algorithm ? kit->algorithm : &algorithms[ALGORITHM_take_good]);
     fputs("| part | variant | evaluations | cost | winners | losers | cost, default kept |\n"
           "| --- | --- | --- | --- | --- | --- | --- |\n",
           out);
-    for_each(entrant, contest->entrants) {
-        fprintf(out, "| %s | %s | %.1f |", entrant->part, entrant->name, entrant->evaluations);
-        print_result(contest, entrant->proposed, NULL, out);
-        fprintf(out, " %+.2f%% |\n", mean_change(contest, entrant->kept));
+    for_each(variant, study->variants) {
+        fprintf(out, "| %s | %s | %.1f |", variant->part, variant->name, variant->evaluations);
+        print_result(study, variant->proposed, NULL, out);
+        fprintf(out, " %+.2f%% |\n", mean_change(study, variant->kept));
     }
 }
 
 static int run(CommandLine *line) {
     static const struct {
         const char *name, *summary;
-        void (*compare)(Contest *contest, FILE *out);
+        void (*compare)(Study *study, FILE *out);
     } comparisons[] = {{"algorithms", "", compare_algorithms}, {"strategies", "", compare_strategies}};
     if (!line->operands.count) usage_error("usage: minicc compare %s", line->command->usage);
     uint32_t which = find_row("comparison", *line->operands.items++, TABLE(comparisons, COUNT_OF(comparisons)));
@@ -239,12 +241,12 @@ static int run(CommandLine *line) {
     if (is_of_strategies && option_value(line, "--plot")) usage_error("--plot is for 'minicc compare algorithms'");
     if (is_of_strategies || kit.knowledge.path) load_knowledge(&kit, false);
     Output output = output_open(outputs[0]);
-    Contest contest = {.kit = &kit, .subjects = sample_subjects(&kit, DEFAULT_SAMPLE)};
-    weigh_subjects(&contest);
-    comparisons[which].compare(&contest, output.stream);
+    Study study = {.kit = &kit, .subjects = sample_subjects(&kit, DEFAULT_SAMPLE)};
+    weigh_subjects(&study);
+    comparisons[which].compare(&study, output.stream);
     fprintf(output.stream, "\nObjective: %s. Subjects: %u, from %u programs.\n", kit.objective.text,
-            contest.subjects.count, kit.campaign.programs.count);
-    if (outputs[1]) write_rows(&contest, outputs[1]);
+            study.subjects.count, kit.campaign.programs.count);
+    if (outputs[1]) write_rows(&study, outputs[1]);
     output_commit(&output);
     return EXIT_SUCCESS;
 }

@@ -146,7 +146,7 @@ void save_knowledge(const Kit *kit) {
 }
 
 Case *remember_subject(Kit *kit, const Subject *subject) {
-    Case *known = add_case(&kit->knowledge, subject_label(subject), subject->workshop->program->codebase);
+    Case *known = add_case(&kit->knowledge, subject_label(subject), subject->experiment->program->codebase);
     for (uint32_t set = 0; set < feature_set_count; set++)
         if (!feature_sets[set].needs_run || has_symbol(kit->likeness.sets, set))
             known->features[set] = subject_features(subject, (IndexVec){&set, 1, 0}, (Genes){0}, kit->arena);
@@ -159,9 +159,9 @@ SubjectVec sample_subjects(const Kit *kit, uint32_t usual_count) {
     uint32_t most = (uint32_t)option_number(kit->line, "--sample", usual_count, 1, UINT32_MAX);
     SubjectVec sample = {0};
     for_each(program, kit->campaign.programs) {
-        Workshop *workshop = open_workshop(&kit->campaign, program, kit->objective);
-        if (kit->objective.needs_run) take_profile(workshop, true);
-        SubjectVec all = list_subjects(workshop, kit->is_whole_program), fit = {0};
+        Experiment *experiment = open_experiment(&kit->campaign, program, kit->objective);
+        if (kit->objective.needs_run) take_profile(experiment, true);
+        SubjectVec all = list_subjects(experiment, kit->is_whole_program), fit = {0};
         for_each(subject, all) {
             uint32_t size = count_instructions(subject);
             bool has_fit_size = kit->is_whole_program || (size >= SMALLEST_SAMPLE && size <= LARGEST_SAMPLE);

@@ -55,7 +55,7 @@ void save_knowledge(const Kit *kit);
 // Adds a subject to the knowledge base, with the static sets of features and those of --set, and no results.
 Case *remember_subject(Kit *kit, const Subject *subject);
 
-// The subjects of all programs that cost anything, each program in a workshop of its own. Of a program's functions,
+// The subjects of all programs that cost anything, each program in an experiment of its own. Of a program's functions,
 // at most --sample or else `usual_count` are taken, evenly spread, and none that is too small to have a choice or too
 // large to try often.
 SubjectVec sample_subjects(const Kit *kit, uint32_t usual_count);

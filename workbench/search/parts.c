@@ -1,14 +1,16 @@
-// The functions are laid in a row, callees first, and the row is cut into parts of about equal cost. After a short
-// opening, which settles most inlining, each part starts from the same plan, has its cost's share of the budget, and
-// leaves rows of CSV. What two parts have found need not add up, so the merge offers each in turn to the judge. A
-// closing lap over the whole program then mends what lies between the parts.
+// A search in parts goes through four steps:
+//
+//  1. A short opening over the whole program settles most inlining.
+//  2. The functions are laid in a row, callees first, and the row is cut into parts of about equal cost. Each part
+//     starts from the same answers, has its cost's share of the budget, and writes what it finds as rows of CSV.
+//  3. What two parts have found need not add up, so the merge measures each in turn, and keeps it unless it does harm.
+//  4. A closing lap over the whole program finds what depends on functions of several parts.
 //
 // The merge sees only the rows, wherever they came from. That is why, under a budget of evaluations, neither -j nor
 // --shard nor --resume changes the result.
 #include "workbench/search/parts.h"
 
 #include "ir/analysis.h"
-#include "ml/policy.h"
 #include "support/fatal.h"
 
 #include <math.h>
@@ -22,38 +24,42 @@ static const double SHARE_FOR_OPENING = 0.1, SHARE_FOR_REDUCTION = 0.08;
 typedef struct {
     const Tuner *tuner;
     CsvWriter csv;
-    uint32_t part_count; // 0 for the whole plan
-    Map visits;
+    uint32_t part_count; // 0 for the whole program
     bool has_row;
-} PlanWriter;
+} AnswerWriter;
 
-// Every order is written, because a level that tries several might otherwise pick another. A part also says where it
-// has gone back to the policy's answer.
-static void write_row(const Question *question, Ruling ruling, bool is_overruled, void *context) {
-    PlanWriter *writer = context;
-    const DecisionKind *kind = question->kind;
-    const char *site = name_site(&writer->visits, kind, question->site, writer->tuner->workshop->arena);
-    if (writer->part_count && find_ruling(writer->tuner->workshop->plan, ruling.site)) is_overruled = true;
-    if (!owns(writer->tuner, ruling.function) || !(is_overruled || kind->accepts)) return;
+static bool is_same_answer(const DecisionKind *kind, Answer a, Answer b) {
+    return !strcmp(a.text, b.text) && (!kind->uses_probability || a.probability == b.probability);
+}
+
+// An answer is written if it is not the policy's. Every order is, because a level that tries several might otherwise
+// pick another. A part also says where it has gone back to the policy's answer.
+static void write_row(const Event *event, void *context) {
+    AnswerWriter *writer = context;
+    const Verdict *verdict = event->verdict;
+    const DecisionKind *kind = verdict->question.kind;
+    ForcedAnswer row = repeat_verdict(verdict);
+    bool is_needed = kind->accepts || !is_same_answer(kind, row.answer, verdict->proposed) ||
+                     (writer->part_count && find_answer(writer->tuner->experiment->answers, row.site));
+    if (!is_needed || !owns(writer->tuner, row.function)) return;
     writer->has_row = true;
-    if (!kind->accepts) ruling.answer.text = kind->choices[ruling.answer.choice];
     if (writer->part_count) {
         csv_put_number(&writer->csv, writer->tuner->part);
         csv_put_number(&writer->csv, writer->part_count);
     }
-    write_log_row(&writer->csv, kind, site, "search", ruling.answer);
+    write_log_row(&writer->csv, kind, verdict->site, "search", row.answer);
 }
 
 // A part whose functions have all been inlined still shows that it was done.
-static void write_plan(const Tuner *tuner, const Plan *plan, uint32_t part_count, FILE *out) {
-    PlanWriter writer = {tuner, {.out = out}, part_count, {0}, false};
-    rehearse(tuner->workshop, plan, (Listener){write_row, &writer, NULL});
+static void write_answers(const Tuner *tuner, const AnswerTable *answers, uint32_t part_count, FILE *out) {
+    AnswerWriter writer = {tuner, {.out = out}, part_count, false};
+    compile_and_observe(tuner->experiment, answers, (Observer){EVENT_DECISION, write_row, &writer});
     if (part_count && !writer.has_row) fprintf(out, "%u,%u,,,,,\n", tuner->part, part_count);
 }
 
-void write_best_plan(const Tuner *tuner, FILE *out) {
+void write_best_answers(const Tuner *tuner, FILE *out) {
     fputs(LOG_HEADER, out);
-    write_plan(tuner, tuner->best, 0, out);
+    write_answers(tuner, tuner->best, 0, out);
 }
 
 static uint32_t read_count(const CsvTable *table, const CsvRow *row, const char *column, uint32_t most) {
@@ -69,21 +75,16 @@ static void read_row(Shards *shards, const CsvTable *table, const CsvRow *row, A
         fatal_at(table->path, row->line, "this row is from a search in %u parts, and earlier ones from one in %u",
                  count, shards->count);
     shards->count = count;
-    const char *name = row->cells[csv_column(table, "kind")], *choice = row->cells[csv_column(table, "choice")];
-    const DecisionKind *kind = find_kind(decision_kinds, decision_kind_count, name);
-    Answer *answer = arena_new(arena, Answer);
-    map_put(arena, &shards->answers[part - 1], site_key(name, row->cells[csv_column(table, "site")]),
-            (uintptr_t)answer);
-    if (!*name) return;
-    if (!kind || !parse_choice(kind, choice, answer))
-        fatal_at(table->path, row->line, "there is no %s '%s'", kind ? "choice" : "kind", kind ? choice : name);
-    if (kind->uses_probability) answer->probability = (float)csv_number(table, row, csv_column(table, "probability"));
-    if (answer->probability < 0 || answer->probability > 1)
-        fatal_at(table->path, row->line, "a probability is from 0 to 1");
+    if (!shards->answers[part - 1]) shards->answers[part - 1] = new_layer(NULL, arena);
+    if (!*row->cells[csv_column(table, "kind")]) return;
+    ForcedAnswer forced;
+    const char *fault = read_forced_answer(decision_kinds, decision_kind_count, table, row, &forced, arena);
+    if (fault) fatal_at(table->path, row->line, "%s", fault);
+    force_answer(shards->answers[part - 1], forced, arena);
 }
 
 static Shards read_rows(StringVec paths, Arena *arena) {
-    Shards shards = {0, arena_array(arena, Map, MOST_PARTS)};
+    Shards shards = {0, arena_array(arena, AnswerTable *, MOST_PARTS)};
     for_each(path, paths) {
         CsvTable table = csv_read(arena, *path, "part");
         for_each(row, table.rows) read_row(&shards, &table, row, arena);
@@ -94,14 +95,14 @@ static Shards read_rows(StringVec paths, Arena *arena) {
 Shards read_shards(StringVec paths, Arena *arena) {
     Shards shards = read_rows(paths, arena);
     for (uint32_t part = 0; paths.count && part < MAX(shards.count, 1); part++)
-        if (!shards.answers[part].count) fatal("no file holds part %u; --merge needs those of all shards", part + 1);
+        if (!shards.answers[part]) fatal("no file holds part %u; --merge needs those of all shards", part + 1);
     return shards;
 }
 
 // ---- Cutting
 
-// The number of parts and the budget of each grow alike. Under the clock nothing can be repeated exactly, so there are
-// only as many parts as there is a use for.
+// Under a budget of evaluations, the number of parts grows as its square root: 1,600 give 10 parts of about 160. Under
+// the clock no result can be repeated exactly anyway, so there are only as many parts as can run at once or be resumed.
 static uint32_t wanted_parts(const Tuner *tuner) {
     const Campaign *campaign = &tuner->kit->campaign;
     uint64_t count = (uint64_t)sqrt((double)tuner->budget->evaluations / EVALUATIONS_FOR_ONE_PART);
@@ -112,7 +113,7 @@ static uint32_t wanted_parts(const Tuner *tuner) {
 
 // A function that is inlined everywhere goes with one of its callers.
 static void adopt_inlined_functions(Tuner *tuner, const Unit *unit) {
-    Arena *arena = tuner->workshop->arena;
+    Arena *arena = tuner->experiment->arena;
     SymbolVec order = bottom_up_functions(unit->unoptimized, arena);
     Map *owners = &tuner->owners;
     while (order.count) {
@@ -132,34 +133,35 @@ typedef struct {
     Budget budget;      // of all parts together
 } Parts;
 
-static double cost_of_routine(Workshop *workshop, const Routine *routine) {
-    return estimate_routine(workshop, routine, planned_order(workshop, routine));
+static double cost_of_snapshot(Experiment *experiment, const Snapshot *snapshot) {
+    return estimate_snapshot(experiment, snapshot, current_order(experiment, snapshot));
 }
 
 // The row has even slices, and a function lies in the one that holds its middle. Each slice that holds any is a part.
 static void cut_into_parts(Parts *parts) {
     Tuner *tuner = parts->tuner;
-    Workshop *workshop = tuner->workshop;
-    double whole = estimate_program(workshop, workshop->plan), before = 0, latest = -1, slices = wanted_parts(tuner);
-    for_each(unit, workshop->units) {
-        for_each(routine, unit->routines) {
-            double share = whole ? cost_of_routine(workshop, routine) / whole : 0;
+    Experiment *experiment = tuner->experiment;
+    double whole = estimate_program(experiment, experiment->answers), before = 0, latest = -1,
+           slices = wanted_parts(tuner);
+    for_each(unit, experiment->units) {
+        for_each(snapshot, unit->snapshots) {
+            double share = whole ? cost_of_snapshot(experiment, snapshot) / whole : 0;
             double slice = fmin(floor((before + share / 2) * slices), slices - 1);
             if (share && slice != latest) {
-                vec_push(workshop->arena, &parts->shares, 0);
+                vec_push(experiment->arena, &parts->shares, 0);
                 latest = slice;
             }
             if (share) vec_last(parts->shares) += share;
-            map_put(workshop->arena, &tuner->owners, routine->key, parts->shares.count);
+            map_put(experiment->arena, &tuner->owners, snapshot->key, parts->shares.count);
             before += share;
         }
         adopt_inlined_functions(tuner, unit);
     }
-    if (!parts->shares.count) vec_push(workshop->arena, &parts->shares, 1);
+    if (!parts->shares.count) vec_push(experiment->arena, &parts->shares, 1);
     for (uint32_t part = 1; part <= parts->shares.count; part++) {
-        vec_push(workshop->arena, &parts->jobs, *workshop->program);
+        vec_push(experiment->arena, &parts->jobs, *experiment->program);
         vec_last(parts->jobs).name =
-            arena_format(workshop->arena, "%s-%u-of-%u", workshop->program->name, part, parts->shares.count);
+            arena_format(experiment->arena, "%s-%u-of-%u", experiment->program->name, part, parts->shares.count);
     }
 }
 
@@ -168,10 +170,11 @@ static void cut_into_parts(Parts *parts) {
 // An algorithm that is asked for by name gets one lap, and so one long run. Where each candidate needs a run, a sweep
 // that is cut short loses more than a second lap gains.
 static uint32_t laps_in_part(const Tuner *tuner) {
-    return tuner->kit->algorithm || tuner->workshop->objective.needs_run ? 1 : LAPS_IN_PART;
+    return tuner->kit->algorithm || tuner->experiment->objective.needs_run ? 1 : LAPS_IN_PART;
 }
 
-// It is as much as a part gets on average, and no more than a lap's. What is remembered comes from the closing lap.
+// The closing lap's share of the budget: what a part gets on average, and at most a third. A named algorithm needs no
+// such lap, except for --remember, which takes its results from there.
 static double closing_share(const Tuner *tuner, uint32_t part_count) {
     if (tuner->kit->algorithm && !tuner->remembers) return 0;
     return 1.0 / (1 + MAX(part_count, LAPS_IN_PART));
@@ -189,13 +192,14 @@ static void search_part(const Campaign *campaign, const Program *job, FILE *rows
     tuner->part = index + 1;
     tuner->random.state = hash_mix(tuner->random.state, index);
     run_laps(tuner, &budget, laps_in_part(tuner));
-    write_plan(tuner, tuner->workshop->plan, parts->jobs.count, rows);
+    write_answers(tuner, tuner->experiment->answers, parts->jobs.count, rows);
 }
 
 // All calls of a function may have to be inlined before anything is gained, and the callers may lie in several parts.
 static void open_search(Tuner *tuner, Budget *budget, uint32_t part_count) {
     Budget opening = part_of_budget(budget, fmin(SHARE_FOR_OPENING, closing_share(tuner, part_count)));
-    if (varies(tuner, &inline_decision) && !is_spent(&opening)) run_stage(tuner, &inline_decision, &opening);
+    for_each(kind, tuner->kinds)
+        if ((*kind)->phase == PHASE_INLINE && !is_spent(&opening)) run_stage(tuner, *kind, &opening);
 }
 
 static void search_parts(Tuner *tuner, Budget *budget, bool is_shard, FILE *out) {
@@ -216,44 +220,35 @@ void search_shard(Tuner *tuner, FILE *out) { search_parts(tuner, tuner->budget, 
 // ---- Merging
 
 typedef struct {
-    Plan *layer;
-    const Map *answers;
-    Map visits;
+    const AnswerTable *part; // its rows, as they were read
+    AnswerTable *changes;    // those of them that the compiler meets and that are news, with their functions
     uint32_t matched;
     Arena *arena;
-} PlanReader;
+} Merge;
 
-static bool is_same_answer(const DecisionKind *kind, Answer a, Answer b) {
-    if (kind->accepts) return !strcmp(a.text, b.text);
-    return a.choice == b.choice && (!kind->uses_probability || a.probability == b.probability);
-}
-
-static void take_row(const Question *question, Ruling ruling, void *context) {
-    PlanReader *reader = context;
-    const char *site = name_site(&reader->visits, ruling.kind, question->site, reader->arena);
-    const Answer *answer = (const Answer *)(uintptr_t)map_get(reader->answers, site_key(ruling.kind->name, site));
-    if (!answer) return;
-    reader->matched++;
-    const Ruling *planned = find_ruling(reader->layer, ruling.site);
-    ruling.answer = *answer;
-    if (!planned || !is_same_answer(ruling.kind, planned->answer, *answer))
-        add_ruling(reader->layer, ruling, reader->arena);
+static void take_row(const Event *event, void *context) {
+    Merge *merge = context;
+    ForcedAnswer row = repeat_verdict(event->verdict);
+    if (!map_get(&merge->part->index, row.site)) return;
+    merge->matched++;
+    const ForcedAnswer *known = find_answer(merge->changes, row.site);
+    if (!known || !is_same_answer(row.kind, known->answer, row.answer)) force_answer(merge->changes, row, merge->arena);
 }
 
 // Returns how many rows have found their site.
 static uint32_t merge_parts(Tuner *tuner, Shards shards) {
-    Workshop *workshop = tuner->workshop;
-    uint32_t matched = 0;
-    for (uint32_t part = 0; part < shards.count; part++) {
-        if (!shards.answers[part].count) continue;
-        PlanReader reader = {new_layer(workshop->plan, workshop->arena), &shards.answers[part],
-                             .arena = workshop->arena};
-        rehearse(workshop, reader.layer, (Listener){NULL, &reader, take_row});
-        if (reader.layer->rulings.count) offer(tuner, reader.layer);
-        matched += reader.matched;
+    Experiment *experiment = tuner->experiment;
+    Merge merge = {.arena = experiment->arena};
+    for (AnswerTable **part = shards.answers; part < shards.answers + shards.count; part++) {
+        if (!*part) continue;
+        (*part)->base = experiment->answers;
+        merge.part = *part;
+        merge.changes = new_layer(experiment->answers, experiment->arena);
+        compile_and_observe(experiment, *part, (Observer){EVENT_DECISION, take_row, &merge});
+        if (merge.changes->rows.count) offer(tuner, merge.changes);
     }
     show_progress(tuner, "merge");
-    return matched;
+    return merge.matched;
 }
 
 void tune_program(Tuner *tuner, Shards shards) {
@@ -265,12 +260,12 @@ void tune_program(Tuner *tuner, Shards shards) {
         Output rows = output_open(path);
         search_parts(tuner, &budget, false, rows.stream);
         output_commit(&rows);
-        shards = read_rows((StringVec){&path, 1, 1}, tuner->workshop->arena);
+        shards = read_rows((StringVec){&path, 1, 1}, tuner->experiment->arena);
     } else {
         open_search(tuner, &budget, shards.count);
     }
-    if (!merge_parts(tuner, shards) && is_given && tuner->workshop->default_plan->rulings.count)
-        fatal("the files to merge are not about %s", tuner->workshop->program->path);
+    if (!merge_parts(tuner, shards) && is_given && tuner->experiment->default_answers->rows.count)
+        fatal("the files to merge are not about %s", tuner->experiment->program->path);
     budget.evaluations = (uint64_t)((double)budget.evaluations * closing_share(tuner, shards.count));
     run_laps(tuner, &budget, 1);
     if (is_cancelled(&budget)) return;

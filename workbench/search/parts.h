@@ -7,8 +7,8 @@
 
 // What the parts of one search have found.
 typedef struct {
-    uint32_t count; // of parts
-    Map *answers;   // for each part, by site_key: an Answer
+    uint32_t count;        // of parts
+    AnswerTable **answers; // for each part; null for one that is missing
 } Shards;
 
 // Reads what `search_shard` has written, in any order. A fault or a missing part is fatal. No files give no parts.
@@ -19,6 +19,6 @@ void search_shard(Tuner *tuner, FILE *out);
 // Searches all parts, unless they are given. Then merges them, and improves the whole until the budget is spent.
 void tune_program(Tuner *tuner, Shards shards);
 // As a file for --replay.
-void write_best_plan(const Tuner *tuner, FILE *out);
+void write_best_answers(const Tuner *tuner, FILE *out);
 
 #endif

@@ -1,5 +1,5 @@
 // `minicc search`: finds the decisions that suit one program, and writes them as a file for --replay.
-// Whatever ends the search, the budget or Ctrl-C, the best plan so far is built once more, run, and written.
+// Whatever ends the search, the budget or Ctrl-C, the best answers so far are built once more, run, and written.
 #include "ml/statistics.h"
 #include "support/cleanup.h"
 #include "support/fatal.h"
@@ -47,10 +47,10 @@ static void catch_interrupt(Campaign *campaign) {
 // ---- The result
 
 // -1 if the clock shows beyond doubt that a build is faster than the usual one, 1 if it is slower, and else 0.
-static int race(const Workshop *workshop, const char *executable, const char *usual) {
+static int race(const Experiment *experiment, const char *executable, const char *usual) {
     TimedBuild builds[] = {{.executable = usual}, {.executable = executable}};
-    time_builds(workshop->arena, workshop->program, builds, COUNT_OF(builds), RACE_ROUNDS,
-                workshop->campaign->time_limit);
+    time_builds(experiment->arena, experiment->program, builds, COUNT_OF(builds), RACE_ROUNDS,
+                experiment->campaign->time_limit);
     if (builds[0].fault || builds[1].fault) return 0;
     double ratios[RACE_ROUNDS];
     for (uint32_t i = 0; i < RACE_ROUNDS; i++) ratios[i] = log(builds[1].seconds[i] / builds[0].seconds[i]);
@@ -63,30 +63,30 @@ static int race(const Workshop *workshop, const char *executable, const char *us
 // Where the clock is sure, it overrules the estimates. They price every build as if its blocks were laid out by the
 // real counts, so they miss much of what following a profile gains.
 static void check_winner(Tuner *tuner, const char *usual, bool races) {
-    Workshop *workshop = tuner->workshop;
-    if (workshop->plan == workshop->default_plan) return;
+    Experiment *experiment = tuner->experiment;
+    if (experiment->answers == experiment->default_answers) return;
     const char *executable;
     bool was_cancelled = *stop;
-    const char *fault = build_and_check(workshop, workshop->plan, &executable);
-    if (fault && *stop != was_cancelled) fault = build_and_check(workshop, workshop->plan, &executable);
-    if (fault) fatal("with the decisions that were found, %s %s", workshop->program->path, fault);
-    int outcome = races && !*stop ? race(workshop, executable, usual) : 0;
+    const char *fault = build_and_check(experiment, experiment->answers, &executable);
+    if (fault && *stop != was_cancelled) fault = build_and_check(experiment, experiment->answers, &executable);
+    if (fault) fatal("with the decisions that were found, %s %s", experiment->program->path, fault);
+    int outcome = races && !*stop ? race(experiment, executable, usual) : 0;
     if (!outcome) return;
     if (outcome > 0) warning("what was found runs slower than its estimate says, so the default is kept");
-    tuner->best = outcome > 0 ? workshop->default_plan : workshop->plan;
-    tuner->best_judgement = outcome > 0 ? workshop->default_judgement : workshop->judgement;
+    tuner->best = outcome > 0 ? experiment->default_answers : experiment->answers;
+    tuner->best_measurement = outcome > 0 ? experiment->default_measurement : experiment->measurement;
 }
 
 static void write_result(const Tuner *tuner, Output *output) {
-    Workshop *workshop = tuner->workshop;
-    write_best_plan(tuner, output->stream);
+    Experiment *experiment = tuner->experiment;
+    write_best_answers(tuner, output->stream);
     const char *path = tuner->kit->line->options.output;
     output_commit(output);
-    OptLevel level = workshop->options.level;
+    OptLevel level = experiment->options.level;
     bool has_file = path && strcmp(path, "-") != 0;
-    fprintf(has_file ? stdout : stderr, "%s: %s with %s --replay %s\n", workshop->program->name,
-            describe_metrics(&workshop->objective, tuner->best_judgement.total, workshop->default_judgement.total,
-                             workshop->arena),
+    fprintf(has_file ? stdout : stderr, "%s: %s with %s --replay %s\n", experiment->program->name,
+            describe_metrics(&experiment->objective, tuner->best_measurement.total,
+                             experiment->default_measurement.total, experiment->arena),
             level == LEVEL_OS   ? "-Os"
             : level == LEVEL_O3 ? "-O3"
                                 : "-O2",
@@ -108,13 +108,13 @@ static void set_budget(const Kit *kit, double started) {
 static Tuner read_options(Kit *kit) {
     const CommandLine *line = kit->line;
     const char *kinds = option_value(line, "--vary");
+    if (!kinds && kit->algorithm) kinds = kind_of_phase(PHASE_ORDER)->name;
     Tuner tuner = {.kit = kit,
                    .budget = &budget,
-                   .kinds = split_at_commas(kit->arena, !kinds && kit->algorithm ? "order" : kinds),
+                   .kinds = order_stages(split_at_commas(kit->arena, kinds), kit->arena),
                    .remembers = option_value(line, "--remember") != NULL,
                    .started = clock_seconds(),
                    .random = {line->options.seed}};
-    for_each(kind, tuner.kinds) kind_named(*kind);
     set_budget(kit, tuner.started);
     if (kit->campaign.programs.count > 1)
         usage_error("'minicc search' takes one program; a manifest can name several sources");
@@ -153,20 +153,22 @@ static int run(CommandLine *line) {
     Output output = output_open(outputs[0]);
     bool is_shard = option_value(line, "--shard") != NULL;
     if (!is_shard) catch_interrupt(&kit.campaign); // a shard is whole, or not there
-    Workshop *workshop = tuner.workshop = open_workshop(&kit.campaign, kit.campaign.programs.items, kit.objective);
+    Experiment *experiment = tuner.experiment =
+        open_experiment(&kit.campaign, kit.campaign.programs.items, kit.objective);
 
     // The winner will be built and run too, and perhaps raced, and that comes out of the same seconds.
     // A search that is to give the same result every time does not ask the clock.
     double before = clock_seconds();
-    const char *usual, *fault = build_and_check(workshop, workshop->default_plan, &usual);
-    if (fault) fatal("%s %s", workshop->program->path, fault);
+    const char *usual, *fault = build_and_check(experiment, experiment->default_answers, &usual);
+    if (fault) fatal("%s %s", experiment->program->path, fault);
     double check = clock_seconds() - before, left = budget.deadline - clock_seconds();
     bool races = !is_shard && kit.objective.weights.of[METRIC_SPEED] == 1 && isfinite(left) &&
                  2 * RACE_ROUNDS * check < left / 3;
     budget.deadline -= fmin(check * (races ? 2 * RACE_ROUNDS : 1), fmax(left, 0) / 3);
 
-    if (kit.objective.needs_run)
-        take_profile(workshop, varies(&tuner, &branch_decision) || varies(&tuner, &switch_decision));
+    bool varies_probabilities = false;
+    for_each(kind, tuner.kinds) varies_probabilities |= (*kind)->uses_probability;
+    if (kit.objective.needs_run) take_profile(experiment, varies_probabilities);
     begin_tuning(&tuner);
     if (is_shard) {
         search_shard(&tuner, output.stream);

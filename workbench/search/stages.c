@@ -1,24 +1,18 @@
-// A stage varies one kind of decision while the others stand still, and offers what it finds to the judge.
+// A stage varies one kind of decision while the others stand still, and has what it finds measured.
 //
 //  - Orders are searched function by function, callees first, on estimates.
 //  - Any other kind is a vector with a gene for each site. For size it is priced by estimates. For speed each
-//    candidate is judged by a run, so only the hot sites get a gene.
+//    candidate is measured by a run, so only the hot sites get a gene.
 //
 // The kinds affect each other, so the stages go round several laps.
 #include "workbench/search/stages.h"
 
 #include "support/bitset.h"
 #include "support/fatal.h"
+#include "workbench/measure/kinds.h"
 
 #include <inttypes.h>
 #include <math.h>
-
-// A lap gets an even share of what the earlier ones have left, and a stage its weight's share of what is left of that.
-static const struct {
-    const DecisionKind *kind;
-    double weight;
-} schedule[] = {{&inline_decision, 10}, {&order_decision, 10}, {&unroll_decision, 3},  {&regalloc_decision, 3},
-                {&branch_decision, 5},  {&switch_decision, 1}, {&schedule_decision, 1}};
 
 enum { REMEMBERED_RESULTS = 8, CYCLES_OF_A_CALL = 10, MOST_OFFERS = 12 };
 // Numbers of evaluations.
@@ -32,75 +26,76 @@ static const float steering_chances[] = {0, 1};
 // ---- Keeping the best
 
 void show_progress(const Tuner *tuner, const char *stage) {
-    const Workshop *workshop = tuner->workshop;
+    const Experiment *experiment = tuner->experiment;
     fprintf(stderr, "search: %5.1f s %8" PRIu64 " evaluations  %-8s  %s%s\n", clock_seconds() - tuner->started,
             tuner->first_evaluations - tuner->budget->evaluations, stage,
-            describe_metrics(&workshop->objective, tuner->best_judgement.total, workshop->default_judgement.total,
-                             workshop->arena),
-            tuner->part ? arena_format(workshop->arena, " in part %u", tuner->part) : "");
+            describe_metrics(&experiment->objective, tuner->best_measurement.total,
+                             experiment->default_measurement.total, experiment->arena),
+            tuner->part ? arena_format(experiment->arena, " in part %u", tuner->part) : "");
 }
 
 // A search for size alone must not lose by any usual way of counting bytes.
-static bool is_larger_somehow(const Workshop *workshop, ObjectSize size) {
-    ObjectSize usual = workshop->default_judgement.size;
-    return workshop->objective.weights.of[METRIC_SIZE] == 1 &&
+static bool is_larger_somehow(const Experiment *experiment, ObjectSize size) {
+    ObjectSize usual = experiment->default_measurement.size;
+    return experiment->objective.weights.of[METRIC_SIZE] == 1 &&
            (size.code > usual.code ||
             size.code + size.constants + size.unwinding > usual.code + usual.constants + usual.unwinding);
 }
 
 static void keep_if_best(Tuner *tuner) {
-    if (tuner->workshop->judgement.cost > tuner->best_judgement.cost) return;
-    tuner->best = tuner->workshop->plan;
-    tuner->best_judgement = tuner->workshop->judgement;
+    if (tuner->experiment->measurement.cost > tuner->best_measurement.cost) return;
+    tuner->best = tuner->experiment->answers;
+    tuner->best_measurement = tuner->experiment->measurement;
 }
 
 // Ctrl-C ends the program that is running too, and that is not the candidate's fault.
-static Judgement judge_candidate(const Tuner *tuner, const Plan *plan) {
-    Judgement judgement = judge(tuner->workshop, plan);
-    if (judgement.fault && !is_cancelled(tuner->budget))
-        warning("a candidate is dropped: %s %s", tuner->workshop->program->path, judgement.fault);
-    return judgement;
+static Measurement measure_candidate(const Tuner *tuner, const AnswerTable *answers) {
+    Measurement measurement = measure_answers(tuner->experiment, answers);
+    if (measurement.fault && !is_cancelled(tuner->budget))
+        warning("a candidate is dropped: %s %s", tuner->experiment->program->path, measurement.fault);
+    return measurement;
 }
 
-Judgement offer(Tuner *tuner, const Plan *plan) {
-    Workshop *workshop = tuner->workshop;
-    Judgement judgement = judge_candidate(tuner, plan);
-    if (judgement.cost <= workshop->judgement.cost && !is_larger_somehow(workshop, judgement.size))
-        workshop->plan = plan, workshop->judgement = judgement;
+Measurement offer(Tuner *tuner, const AnswerTable *answers) {
+    Experiment *experiment = tuner->experiment;
+    Measurement measurement = measure_candidate(tuner, answers);
+    if (measurement.cost <= experiment->measurement.cost && !is_larger_somehow(experiment, measurement.size))
+        experiment->answers = answers, experiment->measurement = measurement;
     keep_if_best(tuner);
-    return judgement;
+    return measurement;
 }
 
 // One run shows the true effect of a new order on every function. Those where the estimate was wrong are taken back,
 // and are not believed again.
-static void offer_orders(Tuner *tuner, const Plan *layer) {
-    Workshop *workshop = tuner->workshop;
-    if (!layer->rulings.count) return;
-    Judgement before = workshop->judgement, after = offer(tuner, layer);
-    if (!workshop->objective.needs_run || after.fault) return;
-    Plan *sifted = new_layer(layer->base, workshop->arena);
-    for_each(unit, workshop->units) {
-        for_each(routine, unit->routines) {
-            const Ruling *ruling = find_ruling(layer, routine->key);
-            if (ruling == find_ruling(layer->base, routine->key)) continue;
-            if (cost_of(workshop, judgement_on(&after, routine->key).metrics) <=
-                cost_of(workshop, judgement_on(&before, routine->key).metrics))
-                add_ruling(sifted, *ruling, workshop->arena);
+static void offer_orders(Tuner *tuner, const AnswerTable *layer) {
+    Experiment *experiment = tuner->experiment;
+    if (!layer->rows.count) return;
+    Measurement before = experiment->measurement, after = offer(tuner, layer);
+    if (!experiment->objective.needs_run || after.fault) return;
+    AnswerTable *sifted = new_layer(layer->base, experiment->arena);
+    for_each(unit, experiment->units) {
+        for_each(snapshot, unit->snapshots) {
+            const ForcedAnswer *forced = find_answer(layer, snapshot->order.site);
+            if (forced == find_answer(layer->base, snapshot->order.site)) continue;
+            if (cost_of(experiment, measurement_of(&after, snapshot->key).metrics) <=
+                cost_of(experiment, measurement_of(&before, snapshot->key).metrics))
+                force_answer(sifted, *forced, experiment->arena);
             else
-                distrust(workshop, routine, ruling->answer.text);
+                mark_doubtful(experiment, snapshot, forced->answer.text);
         }
     }
-    if (sifted->rulings.count && sifted->rulings.count < layer->rulings.count) offer(tuner, sifted);
+    if (sifted->rows.count && sifted->rows.count < layer->rows.count) offer(tuner, sifted);
 }
 
 // ---- Orders
 
 // The best few of different costs, as ratios to the cost under the order of a normal build.
 static void remember_search(Kit *kit, const Subject *subject, const Search *search) {
-    const Workshop *workshop = subject->workshop;
-    const Ruling *usual = *subject->name ? find_ruling(workshop->default_plan, subject->routines.items[0]->key) : NULL;
+    const Experiment *experiment = subject->experiment;
+    const ForcedAnswer *usual =
+        *subject->name ? find_answer(experiment->default_answers, subject->snapshots.items[0]->order.site) : NULL;
     double baseline =
-        cost_of_sequence(subject, genes_of_order(workshop, usual ? usual->answer.text : "default", search->arena));
+        cost_of_sequence(subject, genes_of_order(experiment, usual ? usual->answer.text : "default", search->arena));
     Ranking ranking = rank_candidates(search);
     ranking.count = MIN(ranking.count, REMEMBERED_RESULTS);
     Case *known = remember_subject(kit, subject);
@@ -113,7 +108,7 @@ static void remember_search(Kit *kit, const Subject *subject, const Search *sear
 static double cost_with_callers(Genes genes, void *context) {
     const Subject *subject = context;
     Arena scratch = {0};
-    double cost = estimate_with_callers(subject->workshop, subject->routines.items[0],
+    double cost = estimate_with_callers(subject->experiment, subject->snapshots.items[0],
                                         spell_genes(genes, pass_alphabet(), &scratch));
     arena_release(&scratch);
     return cost;
@@ -125,16 +120,21 @@ static Problem problem_in_program(const Subject *subject, Arena *arena) {
     return problem;
 }
 
-// A function that gets cheaper may leave fewer registers to its callers, so the whole program has the last word.
+// A function that gets cheaper may leave fewer registers to its callers, so an order is adopted only if the
+// estimate of the whole program does not rise.
 // Returns the estimate of the program as the layer leaves it.
-static double adopt_order(const Subject *subject, Genes genes, Plan *layer, double estimate) {
-    Workshop *workshop = subject->workshop;
-    const char *passes = spell_genes(genes, pass_alphabet(), workshop->arena);
-    Plan *trial = new_layer(layer, workshop->arena);
-    for_each(routine, subject->routines) add_ruling(trial, order_ruling((*routine)->key, passes), workshop->arena);
-    if (estimate_program(workshop, trial) <= estimate)
-        for_each(ruling, trial->rulings) add_ruling(layer, *ruling, workshop->arena);
-    return estimate_program(workshop, layer);
+static double adopt_order(const Subject *subject, Genes genes, AnswerTable *layer, double estimate) {
+    Experiment *experiment = subject->experiment;
+    const char *passes = spell_genes(genes, pass_alphabet(), experiment->arena);
+    AnswerTable *trial = new_layer(layer, experiment->arena);
+    for_each(snapshot, subject->snapshots) {
+        ForcedAnswer order = (*snapshot)->order;
+        order.answer = (Answer){.text = passes};
+        force_answer(trial, order, experiment->arena);
+    }
+    if (estimate_program(experiment, trial) <= estimate)
+        for_each(forced, trial->rows) force_answer(layer, *forced, experiment->arena);
+    return estimate_program(experiment, layer);
 }
 
 // The best order, or for a gamble any near miss of a function that matters.
@@ -147,17 +147,18 @@ static Genes pick_order(Tuner *tuner, const Search *search, bool gambles) {
 
 // Each subject's share of the budget is its share of the cost. What has won elsewhere in the program is a seed.
 static void vary_orders(Tuner *tuner, Budget *budget, bool gambles) {
-    Workshop *workshop = tuner->workshop;
-    SubjectVec subjects = list_subjects(workshop, tuner->kit->is_whole_program);
-    Plan *layer = new_layer(workshop->plan, workshop->arena);
-    double estimate = estimate_program(workshop, layer), unvisited = estimate;
+    Experiment *experiment = tuner->experiment;
+    SubjectVec subjects = list_subjects(experiment, tuner->kit->is_whole_program);
+    AnswerTable *layer = new_layer(experiment->answers, experiment->arena);
+    double estimate = estimate_program(experiment, layer), unvisited = estimate;
     for_each(subject, subjects) {
-        const Routine *first = subject->routines.items[0];
-        if (!owns(tuner, first->key)) unvisited -= estimate_routine(workshop, first, planned_order(workshop, first));
+        const Snapshot *first = subject->snapshots.items[0];
+        if (!owns(tuner, first->key))
+            unvisited -= estimate_snapshot(experiment, first, current_order(experiment, first));
     }
     Genes winner = {0};
     for (const Subject *subject = subjects.items; subjects.count-- && !is_spent(budget); subject++) {
-        if (!owns(tuner, subject->routines.items[0]->key)) continue;
+        if (!owns(tuner, subject->snapshots.items[0]->key)) continue;
         Arena scratch = {0};
         Problem problem = problem_in_program(subject, &scratch);
         if (winner.count) vec_push(&scratch, &problem.seeds, winner);
@@ -168,7 +169,7 @@ static void vary_orders(Tuner *tuner, Budget *budget, bool gambles) {
         if (tuner->remembers && !tuner->part && cost) remember_search(tuner->kit, subject, &search);
         Genes genes = pick_order(tuner, &search, gambles);
         if (genes_key(genes) != genes_key(problem.start)) {
-            winner = copy_genes(workshop->arena, genes);
+            winner = copy_genes(experiment->arena, genes);
             estimate = adopt_order(subject, winner, layer, gambles ? INFINITY : estimate);
         }
         arena_release(&scratch);
@@ -176,8 +177,8 @@ static void vary_orders(Tuner *tuner, Budget *budget, bool gambles) {
     offer_orders(tuner, layer);
 }
 
-// Where a run is the judge, estimates miss real gains as well as promise false ones. So short searches are judged
-// one by one, and every other time the judge is shown near misses.
+// For speed, estimates miss real gains as well as promise false ones. So the searches are short and each result is
+// measured, and every other one gambles: it offers orders whose estimates are a little worse than the best.
 static void vary_orders_between_runs(Tuner *tuner, Budget *budget) {
     for (uint64_t before = 0, round = 0; !is_spent(budget) && budget->evaluations != before; round++) {
         Budget part = part_of_budget(budget, 1);
@@ -188,18 +189,18 @@ static void vary_orders_between_runs(Tuner *tuner, Budget *budget) {
 
 // It is bounded by time only, so that a search of few evaluations also ends with short orders.
 void reduce_orders(Tuner *tuner) {
-    Workshop *workshop = tuner->workshop;
+    Experiment *experiment = tuner->experiment;
     Budget budget = {NULL, UINT64_MAX, tuner->budget->deadline, NULL};
-    SubjectVec subjects = list_subjects(workshop, tuner->kit->is_whole_program);
-    Plan *layer = new_layer(workshop->plan, workshop->arena);
-    double estimate = estimate_program(workshop, layer);
+    SubjectVec subjects = list_subjects(experiment, tuner->kit->is_whole_program);
+    AnswerTable *layer = new_layer(experiment->answers, experiment->arena);
+    double estimate = estimate_program(experiment, layer);
     for_each(subject, subjects) {
-        const Ruling *ruling = find_ruling(workshop->plan, subject->routines.items[0]->key);
-        if (!ruling || ruling == find_ruling(workshop->default_plan, ruling->site)) continue;
+        const ForcedAnswer *forced = find_answer(experiment->answers, subject->snapshots.items[0]->order.site);
+        if (!forced || forced == find_answer(experiment->default_answers, forced->site)) continue;
         if (is_spent(&budget) || is_cancelled(tuner->budget)) break;
         Arena scratch = {0};
         Problem problem = problem_in_program(subject, &scratch);
-        problem.start = genes_of_order(workshop, ruling->answer.text, &scratch);
+        problem.start = genes_of_order(experiment, forced->answer.text, &scratch);
         Search search = search_subject(tuner->kit, &algorithms[ALGORITHM_shorten], problem, NULL, &budget, &scratch);
         estimate = adopt_order(subject, search.best.genes, layer, estimate);
         arena_release(&scratch);
@@ -210,7 +211,7 @@ void reduce_orders(Tuner *tuner) {
 // ---- Other decisions
 
 typedef struct {
-    Ruling ruling; // as it stands
+    ForcedAnswer forced; // as it stands
     Vec(Answer) options;
     uint32_t start; // the option that it has
     uint32_t group;
@@ -235,27 +236,29 @@ static uint32_t callee_group(const Question *question) {
 
 // The share of the run that a site may affect. Without a run, the sites come in a random order.
 static double heat_of(Tuner *tuner, const Question *question, uint64_t function) {
-    const Workshop *workshop = tuner->workshop;
-    if (!workshop->objective.needs_run) return 1 + random_fraction(&tuner->random);
-    double cycles = judgement_on(&workshop->judgement, function).metrics.of[METRIC_SPEED];
-    if (question->kind == &inline_decision)
-        cycles = CYCLES_OF_A_CALL * (double)map_get(&workshop->first_calls, function) *
-                 question->features[find_feature(question->kind, "frequency", 0)];
-    return cycles / fmax(workshop->judgement.total.of[METRIC_SPEED], 1);
+    const Experiment *experiment = tuner->experiment;
+    if (!experiment->objective.needs_run) return 1 + random_fraction(&tuner->random);
+    double cycles = measurement_of(&experiment->measurement, function).metrics.of[METRIC_SPEED];
+    uint32_t frequency = find_feature(question->kind, "frequency", 0);
+    if (question->kind->share_of_callee && frequency < question->kind->feature_count)
+        cycles = CYCLES_OF_A_CALL * (double)map_get(&experiment->first_calls, function) * question->features[frequency];
+    return cycles / fmax(experiment->measurement.total.of[METRIC_SPEED], 1);
 }
 
-static void note_site(const Question *question, Ruling ruling, bool is_overruled, void *context) {
+static void note_site(const Event *event, void *context) {
     SiteStage *stage = context;
-    (void)is_overruled;
-    if (question->kind != stage->kind || !owns(stage->tuner, ruling.function)) return;
-    OpenSite site = {ruling, .group = callee_group(question), .heat = heat_of(stage->tuner, question, ruling.function)};
+    const Question *question = &event->verdict->question;
+    if (question->kind != stage->kind) return;
+    ForcedAnswer forced = repeat_verdict(event->verdict);
+    if (!owns(stage->tuner, forced.function)) return;
+    OpenSite site = {forced, .group = callee_group(question), .heat = heat_of(stage->tuner, question, forced.function)};
     if (stage->kind->uses_probability) {
-        vec_push(&stage->arena, &site.options, ruling.answer);
+        vec_push(&stage->arena, &site.options, forced.answer);
         for (const float *chance = steering_chances; chance < steering_chances + COUNT_OF(steering_chances); chance++)
-            vec_push(&stage->arena, &site.options, (Answer){*chance < 0.5F, *chance, NULL});
+            vec_push(&stage->arena, &site.options, answer_with_chance(*chance));
     } else {
         for_each_bit(choice, question->legal & (uint32_t)low_mask(stage->kind->choice_count)) {
-            if (choice == ruling.answer.choice) site.start = site.options.count;
+            if (choice == forced.answer.choice) site.start = site.options.count;
             vec_push(&stage->arena, &site.options, (Answer){.choice = choice});
         }
     }
@@ -265,29 +268,29 @@ static void note_site(const Question *question, Ruling ruling, bool is_overruled
 static int hottest_first(const void *a, const void *b) {
     const OpenSite *x = a, *y = b;
     if (x->heat != y->heat) return x->heat > y->heat ? -1 : 1;
-    return x->ruling.site < y->ruling.site ? -1 : 1;
+    return x->forced.site < y->forced.site ? -1 : 1;
 }
 
-static Plan *plan_of_genes(const SiteStage *stage, Genes genes, Arena *arena) {
-    Plan *plan = new_layer(stage->tuner->workshop->plan, arena);
+static AnswerTable *answers_of_genes(const SiteStage *stage, Genes genes, Arena *arena) {
+    AnswerTable *answers = new_layer(stage->tuner->experiment->answers, arena);
     for (uint32_t i = 0; i < genes.count; i++) {
         const OpenSite *site = &stage->sites.items[i];
-        Ruling ruling = site->ruling;
-        ruling.answer = site->options.items[genes.items[i]];
-        if (genes.items[i] != site->start) add_ruling(plan, ruling, arena);
+        ForcedAnswer forced = site->forced;
+        forced.answer = site->options.items[genes.items[i]];
+        if (genes.items[i] != site->start) force_answer(answers, forced, arena);
     }
-    return plan;
+    return answers;
 }
 
 static double cost_of_sites(Genes genes, void *context) {
     const SiteStage *stage = context;
-    Workshop *workshop = stage->tuner->workshop;
+    Experiment *experiment = stage->tuner->experiment;
     Arena scratch = {0};
-    const Plan *plan = plan_of_genes(stage, genes, &scratch);
-    double cost = !workshop->objective.needs_run ? estimate_program(workshop, plan)
-                  : plan->rulings.count          ? judge_candidate(stage->tuner, plan).cost
-                                                 : workshop->judgement.cost;
-    workshop->director.plan = workshop->plan;
+    const AnswerTable *answers = answers_of_genes(stage, genes, &scratch);
+    double cost = !experiment->objective.needs_run ? estimate_program(experiment, answers)
+                  : answers->rows.count            ? measure_candidate(stage->tuner, answers).cost
+                                                   : experiment->measurement.cost;
+    follow(experiment, experiment->answers);
     arena_release(&scratch);
     return cost;
 }
@@ -296,26 +299,26 @@ static double cost_of_sites(Genes genes, void *context) {
 // until one is taken.
 static void search_sites(SiteStage *stage, const Problem *problem, Budget *budget) {
     Tuner *tuner = stage->tuner;
-    Workshop *workshop = tuner->workshop;
+    Experiment *experiment = tuner->experiment;
     const Algorithm *algorithm = tuner->kit->algorithm;
     bool is_named = algorithm && algorithm->needs == NEEDS_NOTHING;
     Search search = begin_search(problem, budget, random_bits(&tuner->random), &stage->arena);
     (is_named ? algorithm->run : sweep)(&search);
     budget->evaluations = MIN(budget->evaluations, (uint64_t)FOR_EACH_SITE * stage->sites.count);
-    if (!is_named && !workshop->objective.needs_run) climb(&search);
+    if (!is_named && !experiment->objective.needs_run) climb(&search);
 
-    const Plan *before = workshop->plan;
+    const AnswerTable *before = experiment->answers;
     Ranking ranking = rank_candidates(&search);
-    for (uint32_t i = 0; i < MIN(ranking.count, MOST_OFFERS) && workshop->plan == before; i++) {
+    for (uint32_t i = 0; i < MIN(ranking.count, MOST_OFFERS) && experiment->answers == before; i++) {
         Candidate candidate = search.tried.items[ranking.items[i].index];
         if (candidate.cost >= search.tried.items[0].cost || (i && is_cancelled(tuner->budget))) break;
-        offer(tuner, plan_of_genes(stage, candidate.genes, workshop->arena));
+        offer(tuner, answers_of_genes(stage, candidate.genes, experiment->arena));
     }
 }
 
 static void vary_sites(Tuner *tuner, const DecisionKind *kind, Budget *budget) {
     SiteStage stage = {.tuner = tuner, .kind = kind};
-    rehearse(tuner->workshop, tuner->workshop->plan, (Listener){note_site, &stage, NULL});
+    compile_and_observe(tuner->experiment, tuner->experiment->answers, (Observer){EVENT_DECISION, note_site, &stage});
     vec_sort(stage.sites, hottest_first);
     Vec(GeneRange) ranges = {0};
     Problem problem = {.cost = cost_of_sites, .context = &stage};
@@ -330,43 +333,65 @@ static void vary_sites(Tuner *tuner, const DecisionKind *kind, Budget *budget) {
 
 // ---- The schedule
 
-bool varies(const Tuner *tuner, const DecisionKind *kind) {
-    return !tuner->kinds.count ||
-           find_word((Words){tuner->kinds.items, tuner->kinds.count}, kind->name) < tuner->kinds.count;
+// A detail of another kind, or a choice so local that its pass can price it, seldom changes much.
+static bool is_minor(const DecisionKind *kind) {
+    return kind->part_of || (kind->for_speed == LABEL_REPORTED && !kind->uses_probability);
 }
 
-static double weight_of_stage(const Tuner *tuner, size_t stage) {
-    const DecisionKind *kind = schedule[stage].kind;
-    bool follows_profile = kind->uses_probability && tuner->workshop->objective.needs_run;
-    return varies(tuner, kind) && !follows_profile ? schedule[stage].weight : 0;
+// In the order of the phases, since an answer unsettles those of later ones. But a probability is only a hint to the
+// others, so those kinds come after them, and the minor kinds last.
+KindVec order_stages(StringVec names, Arena *arena) {
+    enum { HINTS = PHASE_BACKEND + 1, LAST = HINTS + PHASE_BACKEND };
+    KindVec kinds = {0};
+    for_each(name, names) kind_named(*name);
+    for (uint32_t turn = 0; turn <= LAST; turn++) {
+        for (const DecisionKind *const *kind = decision_kinds; kind < decision_kinds + decision_kind_count; kind++) {
+            uint32_t own_turn = is_minor(*kind)             ? HINTS + (*kind)->phase
+                                : (*kind)->uses_probability ? HINTS
+                                                            : (*kind)->phase;
+            bool is_varied = !names.count || find_word((Words){names.items, names.count}, (*kind)->name) < names.count;
+            if (is_varied && own_turn == turn) vec_push(arena, &kinds, *kind);
+        }
+    }
+    return kinds;
+}
+
+// A lap gets an even share of what the earlier ones have left, and a stage its weight's share of what is left of that.
+static double weight_of_stage(const Tuner *tuner, const DecisionKind *kind, bool skips_inlining) {
+    static const double weights[] = {
+        [PHASE_PREDICT] = 5, [PHASE_INLINE] = 10, [PHASE_ORDER] = 10, [PHASE_PASSES] = 3, [PHASE_BACKEND] = 3};
+    bool follows_profile = kind->uses_probability && tuner->experiment->objective.needs_run;
+    if (follows_profile || (skips_inlining && kind->phase == PHASE_INLINE)) return 0;
+    return is_minor(kind) ? 1 : weights[kind->phase];
 }
 
 void run_stage(Tuner *tuner, const DecisionKind *kind, Budget *budget) {
     uint64_t before = tuner->budget->evaluations;
-    double cost = tuner->best_judgement.cost;
-    if (kind != &order_decision)
+    double cost = tuner->best_measurement.cost;
+    if (kind->phase != PHASE_ORDER)
         vary_sites(tuner, kind, budget);
-    else if (tuner->workshop->objective.needs_run && !tuner->kit->algorithm)
+    else if (tuner->experiment->objective.needs_run && !tuner->kit->algorithm)
         vary_orders_between_runs(tuner, budget);
     else
         vary_orders(tuner, budget, false);
-    if (tuner->part ? tuner->best_judgement.cost < cost : tuner->budget->evaluations < before)
+    if (tuner->part ? tuner->best_measurement.cost < cost : tuner->budget->evaluations < before)
         show_progress(tuner, kind->name);
 }
 
-static void run_lap(Tuner *tuner, Budget *budget, size_t first_stage) {
+static void run_lap(Tuner *tuner, Budget *budget, bool skips_inlining) {
     double weights = 0;
-    for (size_t stage = first_stage; stage < COUNT_OF(schedule); stage++) weights += weight_of_stage(tuner, stage);
-    for (size_t stage = first_stage; stage < COUNT_OF(schedule) && !is_spent(budget); stage++) {
-        double weight = weight_of_stage(tuner, stage);
-        if (!weight) continue;
+    for_each(kind, tuner->kinds) weights += weight_of_stage(tuner, *kind, skips_inlining);
+    for_each(kind, tuner->kinds) {
+        double weight = weight_of_stage(tuner, *kind, skips_inlining);
+        if (!weight || is_spent(budget)) continue;
         Budget part = part_of_budget(budget, weight / weights);
         weights -= weight;
-        run_stage(tuner, schedule[stage].kind, &part);
+        run_stage(tuner, *kind, &part);
     }
 }
 
-// The first stage of a part's first lap was the opening. A named algorithm gets its one long run all the same.
+// A part's first lap skips inlining, which was searched just before the program was cut into parts. An algorithm that
+// was asked for by name has only one lap, so it skips nothing.
 void run_laps(Tuner *tuner, Budget *budget, uint32_t laps) {
     for (uint32_t done = 0; done < laps; done++) {
         Budget lap = part_of_budget(budget, 1.0 / (laps - done));
@@ -375,10 +400,10 @@ void run_laps(Tuner *tuner, Budget *budget, uint32_t laps) {
 }
 
 void begin_tuning(Tuner *tuner) {
-    tuner->best = tuner->workshop->default_plan;
-    tuner->best_judgement = tuner->workshop->default_judgement;
+    tuner->best = tuner->experiment->default_answers;
+    tuner->best_measurement = tuner->experiment->default_measurement;
     tuner->first_evaluations = tuner->budget->evaluations;
     show_progress(tuner, "default");
     keep_if_best(tuner);
-    if (tuner->workshop->plan != tuner->workshop->default_plan) show_progress(tuner, "profile");
+    if (tuner->experiment->answers != tuner->experiment->default_answers) show_progress(tuner, "profile");
 }

@@ -4,33 +4,34 @@
 
 #include "ir/analysis.h"
 #include "passes/order.h"
+#include "workbench/measure/kinds.h"
 
 // ---- Subjects
 
-SubjectVec list_subjects(Workshop *workshop, bool is_whole_program) {
-    Arena *arena = workshop->arena;
+SubjectVec list_subjects(Experiment *experiment, bool is_whole_program) {
+    Arena *arena = experiment->arena;
     SubjectVec subjects = {0};
-    estimate_program(workshop, workshop->plan);
-    for_each(unit, workshop->units) {
-        for_each(routine, unit->routines) {
-            const char *name = arena_format(arena, "%s:%s", file_name(unit->source), routine->fn->symbol->name->text);
+    estimate_program(experiment, experiment->answers);
+    for_each(unit, experiment->units) {
+        for_each(snapshot, unit->snapshots) {
+            const char *name = arena_format(arena, "%s:%s", file_name(unit->source), snapshot->fn->symbol->name->text);
             if (!is_whole_program || !subjects.count)
-                vec_push(arena, &subjects, (Subject){workshop, is_whole_program ? "" : name, {0}});
-            vec_push(arena, &vec_last(subjects).routines, routine);
+                vec_push(arena, &subjects, (Subject){experiment, is_whole_program ? "" : name, {0}});
+            vec_push(arena, &vec_last(subjects).snapshots, snapshot);
         }
     }
     return subjects;
 }
 
 const char *subject_label(const Subject *subject) {
-    Arena *arena = subject->workshop->arena;
-    return arena_format(arena, "%s%s%s", program_label(arena, subject->workshop->program), *subject->name ? ":" : "",
+    Arena *arena = subject->experiment->arena;
+    return arena_format(arena, "%s%s%s", program_label(arena, subject->experiment->program), *subject->name ? ":" : "",
                         subject->name);
 }
 
 uint32_t count_instructions(const Subject *subject) {
     uint32_t count = 0;
-    for_each(routine, subject->routines) count += count_insts((*routine)->fn);
+    for_each(snapshot, subject->snapshots) count += count_insts((*snapshot)->fn);
     return count;
 }
 
@@ -38,10 +39,10 @@ uint32_t count_instructions(const Subject *subject) {
 
 Words pass_alphabet(void) { return kit_vocabulary()->symbols; }
 
-Genes genes_of_order(const Workshop *workshop, const char *order, Arena *arena) {
+Genes genes_of_order(const Experiment *experiment, const char *order, Arena *arena) {
     Genes genes;
     const char *passes = spell_out_order(arena_format(arena, "%s%sno-inline", order, *order ? "," : ""),
-                                         workshop->options.level == LEVEL_OS, arena);
+                                         experiment->options.level == LEVEL_OS, arena);
     parse_genes(passes, pass_alphabet(), &genes, arena);
     genes.count = MIN(genes.count, LONGEST_SEQUENCE);
     return genes;
@@ -51,7 +52,7 @@ double cost_of_sequence(const Subject *subject, Genes genes) {
     Arena scratch = {0};
     const char *passes = spell_genes(genes, pass_alphabet(), &scratch);
     double cost = 0;
-    for_each(routine, subject->routines) cost += estimate_routine(subject->workshop, *routine, passes);
+    for_each(snapshot, subject->snapshots) cost += estimate_snapshot(subject->experiment, *snapshot, passes);
     arena_release(&scratch);
     return cost;
 }
@@ -63,21 +64,22 @@ double change_in_cost(const Subject *subject, Genes genes, Genes baseline) {
 
 static double cost_for_search(Genes genes, void *subject) { return cost_of_sequence(subject, genes); }
 
-static void add_seeds(Problem *problem, const Workshop *workshop, Words orders, Arena *arena) {
-    for_each(order, orders) vec_push(arena, &problem->seeds, genes_of_order(workshop, *order, arena));
+static void add_seeds(Problem *problem, const Experiment *experiment, Words orders, Arena *arena) {
+    for_each(order, orders) vec_push(arena, &problem->seeds, genes_of_order(experiment, *order, arena));
 }
 
 Problem order_problem(const Subject *subject, Arena *arena) {
-    const Workshop *workshop = subject->workshop;
-    const char *start = *subject->name ? planned_order(workshop, subject->routines.items[0]) : "default";
+    const Experiment *experiment = subject->experiment;
+    const char *start = *subject->name ? current_order(experiment, subject->snapshots.items[0]) : "default";
     Problem problem = {.symbol_count = pass_alphabet().count,
-                       .start = genes_of_order(workshop, start, arena),
+                       .start = genes_of_order(experiment, start, arena),
                        .cost = cost_for_search,
                        .context = (void *)subject};
-    add_seeds(&problem, workshop, (Words){order_decision.choices, order_decision.choice_count}, arena);
+    const DecisionKind *kind = kind_of_phase(PHASE_ORDER);
+    add_seeds(&problem, experiment, (Words){kind->choices, kind->choice_count}, arena);
     const Model *model =
-        find_embedded_model(order_decision.name, workshop->options.level == LEVEL_OS ? GOAL_SIZE : GOAL_SPEED);
-    if (model) add_seeds(&problem, workshop, model->choices, arena);
+        find_embedded_model(kind->name, experiment->options.level == LEVEL_OS ? GOAL_SIZE : GOAL_SPEED);
+    if (model) add_seeds(&problem, experiment, model->choices, arena);
     return problem;
 }
 
@@ -92,14 +94,14 @@ static void count_copy(Function *copy, void *count) { *(float *)count += (float)
 
 // The pipeline is run afresh up to each of its passes, so that a pass meets the code that it would meet in use.
 static void measure_passes(const Subject *subject, Vector *vector) {
-    Genes pipeline = genes_of_order(subject->workshop, "speed", subject->workshop->arena);
+    Genes pipeline = genes_of_order(subject->experiment, "speed", subject->experiment->arena);
     float before = (float)count_instructions(subject);
     for (uint32_t length = 1; length <= pipeline.count; length++) {
         Arena scratch = {0};
         const char *passes = spell_genes((Genes){pipeline.items, length, 0}, pass_alphabet(), &scratch);
         float after = 0;
-        for_each(routine, subject->routines)
-            with_passes_applied(subject->workshop, *routine, passes, count_copy, &after);
+        for_each(snapshot, subject->snapshots)
+            with_passes_applied(subject->experiment, *snapshot, passes, count_copy, &after);
         vector->items[pipeline.items[length - 1]] += after - before;
         before = after;
         arena_release(&scratch);
@@ -114,7 +116,7 @@ static void measure_singles(const Subject *subject, Vector *vector) {
 // For each pass, the default pipeline without it if it is there, and else with it in the middle.
 static void measure_responses(const Subject *subject, Vector *vector) {
     Arena scratch = {0};
-    Genes usual = genes_of_order(subject->workshop, "default", &scratch);
+    Genes usual = genes_of_order(subject->experiment, "default", &scratch);
     for (uint32_t pass = 0; pass < vector->count; pass++) {
         Genes varied = has_symbol(usual, pass) ? without_symbol(&scratch, usual, pass)
                                                : splice(&scratch, usual, usual.count / 2, 0, (Genes){&pass, 1, 0});
@@ -181,9 +183,9 @@ Vector subject_features(const Subject *subject, IndexVec sets, Genes applied, Ar
     for_each(set, sets) {
         Counting counting = {&feature_sets[*set], zero_vector(arena, kit_vocabulary()->columns[*set].count), arena};
         if (counting.set->measure) counting.set->measure(subject, &counting.vector);
-        for_each(routine, subject->routines)
+        for_each(snapshot, subject->snapshots)
             if (counting.set->count)
-                with_passes_applied(subject->workshop, *routine, passes, count_features, &counting);
+                with_passes_applied(subject->experiment, *snapshot, passes, count_features, &counting);
         concatenate(arena, &all, counting.vector);
     }
     return all;

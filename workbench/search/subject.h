@@ -3,19 +3,19 @@
 #define WORKBENCH_SEARCH_SUBJECT_H
 
 #include "ml/search/advice.h"
-#include "workbench/search/workshop.h"
+#include "workbench/measure/experiment.h"
 
-// Valid until the workshop estimates a plan with other branches or other inlining.
+// Valid until the experiment estimates answers with other branches or other inlining.
 typedef struct {
-    Workshop *workshop;
+    Experiment *experiment;
     const char *name; // `unit:function`; empty for a whole program
-    Vec(const Routine *) routines;
+    Vec(const Snapshot *) snapshots;
 } Subject;
 
 typedef Vec(Subject) SubjectVec;
 
-// Under the workshop's plan, callees first.
-SubjectVec list_subjects(Workshop *workshop, bool is_whole_program);
+// Under the experiment's answers, callees first.
+SubjectVec list_subjects(Experiment *experiment, bool is_whole_program);
 // The program's label, then the subject's name if it has one.
 const char *subject_label(const Subject *subject);
 uint32_t count_instructions(const Subject *subject);
@@ -23,11 +23,11 @@ uint32_t count_instructions(const Subject *subject);
 // The passes that a sequence may hold, by their genes.
 Words pass_alphabet(void);
 // An order as genes. It may use the abbreviations of order.h.
-Genes genes_of_order(const Workshop *workshop, const char *order, Arena *arena);
+Genes genes_of_order(const Experiment *experiment, const char *order, Arena *arena);
 double cost_of_sequence(const Subject *subject, Genes genes);
 // As a share of the cost under `baseline`; negative for a gain.
 double change_in_cost(const Subject *subject, Genes genes, Genes baseline);
-// It starts from the planned order of a function, and from the default pipeline for a whole program. The seeds are the
+// It starts from the current order of a function, and from the default pipeline for a whole program. The seeds are the
 // orders that the hand rule and the embedded model choose among.
 Problem order_problem(const Subject *subject, Arena *arena);
 

@@ -25,10 +25,15 @@ static const CommandOption tune_options[] = {
 };
 
 static void print_notes(FILE *out) {
-    fputs("\nFor inline the defaults are --objective speed, --algorithm genetic and --evaluations 60. Its numbers:\n",
-          out);
-    for (uint32_t i = 0; i < inline_decision.number_count; i++)
-        print_option_help(inline_decision.numbers[i].name, NULL, inline_decision.numbers[i].meaning, out);
+    for (const DecisionKind *const *kind = decision_kinds; kind < decision_kinds + decision_kind_count; kind++) {
+        const RuleNumber *numbers = (*kind)->numbers;
+        if (!numbers) continue;
+        fprintf(out,
+                "\nFor %s the defaults are --objective speed, --algorithm genetic and --evaluations 60. Its numbers:\n",
+                (*kind)->name);
+        for (uint32_t i = 0; i < (*kind)->number_count; i++)
+            print_option_help(numbers[i].name, NULL, numbers[i].meaning, out);
+    }
     fputs("\nFor order they are --objective size, --algorithm climb and --evaluations 200, for each function.\n", out);
     print_search_kit(out);
 }
@@ -36,11 +41,11 @@ static void print_notes(FILE *out) {
 // ---- The numbers of a hand rule
 
 typedef struct {
-    Workshop *workshop;
+    Experiment *experiment;
     Metrics usual; // under the rule's own numbers
-} Contestant;
+} TunedProgram;
 
-// What a child process tells of its judgement.
+// What a child process tells of its measurement.
 typedef struct {
     Metrics total;
     uint64_t new_run;
@@ -49,7 +54,7 @@ typedef struct {
 typedef struct {
     const Kit *kit;
     const DecisionKind *kind;
-    Vec(Contestant) programs;
+    Vec(TunedProgram) programs;
     uint32_t training_count; // the programs after so many are held out
     double lowest;
     Outcome *outcomes; // in shared memory: for each program, under the latest numbers
@@ -61,33 +66,35 @@ typedef struct {
     uint32_t first; // of the programs
 } RuleTrial;
 
-static Outcome measure_rule(const RuleStudy *study, Workshop *workshop, Genes numbers) {
-    Judgement judgement = judge(workshop, &(Plan){.tuned_kind = study->kind, .numbers = numbers.items});
-    if (judgement.fault) fatal("%s %s", workshop->program->path, judgement.fault);
-    return (Outcome){judgement.total, judgement.new_run};
+static Outcome measure_rule(const RuleStudy *study, Experiment *experiment, Genes numbers) {
+    Policy rule = {study->kind, POLICY_HAND, .numbers = numbers.items};
+    Measurement measurement = measure_answers(experiment, &(AnswerTable){.policy = &rule});
+    if (measurement.fault) fatal("%s %s", experiment->program->path, measurement.fault);
+    return (Outcome){measurement.total, measurement.new_run};
 }
 
 static void try_rule(uint32_t index, void *context) {
     const RuleTrial *trial = context;
     const RuleStudy *study = trial->study;
     index += trial->first;
-    study->outcomes[index] = measure_rule(study, study->programs.items[index].workshop, trial->numbers);
+    study->outcomes[index] = measure_rule(study, study->programs.items[index].experiment, trial->numbers);
 }
 
 // The geometric mean over some programs of the cost, as a share of the usual rule's. With a stream, lists them.
 static double mean_ratio(const RuleStudy *study, Genes numbers, uint32_t first, uint32_t end, FILE *out) {
     const Kit *kit = study->kit;
     double sum = 0;
-    for (uint32_t i = first; i < end; i++) study->programs.items[i].workshop->profile_path = temporary_file(".profile");
+    for (uint32_t i = first; i < end; i++)
+        study->programs.items[i].experiment->profile_path = temporary_file(".profile");
     run_tasks(&kit->campaign, end - first, try_rule, &(RuleTrial){study, numbers, first}, NULL);
     for (uint32_t i = first; i < end; i++) {
-        const Contestant *each = &study->programs.items[i];
+        const TunedProgram *each = &study->programs.items[i];
         Metrics metrics = study->outcomes[i].total;
-        if (study->outcomes[i].new_run) keep_run(each->workshop, study->outcomes[i].new_run);
-        remove_temporary(each->workshop->profile_path);
+        if (study->outcomes[i].new_run) keep_run(each->experiment, study->outcomes[i].new_run);
+        remove_temporary(each->experiment->profile_path);
         sum += log(weigh(&kit->objective, metrics, each->usual));
         if (out)
-            fprintf(out, "  %-16s %s\n", each->workshop->program->name,
+            fprintf(out, "  %-16s %s\n", each->experiment->program->name,
                     describe_metrics(&kit->objective, metrics, each->usual, kit->arena));
     }
     return exp(sum / (end - first));
@@ -141,9 +148,9 @@ static void tune_rule(const Kit *kit, const DecisionKind *kind, FILE *file) {
         vec_push(kit->arena, &problem.start, usual_number(&study, i));
     }
     for_each(program, kit->campaign.programs) {
-        Workshop *workshop = open_workshop(&kit->campaign, program, kit->objective);
+        Experiment *experiment = open_experiment(&kit->campaign, program, kit->objective);
         vec_push(kit->arena, &study.programs,
-                 (Contestant){workshop, measure_rule(&study, workshop, problem.start).total});
+                 (TunedProgram){experiment, measure_rule(&study, experiment, problem.start).total});
     }
     Search search = begin_search(&problem, &budget, kit->line->options.seed, kit->arena);
     algorithm->run(&search);
@@ -199,7 +206,7 @@ static void find_winners(Kit *kit, OrderStudy *study) {
     for_each(seed, seeds) vec_push(kit->arena, &study->pool, add_sequence(&kit->knowledge, *seed, ""));
     for_each(gain, gains) {
         Winner *winner = &study->winners[gain->index];
-        const char *origin = subjects.items[gain->index].workshop->program->codebase;
+        const char *origin = subjects.items[gain->index].experiment->program->codebase;
         vec_push(kit->arena, &study->pool,
                  add_sequence(&kit->knowledge, (Genes){winner->genes, winner->length, 0}, origin));
     }
@@ -266,7 +273,7 @@ static void tune_orders(Kit *kit, FILE *out) {
 
 static int run(CommandLine *line) {
     const DecisionKind *kind = take_kind_operand(line);
-    if (kind != &order_decision && !kind->number_count)
+    if (kind->phase != PHASE_ORDER && !kind->number_count)
         usage_error("the hand rule for %s has no numbers to tune; try inline or order", kind->name);
     const char *outputs[] = {line->options.output ? line->options.output : "-", option_value(line, "--knowledge")};
     Kit kit = open_search_kit(line, (StringVec){outputs, COUNT_OF(outputs), 0}, kind->number_count ? "speed" : "size");

@@ -19,36 +19,36 @@ typedef struct {
     Vector *rows;
     Projection projection;
     CsvWriter csv;
-} Sheet;
+} FeatureTable;
 
 // A feature is relevant if it correlates with what the default pipeline gains.
-static void describe_subjects(Sheet *sheet) {
-    Kit *kit = sheet->kit;
-    uint32_t count = sheet->subjects.count;
+static void describe_subjects(FeatureTable *table) {
+    Kit *kit = table->kit;
+    uint32_t count = table->subjects.count;
     double *ratios = arena_array(kit->arena, double, count);
-    sheet->rows = arena_array(kit->arena, Vector, count);
+    table->rows = arena_array(kit->arena, Vector, count);
     for (uint32_t i = 0; i < count; i++) {
-        const Subject *subject = &sheet->subjects.items[i];
-        sheet->rows[i] = subject_features(subject, kit->likeness.sets, (Genes){0}, kit->arena);
+        const Subject *subject = &table->subjects.items[i];
+        table->rows[i] = subject_features(subject, kit->likeness.sets, (Genes){0}, kit->arena);
         if (kit->likeness.tools.selected)
-            ratios[i] = change_in_cost(subject, genes_of_order(subject->workshop, "default", kit->arena), (Genes){0});
+            ratios[i] = change_in_cost(subject, genes_of_order(subject->experiment, "default", kit->arena), (Genes){0});
     }
     if (kit->knowledge.path) return;
-    sheet->projection = fit_projection(sheet->rows, ratios, count, kit->likeness.tools, kit->arena);
-    for (uint32_t i = 0; i < count; i++) sheet->rows[i] = project(&sheet->projection, sheet->rows[i], kit->arena);
+    table->projection = fit_projection(table->rows, ratios, count, kit->likeness.tools, kit->arena);
+    for (uint32_t i = 0; i < count; i++) table->rows[i] = project(&table->projection, table->rows[i], kit->arena);
 }
 
-static void put_header(Sheet *sheet, StringVec columns) {
-    csv_put_text(&sheet->csv, "program");
-    csv_put_text(&sheet->csv, "function");
-    for_each(column, columns) csv_put_text(&sheet->csv, *column);
-    csv_end_row(&sheet->csv);
+static void put_header(FeatureTable *table, StringVec columns) {
+    csv_put_text(&table->csv, "program");
+    csv_put_text(&table->csv, "function");
+    for_each(column, columns) csv_put_text(&table->csv, *column);
+    csv_end_row(&table->csv);
 }
 
-static void begin_row(Sheet *sheet, uint32_t index) {
-    const Subject *subject = &sheet->subjects.items[index];
-    csv_put_text(&sheet->csv, program_label(sheet->kit->arena, subject->workshop->program));
-    csv_put_text(&sheet->csv, subject->name);
+static void begin_row(FeatureTable *table, uint32_t index) {
+    const Subject *subject = &table->subjects.items[index];
+    csv_put_text(&table->csv, program_label(table->kit->arena, subject->experiment->program));
+    csv_put_text(&table->csv, subject->name);
 }
 
 // ---- Vectors
@@ -77,58 +77,58 @@ static StringVec name_projected_columns(const Projection *projection, StringVec 
     return names;
 }
 
-static void print_vectors(Sheet *sheet) {
-    Arena *arena = sheet->kit->arena;
+static void print_vectors(FeatureTable *table) {
+    Arena *arena = table->kit->arena;
     const char *ragged = NULL;
-    StringVec names = name_plain_columns(sheet->kit, &ragged);
-    if (!sheet->projection.is_identity) names = name_projected_columns(&sheet->projection, names, arena), ragged = NULL;
+    StringVec names = name_plain_columns(table->kit, &ragged);
+    if (!table->projection.is_identity) names = name_projected_columns(&table->projection, names, arena), ragged = NULL;
     uint32_t width = names.count;
     if (ragged) vec_push(arena, &names, ragged);
-    put_header(sheet, names);
-    for (uint32_t i = 0; i < sheet->subjects.count; i++) {
-        Vector row = sheet->rows[i];
-        begin_row(sheet, i);
+    put_header(table, names);
+    for (uint32_t i = 0; i < table->subjects.count; i++) {
+        Vector row = table->rows[i];
+        begin_row(table, i);
         char *letters = arena_array(arena, char, row.count - width + 1);
-        for (uint32_t j = 0; j < width; j++) csv_put_number(&sheet->csv, row.items[j]);
+        for (uint32_t j = 0; j < width; j++) csv_put_number(&table->csv, row.items[j]);
         for (uint32_t j = width; j < row.count; j++) letters[j - width] = (char)row.items[j];
-        if (ragged) csv_put_text(&sheet->csv, letters);
-        csv_end_row(&sheet->csv);
+        if (ragged) csv_put_text(&table->csv, letters);
+        csv_end_row(&table->csv);
     }
 }
 
 // ---- Distances
 
-static void print_matrix(Sheet *sheet) {
+static void print_matrix(FeatureTable *table) {
     StringVec labels = {0};
-    for_each(subject, sheet->subjects) vec_push(sheet->kit->arena, &labels, subject_label(subject));
-    put_header(sheet, labels);
+    for_each(subject, table->subjects) vec_push(table->kit->arena, &labels, subject_label(subject));
+    put_header(table, labels);
     for (uint32_t i = 0; i < labels.count; i++) {
-        begin_row(sheet, i);
+        begin_row(table, i);
         for (uint32_t j = 0; j < labels.count; j++)
-            csv_put_number(&sheet->csv, sheet->kit->likeness.distance->between(sheet->rows[i], sheet->rows[j]));
-        csv_end_row(&sheet->csv);
+            csv_put_number(&table->csv, table->kit->likeness.distance->between(table->rows[i], table->rows[j]));
+        csv_end_row(&table->csv);
     }
 }
 
-static void print_neighbours(Sheet *sheet, uint32_t limit) {
-    Kit *kit = sheet->kit;
+static void print_neighbours(FeatureTable *table, uint32_t limit) {
+    Kit *kit = table->kit;
     bool are_known = kit->knowledge.path;
     Advisor advisor = are_known ? new_advisor(&kit->knowledge, kit->likeness, NULL, kit->arena) : (Advisor){0};
-    put_header(sheet, split_at_commas(kit->arena, "rank,neighbour,distance"));
-    for (uint32_t i = 0; i < sheet->subjects.count; i++) {
+    put_header(table, split_at_commas(kit->arena, "rank,neighbour,distance"));
+    for (uint32_t i = 0; i < table->subjects.count; i++) {
         Arena scratch = {0};
-        Ranking nearest = are_known ? advise(&advisor, sheet->rows[i], &scratch).neighbours
-                                    : rank_by_distance(sheet->rows, sheet->subjects.count, sheet->rows[i],
+        Ranking nearest = are_known ? advise(&advisor, table->rows[i], &scratch).neighbours
+                                    : rank_by_distance(table->rows, table->subjects.count, table->rows[i],
                                                        kit->likeness.distance->between, &scratch);
         uint32_t rank = 0;
         for_each(other, nearest) {
             if (rank == limit || (!are_known && other->index == i)) continue;
-            begin_row(sheet, i);
-            csv_put_number(&sheet->csv, ++rank);
-            csv_put_text(&sheet->csv, are_known ? advisor.cases.items[other->index].name
-                                                : subject_label(&sheet->subjects.items[other->index]));
-            csv_put_number(&sheet->csv, other->value);
-            csv_end_row(&sheet->csv);
+            begin_row(table, i);
+            csv_put_number(&table->csv, ++rank);
+            csv_put_text(&table->csv, are_known ? advisor.cases.items[other->index].name
+                                                : subject_label(&table->subjects.items[other->index]));
+            csv_put_number(&table->csv, other->value);
+            csv_end_row(&table->csv);
         }
         arena_release(&scratch);
     }
@@ -143,18 +143,19 @@ static int run(CommandLine *line) {
     if (kit.knowledge.path) load_knowledge(&kit, false);
     if (kit.knowledge.path || option_value(line, "--objective")) fit_level_to_objective(line, &kit.objective);
     Output output = output_open(path);
-    Sheet sheet = {.kit = &kit, .csv.out = output.stream};
+    FeatureTable table = {.kit = &kit, .csv.out = output.stream};
     for_each(program, kit.campaign.programs) {
-        SubjectVec subjects = list_subjects(open_workshop(&kit.campaign, program, kit.objective), kit.is_whole_program);
-        for_each(subject, subjects) vec_push(kit.arena, &sheet.subjects, *subject);
+        SubjectVec subjects =
+            list_subjects(open_experiment(&kit.campaign, program, kit.objective), kit.is_whole_program);
+        for_each(subject, subjects) vec_push(kit.arena, &table.subjects, *subject);
     }
-    describe_subjects(&sheet);
+    describe_subjects(&table);
     if (neighbours)
-        print_neighbours(&sheet, neighbours);
+        print_neighbours(&table, neighbours);
     else if (option_value(line, "--matrix"))
-        print_matrix(&sheet);
+        print_matrix(&table);
     else
-        print_vectors(&sheet);
+        print_vectors(&table);
     output_commit(&output);
     return EXIT_SUCCESS;
 }

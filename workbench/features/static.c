@@ -11,49 +11,50 @@
 #include <ctype.h>
 #include <stdlib.h>
 
-enum { FIRST_PLACED_OP = OP_PARAM + 1 };
-
 // ---- Opcodes, categories and DNA
 
+// Constants and the like are in no block, and get no column.
 void name_opcodes(StringVec *names, Arena *arena) {
-    for (uint32_t op = FIRST_PLACED_OP; op < OP_COUNT; op++) vec_push(arena, names, op_info[op].name);
+    for (uint32_t op = 0; op < OP_COUNT; op++)
+        if (op_info[op].shape != SHAPE_PLACELESS) vec_push(arena, names, op_info[op].name);
 }
 
 void count_opcodes(Function *fn, Vector *vector, Arena *arena) {
     (void)arena;
+    float counts[OP_COUNT] = {0}, *column = vector->items;
     for_each_block(block, fn)
-        for_each_inst(inst, block)
-            if (!is_slot_marker(inst)) vector->items[inst->op - FIRST_PLACED_OP]++;
+        for_each_inst(inst, block) counts[inst->op] += !is_slot_marker(inst);
+    for (uint32_t op = 0; op < OP_COUNT; op++)
+        if (op_info[op].shape != SHAPE_PLACELESS) *column++ += counts[op];
 }
 
 Category category_of(Op op) {
-    static const struct {
-        Op first, last;
-        Category category;
-    } ranges[] = {
-        {OP_ADD, OP_SUB, CATEGORY_arithmetic},
-        {OP_NEG, OP_NEG, CATEGORY_arithmetic},
-        {OP_MUL, OP_UMULHI, CATEGORY_multiplication},
-        {OP_DIV, OP_UREM, CATEGORY_division},
-        {OP_OFFSET, OP_OFFSET, CATEGORY_address},
-        {OP_AND, OP_BSWAP, CATEGORY_logic},
-        {OP_FADD, OP_FSQRT, CATEGORY_floating},
-        {OP_EQ, OP_FLE, CATEGORY_comparison},
-        {OP_ZEXT, OP_BITCAST, CATEGORY_conversion},
-        {OP_SELECT, OP_SELECT, CATEGORY_select},
-        {OP_PHI, OP_PHI, CATEGORY_phi},
-        {OP_LOAD, OP_LOAD, CATEGORY_load},
-        {OP_STORE, OP_STORE, CATEGORY_store},
-        {OP_MEMCPY, OP_MEMSET, CATEGORY_block_copy},
-        {OP_CALL, OP_CALL, CATEGORY_call},
-        {OP_JUMP, OP_JUMP, CATEGORY_jump},
-        {OP_BR, OP_BR, CATEGORY_branch},
-        {OP_SWITCH, OP_INDIRECT, CATEGORY_many_way},
-        {OP_RET, OP_RET, CATEGORY_return},
-    };
-    for (size_t i = 0; i < COUNT_OF(ranges); i++)
-        if (op >= ranges[i].first && op <= ranges[i].last) return ranges[i].category;
-    return is_vector_op(op) ? CATEGORY_vector : CATEGORY_other;
+    static const Category named[OP_COUNT] = {[OP_MUL] = CATEGORY_multiplication,
+                                             [OP_MULHI] = CATEGORY_multiplication,
+                                             [OP_UMULHI] = CATEGORY_multiplication,
+                                             [OP_OFFSET] = CATEGORY_address,
+                                             [OP_SELECT] = CATEGORY_select,
+                                             [OP_PHI] = CATEGORY_phi,
+                                             [OP_LOAD] = CATEGORY_load,
+                                             [OP_STORE] = CATEGORY_store,
+                                             [OP_MEMCPY] = CATEGORY_block_copy,
+                                             [OP_MEMSET] = CATEGORY_block_copy,
+                                             [OP_CALL] = CATEGORY_call,
+                                             [OP_JUMP] = CATEGORY_jump,
+                                             [OP_BR] = CATEGORY_branch,
+                                             [OP_SWITCH] = CATEGORY_many_way,
+                                             [OP_INDIRECT] = CATEGORY_many_way,
+                                             [OP_RET] = CATEGORY_return};
+    OpShape shape = op_info[op].shape;
+    if (named[op]) return named[op];
+    if (op == OP_ADD || op == OP_SUB || op == OP_NEG) return CATEGORY_arithmetic;
+    if (is_vector_op(op)) return CATEGORY_vector;
+    if (op_has(op, IS_DIVISION)) return CATEGORY_division;
+    if (is_float_arithmetic(op)) return CATEGORY_floating;
+    if (is_compare(op)) return CATEGORY_comparison;
+    if (shape == SHAPE_CONVERT) return CATEGORY_conversion;
+    return (shape == SHAPE_INT_UNARY || shape == SHAPE_INT_BINARY) && op_has(op, IS_PURE) ? CATEGORY_logic
+                                                                                          : CATEGORY_other;
 }
 
 // In reverse postorder, so that the numbering of the blocks does not matter.

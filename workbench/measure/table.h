@@ -1,7 +1,7 @@
 // The kit's parts are rows of tables, and every row begins with a name and a summary. That is enough to look a row up
 // and to write the help, whatever else the rows hold.
-#ifndef WORKBENCH_SEARCH_TABLE_H
-#define WORKBENCH_SEARCH_TABLE_H
+#ifndef WORKBENCH_MEASURE_TABLE_H
+#define WORKBENCH_MEASURE_TABLE_H
 
 #include "support/arena.h"
 

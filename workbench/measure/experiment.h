@@ -1,0 +1,139 @@
+// An experiment holds one program while tables of forced answers are tried on it. There are two ways to price a table.
+// An estimate compiles only the functions that it changes, and takes their frequencies on trust. A measurement comes
+// from a whole real build and, if the objective is about running, from a counted run whose output is checked.
+#ifndef WORKBENCH_MEASURE_EXPERIMENT_H
+#define WORKBENCH_MEASURE_EXPERIMENT_H
+
+#include "workbench/measure/campaign.h"
+#include "workbench/measure/objective.h"
+
+typedef struct Unit Unit;
+
+// A function as it is after inlining, before its order of passes. Each candidate order starts from a copy of it.
+typedef struct Snapshot {
+    Unit *unit;
+    const Function *fn;
+    uint64_t key, hash;                   // by function_key, and of its IR
+    ForcedAnswer order;                   // the site at which it asks for its passes, with the policy's answer
+    uint32_t preserved;                   // as in FunctionCost, in the latest estimate of the whole program
+    Vec(const struct Snapshot *) callers; // that are compiled after it
+} Snapshot;
+
+struct Unit {
+    const char *source;
+    const Module *unoptimized;
+    // The rest is made anew when answers_digest for the unit changes.
+    uint64_t digest;
+    Module *module;
+    Vec(Snapshot) snapshots; // callees first
+    Snapshot **by_symbol;
+    uint32_t *preserved; // for BackendOptions
+};
+
+// The price of a function's code, for one call where it is about running.
+typedef struct {
+    uint64_t bytes, instructions;
+    double executed, cycles;
+    uint32_t preserved;
+    bool is_doubtful; // its frequencies are not to be trusted
+} Price;
+
+typedef struct {
+    double calls;
+    Metrics metrics;
+} FunctionMeasurement;
+
+typedef struct {
+    const char *fault; // null, or words to follow the program's name; the cost is then infinite
+    double cost;
+    Metrics total;
+    uint64_t new_run; // the key in Experiment.profiles, if a run had to be counted
+    ObjectSize size;  // if size has weight
+    Vec(FunctionMeasurement) functions;
+    Map index; // by function: a place in `functions`, plus one
+} Measurement;
+
+typedef struct {
+    Arena *arena;
+    const Campaign *campaign;
+    const Program *program;
+    Objective objective;
+    CompileOptions options;
+    Compiler *compiler;
+    const AnswerTable *followed; // by the compiler, at present
+    AnswerTable no_passes;       // the layer over that of follow_up_to_orders
+    Map orders;                  // by function: the ForcedAnswer of order_of
+    Vec(Unit) units;             // the program's own sources
+
+    const AnswerTable *default_answers; // the orders that a normal build chooses
+    Measurement default_measurement;
+    const AnswerTable *answers; // the one that is being improved
+    Measurement measurement;
+
+    bool has_output;          // some build has run,
+    uint64_t output_hash;     // and every other must print the same
+    Map profiles;             // by the hash of the optimized IR: a Profile
+    const char *profile_path; // where the next counted run is to leave its counts, or null
+    Map first_calls;          // by function: its calls before any inlining, once take_profile has run
+    Vec(Price) prices;
+    Map price_index; // by the hash of what was priced: a place in `prices`, plus one
+    struct {         // the counts of an interpreted run, once a dynamic feature has been asked for
+        const double *rows;
+        Map row_by_function;
+    } dynamic;
+} Experiment;
+
+// ---- Measurements (experiment.c)
+
+// Measures the default build, whose answers become the experiment's. A program that does not compile, or that must run
+// and fails, is fatal. The campaign and the program must outlive the experiment.
+Experiment *open_experiment(const Campaign *campaign, const Program *program, Objective objective);
+Measurement measure_answers(Experiment *experiment, const AnswerTable *answers);
+// For a measurement that a child process has made: takes in the counts that it has left at `profile_path`.
+void keep_run(Experiment *experiment, uint64_t new_run);
+// Zero for a function that the build does not have.
+FunctionMeasurement measurement_of(const Measurement *measurement, uint64_t function);
+static inline double cost_of(const Experiment *experiment, Metrics metrics) {
+    return weigh(&experiment->objective, metrics, experiment->default_measurement.total);
+}
+
+// Makes the compiler give these answers from now on.
+void follow(Experiment *experiment, const AnswerTable *answers);
+// The same, but every function's order of passes is empty, so the optimizer stops after inlining.
+void follow_up_to_orders(Experiment *experiment, const AnswerTable *answers);
+// The order that the policy last proposed for a function; an empty one if it never asked.
+ForcedAnswer order_of(const Experiment *experiment, const Function *fn);
+// Compiles the program's own sources with these answers, and throws the code away.
+ObjectSize compile_and_observe(Experiment *experiment, const AnswerTable *answers, Observer observer);
+// Builds the program into a temporary file and runs it once. Returns null, or a fault as in a Measurement.
+// The file is named in *executable.
+const char *build_and_check(Experiment *experiment, const AnswerTable *answers, const char **executable);
+// Runs such a file again.
+ProgramRun run_build(const Experiment *experiment, const char *executable);
+// The answer of a kind that uses probabilities.
+static inline Answer answer_with_chance(float chance) { return (Answer){chance < 0.5F, chance, NULL}; }
+// Counts the calls in a run. If it `sets_branches`, each branch and switch gets its real probability among
+// the experiment's answers.
+void take_profile(Experiment *experiment, bool sets_branches);
+
+// ---- Estimates (estimate.c)
+
+// Brings the units' snapshots up to date with the answers, and adds up their costs.
+double estimate_program(Experiment *experiment, const AnswerTable *answers);
+// The cost of one snapshot with these passes, the rest being as in the latest estimate of the program.
+double estimate_snapshot(Experiment *experiment, const Snapshot *snapshot, const char *passes);
+// The same, plus what its callers gain or lose by the registers that it then leaves alone.
+double estimate_with_callers(Experiment *experiment, const Snapshot *snapshot, const char *passes);
+// Makes later estimates see no gain in the code that these passes make of the snapshot.
+void mark_doubtful(Experiment *experiment, const Snapshot *snapshot, const char *passes);
+// The passes that the latest estimate of the program gave it.
+const char *current_order(const Experiment *experiment, const Snapshot *snapshot);
+
+// Calls `use` on a copy of the snapshot that has been through these passes.
+void with_passes_applied(Experiment *experiment, const Snapshot *snapshot, const char *passes,
+                         void (*use)(Function *copy, void *context), void *context);
+// The back end's price of one call, and what the passes' order adds to it as the time to compile.
+Price price_function(Function *fn, const BackendOptions *options);
+Metrics metrics_of(Price price, double calls, const char *passes);
+
+#endif
