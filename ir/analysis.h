@@ -127,7 +127,6 @@ static inline bool is_huge(const Function *fn) {
 }
 
 // The functions that have bodies, callees before their callers except within a cycle.
-typedef Vec(Symbol *) SymbolVec;
 SymbolVec bottom_up_functions(const Module *module, Arena *arena);
 
 #endif

@@ -2,6 +2,8 @@
 // instruction is made, and then the operands and the edges are filled in.
 #include "ir/clone.h"
 
+#include "ir/additions.h"
+
 Cloner new_cloner(Function *into, const Function *source, Arena *arena) {
     return (Cloner){into,
                     into != source,
@@ -95,6 +97,7 @@ static Function *clone_function_into(Module *module, const Function *fn) {
     copy->position = fn->position;
     copy->entry_count = fn->entry_count;
     for_each(label, fn->labels) vec_push(&copy->arena, &copy->labels, symbol_in(module, *label));
+    for_each(added, fn->additions.symbols) list_addition(copy, *added);
     Arena scratch = {0};
     Cloner cloner = new_cloner(copy, fn, &scratch);
     for (uint32_t i = 0; i < fn->signature->parameter_count; i++) {

@@ -18,6 +18,7 @@ Function *function_new(Module *module, Symbol *symbol, const Signature *signatur
 
 void function_free(Function *fn) {
     arena_release(&fn->loop_arena);
+    arena_release(&fn->additions.arena);
     Arena arena = fn->arena;
     arena_release(&arena);
 }
@@ -60,10 +61,10 @@ static Inst **constant_bucket(const Function *fn, IrType type, uint64_t low, uin
     return &fn->constants[hash_mix(low + type, high << 20) & (fn->constant_capacity - 1)];
 }
 
-static void grow_constants(Function *fn) {
+void rehash_constants(Function *fn) {
     Inst **old = fn->constants;
     uint32_t old_capacity = fn->constant_capacity;
-    fn->constant_capacity = MAX(old_capacity * 4, FIRST_CONSTANT_CAPACITY);
+    if (fn->constant_count >= old_capacity) fn->constant_capacity = MAX(old_capacity * 4, FIRST_CONSTANT_CAPACITY);
     fn->constants = arena_array(&fn->arena, Inst *, fn->constant_capacity);
     for (uint32_t i = 0; i < old_capacity; i++) {
         for (Inst *value = old[i], *next; value; value = next) {
@@ -77,7 +78,7 @@ static void grow_constants(Function *fn) {
 
 // Finds or makes the placeless value whose payload is these two words.
 static Inst *unique_value(Function *fn, Op op, IrType type, uint64_t low, uint64_t high) {
-    if (fn->constant_count >= fn->constant_capacity) grow_constants(fn);
+    if (fn->constant_count >= fn->constant_capacity) rehash_constants(fn);
     Inst **bucket = constant_bucket(fn, type, low, high);
     for (Inst *value = *bucket; value; value = value->next)
         if ((uint64_t)value->integer == low && value->high_bits == high && value->op == op && value->type == type)

@@ -192,6 +192,13 @@ typedef struct {
     uint32_t *if_constant, *if_slot; // by parameter: the instructions that such an argument would save
 } FunctionSummary;
 
+// What passes have made for a function that must live as long as its module, if the function is kept. See additions.h.
+typedef struct {
+    Arena arena;       // symbols, their data, and signatures
+    SymbolVec symbols; // not in the module yet; their ids continue from the module's
+    Map by_name;       // an index into `symbols`, plus one
+} Additions;
+
 // A body. It belongs to its symbol, unless it is a clone.
 struct Function {
     Arena arena; // holds the function itself, its blocks and its instructions
@@ -201,12 +208,13 @@ struct Function {
     Position position;
     Inst **params;
     InstVec slots;
-    InstVec addresses;    // every `global` value made so far, used or not
-    BlockVec blocks;      // the entry, which has no predecessors, comes first
-    Vec(Symbol *) labels; // every label symbol of this function, even one whose block is gone
-    Vec(Home) homes;      // under -g; a clone has none
-    uint32_t id_count;    // above every instruction's id
-    double entry_count;   // how often it is called in a run, measured or estimated; 0 when unknown
+    InstVec addresses;  // every `global` value made so far, used or not
+    BlockVec blocks;    // the entry, which has no predecessors, comes first
+    SymbolVec labels;   // every label symbol of this function, even one whose block is gone
+    Vec(Home) homes;    // under -g; a clone has none
+    uint32_t id_count;  // above every instruction's id
+    double entry_count; // how often it is called in a run, measured or estimated; 0 when unknown
+    Additions additions;
 
     Inst **constants; // a hash table, chained through `next`
     uint32_t constant_count, constant_capacity;
@@ -274,6 +282,8 @@ Inst *float_constant(Function *fn, IrType type, long double value);
 Inst *bits_constant(Function *fn, IrType type, uint64_t low, uint64_t high);
 Inst *undefined_value(Function *fn, IrType type);
 Inst *global_address(Function *fn, Symbol *symbol, int64_t offset);
+// Call this after changing the symbol of a `global` value in place.
+void rehash_constants(Function *fn);
 // Fresh stack memory. The name may be null.
 Inst *new_slot(Function *fn, uint32_t size, uint32_t align, const Name *name);
 

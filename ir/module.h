@@ -11,6 +11,7 @@
 typedef struct Description Description;
 typedef struct Function Function;
 typedef struct Symbol Symbol;
+typedef Vec(Symbol *) SymbolVec;
 
 typedef enum __attribute__((packed)) {
     SYMBOL_FUNCTION,
@@ -104,7 +105,7 @@ struct Symbol {
 typedef struct {
     Arena arena;      // symbols, data, signatures; each function has an arena of its own
     const char *name; // the main source file
-    Vec(Symbol *) symbols;
+    SymbolVec symbols;
     Map symbol_by_name, file_by_name;
     Vec(const Name *) files;     // what Position.file indexes
     Vec(Position) inlined_calls; // what Position.inlined_at indexes
@@ -113,6 +114,8 @@ typedef struct {
     bool is_shared;              // -fPIC: another library's definition may take the place of ours
     bool no_builtins;            // a function called memcpy or sqrt need not be the standard one
     bool no_trapping_math;       // nobody looks at floating exceptions, so code may raise more than the source would
+    bool is_read_only;           // inlining is over: what is done to a function must leave the rest as it is
+    Vec(Arena) adopted_arenas;   // those of the additions that have been merged; see additions.h
 
     // Under -g; see description.h.
     Vec(Description *) descriptions;

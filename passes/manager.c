@@ -120,7 +120,9 @@ static bool run_list(const Manager *manager, const char *list) {
 static bool run_without(Function *fn, const char *list, PassSet omitted, const PipelineOptions *options) {
     if (is_in_pass) return false;
     for_each(name, options->omitted_passes) omitted |= passes_in(*name);
-    return run_list(&(Manager){fn, options, omitted}, list);
+    bool changed = run_list(&(Manager){fn, options, omitted}, list);
+    if (!is_trial(fn) && !fn->module->is_read_only) merge_additions(fn);
+    return changed;
 }
 
 bool run_passes(Function *fn, const char *list, const PipelineOptions *options) {

@@ -4,6 +4,7 @@
 #ifndef PASSES_PASSES_H
 #define PASSES_PASSES_H
 
+#include "ir/additions.h"
 #include "ir/analysis.h"
 #include "ir/build.h"
 #include "ir/speculation.h"

@@ -132,10 +132,12 @@ static void optimize(Module *module, const PipelineOptions *options, Arena *aren
     inline_bottom_up(module, options, arena);
     run_on_module(module, "globals", remove_unused_symbols, options);
     if (!options->keeps_signatures) run_on_module(module, "globals", drop_unused_arguments, options);
-    for (uint32_t id = 0, count = module->symbols.count; id < count; id++) {
-        const Symbol *symbol = module->symbols.items[id];
-        if (symbol->function && is_defined(symbol)) optimize_function(symbol->function, options);
-    }
+    module->is_read_only = true;
+    SymbolVec functions = {0};
+    for_each(symbol, module->symbols)
+        if ((*symbol)->function && is_defined(*symbol)) vec_push(arena, &functions, *symbol);
+    for_each(symbol, functions) optimize_function((*symbol)->function, options);
+    for_each(symbol, functions) merge_additions((*symbol)->function);
     run_on_module(module, "globals", remove_unused_symbols, options);
 }
 
@@ -155,6 +157,7 @@ static void inline_unoptimized(Module *module, const PipelineOptions *options, A
 
 void optimize_module(Module *module, const PipelineOptions *options) {
     Arena arena = {0};
+    module->is_read_only = false;
     report_module_step(module, "lower", options);
     bool has_forced_inlining = prepare_forced_inlining(module);
     if (options->passes) {

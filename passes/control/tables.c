@@ -9,9 +9,10 @@ enum { FEWEST_CASES = 4, MOST_ENTRIES_PER_CASE = 8, LARGEST_TABLE = 4096, MOST_T
 // The default's edge no longer carries the holes, so its probability is at most this.
 static const float LIKELIEST_MISS = 0.25F;
 
+// Alias analysis relies on it that no pointer to an unescaped variable is ever loaded from memory.
 static bool is_fixed(const Inst *value) {
     return (value->op == OP_CONST && ir_size(value->type) <= 8) ||
-           (value->op == OP_GLOBAL && !symbol_has(value->symbol, SYMBOL_THREAD));
+           (value->op == OP_GLOBAL && !symbol_has(value->symbol, SYMBOL_THREAD | SYMBOL_UNESCAPED));
 }
 
 // Whether an edge leads straight to the join, with constants for every phi that varies.
@@ -34,34 +35,33 @@ static bool varies(const Block *block, const Inst *phi, uint32_t model, bool has
 static IrType entry_type(Inst *const *entries, uint32_t count) {
     IrType type = ir_is_integer(entries[0]->type) ? IR_I8 : entries[0]->type;
     for (uint32_t i = 0; i < count && ir_is_integer(type); i++)
-        while (type < entries[i]->type &&
+        while (type != entries[i]->type &&
                (entries[i]->op != OP_CONST ||
                 entries[i]->integer != sign_extend((uint64_t)entries[i]->integer, ir_bits(type))))
-            type++;
+            type = ir_wider(type);
     return type;
 }
 
+static const Name *unused_table_name(Function *fn) {
+    for (uint32_t number = fn->additions.symbols.count;; number++) {
+        const Name *name = intern_string(arena_format(&fn->arena, ".Lcases.%u.%u", fn->symbol->id, number));
+        if (!find_symbol_for(fn, name)) return name;
+    }
+}
+
 static Inst *build_lookup(Builder *builder, Inst *const *entries, uint32_t count, Inst *index) {
-    Module *module = builder->fn->module;
+    Arena *arena = &builder->fn->additions.arena;
     IrType type = entry_type(entries, count);
     uint64_t size = ir_size(type);
-    Symbol *table = new_local_symbol(module, ".Lcases", SYMBOL_DATA);
-    uint8_t *bytes = arena_array(&module->arena, uint8_t, count * size);
-    table->flags |= SYMBOL_READ_ONLY;
-    table->size = count * size;
-    table->align = (uint32_t)size;
-    table->data = arena_new(&module->arena, Data);
-    *table->data = (Data){.bytes = bytes, .byte_count = table->size};
+    uint8_t *bytes = arena_array(arena, uint8_t, count * size);
+    Data data = {.bytes = bytes, .byte_count = count * size};
     for (uint32_t i = 0; i < count; i++) {
-        if (entries[i]->op == OP_CONST) {
+        if (entries[i]->op == OP_CONST)
             memcpy(bytes + i * size, &entries[i]->integer, size);
-            continue;
-        }
-        // A pointer that is loaded from memory may now lead to this variable.
-        entries[i]->symbol->flags &= ~(uint32_t)SYMBOL_UNESCAPED;
-        vec_push(&module->arena, &table->data->addresses,
-                 (DataAddress){i * size, entries[i]->symbol, entries[i]->offset});
+        else
+            vec_push(arena, &data.addresses, (DataAddress){i * size, entries[i]->symbol, entries[i]->offset});
     }
+    Symbol *table = add_constant(builder->fn, unused_table_name(builder->fn), data, data.byte_count, (uint32_t)size);
     Inst *address = build_binary(builder, OP_OFFSET, global_address(builder->fn, table, 0),
                                  build_immediate(builder, OP_SHL, index, floor_log2(size)));
     return build_resize(builder, entries[0]->type, build_load(builder, type, address, (AliasTag){0}), true);

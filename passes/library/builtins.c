@@ -38,13 +38,9 @@ bool has_types(const Inst *call, const char *types) {
 }
 
 Inst *call_library(Builder *builder, const char *name, IrType result, uint32_t count, Inst *const *arguments) {
-    Module *module = builder->fn->module;
-    Symbol *callee = declare_symbol(module, intern_string(name), SYMBOL_FUNCTION);
+    Symbol *callee = add_declaration(builder->fn, intern_string(name));
     if (is_defined(callee) || symbol_has(callee, SYMBOL_LOCAL) || callee->kind != SYMBOL_FUNCTION) return NULL;
-    Signature *signature = new_signature(module, count);
-    signature->results[0] = result;
-    for (uint32_t i = 0; i < count; i++) signature->parameters[i].type = arguments[i]->type;
-    return build_call(builder, signature, global_address(builder->fn, callee, 0), arguments);
+    return build_added_call(builder, callee, result, count, arguments);
 }
 
 static bool calls_library(const Inst *inst) {

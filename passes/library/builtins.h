@@ -15,7 +15,7 @@ Inst *call_library(Builder *builder, const char *name, IrType result, uint32_t c
 
 // ---- strings.c
 
-// The text at an address, if it is known and has an end; else null. It lives as long as the module.
+// The text at an address, if it is known and has an end; else null. It lives as long as the function's additions.
 const char *constant_string(Function *fn, const Inst *address);
 Expansion expand_memcpy, expand_memset, expand_memmove, expand_memcmp, expand_strcpy, expand_printf, expand_fprintf;
 

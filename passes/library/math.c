@@ -109,7 +109,8 @@ Inst *expand_math(Builder *builder, Inst *call) {
     if (call->type != IR_F32 && call->type != IR_F64) return NULL;
     for (const MathFunction *math = math_functions; math < math_functions + COUNT_OF(math_functions); math++) {
         if (!calls_math(call, math->name)) continue;
-        direct_callee(call)->flags |= math->is_total ? SYMBOL_NO_READ | SYMBOL_NO_WRITE : SYMBOL_ONLY_ERRNO;
+        if (!builder->fn->module->is_read_only)
+            direct_callee(call)->flags |= math->is_total ? SYMBOL_NO_READ | SYMBOL_NO_WRITE : SYMBOL_ONLY_ERRNO;
         Inst *constant = fold_math(builder->fn, call, math);
         return constant ? constant : join_sine_and_cosine(builder, call);
     }

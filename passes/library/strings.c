@@ -15,7 +15,7 @@ const char *constant_string(Function *fn, const Inst *address) {
     const char *text = (const char *)data->bytes + start;
     size_t length = strnlen(text, data->byte_count - start);
     if (start + length < data->byte_count) return text;
-    return start + length < address->symbol->size ? arena_string(&fn->module->arena, text, length) : NULL;
+    return start + length < address->symbol->size ? arena_string(&fn->additions.arena, text, length) : NULL;
 }
 
 // ---- Memory
@@ -97,15 +97,9 @@ static Inst *sole_character(Function *fn, const Inst *call, uint32_t format_inde
 
 // The same text without its last character. The symbol is named after the original, so that it is made only once.
 static Inst *shortened(Function *fn, const Inst *address, const char *text) {
-    Module *module = fn->module;
     const char *name = arena_format(&fn->arena, ".Lline.%u.%ld", address->symbol->id, (long)address->offset);
-    Symbol *symbol = declare_symbol(module, intern_string(name), SYMBOL_DATA);
-    symbol->flags |= SYMBOL_LOCAL | SYMBOL_READ_ONLY;
-    symbol->size = strlen(text);
-    symbol->align = 1;
-    symbol->data = arena_new(&module->arena, Data);
-    *symbol->data = (Data){.bytes = (const uint8_t *)text, .byte_count = symbol->size - 1};
-    return global_address(fn, symbol, 0);
+    Data data = {.bytes = (const uint8_t *)text, .byte_count = strlen(text) - 1};
+    return global_address(fn, add_constant(fn, intern_string(name), data, strlen(text), 1), 0);
 }
 
 // The checking forms, whose names begin with `__`, have a flag before the format. None of these formats needs a check.

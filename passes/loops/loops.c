@@ -106,7 +106,7 @@ static bool is_upper_bound(Op op) { return op == OP_LT || op == OP_LE || op == O
 // count is safe to rely on as a minimum, provided that the loop's own test has the last word.
 bool is_countable(const Counter *counter) {
     int64_t step = counter->variable.step->integer;
-    if (counter->tested->type < IR_I32 || counter->op == OP_EQ || step == 0 || !fits_int32(step)) return false;
+    if (ir_is_narrow(counter->tested->type) || counter->op == OP_EQ || step == 0 || !fits_int32(step)) return false;
     return is_power_of_two((uint64_t)(step < 0 ? -step : step)) &&
            (counter->op == OP_NE || is_upper_bound(counter->op) == (step > 0));
 }

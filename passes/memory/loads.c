@@ -157,8 +157,8 @@ static Inst *extract(Eliminator *eliminator, const Known *known, Inst *load, int
     if (ir_is_float(value->type))
         value = build_convert(&builder, OP_BITCAST, ir_integer_type(known->location.size), value);
     if (byte)
-        value =
-            build_immediate(&builder, OP_SHR, build_resize(&builder, MAX(value->type, IR_I32), value, false), 8 * byte);
+        value = build_immediate(&builder, OP_SHR,
+                                build_resize(&builder, ir_at_least(value->type, IR_I32), value, false), 8 * byte);
     value = build_resize(&builder, ir_integer_type(ir_size(load->type)), value, false);
     return ir_is_float(load->type) ? build_convert(&builder, OP_BITCAST, load->type, value) : value;
 }

@@ -136,6 +136,7 @@ void inline_call(Function *fn, Inst *call, const Function *callee) {
     cloner.blocks[0] = new_block(fn);
     bind_parameters(&cloner, callee, call);
     clone_blocks(&cloner, callee->blocks);
+    for_each(added, callee->additions.symbols) list_addition(fn, *added);
     if (symbol_has(callee->symbol, SYMBOL_ALWAYS_INLINE)) bound_sizes(&cloner, callee, call);
     limit_slot_lives(fn, first_slot, cloner.blocks[0], after_results(call), &arena);
     build_jump(&builder, cloner.blocks[0]);

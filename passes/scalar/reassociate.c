@@ -106,7 +106,7 @@ static bool improve(Reassociator *reassociator, Function *fn, Inst *root) {
 static bool split_product(const Reassociator *reassociator, Function *fn, Inst *sum, uint32_t side) {
     Inst *product = arg(sum, side), *term = arg(sum, !side);
     int64_t factor = 0;
-    if (!has_constant(product, OP_MUL, &factor) || !is_used_once(product) || sum->type < IR_I32) return false;
+    if (!has_constant(product, OP_MUL, &factor) || !is_used_once(product) || ir_is_narrow(sum->type)) return false;
     Inst *carried = arg(product, 0);
     bool is_above = is_power_of_two((uint64_t)factor - 1);
     if (factor < 15 || factor > INT16_MAX || (!is_above && !is_power_of_two((uint64_t)factor + 1)) ||
