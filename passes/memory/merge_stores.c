@@ -84,7 +84,6 @@ static bool joins_run(const Run *run, const Location *location) {
 
 bool merge_stores(Function *fn, PassContext *context) {
     (void)context;
-    require_order(fn);
     Run run;
     run.fn = fn;
     run.count = run.changed = 0;

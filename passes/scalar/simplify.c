@@ -197,7 +197,6 @@ static bool simplify_and_tidy(Simplifier *simplifier, Inst *inst) {
 
 bool simplify_instructions(Function *fn, PassContext *context) {
     (void)context;
-    require_order(fn);
     Simplifier simplifier = {.builder = {.fn = fn}};
     bool changed = false;
     for_each_block(block, fn)

@@ -190,7 +190,6 @@ static Packing plan_block(Packing empty, GroupVec groups) {
 }
 
 bool pack_statements(Function *fn, PassContext *context) {
-    require_order(fn);
     Arena *arena = &context->scratch;
     AliasInfo aliases = {0};
     uint32_t *places = NULL;
@@ -205,6 +204,5 @@ bool pack_statements(Function *fn, PassContext *context) {
         carry_out(fn, &packing);
         changed |= packing.bundles.count > 0;
     }
-    if (changed) run_passes(fn, is_for_size(context) ? "dce,gvn" : "dce,gvn,licm", context->options);
     return changed;
 }

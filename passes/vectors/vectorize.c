@@ -330,19 +330,18 @@ static bool try_lanes(Function *fn, Plan plan, const AliasInfo *aliases) {
 // Returns whether it has built anything, even if only for a try that failed.
 static bool vectorize(Function *fn, const Loop *loop, const AliasInfo *aliases, Arena *arena) {
     Plan plan = {.widener = {.loop = loop, .arena = arena}};
-    if (loop->blocks.count > 1 || expected_trips(loop) < 3 || preheader_of(loop)->frequency < 0.02F) return false;
+    if (loop->blocks.count > 1 || expected_trips(loop) < 3 || preheader_of(loop)->frequency < COLD_RUNS_PER_CALL)
+        return false;
     if (!find_counter(loop, &plan.counter) || !counts_exactly(&plan.counter) || !survey(&plan)) return false;
     while (plan.widener.lanes > 1 && !try_lanes(fn, plan, aliases)) plan.widener.lanes /= 2;
     return true;
 }
 
 bool vectorize_loops(Function *fn, PassContext *context) {
-    if (!has_room_to_grow(fn) || !canonicalize_loops(fn)) return false;
     bool has_candidate = false, changed = false;
     for_each(loop, fn->loops) has_candidate |= (*loop)->blocks.count == 1;
     if (!has_candidate) return false;
     AliasInfo aliases = analyse_aliases(fn, &context->scratch);
     for_each(loop, fn->loops) changed |= vectorize(fn, *loop, &aliases, &context->scratch);
-    if (changed) run_passes(fn, "ranges,simplify,cfg,dce", context->options);
     return changed;
 }
