@@ -9,17 +9,7 @@
 bool compare_integers(Op op, int64_t left, int64_t right) {
     // Sign extension keeps the unsigned order too.
     int order = is_unsigned_compare(op) ? THREE_WAY((uint64_t)left, (uint64_t)right) : THREE_WAY(left, right);
-    switch (op) {
-    case OP_EQ: return order == 0;
-    case OP_NE: return order != 0;
-    case OP_LT:
-    case OP_ULT: return order < 0;
-    case OP_GE:
-    case OP_UGE: return order >= 0;
-    case OP_GT:
-    case OP_UGT: return order > 0;
-    default: return order <= 0;
-    }
+    return comparisons[op].holds[order + 1];
 }
 
 static uint64_t unsigned_high_product(uint64_t a, uint64_t b) {

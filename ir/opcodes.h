@@ -96,7 +96,7 @@ enum { ANY_COUNT = UINT8_MAX };
 #define ANY_EFFECT (READS_MEMORY | WRITES_MEMORY | HAS_EFFECT | MAY_TRAP)
 #define ENDS_BLOCK (IS_TERMINATOR | HAS_EFFECT)
 
-// X(name, text, operands, shape, properties)
+// X(name, text, operands, shape, properties, further members of OpInfo)
 // clang-format off
 #define IR_OPCODES(X) \
     X(REPLACED,  "replaced", 0, PLACELESS, HAS_PAYLOAD) /* a tombstone that points to its replacement */ \
@@ -105,24 +105,24 @@ enum { ANY_COUNT = UINT8_MAX };
     X(GLOBAL,    "global",   0, PLACELESS, HAS_PAYLOAD) /* the address of a symbol, plus an offset */ \
     X(SLOT,      "slot",     0, PLACELESS, HAS_PAYLOAD) /* the address of stack memory */ \
     X(PARAM,     "param",    0, PLACELESS, HAS_PAYLOAD) \
-    X(ADD,       "add",      2, INT_BINARY, PURE_COMMUTATIVE | IS_MODULAR) \
-    X(SUB,       "sub",      2, INT_BINARY, IS_PURE | IS_MODULAR) \
-    X(MUL,       "mul",      2, INT_BINARY, PURE_COMMUTATIVE | IS_MODULAR) \
+    X(ADD,       "add",      2, INT_BINARY, PURE_COMMUTATIVE | IS_MODULAR, .flags = INST_NO_WRAP) \
+    X(SUB,       "sub",      2, INT_BINARY, IS_PURE | IS_MODULAR, .flags = INST_NO_WRAP) \
+    X(MUL,       "mul",      2, INT_BINARY, PURE_COMMUTATIVE | IS_MODULAR, .flags = INST_NO_WRAP) \
     X(MULHI,     "mulhi",    2, INT_BINARY, PURE_COMMUTATIVE | IS_WIDE_ONLY) /* the product's upper half */ \
     X(UMULHI,    "umulhi",   2, INT_BINARY, PURE_COMMUTATIVE | IS_WIDE_ONLY) \
-    X(DIV,       "div",      2, INT_BINARY, PURE_TRAPPING | IS_DIVISION) \
-    X(UDIV,      "udiv",     2, INT_BINARY, PURE_TRAPPING | IS_DIVISION) \
+    X(DIV,       "div",      2, INT_BINARY, PURE_TRAPPING | IS_DIVISION, .flags = INST_EXACT) \
+    X(UDIV,      "udiv",     2, INT_BINARY, PURE_TRAPPING | IS_DIVISION, .flags = INST_EXACT) \
     X(REM,       "rem",      2, INT_BINARY, PURE_TRAPPING | IS_DIVISION) \
     X(UREM,      "urem",     2, INT_BINARY, PURE_TRAPPING | IS_DIVISION) \
     X(AND,       "and",      2, INT_BINARY, PURE_COMMUTATIVE | IS_LOGIC | IS_MODULAR) \
     X(OR,        "or",       2, INT_BINARY, PURE_COMMUTATIVE | IS_LOGIC | IS_MODULAR) \
     X(XOR,       "xor",      2, INT_BINARY, PURE_COMMUTATIVE | IS_LOGIC | IS_MODULAR) \
-    X(SHL,       "shl",      2, INT_BINARY, PURE_WIDE | IS_SHIFT) /* shift counts are taken modulo the width */ \
-    X(SHR,       "shr",      2, INT_BINARY, PURE_WIDE | IS_SHIFT) \
-    X(SAR,       "sar",      2, INT_BINARY, PURE_WIDE | IS_SHIFT) \
+    X(SHL,       "shl",      2, INT_BINARY, PURE_WIDE | IS_SHIFT, .flags = INST_NO_WRAP) /* shift counts are taken modulo the width */ \
+    X(SHR,       "shr",      2, INT_BINARY, PURE_WIDE | IS_SHIFT, .flags = INST_EXACT) \
+    X(SAR,       "sar",      2, INT_BINARY, PURE_WIDE | IS_SHIFT, .flags = INST_EXACT) \
     X(ROTL,      "rotl",     2, INT_BINARY, PURE_WIDE) \
     X(OFFSET,    "offset",   2, INT_BINARY, IS_PURE) /* pointer + bytes, i64: the result points into the same object */ \
-    X(NEG,       "neg",      1, INT_UNARY, IS_PURE) \
+    X(NEG,       "neg",      1, INT_UNARY, IS_PURE, .flags = INST_NO_WRAP) \
     X(NOT,       "not",      1, INT_UNARY, IS_PURE) \
     X(CLZ,       "clz",      1, INT_UNARY, PURE_WIDE) /* of zero: any value */ \
     X(CTZ,       "ctz",      1, INT_UNARY, PURE_WIDE) /* of zero: any value */ \
@@ -148,11 +148,11 @@ enum { ANY_COUNT = UINT8_MAX };
     X(ULE,       "ule",      2, INT_COMPARE, IS_PURE) \
     X(FEQ,       "feq",      2, FLOAT_COMPARE, PURE_COMMUTATIVE) \
     X(FNE,       "fne",      2, FLOAT_COMPARE, PURE_COMMUTATIVE) /* the only one that is true of a NaN */ \
-    X(FLT,       "flt",      2, FLOAT_COMPARE, PURE_RAISING) \
-    X(FGE,       "fge",      2, FLOAT_COMPARE, PURE_RAISING) \
-    X(FGT,       "fgt",      2, FLOAT_COMPARE, PURE_RAISING) \
-    X(FLE,       "fle",      2, FLOAT_COMPARE, PURE_RAISING) \
-    X(ZEXT,      "zext",     1, CONVERT, IS_PURE) /* to a wider integer */ \
+    X(FLT,       "flt",      2, FLOAT_COMPARE, PURE_RAISING, .flags = INST_QUIET) \
+    X(FGE,       "fge",      2, FLOAT_COMPARE, PURE_RAISING, .flags = INST_QUIET) \
+    X(FGT,       "fgt",      2, FLOAT_COMPARE, PURE_RAISING, .flags = INST_QUIET) \
+    X(FLE,       "fle",      2, FLOAT_COMPARE, PURE_RAISING, .flags = INST_QUIET) \
+    X(ZEXT,      "zext",     1, CONVERT, IS_PURE, .flags = INST_NO_WRAP) /* to a wider integer */ \
     X(SEXT,      "sext",     1, CONVERT, IS_PURE) \
     X(TRUNC,     "trunc",    1, CONVERT, IS_PURE) /* to a narrower integer */ \
     X(ITOF,      "itof",     1, CONVERT, PURE_WIDE | MAY_RAISE) \
@@ -224,36 +224,36 @@ enum { ANY_COUNT = UINT8_MAX };
     X(VFLE64,    "vfle64",   2, VECTOR, PURE_RAISING) \
     X(SELECT,    "select",   3, SPECIAL, IS_PURE) /* condition, if true, if false */ \
     X(PHI,       "phi",      ANY_COUNT, SPECIAL, HAS_PAYLOAD) /* one operand for each predecessor, in order */ \
-    X(LOAD,      "load",     1, SPECIAL, READS_MEMORY | MAY_TRAP) /* address, of any alignment */ \
-    X(STORE,     "store",    2, SPECIAL, WRITES_MEMORY | HAS_EFFECT | MAY_TRAP) /* address, value */ \
-    X(MEMCPY,    "memcpy",   3, SPECIAL, ANY_EFFECT) /* to, from, i64 size; the two are equal or do not overlap */ \
-    X(MEMSET,    "memset",   3, SPECIAL, WRITES_MEMORY | HAS_EFFECT | MAY_TRAP) /* to, i32 byte, i64 size */ \
-    X(CALL,      "call",     ANY_COUNT, SPECIAL, ANY_EFFECT | HAS_PAYLOAD) /* callee, arguments */ \
+    X(LOAD,      "load",     1, SPECIAL, READS_MEMORY | MAY_TRAP, .takes = {IR_I64}, .flags = INST_VOLATILE) /* address, of any alignment */ \
+    X(STORE,     "store",    2, SPECIAL, WRITES_MEMORY | HAS_EFFECT | MAY_TRAP, .takes = {IR_I64}, .flags = INST_VOLATILE) /* address, value */ \
+    X(MEMCPY,    "memcpy",   3, SPECIAL, ANY_EFFECT, .takes = {IR_I64, IR_I64, IR_I64}, .flags = INST_VOLATILE) /* to, from, i64 size; the two are equal or do not overlap */ \
+    X(MEMSET,    "memset",   3, SPECIAL, WRITES_MEMORY | HAS_EFFECT | MAY_TRAP, .takes = {IR_I64, IR_I32, IR_I64}, .flags = INST_VOLATILE) /* to, i32 byte, i64 size */ \
+    X(CALL,      "call",     ANY_COUNT, SPECIAL, ANY_EFFECT | HAS_PAYLOAD, .flags = INST_FORWARDS) /* callee, arguments */ \
     X(SECOND,    "second",   1, SPECIAL, 0) /* the second result of the call just before it */ \
-    X(ALLOCA,    "alloca",   1, SPECIAL, HAS_EFFECT | MAY_TRAP) /* i64 size; the memory is aligned to 16 */ \
-    X(STACK_SAVE, "stack_save", 0, SPECIAL, HAS_EFFECT) \
-    X(STACK_RESTORE, "stack_restore", 1, SPECIAL, ANY_EFFECT) /* frees what alloca took since that stack_save */ \
-    X(VA_START,  "va_start", 1, SPECIAL, ANY_EFFECT) /* fills in the System V va_list at this address */ \
-    X(SLOT_BEGIN, "slot_begin", 1, SPECIAL, WRITES_MEMORY | HAS_EFFECT) /* the slot needs memory of its own from here on */ \
-    X(SLOT_END,  "slot_end", 1, SPECIAL, WRITES_MEMORY | HAS_EFFECT) /* and from here on its contents are dead */ \
-    X(IS_CONSTANT, "is_constant", 1, SPECIAL, 0) /* an i32: 1 if the optimizer finds that its operand is a constant */ \
-    X(OBJECT_SIZE, "object_size", 2, SPECIAL, 0) /* address, i32 kind: what the optimizer knows of the bytes from there on */ \
+    X(ALLOCA,    "alloca",   1, SPECIAL, HAS_EFFECT | MAY_TRAP, .takes = {IR_I64}, .gives = IR_I64) /* i64 size; the memory is aligned to 16 */ \
+    X(STACK_SAVE, "stack_save", 0, SPECIAL, HAS_EFFECT, .gives = IR_I64) \
+    X(STACK_RESTORE, "stack_restore", 1, SPECIAL, ANY_EFFECT, .takes = {IR_I64}) /* frees what alloca took since that stack_save */ \
+    X(VA_START,  "va_start", 1, SPECIAL, ANY_EFFECT, .takes = {IR_I64}) /* fills in the System V va_list at this address */ \
+    X(SLOT_BEGIN, "slot_begin", 1, SPECIAL, WRITES_MEMORY | HAS_EFFECT, .takes = {IR_I64}) /* the slot needs memory of its own from here on */ \
+    X(SLOT_END,  "slot_end", 1, SPECIAL, WRITES_MEMORY | HAS_EFFECT, .takes = {IR_I64}) /* and from here on its contents are dead */ \
+    X(IS_CONSTANT, "is_constant", 1, SPECIAL, 0, .gives = IR_I32) /* an i32: 1 if the optimizer finds that its operand is a constant */ \
+    X(OBJECT_SIZE, "object_size", 2, SPECIAL, 0, .takes = {IR_I64, IR_I32}) /* address, i32 kind: what the optimizer knows of the bytes from there on */ \
     X(ASM,       "asm",      ANY_COUNT, SPECIAL, ANY_EFFECT | HAS_PAYLOAD) /* its inputs; gives its first output */ \
-    X(OUTPUT,    "output",   2, SPECIAL, 0) /* asm, i32 constant: a further output of the asm just before it */ \
+    X(OUTPUT,    "output",   2, SPECIAL, 0, .takes = {IR_VOID, IR_I32}) /* asm, i32 constant: a further output of the asm just before it */ \
     X(BARRIER,   "barrier",  0, SPECIAL, ANY_EFFECT) /* no code, but no memory access moves across it */ \
     X(SWAP_IF,   "swap_if",  3, SPECIAL, ANY_EFFECT) /* address, expected, new; atomic; gives the integer that was there */ \
-    X(FRAME_ADDRESS, "frame_address", 0, SPECIAL, ANY_EFFECT) /* of the saved rbp, which the return address follows */ \
+    X(FRAME_ADDRESS, "frame_address", 0, SPECIAL, ANY_EFFECT, .gives = IR_I64) /* of the saved rbp, which the return address follows */ \
     X(JUMP,      "jump",     0, SPECIAL, ENDS_BLOCK) \
     X(BR,        "br",       1, SPECIAL, ENDS_BLOCK | HAS_PAYLOAD) /* to successor 0 if not zero, else to 1 */ \
     X(SWITCH,    "switch",   1, SPECIAL, ENDS_BLOCK | HAS_PAYLOAD | IS_WIDE_ONLY) /* successor 0 is the default */ \
-    X(INDIRECT,  "indirect", 1, SPECIAL, ENDS_BLOCK) /* to the successor whose label has this address */ \
+    X(INDIRECT,  "indirect", 1, SPECIAL, ENDS_BLOCK, .takes = {IR_I64}) /* to the successor whose label has this address */ \
     X(RET,       "ret",      ANY_COUNT, SPECIAL, ENDS_BLOCK) /* the signature's results: none, one or two */ \
     X(TRAP,      "trap",     0, SPECIAL, ENDS_BLOCK) \
     X(UNREACHABLE, "unreachable", 0, SPECIAL, ENDS_BLOCK)
 // clang-format on
 
 typedef enum __attribute__((packed)) {
-#define X(name, text, operands, shape, properties) OP_##name,
+#define X(name, ...) OP_##name,
     IR_OPCODES(X)
 #undef X
         OP_COUNT
@@ -264,6 +264,8 @@ typedef struct {
     uint8_t operand_count; // or ANY_COUNT
     uint8_t shape;         // an OpShape
     uint16_t properties;
+    uint16_t flags;         // those of an Inst that it may have
+    IrType takes[3], gives; // of a special shape: the types that are always the same, and IR_VOID for the others
 } OpInfo;
 
 extern const OpInfo op_info[OP_COUNT];
@@ -284,11 +286,13 @@ typedef struct {
     Op negated;                // a floating ordering has none, since both it and its opposite are false of a NaN
     Op swapped;                // gives the same answer with the operands exchanged
     Op as_signed, as_unsigned; // the same relation between integers
+    bool holds[3];             // whether it is true when the left operand is less, equal, and greater
 } Comparison;
 
 extern const Comparison comparisons[OP_COUNT];
 
 static inline Op negated_compare(Op op) { return comparisons[op].negated; }
+static inline bool has_negation(Op op) { return is_compare(op) && negated_compare(op) != OP_COUNT; }
 static inline Op swapped_compare(Op op) { return comparisons[op].swapped; }
 static inline bool is_unsigned_compare(Op op) { return is_int_compare(op) && comparisons[op].as_signed != op; }
 

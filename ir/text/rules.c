@@ -20,10 +20,7 @@ WrittenType written_type(Op op) {
     return is_statement ? WRITES_NO_TYPE : WRITES_RESULT_TYPE;
 }
 
-IrType fixed_result_type(Op op) {
-    if (is_compare(op) || op == OP_IS_CONSTANT) return IR_I32;
-    return op == OP_ALLOCA || op == OP_STACK_SAVE || op == OP_FRAME_ADDRESS ? IR_I64 : IR_VOID;
-}
+IrType fixed_result_type(Op op) { return is_compare(op) ? IR_I32 : op_info[op].gives; }
 
 IrType operand_type(const Function *fn, const Inst *inst, uint32_t index) {
     OpShape shape = op_info[inst->op].shape;
@@ -32,20 +29,12 @@ IrType operand_type(const Function *fn, const Inst *inst, uint32_t index) {
     switch (inst->op) {
     case OP_PHI: return inst->type;
     case OP_SELECT: return index ? inst->type : IR_VOID;
-    case OP_STORE: return index ? IR_VOID : IR_I64;
     case OP_SWAP_IF: return index ? inst->type : IR_I64;
-    case OP_MEMSET: return index == 1 ? IR_I32 : IR_I64;
     case OP_RET: return index < COUNT_OF(fn->signature->results) ? fn->signature->results[index] : IR_VOID;
     case OP_CALL:
         if (!index) return IR_I64;
         return index <= inst->signature->parameter_count ? inst->signature->parameters[index - 1].type : IR_VOID;
     case OP_ASM: return index < inst->assembly->inputs.count ? inst->assembly->inputs.items[index].type : IR_VOID;
-    case OP_OUTPUT: return index ? IR_I32 : IR_VOID;
-    case OP_OBJECT_SIZE: return index ? IR_I32 : IR_I64;
-    case OP_IS_CONSTANT:
-    case OP_BR:
-    case OP_SWITCH:
-    case OP_SECOND: return IR_VOID;
-    default: return IR_I64; // an address or a size
+    default: return index < COUNT_OF(op_info->takes) ? op_info[inst->op].takes[index] : IR_VOID;
     }
 }

@@ -233,15 +233,6 @@ static bool has_fitting_types(const Inst *inst) {
     }
 }
 
-static unsigned allowed_flags(Op op) {
-    if (op == OP_ADD || op == OP_SUB || op == OP_MUL || op == OP_SHL || op == OP_NEG || op == OP_ZEXT)
-        return INST_NO_WRAP;
-    if (op == OP_CALL) return INST_FORWARDS;
-    if (op == OP_DIV || op == OP_UDIV || op == OP_SAR || op == OP_SHR) return INST_EXACT;
-    if (op == OP_FLT || op == OP_FLE || op == OP_FGT || op == OP_FGE) return INST_QUIET;
-    return op == OP_LOAD || op == OP_STORE || op == OP_MEMCPY || op == OP_MEMSET ? INST_VOLATILE : 0;
-}
-
 static bool check_cases(Verifier *verifier, const Inst *inst) {
     unsigned bits = ir_bits(arg(inst, 0)->type);
     for (uint32_t i = 0; i < inst->case_count; i++) {
@@ -284,8 +275,8 @@ static bool check_inst(Verifier *verifier, const Inst *inst) {
     REQUIRE(inst->op != OP_ASM || !find_assembly_fault(inst->assembly), "%s", find_assembly_fault(inst->assembly));
     if (!check_operands(verifier, inst) || !check_position(verifier, inst->position)) return false;
     REQUIRE(has_fitting_types(inst), "'%s' does not work on these types", name);
-    REQUIRE(!(inst->flags & ~allowed_flags(inst->op)), "'%s' cannot have the flag '%s'", name,
-            inst_flag_words[floor_log2(inst->flags & ~allowed_flags(inst->op))]);
+    unsigned wrong_flags = inst->flags & ~op_info[inst->op].flags;
+    REQUIRE(!wrong_flags, "'%s' cannot have the flag '%s'", name, inst_flag_words[floor_log2(wrong_flags)]);
     const Inst *previous = inst->prev;
     REQUIRE(inst->op != OP_PHI || !previous || previous->op == OP_PHI, "phis come first in their block");
     REQUIRE(inst->op != OP_PHI || inst->block->id, "the entry block has a phi");

@@ -84,9 +84,7 @@ static bool joins_run(const Run *run, const Location *location) {
 
 bool merge_stores(Function *fn, PassContext *context) {
     (void)context;
-    Run run;
-    run.fn = fn;
-    run.count = run.changed = 0;
+    Run run = {.fn = fn};
     for_each_block(block, fn) {
         for_each_inst(inst, block) {
             if (op_has(inst->op, IS_PURE) || inst->op == OP_PHI) continue;

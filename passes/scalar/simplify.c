@@ -8,12 +8,18 @@
 
 enum { DEEPEST_RULE = 12, MOST_REWRITES = 8 };
 
-Inst *rewrite(Inst *inst, Op op, Inst *left, Inst *right) {
+Inst *rewrite_with_flags(Inst *inst, Op op, Inst *left, Inst *right, uint16_t flags) {
     inst->op = op;
-    inst->flags = 0;
+    inst->flags = flags;
     set_arg(inst, 0, left);
     if (right) set_arg(inst, 1, right);
     return inst;
+}
+
+Inst *rewrite(Inst *inst, Op op, Inst *left, Inst *right) { return rewrite_with_flags(inst, op, left, right, 0); }
+
+Inst *rewrite_immediate(Simplifier *simplifier, Inst *inst, Op op, Inst *left, int64_t right) {
+    return rewrite(inst, op, left, constant_like(simplifier, left, right));
 }
 
 // An undefined operand may as well be zero. Folding the result to "undefined" would be wrong: `undef & 0` is 0.

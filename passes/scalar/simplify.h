@@ -24,6 +24,10 @@ static inline Inst *constant_like(const Simplifier *simplifier, const Inst *mode
 }
 // Changes an instruction in place, dropping its flags.
 Inst *rewrite(Inst *inst, Op op, Inst *left, Inst *right);
+// The same, with a constant of the left operand's type on the right.
+Inst *rewrite_immediate(Simplifier *simplifier, Inst *inst, Op op, Inst *left, int64_t right);
+// The same, for a rewriting after which some flags are still true.
+Inst *rewrite_with_flags(Inst *inst, Op op, Inst *left, Inst *right, uint16_t flags);
 
 // Whether `value` is `something op constant`; if so, gives the constant.
 static inline bool has_constant(const Inst *value, Op op, int64_t *constant) {
@@ -33,7 +37,11 @@ static inline bool has_constant(const Inst *value, Op op, int64_t *constant) {
 }
 static inline bool is_used_once(const Inst *value) { return value->use_count <= 1; }
 static inline int64_t wrapping_add(int64_t a, int64_t b) { return (int64_t)((uint64_t)a + (uint64_t)b); }
+static inline int64_t wrapping_subtract(int64_t a, int64_t b) { return (int64_t)((uint64_t)a - (uint64_t)b); }
 static inline int64_t wrapping_multiply(int64_t a, int64_t b) { return (int64_t)((uint64_t)a * (uint64_t)b); }
+
+// Whether a floating value is that of an f32: a constant that fits in one, or one that has been widened.
+bool is_exactly_float(const Inst *value);
 
 Inst *simplify_arithmetic(Simplifier *simplifier, Inst *inst); // add sub mul div rem offset neg, and floats
 Inst *simplify_bitwise(Simplifier *simplifier, Inst *inst);    // and or xor not, shifts, conversions

@@ -1,4 +1,8 @@
-// Rules for sums, products, quotients and addresses.
+// Rules for sums, products, quotients and addresses. Constants are gathered and moved outward, and a cheaper
+// operation takes the place of a dearer one:
+//
+//     (x + 1) + y + 2      =>      (x + y) + 3            x * 8      =>      x << 3
+//     &a[i + 1]            =>      &a[i] + 4              u % 8      =>      u & 7
 #include "passes/scalar/simplify.h"
 
 #include <math.h>
@@ -10,9 +14,8 @@ static Inst *simplify_add(Simplifier *simplifier, Inst *inst, Inst *a, Inst *b) 
     if (is_constant(b, 0)) return a;
     if (b->op == OP_CONST && has_constant(a, OP_ADD, &inner)) {
         bool is_exact = !__builtin_add_overflow(inner, b->integer, &sum) && fits_type(sum, inst->type);
-        uint16_t flags = is_exact ? inst->flags & a->flags : 0;
-        rewrite(inst, OP_ADD, arg(a, 0), constant_like(simplifier, inst, sum))->flags = flags;
-        return inst;
+        return rewrite_with_flags(inst, OP_ADD, arg(a, 0), constant_like(simplifier, inst, sum),
+                                  is_exact ? inst->flags & a->flags : 0);
     }
     if (b->op == OP_CONST && a->op == OP_SUB && arg(a, 0)->op == OP_CONST)
         return rewrite(inst, OP_SUB, constant_like(simplifier, inst, wrapping_add(arg(a, 0)->integer, b->integer)),
@@ -33,15 +36,13 @@ static Inst *simplify_add(Simplifier *simplifier, Inst *inst, Inst *a, Inst *b) 
 static Inst *simplify_subtract(Simplifier *simplifier, Inst *inst, Inst *a, Inst *b) {
     if (a == b) return constant_like(simplifier, inst, 0);
     if (b->op == OP_CONST) {
-        Inst *negated = constant_like(simplifier, inst, wrapping_multiply(b->integer, -1));
-        uint16_t flags = negated == b ? 0 : inst->flags;
-        rewrite(inst, OP_ADD, a, negated)->flags = flags;
-        return inst;
+        Inst *negated = constant_like(simplifier, inst, wrapping_subtract(0, b->integer));
+        return rewrite_with_flags(inst, OP_ADD, a, negated, negated == b ? 0 : inst->flags);
     }
     if (is_constant(a, 0)) return simplified_unary(simplifier, OP_NEG, inst->type, b);
     if (b->op == OP_NEG) return rewrite(inst, OP_ADD, a, arg(b, 0));
     if (a->op == OP_GLOBAL && b->op == OP_GLOBAL && a->symbol == b->symbol)
-        return constant_like(simplifier, inst, wrapping_add(a->offset, wrapping_multiply(b->offset, -1)));
+        return constant_like(simplifier, inst, wrapping_subtract(a->offset, b->offset));
     bool a_is_sum = a->op == OP_ADD || a->op == OP_OFFSET, b_is_sum = b->op == OP_ADD || b->op == OP_OFFSET;
     if (a_is_sum && arg(a, 0) == b) return arg(a, 1);
     if (a->op == OP_ADD && arg(a, 1) == b) return arg(a, 0);
@@ -50,9 +51,7 @@ static Inst *simplify_subtract(Simplifier *simplifier, Inst *inst, Inst *a, Inst
     if (b->op == OP_SUB && arg(b, 0) == a) return arg(b, 1);
     int64_t inner = 0;
     if (a->op == OP_CONST && has_constant(b, OP_ADD, &inner))
-        return rewrite(inst, OP_SUB,
-                       constant_like(simplifier, inst, wrapping_add(a->integer, wrapping_multiply(inner, -1))),
-                       arg(b, 0));
+        return rewrite(inst, OP_SUB, constant_like(simplifier, inst, wrapping_subtract(a->integer, inner)), arg(b, 0));
     return NULL;
 }
 
@@ -63,17 +62,15 @@ static Inst *simplify_multiply(Simplifier *simplifier, Inst *inst, Inst *a, Inst
     if (b->integer == 1) return a;
     if (b->integer == -1) return simplified_unary(simplifier, OP_NEG, inst->type, a);
     if (has_constant(a, OP_MUL, &inner) && is_used_once(a))
-        return rewrite(inst, OP_MUL, arg(a, 0), constant_like(simplifier, inst, wrapping_multiply(inner, b->integer)));
+        return rewrite_immediate(simplifier, inst, OP_MUL, arg(a, 0), wrapping_multiply(inner, b->integer));
     if (has_constant(a, OP_DIV, &inner) && a->flags & INST_EXACT && inner == b->integer) return arg(a, 0);
     if (b->integer < 0 || !is_power_of_two((uint64_t)b->integer) || inst->type < IR_I32) return NULL;
-    uint16_t flags = inst->flags;
-    rewrite(inst, OP_SHL, a, constant_like(simplifier, inst, floor_log2((uint64_t)b->integer)))->flags = flags;
-    return inst;
+    return rewrite_with_flags(inst, OP_SHL, a, constant_like(simplifier, b, floor_log2(unsigned_value(b))),
+                              inst->flags);
 }
 
 static Inst *simplify_divide(Simplifier *simplifier, Inst *inst, Inst *a, Inst *b) {
     bool is_signed = inst->op == OP_DIV || inst->op == OP_REM, is_remainder = inst->op == OP_REM || inst->op == OP_UREM;
-    uint16_t flags = inst->flags;
     if (is_constant(b, 1)) return is_remainder ? constant_like(simplifier, inst, 0) : a;
     if (is_signed && is_non_negative(b) && is_non_negative(a))
         return rewrite(inst, is_remainder ? OP_UREM : OP_UDIV, a, b);
@@ -82,11 +79,9 @@ static Inst *simplify_divide(Simplifier *simplifier, Inst *inst, Inst *a, Inst *
                             : rewrite(inst, OP_SHR, a, arg(b, 1));
     if (b->op != OP_CONST || !is_power_of_two(unsigned_value(b))) return NULL;
     Inst *shift = constant_like(simplifier, inst, floor_log2(unsigned_value(b)));
-    if (inst->op == OP_UREM)
-        return rewrite(inst, OP_AND, a, constant_like(simplifier, inst, (int64_t)(unsigned_value(b) - 1)));
-    if (inst->op != OP_UDIV && !(inst->op == OP_DIV && flags & INST_EXACT && b->integer > 0)) return NULL;
-    rewrite(inst, is_signed ? OP_SAR : OP_SHR, a, shift)->flags = flags;
-    return inst;
+    if (inst->op == OP_UREM) return rewrite_immediate(simplifier, inst, OP_AND, a, (int64_t)(unsigned_value(b) - 1));
+    if (inst->op != OP_UDIV && !(inst->op == OP_DIV && inst->flags & INST_EXACT && b->integer > 0)) return NULL;
+    return rewrite_with_flags(inst, is_signed ? OP_SAR : OP_SHR, a, shift, inst->flags);
 }
 
 // Takes the constant term out of an index such as `sext(i + 1) * 4`. Returns the rest, or null if there is none.
@@ -118,8 +113,7 @@ static Inst *simplify_offset(Simplifier *simplifier, Inst *inst, Inst *pointer, 
         if (pointer->op == OP_GLOBAL)
             return global_address(fn, pointer->symbol, wrapping_add(pointer->offset, bytes->integer));
         if (!has_constant(pointer, OP_OFFSET, &constant)) return NULL;
-        return rewrite(inst, OP_OFFSET, arg(pointer, 0),
-                       constant_like(simplifier, inst, wrapping_add(constant, bytes->integer)));
+        return rewrite_immediate(simplifier, inst, OP_OFFSET, arg(pointer, 0), wrapping_add(constant, bytes->integer));
     }
     if (pointer->op == OP_GLOBAL && pointer->offset) {
         constant = pointer->offset;
@@ -131,8 +125,8 @@ static Inst *simplify_offset(Simplifier *simplifier, Inst *inst, Inst *pointer, 
         bytes = without_constant(simplifier, bytes, &constant, 0);
         if (!bytes) return NULL;
     }
-    return rewrite(inst, OP_OFFSET, simplified_binary(simplifier, OP_OFFSET, pointer, bytes),
-                   constant_like(simplifier, inst, constant));
+    return rewrite_immediate(simplifier, inst, OP_OFFSET, simplified_binary(simplifier, OP_OFFSET, pointer, bytes),
+                             constant);
 }
 
 // Only rewrites that keep every bit of the result, for signed zeros and infinities too.

@@ -1,4 +1,8 @@
-// Rules for masks, shifts and conversions.
+// Rules for masks, shifts and conversions. Most ask which bits of a value can be 1 (`possible_ones`) and which bits
+// its user looks at, and drop the operations that make no difference to those:
+//
+//     (x | 0x100) & 0xff      =>      x & 0xff            x << 8 | x >> 24      =>      rotl x, 8
+//     (char)(x & 0xfff)       =>      (char)x             x << 8 >> 8           =>      x & 0xffffff
 #include "passes/scalar/simplify.h"
 
 static bool is_extension(const Inst *value) { return value->op == OP_ZEXT || value->op == OP_SEXT; }
@@ -83,7 +87,7 @@ static Inst *simplify_logic(Simplifier *simplifier, Inst *inst, Inst *a, Inst *b
         if (op == OP_AND) return simplify_mask(simplifier, inst, a, b);
         if (b->integer == 0) return a;
         if (b->integer == -1) return op == OP_OR ? b : simplified_unary(simplifier, OP_NOT, inst->type, a);
-        if (op == OP_XOR && b->integer == 1 && (is_int_compare(a->op) || a->op == OP_FEQ || a->op == OP_FNE))
+        if (op == OP_XOR && b->integer == 1 && has_negation(a->op))
             return rewrite(inst, negated_compare(a->op), arg(a, 0), arg(a, 1));
         Inst *simpler = op == OP_OR ? for_wanted_bits(a, ~unsigned_value(b) & all_ones(a)) : a;
         return simpler != a ? rewrite(inst, op, simpler, b) : NULL;
@@ -109,28 +113,26 @@ static Inst *simplify_shift(Simplifier *simplifier, Inst *inst, Inst *a, Inst *b
     if (b->op != OP_CONST) return NULL;
     int64_t count = b->integer & (bits - 1);
     if (count == 0) return a;
-    if (count != b->integer) return rewrite(inst, op, a, constant_like(simplifier, inst, count));
+    if (count != b->integer) return rewrite_immediate(simplifier, inst, op, a, count);
     if (op == OP_ROTL) return NULL;
     if (has_constant(a, op, &inner) && (uint64_t)inner < (uint64_t)bits) {
         if (inner + count >= bits && op != OP_SAR) return constant_like(simplifier, inst, 0);
-        return rewrite(inst, op, arg(a, 0), constant_like(simplifier, inst, MIN(inner + count, bits - 1)));
+        return rewrite_immediate(simplifier, inst, op, arg(a, 0), MIN(inner + count, bits - 1));
     }
     bool undoes = a->arg_count == 2 && arg(a, 1) == b;
     if (op == OP_SHL) {
         if (undoes && (a->op == OP_SHR || a->op == OP_SAR))
             return a->flags & INST_EXACT
                        ? arg(a, 0)
-                       : rewrite(inst, OP_AND, arg(a, 0),
-                                 constant_like(simplifier, inst, (int64_t)~low_mask((unsigned)count)));
+                       : rewrite_immediate(simplifier, inst, OP_AND, arg(a, 0), (int64_t)~low_mask((unsigned)count));
         if (has_constant(a, OP_MUL, &inner) && is_used_once(a) &&
             !(a->flags & inst->flags & INST_NO_WRAP && inst->type == IR_I32))
-            return rewrite(inst, OP_MUL, arg(a, 0),
-                           constant_like(simplifier, inst, (int64_t)((uint64_t)inner << count)));
+            return rewrite_immediate(simplifier, inst, OP_MUL, arg(a, 0), (int64_t)((uint64_t)inner << count));
         return NULL;
     }
     if (undoes && a->op == OP_SHL) {
         if (op == OP_SHR)
-            return rewrite(inst, OP_AND, arg(a, 0), constant_like(simplifier, inst, (int64_t)(all_ones(a) >> count)));
+            return rewrite_immediate(simplifier, inst, OP_AND, arg(a, 0), (int64_t)(all_ones(a) >> count));
         if (a->flags & INST_NO_WRAP) return arg(a, 0);
         if (is_power_of_two((uint64_t)(bits - count)) && bits - count >= 8)
             return simplified_resize(
@@ -182,7 +184,7 @@ static Inst *simplify_extend(Simplifier *simplifier, Inst *inst, Inst *a) {
     return wide->type == inst->type ? simplified_immediate(simplifier, OP_AND, wide, (int64_t)all_ones(a)) : NULL;
 }
 
-static bool is_exactly_float(const Inst *value) {
+bool is_exactly_float(const Inst *value) {
     if (value->op == OP_CONST) return (long double)(float)float_value(value) == float_value(value);
     return value->op == OP_FCONVERT && arg(value, 0)->type == IR_F32;
 }

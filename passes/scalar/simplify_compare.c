@@ -1,7 +1,9 @@
-// Rules for comparisons and selects.
+// Rules for comparisons and selects. A comparison with a constant is made strict, and then looks through whatever
+// can be undone on the constant's side. A select between neighbouring numbers is arithmetic on its condition:
+//
+//     x <= 7          =>      x < 8               c ? x + 1 : x      =>      x + (c != 0)
+//     x + 3 == 5      =>      x == 2              c ? x < y : 0      =>      (c != 0) & (x < y)
 #include "passes/scalar/simplify.h"
-
-static Op as_unsigned(Op op) { return is_int_compare(op) ? comparisons[op].as_unsigned : op; }
 
 // A comparison with a constant is decided if it gives one answer at both ends of the value's range.
 static Inst *decide_by_bits(Simplifier *simplifier, const Inst *inst, const Inst *a, const Inst *b) {
@@ -21,18 +23,15 @@ static Inst *simplify_equality(Simplifier *simplifier, Inst *inst, Inst *a, Inst
     Op op = inst->op;
     int64_t inner = 0;
     if (is_compare(a->op) && (op == OP_NE) == (b->integer == 0)) return a;
-    if (is_int_compare(a->op) || a->op == OP_FEQ || a->op == OP_FNE)
-        return rewrite(inst, negated_compare(a->op), arg(a, 0), arg(a, 1));
+    if (has_negation(a->op)) return rewrite(inst, negated_compare(a->op), arg(a, 0), arg(a, 1));
     if (b->integer && is_power_of_two(unsigned_value(b)) && possible_ones(a) == unsigned_value(b))
-        return rewrite(inst, negated_compare(op), a, constant_like(simplifier, a, 0));
+        return rewrite_immediate(simplifier, inst, negated_compare(op), a, 0);
     if (a->op == OP_TRUNC && possible_ones(arg(a, 0)) <= low_mask(ir_bits(a->type)))
-        return rewrite(inst, op, arg(a, 0), constant_like(simplifier, arg(a, 0), (int64_t)unsigned_value(b)));
+        return rewrite_immediate(simplifier, inst, op, arg(a, 0), (int64_t)unsigned_value(b));
     if (!is_used_once(a)) return NULL;
     if (has_constant(a, OP_ADD, &inner))
-        return rewrite(inst, op, arg(a, 0),
-                       constant_like(simplifier, a, wrapping_add(b->integer, wrapping_multiply(inner, -1))));
-    if (has_constant(a, OP_XOR, &inner))
-        return rewrite(inst, op, arg(a, 0), constant_like(simplifier, a, b->integer ^ inner));
+        return rewrite_immediate(simplifier, inst, op, arg(a, 0), wrapping_subtract(b->integer, inner));
+    if (has_constant(a, OP_XOR, &inner)) return rewrite_immediate(simplifier, inst, op, arg(a, 0), b->integer ^ inner);
     if (b->integer) return NULL;
     if (a->op == OP_SUB || a->op == OP_XOR) return rewrite(inst, op, arg(a, 0), arg(a, 1));
     if (a->op == OP_NEG || (a->op == OP_SAR && a->flags & INST_EXACT)) return rewrite(inst, op, arg(a, 0), b);
@@ -48,7 +47,7 @@ static Inst *simplify_equality(Simplifier *simplifier, Inst *inst, Inst *a, Inst
         return rewrite(inst, op, simplified_immediate(simplifier, OP_AND, arg(source, 0), (int64_t)(mask << count)), b);
     if (source->op != OP_ZEXT) return NULL;
     Inst *narrow = simplified_immediate(simplifier, OP_AND, arg(source, 0), inner);
-    return rewrite(inst, op, narrow, constant_like(simplifier, narrow, 0));
+    return rewrite_immediate(simplifier, inst, op, narrow, 0);
 }
 
 static Inst *compare_with_constant(Simplifier *simplifier, Inst *inst, Inst *a, Inst *b) {
@@ -57,20 +56,18 @@ static Inst *compare_with_constant(Simplifier *simplifier, Inst *inst, Inst *a, 
     if (decided) return decided;
     // The constant is not at the end of the range, or the answer would have been decided. `>= 0` tests the sign flag.
     if (op == OP_ULE || (op == OP_LE && b->integer))
-        return rewrite(inst, op == OP_LE ? OP_LT : OP_ULT, a,
-                       constant_like(simplifier, a, wrapping_add(b->integer, 1)));
+        return rewrite_immediate(simplifier, inst, op == OP_LE ? OP_LT : OP_ULT, a, wrapping_add(b->integer, 1));
     if (op == OP_UGE || (op == OP_GE && b->integer))
-        return rewrite(inst, op == OP_GE ? OP_GT : OP_UGT, a,
-                       constant_like(simplifier, a, wrapping_add(b->integer, -1)));
+        return rewrite_immediate(simplifier, inst, op == OP_GE ? OP_GT : OP_UGT, a, wrapping_add(b->integer, -1));
     if ((op == OP_LT && b->integer == 1) || (op == OP_GT && b->integer == -1))
-        return rewrite(inst, op == OP_LT ? OP_LE : OP_GE, a, constant_like(simplifier, a, 0));
+        return rewrite_immediate(simplifier, inst, op == OP_LT ? OP_LE : OP_GE, a, 0);
     if ((op == OP_ULT && b->integer == 1) || (op == OP_UGT && b->integer == 0))
-        return rewrite(inst, op == OP_ULT ? OP_EQ : OP_NE, a, constant_like(simplifier, a, 0));
+        return rewrite_immediate(simplifier, inst, op == OP_ULT ? OP_EQ : OP_NE, a, 0);
 
     if (a->op == OP_ZEXT || a->op == OP_SEXT) {
         Inst *narrow = constant_like(simplifier, arg(a, 0), b->integer);
         if (a->op == OP_SEXT ? narrow->integer == b->integer : unsigned_value(narrow) == unsigned_value(b))
-            return rewrite(inst, a->op == OP_ZEXT ? as_unsigned(op) : op, arg(a, 0), narrow);
+            return rewrite(inst, a->op == OP_ZEXT ? comparisons[op].as_unsigned : op, arg(a, 0), narrow);
     }
     if (a->op == OP_SELECT && arg(a, 1)->op == OP_CONST && arg(a, 2)->op == OP_CONST) {
         bool if_true = compare_integers(op, arg(a, 1)->integer, b->integer),
@@ -82,11 +79,9 @@ static Inst *compare_with_constant(Simplifier *simplifier, Inst *inst, Inst *a, 
     int64_t inner = 0, moved = 0;
     if (!is_unsigned_compare(op) && has_constant(a, OP_ADD, &inner) && a->flags & INST_NO_WRAP && is_used_once(a) &&
         !__builtin_sub_overflow(b->integer, inner, &moved) && constant_like(simplifier, a, moved)->integer == moved)
-        return rewrite(inst, op, arg(a, 0), constant_like(simplifier, a, moved));
+        return rewrite_immediate(simplifier, inst, op, arg(a, 0), moved);
     return NULL;
 }
-
-static bool is_widened_float(const Inst *value) { return value->op == OP_FCONVERT && arg(value, 0)->type == IR_F32; }
 
 // It may still be a NaN.
 static bool is_never_below_zero(const Inst *value, unsigned depth) {
@@ -103,11 +98,9 @@ static bool is_never_below_zero(const Inst *value, unsigned depth) {
 static Inst *simplify_float_compare(Simplifier *simplifier, Inst *inst, Inst *a, Inst *b) {
     if (inst->op == OP_FLT && b->op == OP_CONST && float_value(b) <= 0 && is_never_below_zero(a, 5))
         return constant_like(simplifier, inst, 0);
-    bool b_fits = is_widened_float(b) || (b->op == OP_CONST && (long double)(float)float_value(b) == float_value(b));
-    if (!is_widened_float(a) || !b_fits) return NULL;
-    uint16_t flags = inst->flags;
-    rewrite(inst, inst->op, arg(a, 0), simplified_unary(simplifier, OP_FCONVERT, IR_F32, b))->flags = flags;
-    return inst;
+    if (a->op != OP_FCONVERT || !is_exactly_float(a) || !is_exactly_float(b)) return NULL;
+    Inst *narrow = simplified_unary(simplifier, OP_FCONVERT, IR_F32, b);
+    return rewrite_with_flags(inst, inst->op, arg(a, 0), narrow, inst->flags);
 }
 
 Inst *simplify_compare(Simplifier *simplifier, Inst *inst) {
@@ -119,7 +112,7 @@ Inst *simplify_compare(Simplifier *simplifier, Inst *inst) {
         (is_equality(inst->op) || (is_real_address(a) && is_real_address(b))))
         return constant_like(simplifier, inst, compare_integers(inst->op, a->offset, b->offset));
     if ((a->op == OP_ZEXT || a->op == OP_SEXT) && b->op == a->op && arg(a, 0)->type == arg(b, 0)->type)
-        return rewrite(inst, a->op == OP_ZEXT ? as_unsigned(inst->op) : inst->op, arg(a, 0), arg(b, 0));
+        return rewrite(inst, a->op == OP_ZEXT ? comparisons[inst->op].as_unsigned : inst->op, arg(a, 0), arg(b, 0));
     return NULL;
 }
 
@@ -151,7 +144,7 @@ Inst *simplify_select(Simplifier *simplifier, Inst *inst) {
         bool is_step = one->op == OP_CONST
                            ? other->op == OP_CONST
                            : has_constant(one, OP_ADD, &step) && arg(one, 0) == other && is_used_once(one);
-        if (is_step && one->op == OP_CONST) step = wrapping_add(one->integer, wrapping_multiply(other->integer, -1));
+        if (is_step && one->op == OP_CONST) step = wrapping_subtract(one->integer, other->integer);
         if (is_step && (step == 1 || (step == -1 && one->op != OP_CONST)))
             return simplified_binary(simplifier, step == 1 ? OP_ADD : OP_SUB, other,
                                      as_bit(simplifier, condition, inst->type, flipped));
