@@ -319,7 +319,10 @@ static bool try_lanes(Function *fn, Plan plan, const AliasInfo *aliases) {
     plan.grouped = simplified_immediate(before, OP_AND, simplified_immediate(before, OP_ADD, plan.trips, -!may_finish),
                                         -(int64_t)lanes);
     Block *launch = new_block(fn), *after = new_block(fn);
-    if (!build_body(&plan, launch, after)) return false;
+    if (!build_body(&plan, launch, after)) {
+        build_inst(&(Builder){.fn = fn, .block = after}, OP_UNREACHABLE, IR_VOID, 0, NULL);
+        return false;
+    }
     if (is_whole)
         replace_loop(&plan, launch, after);
     else
