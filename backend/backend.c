@@ -1,17 +1,22 @@
-// The back end, one function at a time, through the table of stages below.
+// The back end. Each function goes through the table of stages below, and comes out as a piece of code. The pieces
+// are then joined, and the variables placed after them:
 //
-// Callees go first, so that a caller knows which registers they leave alone.
+//     f:  IR -> compile_function -> piece --+
+//     g:  IR -> compile_function -> piece --+-> join_piece -> object -> place_data -> write_elf
+//
+// Compiling a function changes nothing but that function, so to measure one is to compile a copy and drop the piece.
+// Callees go first, so that a caller can be told which registers they leave alone.
 #include "backend/emit/emit.h"
 #include "ir/clone.h"
 #include "support/fatal.h"
 
-#include <elf.h>
 #include <stdlib.h>
 
 static bool is_optimized(const MFunction *mf) { return mf->options->optimize; }
 static bool is_for_size(const MFunction *mf) { return mf->options->optimize && mf->options->for_size; }
 static bool has_canary(const MFunction *mf) { return mf->canary; }
 
+// All but the last make up compile_function. The last is join_piece.
 const BackendStage backend_stages[] = {
     {"lives", "find which stack slots are in use at the same time", find_slot_lives, NULL},
     {"legalize", "rewrite the IR that x86-64 has no instruction for", legalize, NULL},
@@ -24,7 +29,8 @@ const BackendStage backend_stages[] = {
     {"frame", "lay out the stack frame, and add the prologue and epilogues", build_frame, NULL},
     {"layout", "order the blocks, and choose the jumps between them", lay_out_blocks, NULL},
     {"relay", "send long jumps by way of their neighbours", relay_jumps, is_for_size},
-    {"assemble", "size the jumps, and encode", assemble_function, NULL},
+    {"encode", "turn the instructions into bytes, and size the jumps", encode_function, NULL},
+    {"assemble", "give the code its address in the object, and its final jumps", assemble_function, NULL},
 };
 const uint32_t backend_stage_count = COUNT_OF(backend_stages);
 
@@ -37,48 +43,65 @@ static void check_features(const MFunction *mf) {
     }
 }
 
-// Runs the stages that come before `stop`, or all of them if that is null.
-static void run_stages(MFunction *mf, void (*stop)(MFunction *)) {
+static void run_stage(MFunction *mf, const BackendStage *stage) {
     const BackendOptions *options = mf->options;
-    for (const BackendStage *stage = backend_stages; stage < backend_stages + backend_stage_count; stage++) {
-        if (stage->run == stop) return;
-        if (stage->applies && !stage->applies(mf)) continue;
-        notify(options->observer, (Event){EVENT_BEFORE_STEP, stage->name, mf->source, .machine = mf});
-        timer_enter(options->timer, stage->name);
-        stage->run(mf);
-        timer_leave(options->timer);
-        if (options->verify) check_features(mf);
-        notify(options->observer, (Event){EVENT_AFTER_STEP, stage->name, mf->source, .machine = mf});
+    notify(options->observer, (Event){EVENT_BEFORE_STEP, stage->name, mf->source, .machine = mf});
+    timer_enter(options->timer, stage->name);
+    stage->run(mf);
+    timer_leave(options->timer);
+    if (options->verify) check_features(mf);
+    notify(options->observer, (Event){EVENT_AFTER_STEP, stage->name, mf->source, .machine = mf});
+}
+
+void compile_function(CodePiece *piece, Function *fn, const BackendOptions *options) {
+    *piece = (CodePiece){.object = {.symbol_arena = &fn->arena, .module = fn->module}};
+    BackendOptions *own = arena_copy(&piece->object.arena, options, sizeof *options);
+    if (symbol_has(fn->symbol, SYMBOL_UNOPTIMIZED)) own->optimize = own->for_size = false;
+    piece->machine = (MFunction){&piece->object.arena, fn, own, .object = &piece->object};
+    for (const BackendStage *stage = backend_stages; stage->run != assemble_function; stage++) {
+        if (options->output == OUTPUT_MIR && stage->run == allocate_registers) break;
+        if (!stage->applies || stage->applies(&piece->machine)) run_stage(&piece->machine, stage);
     }
 }
 
-static void compile_function(Function *fn, const BackendOptions *options, OutputKind kind, Printer *printer) {
-    Arena arena = {0};
-    BackendOptions plain = *options;
-    plain.optimize = plain.for_size = false;
-    if (symbol_has(fn->symbol, SYMBOL_UNOPTIMIZED)) options = &plain;
-    MFunction mf = {.arena = &arena, .source = fn, .options = options, .object = printer->object};
-    run_stages(&mf, kind == OUTPUT_MIR ? allocate_registers : NULL);
-    if (kind == OUTPUT_MIR) print_mir(printer, &mf);
-    if (kind == OUTPUT_ASSEMBLY) print_assembly(printer, &mf);
-    arena_release(&arena);
+void join_piece(Object *object, CodePiece *piece) {
+    piece->machine.destination = object;
+    run_stage(&piece->machine, &backend_stages[backend_stage_count - 1]);
 }
 
-static void compile_functions(Module *module, const BackendOptions *options, OutputKind kind, Printer *printer) {
-    SymbolVec order = bottom_up_functions(module, &printer->object->arena);
-    for_each(symbol, order)
-        if (is_defined(*symbol)) compile_function((*symbol)->function, options, kind, printer);
+// Fills a zeroed object with the module's code and data. If the output is text, the functions are printed as they come.
+static void build_object(Object *object, Module *module, const BackendOptions *given, OutputKind kind, FILE *out) {
+    uint32_t *preserved = arena_array(&object->arena, uint32_t, module->symbols.count);
+    BackendOptions *options = arena_copy(&object->arena, given, sizeof *given);
+    options->output = kind;
+    options->preserved = preserved;
+    *object = (Object){object->arena, &object->arena, module, .options = options};
+    Printer printer = {object, .out = out};
+    SymbolVec order = bottom_up_functions(module, &object->arena);
+    for_each(symbol, order) {
+        if (!is_defined(*symbol)) continue;
+        CodePiece piece;
+        compile_function(&piece, (*symbol)->function, options);
+        if (kind == OUTPUT_MIR)
+            print_mir(&printer, &piece.machine);
+        else
+            join_piece(object, &piece);
+        if (kind != OUTPUT_MIR) preserved[(*symbol)->id] = CALLER_SAVED & ~piece.machine.clobbered;
+        if (kind == OUTPUT_ASSEMBLY) print_assembly(&printer, &piece.machine);
+        arena_release(&piece.object.arena);
+    }
+    if (kind != OUTPUT_MIR) place_data(object);
+    arena_release(&printer.arena);
 }
 
 // NASM wants declarations first, but they are known last, so the code waits in memory.
-static void emit_assembly(Module *module, const BackendOptions *options, Object *object, FILE *out) {
+static void emit_assembly(Object *object, Module *module, const BackendOptions *options, FILE *out) {
     char *code = NULL;
     size_t size = 0;
-    Printer printer = {.object = object, .out = open_memstream(&code, &size)};
-    compile_functions(module, options, OUTPUT_ASSEMBLY, &printer);
-    fclose(printer.out);
-    printer.out = out;
-    place_data(object);
+    FILE *waiting = open_memstream(&code, &size);
+    build_object(object, module, options, OUTPUT_ASSEMBLY, waiting);
+    fclose(waiting);
+    Printer printer = {object, .out = out};
     print_assembly_header(&printer);
     fwrite(code, 1, size, out);
     print_assembly_data(&printer, hash_bytes(code, size));
@@ -86,17 +109,13 @@ static void emit_assembly(Module *module, const BackendOptions *options, Object 
 }
 
 void emit_module(Module *module, const BackendOptions *options, OutputKind kind, FILE *out) {
-    Object object = {.module = module,
-                     .code = options->code,
-                     .is_for_nasm = kind == OUTPUT_ASSEMBLY,
-                     .prefix_maps = options->prefix_maps};
+    Object object = {0};
     if (kind == OUTPUT_ASSEMBLY)
-        emit_assembly(module, options, &object, out);
+        emit_assembly(&object, module, options, out);
     else
-        compile_functions(module, options, kind, &(Printer){.object = &object, .out = out});
+        build_object(&object, module, options, kind, out);
     if (kind == OUTPUT_OBJECT) {
         timer_enter(options->timer, "write object");
-        place_data(&object);
         write_elf(&object, out);
         timer_leave(options->timer);
     }
@@ -104,9 +123,8 @@ void emit_module(Module *module, const BackendOptions *options, OutputKind kind,
 }
 
 ObjectSize measure_object(Module *module, const BackendOptions *options) {
-    Object object = {.module = module};
-    compile_functions(module, options, OUTPUT_OBJECT, &(Printer){.object = &object});
-    place_data(&object);
+    Object object = {0};
+    build_object(&object, module, options, OUTPUT_OBJECT, NULL);
     ObjectSize size = {0};
     for_each(each, object.sections) {
         const Section *section = *each;
@@ -139,20 +157,16 @@ static double cycles_of_block(const MBlock *block) {
 }
 
 FunctionCost measure_function(const Function *fn, const BackendOptions *options) {
-    Arena arena = {0};
-    Object object = {.module = fn->module};
-    MFunction mf = {.arena = &arena, .source = clone_function(fn), .options = options, .object = &object};
-    for_each(address, mf.source->addresses)
-        if (options->preserved && (*address)->symbol->function)
-            placement_of(&object, (*address)->symbol)->preserved = options->preserved[(*address)->symbol->id];
-    run_stages(&mf, assemble_function);
-    FunctionCost cost = {
-        .bytes = size_function(&mf, 0), .spill_cycles = mf.spill_cycles, .allocator_work = mf.allocator_work};
-    cost.preserved = CALLER_SAVED & ~mf.clobbered;
-    for_each(table, mf.tables) cost.bytes += 4 * (uint64_t)table->entries.count;
-    for_each(block, mf.blocks) cost.cycles += (*block)->frequency * cycles_of_block(*block);
-    function_free(mf.source);
-    arena_release(&object.arena);
-    arena_release(&arena);
+    CodePiece piece;
+    compile_function(&piece, clone_function(fn), options);
+    const MFunction *mf = &piece.machine;
+    FunctionCost cost = {.bytes = mf->size,
+                         .spill_cycles = mf->spill_cycles,
+                         .allocator_work = mf->allocator_work,
+                         .preserved = CALLER_SAVED & ~mf->clobbered};
+    for_each(table, mf->tables) cost.bytes += 4 * (uint64_t)table->entries.count;
+    for_each(block, mf->blocks) cost.cycles += (*block)->frequency * cycles_of_block(*block);
+    function_free(mf->source);
+    arena_release(&piece.object.arena);
     return cost;
 }

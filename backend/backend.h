@@ -30,6 +30,12 @@ typedef struct {
     bool distrusts_callees;     // -fno-ipa-ra: any call may change every caller-saved register
 } CodeOptions;
 
+typedef enum {
+    OUTPUT_OBJECT,   // an ELF object file
+    OUTPUT_ASSEMBLY, // NASM source
+    OUTPUT_MIR,      // machine instructions before register allocation
+} OutputKind;
+
 typedef struct {
     CodeOptions code;
     const struct Target *target; // see x86.h; null for the default
@@ -43,15 +49,10 @@ typedef struct {
     const Observer *observer; // or null
     Decider *decider;
     Timer *timer; // or null
-    // For measure_function; or null. By symbol id, the FunctionCost.preserved of the functions compiled before.
-    const uint32_t *preserved;
+    // emit_module sets these two itself.
+    OutputKind output;
+    const uint32_t *preserved; // by symbol id, the FunctionCost.preserved of the functions compiled before; or null
 } BackendOptions;
-
-typedef enum {
-    OUTPUT_MIR,      // machine instructions before register allocation
-    OUTPUT_ASSEMBLY, // NASM source
-    OUTPUT_OBJECT,   // an ELF object file
-} OutputKind;
 
 // Compiles every definition. The functions are rewritten on the way, so the module is then good only to be freed.
 void emit_module(Module *module, const BackendOptions *options, OutputKind kind, FILE *out);
@@ -73,7 +74,7 @@ typedef struct {
     uint32_t preserved;      // the registers that its callers need not save
 } FunctionCost;
 
-// Compiles a copy of the function and throws the code away.
+// Compiles a copy of the function and throws the piece away, which leaves no trace.
 FunctionCost measure_function(const Function *fn, const BackendOptions *options);
 
 // One step on the way from IR to machine code.

@@ -71,7 +71,7 @@ typedef struct {
     Position position;
     union {
         uint32_t origin; // during allocation: the instruction's number plus one, or 0 if the allocator added it
-        uint32_t length; // once assembled: its bytes
+        uint32_t length; // once encoded: its bytes
     };
 } MInst;
 
@@ -101,6 +101,7 @@ struct MBlock {
     const MBlock *loop_bottom; // after layout: set on the top of a hot loop
     bool is_split_off;         // after layout: it is so cold that it lies in another section
     uint8_t alignment;         // in bytes; 0 for none
+    Range bytes;               // once encoded: where its code, but for the jumps, is in the piece
     uint32_t offset;           // once assembled: from the start of the function, or of its part that is split off
 };
 
@@ -130,9 +131,10 @@ typedef struct {
 // A function on its way through the back end. Its blocks and instructions live in `arena`.
 typedef struct MFunction {
     Arena *arena;
-    Function *source;
+    Function *source; // which legalize rewrites
     const BackendOptions *options;
-    Object *object;
+    Object *object;      // its own, until `assemble` joins it into the module's
+    Object *destination; // the module's; null while it is being compiled
     MBlockVec blocks;
     Vec(VirtualRegister) registers; // indexed by Reg
     MInstVec recipes;
@@ -148,6 +150,7 @@ typedef struct MFunction {
     RegSet named_registers; // by inline assembly: they count as changed, and keep their names
     RegSet clobbered;       // what a call of this function may change
 
+    uint32_t size;            // once encoded: its bytes, were it to start a section
     const Symbol *start;      // once assembled: a name for its first byte that no other unit can take over
     const Symbol *cold_start; // the same for the part that is split off, or null
 
@@ -256,6 +259,8 @@ void merge_tails(MFunction *mf);
 void build_frame(MFunction *mf);
 void lay_out_blocks(MFunction *mf);
 void relay_jumps(MFunction *mf);
+void encode_function(MFunction *mf);
+void assemble_function(MFunction *mf);
 
 // Gives each frame object its distance from the stack pointer, and returns the end of the last.
 uint64_t place_objects(MFunction *mf);

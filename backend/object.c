@@ -1,17 +1,19 @@
-// Sections and symbols. Selection already adds constants and library functions here; emit/ adds the rest.
+// Sections and symbols. A section is found by its name, and so is the placement of a symbol:
+//
+//     .text     main: 55 e8 [f] 5d c3   f: c3        a relocation leaves the distance to f open, to be filled in last
+//     .rodata   .Lconstant.3f800000: 00 00 80 3f
 #include "backend/object.h"
 
 #include "support/fatal.h"
 
-#include <elf.h>
+#include <inttypes.h>
 
 Section *get_section(Object *object, const char *name, uint32_t type, uint32_t flags) {
     const Name *interned = intern_string(name);
     uint64_t *number = map_place(&object->arena, &object->section_by_name, interned->id);
     if (!*number) {
         Section *section = arena_new(&object->arena, Section);
-        *section =
-            (Section){.name = interned, .index = object->sections.count, .type = type, .flags = flags, .align = 1};
+        *section = (Section){&object->arena, interned, object->sections.count, type, flags, .align = 1};
         vec_push(&object->arena, &object->sections, section);
         *number = object->sections.count;
     }
@@ -90,35 +92,27 @@ uint64_t section_size(const Section *section) {
     return section->type == SHT_NOBITS ? section->size : section->bytes.count;
 }
 
-void append_zeros(Object *object, Section *section, uint64_t count) {
+void append_zeros(Section *section, uint64_t count) {
     if (section->type == SHT_NOBITS) {
         section->size += count;
     } else if (count) {
         if (section->bytes.count + count > LARGEST_SECTION)
             fatal("section '%s' would pass the limit of 2 GiB of initialized data", section->name->text);
-        vec_reserve(&object->arena, &section->bytes, count);
+        vec_reserve(section->arena, &section->bytes, count);
         memset(section->bytes.items + section->bytes.count, 0, count);
         section->bytes.count += (uint32_t)count;
     }
 }
 
-uint64_t align_section(Object *object, Section *section, uint32_t align) {
+uint64_t align_section(Section *section, uint32_t align) {
     section->align = MAX(section->align, align);
-    append_zeros(object, section, align_up(section_size(section), align) - section_size(section));
+    append_zeros(section, align_up(section_size(section), align) - section_size(section));
     return section_size(section);
 }
 
-void append_integer(Object *object, Section *section, uint64_t value, unsigned size) {
-    bytes_append(&object->arena, &section->bytes, &value, size);
-}
-
-void append_text(Object *object, Section *section, const char *text) {
-    bytes_append(&object->arena, &section->bytes, text, strlen(text) + 1);
-}
-
-void append_leb128(Object *object, Section *section, int64_t value) {
-    for (; value < -0x40 || value >= 0x40; value >>= 7) append_byte(object, section, (value & 0x7f) | 0x80);
-    append_byte(object, section, value & 0x7f);
+void append_leb128(Section *section, int64_t value) {
+    for (; value < -0x40 || value >= 0x40; value >>= 7) append_byte(section, (value & 0x7f) | 0x80);
+    append_byte(section, value & 0x7f);
 }
 
 void patch_length(Section *section, uint32_t start) {
@@ -126,16 +120,15 @@ void patch_length(Section *section, uint32_t start) {
     memcpy(section->bytes.items + start, &length, sizeof length);
 }
 
-void append_relocation(Object *object, Section *section, uint32_t type, const Symbol *target, int64_t addend,
-                       unsigned size) {
-    vec_push(&object->arena, &section->relocations, (Relocation){section->bytes.count, target, addend, .type = type});
-    append_integer(object, section, 0, size);
+void append_relocation(Section *section, uint32_t type, const Symbol *target, int64_t addend, unsigned size) {
+    vec_push(section->arena, &section->relocations, (Relocation){section->bytes.count, target, addend, .type = type});
+    append_integer(section, 0, size);
 }
 
 // ---- Symbols
 
 Placement *placement_of(Object *object, const Symbol *symbol) {
-    uint64_t *number = map_place(&object->arena, &object->placement_by_symbol, symbol->name->id);
+    uint64_t *number = map_place(&object->arena, &object->placement_by_name, symbol->name->id);
     if (!*number) {
         Placement *placement = arena_new(&object->arena, Placement);
         placement->symbol = symbol;
@@ -154,36 +147,32 @@ Placement *place_symbol(Object *object, const Symbol *symbol, Section *section, 
     return placement;
 }
 
-Symbol *private_symbol(Object *object, const char *purpose, SymbolKind kind) {
-    Symbol *symbol = arena_new(&object->arena, Symbol);
-    do {
-        symbol->name = intern_string(arena_format(&object->arena, ".L%s_%u", purpose, object->private_count++));
-    } while (find_symbol(object->module, symbol->name));
-    symbol->kind = kind;
-    symbol->flags = SYMBOL_LOCAL;
-    return symbol;
+// The program may have taken the name with an asm label. Then a number goes in; "%.u" prints nothing for zero.
+Symbol *private_symbol(Object *object, SymbolKind kind, const char *purpose, const char *subject) {
+    Symbol symbol = {.kind = kind, .flags = SYMBOL_LOCAL};
+    for (unsigned clashes = 0; !symbol.name || find_symbol(object->module, symbol.name); clashes++)
+        symbol.name = intern_string(arena_format(&object->arena, ".L%.u%s.%s", clashes, purpose, subject));
+    return arena_copy(object->symbol_arena, &symbol, sizeof symbol);
 }
 
 Symbol *library_function(Object *object, const char *name) {
-    const Name *interned = intern_string(name);
-    Symbol *symbol = find_symbol(object->module, interned);
-    if (symbol) return symbol;
-    symbol = arena_new(&object->arena, Symbol);
-    *symbol = (Symbol){.name = interned, .kind = SYMBOL_FUNCTION};
-    return symbol;
+    Symbol fresh = {.name = intern_string(name), .kind = SYMBOL_FUNCTION};
+    Symbol *declared = find_symbol(object->module, fresh.name);
+    return declared ? declared : arena_copy(object->symbol_arena, &fresh, sizeof fresh);
 }
 
+// Its name is its value in hexadecimal, two digits to a byte.
 Address pooled_constant(Object *object, uint64_t low, uint64_t high, unsigned size) {
-    const uint64_t bytes[2] = {low, high};
-    uint64_t *number = map_place(&object->arena, &object->constants, intern((const char *)bytes, size)->id);
-    if (!*number) {
-        const Symbol *symbol = private_symbol(object, "constant", SYMBOL_DATA);
-        Section *section = section_for(object, symbol, ".rodata", 0, object->code.data_sections);
-        place_symbol(object, symbol, section, align_section(object, section, size), size);
-        bytes_append(&object->arena, &section->bytes, bytes, size);
-        *number = object->placements.count;
-    }
-    return (Address){.kind = AT_SYMBOL, .symbol = object->placements.items[*number - 1]->symbol};
+    char digits[2 * 16 + 1];
+    snprintf(digits, sizeof digits, "%016" PRIx64 "%016" PRIx64, high, low);
+    Symbol *symbol = private_symbol(object, SYMBOL_DATA, "constant", digits + 2 * (size_t)(16 - size));
+    symbol->flags |= SYMBOL_READ_ONLY;
+    symbol->size = symbol->align = size;
+    symbol->data = arena_new(object->symbol_arena, Data);
+    *symbol->data = (Data){arena_copy(object->symbol_arena, (uint64_t[]){low, high}, size), .byte_count = size};
+    Placement *placement = placement_of(object, symbol);
+    placement->is_pooled = true;
+    return (Address){.kind = AT_SYMBOL, .symbol = placement->symbol};
 }
 
 // In an executable, the linker copies a shared library's variable next to ours (a copy relocation).

@@ -1,9 +1,13 @@
 // An object file in the making: sections of bytes, relocations, and where each symbol lies.
 // The ELF writer and the NASM printer both work from this.
+//
+// Each function is compiled into a small Object of its own, and never sees the module's: see CodePiece in emit/emit.h.
 #ifndef BACKEND_OBJECT_H
 #define BACKEND_OBJECT_H
 
 #include "backend/mir.h"
+
+#include <elf.h>
 
 // At `offset`, the linker puts what the ELF relocation `type` makes of `target + addend`.
 typedef struct {
@@ -18,6 +22,7 @@ typedef struct {
 enum { LARGEST_SECTION = INT32_MAX };
 
 typedef struct {
+    Arena *arena; // holds its bytes and relocations
     const Name *name;
     uint32_t index;       // in the object's list
     uint32_t type, flags; // SHT_ and SHF_ values
@@ -33,23 +38,20 @@ typedef struct {
     const Symbol *symbol;
     Section *section; // null if it is not defined here
     uint64_t offset, size;
-    RegSet preserved; // the caller-saved registers that a function is known to leave alone
+    bool is_pooled; // a constant that the code has asked for
     uint32_t elf_index;
 } Placement;
 
 struct Object {
     Arena arena;
+    Arena *symbol_arena; // for the symbols that it makes. A piece's are in its function's arena, and so outlive it
     const Module *module;
-    CodeOptions code;
+    const BackendOptions *options;
     Vec(Section *) sections;
-    Map section_by_name;
     Vec(Placement *) placements; // in order of first mention
-    Map placement_by_symbol, constants;
-    uint32_t private_count;
-    bool is_for_nasm; // so it may have only the relocations that NASM can write
-    Section *lines;   // under -g
+    Map section_by_name, placement_by_name;
+    Section *lines; // under -g
     const Symbol *lines_start;
-    StringVec prefix_maps;
 };
 
 // Finds or adds a section.
@@ -61,28 +63,31 @@ Section *loaded_section(Object *object, const char *name, uint32_t flags);
 // symbol that `is_apart` or is retained has one to itself, named USUAL.SYMBOL.
 Section *section_for(Object *object, const Symbol *symbol, const char *usual, uint32_t flags, bool is_apart);
 uint64_t section_size(const Section *section);
-void append_zeros(Object *object, Section *section, uint64_t count);
-// Pads with zeros to a multiple of `align`, and returns the new size.
-uint64_t align_section(Object *object, Section *section, uint32_t align);
-void append_integer(Object *object, Section *section, uint64_t value, unsigned size);
-static inline void append_byte(Object *object, Section *section, unsigned byte) {
-    append_integer(object, section, byte, 1);
+static inline void append_bytes(Section *section, const void *bytes, size_t size) {
+    bytes_append(section->arena, &section->bytes, bytes, size);
 }
+void append_zeros(Section *section, uint64_t count);
+// Pads with zeros to a multiple of `align`, and returns the new size.
+uint64_t align_section(Section *section, uint32_t align);
+static inline void append_integer(Section *section, uint64_t value, unsigned size) {
+    append_bytes(section, &value, size);
+}
+static inline void append_byte(Section *section, unsigned byte) { append_integer(section, byte, 1); }
 // With its final zero.
-void append_text(Object *object, Section *section, const char *text);
+static inline void append_text(Section *section, const char *text) { append_bytes(section, text, strlen(text) + 1); }
 // DWARF's variable-length form, which reads the same as signed and, if it is not negative, as unsigned.
-void append_leb128(Object *object, Section *section, int64_t value);
+void append_leb128(Section *section, int64_t value);
 // Fills in the four-byte field at `start` with the number of bytes that follow it.
 void patch_length(Section *section, uint32_t start);
 // Appends a field of `size` bytes for the linker to fill.
-void append_relocation(Object *object, Section *section, uint32_t type, const Symbol *target, int64_t addend,
-                       unsigned size);
+void append_relocation(Section *section, uint32_t type, const Symbol *target, int64_t addend, unsigned size);
 
 // Finds or adds the record of a symbol.
 Placement *placement_of(Object *object, const Symbol *symbol);
 Placement *place_symbol(Object *object, const Symbol *symbol, Section *section, uint64_t offset, uint64_t size);
-// A new local symbol that belongs to the object and not to the module.
-Symbol *private_symbol(Object *object, const char *purpose, SymbolKind kind);
+// A local symbol that is not in the module, named .LPURPOSE.SUBJECT. The name says what it stands for, and not when it
+// was made, so functions can be compiled in any order, and two that ask for the same thing get the same name.
+Symbol *private_symbol(Object *object, SymbolKind kind, const char *purpose, const char *subject);
 static inline bool is_private_name(const Name *name) { return name->text[0] == '.' && name->text[1] == 'L'; }
 // The symbol of a libc function that generated code calls.
 Symbol *library_function(Object *object, const char *name);

@@ -95,7 +95,8 @@ static MBlock *cut_before(MFunction *mf, MInst *jump) {
 }
 
 void relay_jumps(MFunction *mf) {
-    if (size_function(mf, 0) <= INT8_MAX) return;
+    encode_function(mf);
+    if (mf->size <= INT8_MAX) return;
     JumpVec jumps = find_jumps(mf);
     if (!choose_relays(jumps)) return;
     MBlockVec blocks = mf->blocks;

@@ -2,10 +2,8 @@
 // that grows may push another target out of reach. So all start short, and those that fail grow until none does.
 #include "backend/emit/emit.h"
 
-#include <elf.h>
-
-enum { NEAR_JUMP_LENGTH = 5, NEAR_BRANCH_LENGTH = 6, PATIENT_ROUNDS = 12, FUNCTION_ALIGNMENT = 16 };
-enum { FETCH_LINE = 64, LONGEST_ALIGNED_LOOP = 2 * FETCH_LINE };
+enum { NEAR_JUMP_LENGTH = 5, NEAR_BRANCH_LENGTH = 6, PATIENT_ROUNDS = 12 };
+enum { LONGEST_ALIGNED_LOOP = 2 * FETCH_LINE };
 
 static uint32_t lines_covered(uint32_t start, uint32_t size) {
     return (start + size - 1) / FETCH_LINE - start / FETCH_LINE + 1;
@@ -57,131 +55,31 @@ static bool grow_jumps(MFunction *mf, uint32_t *sizes, bool grow_all) {
     return grew;
 }
 
-uint32_t size_function(MFunction *mf, uint32_t start) {
-    Object trial = {.module = mf->object->module};
-    Section section = {0};
+uint32_t fit_jumps(MFunction *mf, uint32_t start) {
     uint32_t *sizes = arena_array(mf->arena, uint32_t, mf->blocks.count);
-    for_each(block, mf->blocks) {
-        for_each(inst, (*block)->insts) {
-            section.bytes.count = section.relocations.count = 0;
-            inst->length = SHORT_JUMP_LENGTH;
-            encode_inst(&trial, &section, inst, 0);
-            sizes[(*block)->id] += inst->length = section.bytes.count;
-        }
+    for_each(each, mf->blocks) {
+        const MBlock *block = *each;
+        sizes[block->id] = block->bytes.to - block->bytes.from;
+        for (uint32_t i = block->insts.count; i-- > 0 && block->insts.items[i].form == FORM_BLOCK;)
+            sizes[block->id] += block->insts.items[i].length = SHORT_JUMP_LENGTH;
     }
-    arena_release(&trial.arena);
     for (uint32_t round = 0;; round++) {
         uint32_t size = place_blocks(mf, sizes, start);
         if (!grow_jumps(mf, sizes, round == PATIENT_ROUNDS)) return size;
     }
 }
 
-// The no-operation instructions that the Intel SDM recommends, by length.
-static void pad_with_nops(Object *object, Section *section, uint64_t count) {
-    static const uint64_t nops[] = {0,          0x90,         0x9066,     0x001f0f,  0x00401f0f,
-                                    0x00441f0f, 0x00441f0f66, 0x00801f0f, 0x00841f0f};
-    enum { LONGEST = COUNT_OF(nops) - 1 };
-    for (; count > LONGEST; count -= LONGEST) append_integer(object, section, nops[LONGEST], LONGEST);
-    append_integer(object, section, nops[count], (unsigned)count);
-}
-
-uint32_t function_alignment(const MFunction *mf) {
-    bool is_fast = mf->options->optimize && !mf->options->for_size && !is_cold_function(mf);
-    uint32_t usual = is_fast ? FUNCTION_ALIGNMENT : 1, asked = mf->options->code.function_alignment;
-    return MAX(mf->source->symbol->align, asked ? asked : usual);
-}
-
-static Section *code_section(const MFunction *mf, const char *usual) {
-    return section_for(mf->object, mf->source->symbol, usual, SHF_EXECINSTR, mf->options->code.function_sections);
-}
-
-// What a block's offset counts from.
-static const Symbol *origin_of(const MFunction *mf, const MBlock *block) {
-    return block->is_split_off ? mf->cold_start : mf->start;
-}
-
-// Each entry is the distance from the table to a block, so the table needs no work from the loader. A table in a
-// shared section would keep the linker from dropping its function.
-static void place_jump_table(const MFunction *mf, const JumpTable *table) {
-    Object *object = mf->object;
-    Section *section = section_for(object, table->symbol, ".rodata", 0, mf->options->code.function_sections);
-    place_symbol(object, table->symbol, section, align_section(object, section, 4), 4 * (uint64_t)table->entries.count);
-    for (uint32_t i = 0; i < table->entries.count; i++) {
-        const MBlock *target = table->block->succs.items[table->entries.items[i]].block;
-        append_relocation(object, section, R_X86_64_PC32, origin_of(mf, target), target->offset + 4 * (int64_t)i, 4);
+void encode_function(MFunction *mf) {
+    Section *code = get_section(mf->object, ".text", SHT_PROGBITS, 0);
+    code->bytes.count = code->relocations.count = 0;
+    for_each(block, mf->blocks) {
+        (*block)->bytes.from = code->bytes.count;
+        for_each(inst, (*block)->insts) {
+            uint32_t start = code->bytes.count;
+            if (inst->form != FORM_BLOCK) encode_inst(mf->object, code, inst, 0);
+            inst->length = code->bytes.count - start;
+        }
+        (*block)->bytes.to = code->bytes.count;
     }
-}
-
-// The distance of a jump into the function's other part is left to the linker.
-static void encode_block(const MFunction *mf, Section *section, const MBlock *block) {
-    Object *object = mf->object;
-    uint32_t end = block->offset;
-    for_each(inst, block->insts) {
-        end += inst->length;
-        const MBlock *target = inst->form == FORM_BLOCK ? inst->target : NULL;
-        bool leaves_part = target && target->is_split_off != block->is_split_off;
-        encode_inst(object, section, inst, target && !leaves_part ? (int32_t)(target->offset - end) : 0);
-        if (!leaves_part) continue;
-        section->bytes.count -= 4;
-        append_relocation(object, section, R_X86_64_PC32, origin_of(mf, target), (int64_t)target->offset - 4, 4);
-    }
-}
-
-// To the unwinder and the debugger, a part is like a function with only those blocks. Returns its size.
-static uint32_t assemble_part(const MFunction *mf, uint32_t first, uint32_t end) {
-    Object *object = mf->object;
-    MFunction part = *mf;
-    part.blocks = (MBlockVec){mf->blocks.items + first, end - first, end - first};
-    part.start = origin_of(mf, part.blocks.items[0]);
-    Section *section = placement_of(object, part.start)->section;
-    uint64_t start = placement_of(object, part.start)->offset;
-    for_each(block, part.blocks) {
-        section->align = MAX(section->align, (*block)->loop_bottom ? FETCH_LINE : 1);
-        pad_with_nops(object, section, start + (*block)->offset - section->bytes.count);
-        if ((*block)->label) place_symbol(object, (*block)->label, section, section->bytes.count, 0);
-        encode_block(mf, section, *block);
-    }
-    section->code_size = section->bytes.count;
-    uint32_t size = (uint32_t)(section->code_size - start);
-    if (!mf->options->code.no_unwind_tables || mf->options->debug) record_unwinding(&part, size);
-    if (mf->options->debug) {
-        record_lines(&part, size);
-        record_places(&part, size);
-    }
-    return size;
-}
-
-// Debuggers and profilers know a part by the name that gcc gives it. Its section comes after .text, unlike
-// .text.unlikely, because gdb moves any breakpoint that lies below a function's entry up to that entry.
-static const Symbol *place_cold_part(const MFunction *mf) {
-    Object *object = mf->object;
-    Symbol *symbol = private_symbol(object, "cold", SYMBOL_FUNCTION);
-    const Name *name = intern_string(arena_format(&object->arena, "%s.cold", mf->source->symbol->name->text));
-    if (!find_symbol(object->module, name)) symbol->name = name;
-    Section *section = code_section(mf, ".text.split");
-    return place_symbol(object, symbol, section, section->bytes.count, 0)->symbol;
-}
-
-void assemble_function(MFunction *mf) {
-    Object *object = mf->object;
-    const Symbol *symbol = mf->source->symbol;
-    Section *section = code_section(mf, is_cold_function(mf) ? ".text.unlikely" : ".text");
-    uint32_t alignment = function_alignment(mf), start = (uint32_t)align_up(section->bytes.count, alignment);
-    size_function(mf, start);
-    section->align = MAX(section->align, alignment);
-    Placement *placement = place_symbol(object, symbol, section, start, 0);
-    placement->preserved = CALLER_SAVED & ~mf->clobbered;
-    // A label whose block is gone is never jumped to, but it still has an address.
-    for_each(label, mf->source->labels) place_symbol(object, *label, section, start, 0);
-    // Another definition may take the function's name, but our tables describe our code.
-    mf->start = is_near(object->module, symbol) ? symbol : private_symbol(object, "start", SYMBOL_FUNCTION);
-    place_symbol(object, mf->start, section, start, 0);
-
-    uint32_t kept = mf->blocks.count;
-    while (mf->blocks.items[kept - 1]->is_split_off) kept--;
-    if (kept < mf->blocks.count) mf->cold_start = place_cold_part(mf);
-    placement->size = assemble_part(mf, 0, kept);
-    if (mf->cold_start) placement_of(object, mf->cold_start)->size = assemble_part(mf, kept, mf->blocks.count);
-    for_each(table, mf->tables)
-        if (table->block->succs.count) place_jump_table(mf, table);
+    mf->size = fit_jumps(mf, 0);
 }

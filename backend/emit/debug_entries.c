@@ -7,7 +7,6 @@
 #include "support/file.h"
 
 #include <assert.h>
-#include <elf.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -56,20 +55,19 @@ static uint32_t begin_entry(Writer *writer, DescriptionKind kind, bool has_child
     writer->shape.count = 0;
     extend_shape(writer, kind, has_children);
     writer->entry_start = writer->entries->bytes.count;
-    append_byte(writer->object, writer->entries, 0);
+    append_byte(writer->entries, 0);
     return writer->entry_start;
 }
 
 static void end_entry(Writer *writer) {
-    Object *object = writer->object;
     extend_shape(writer, 0, 0);
     const Name *shape = intern((const char *)writer->shape.items, writer->shape.count);
-    uint64_t *code = map_place(&object->arena, &writer->code_by_shape, shape->id);
+    uint64_t *code = map_place(&writer->object->arena, &writer->code_by_shape, shape->id);
     if (!*code) {
         *code = writer->code_by_shape.count;
         assert(*code <= INT8_MAX); // this file can make far fewer shapes
-        append_byte(object, writer->abbreviations, (unsigned)*code);
-        bytes_append(&object->arena, &writer->abbreviations->bytes, shape->text, shape->length);
+        append_byte(writer->abbreviations, (unsigned)*code);
+        append_bytes(writer->abbreviations, shape->text, shape->length);
     }
     writer->entries->bytes.items[writer->entry_start] = (uint8_t)*code;
 }
@@ -77,58 +75,56 @@ static void end_entry(Writer *writer) {
 // Also for a byte or a flag, if the value is small.
 static void put_number(Writer *writer, Attribute attribute, AttributeForm form, int64_t value) {
     extend_shape(writer, attribute, form);
-    append_leb128(writer->object, writer->entries, value);
+    append_leb128(writer->entries, value);
 }
 
 static void put_text(Writer *writer, Attribute attribute, const char *text) {
     extend_shape(writer, attribute, AS_STRING);
-    append_text(writer->object, writer->entries, text);
+    append_text(writer->entries, text);
 }
 
 static void put_section_offset(Writer *writer, Attribute attribute, const Symbol *start, int64_t offset) {
     extend_shape(writer, attribute, AS_SECTION_OFFSET);
-    append_relocation(writer->object, writer->entries, R_X86_64_32, start, offset, 4);
+    append_relocation(writer->entries, R_X86_64_32, start, offset, 4);
 }
 
 static void put_reference(Writer *writer, Attribute attribute, uint64_t offset) {
     extend_shape(writer, attribute, AS_REFERENCE);
-    append_integer(writer->object, writer->entries, offset, 4);
+    append_integer(writer->entries, offset, 4);
 }
 
 static void put_expression(Writer *writer, Attribute attribute, const uint8_t *code, uint32_t length) {
     put_number(writer, attribute, AS_EXPRESSION, length);
-    bytes_append(&writer->object->arena, &writer->entries->bytes, code, length);
+    append_bytes(writer->entries, code, length);
 }
 
 // In a list of ranges, a pair that starts with all ones gives the address that the following pairs count from. Ours
 // count from 0, so that the linker writes both ends, and can make a range empty when it drops the function.
 static void put_ranges(Writer *writer, const Description *scope) {
-    Object *object = writer->object;
     put_section_offset(writer, ITS_RANGES, writer->ranges_start, writer->ranges->bytes.count);
-    append_integer(object, writer->ranges, UINT64_MAX, ADDRESS_SIZE);
-    append_integer(object, writer->ranges, 0, ADDRESS_SIZE);
+    append_integer(writer->ranges, UINT64_MAX, ADDRESS_SIZE);
+    append_integer(writer->ranges, 0, ADDRESS_SIZE);
     for_each(extent, scope->extents) {
-        append_relocation(object, writer->ranges, R_X86_64_64, extent->function, extent->start, ADDRESS_SIZE);
-        append_relocation(object, writer->ranges, R_X86_64_64, extent->function, extent->end, ADDRESS_SIZE);
+        append_relocation(writer->ranges, R_X86_64_64, extent->function, extent->start, ADDRESS_SIZE);
+        append_relocation(writer->ranges, R_X86_64_64, extent->function, extent->end, ADDRESS_SIZE);
     }
-    for (int i = 0; i < 2; i++) append_integer(object, writer->ranges, 0, ADDRESS_SIZE);
+    for (int i = 0; i < 2; i++) append_integer(writer->ranges, 0, ADDRESS_SIZE);
 }
 
 static void put_extent(Writer *writer, const Extent *extent) {
     extend_shape(writer, ITS_START, AS_ADDRESS);
-    append_relocation(writer->object, writer->entries, R_X86_64_64, extent->function, extent->start, ADDRESS_SIZE);
+    append_relocation(writer->entries, R_X86_64_64, extent->function, extent->start, ADDRESS_SIZE);
     put_number(writer, ITS_LENGTH, AS_UNSIGNED, extent->end - extent->start);
 }
 
 // The optimizer may have removed the variable, and NASM has no way to write where a thread-local one is.
 static void put_static_location(Writer *writer, const Symbol *symbol) {
-    Object *object = writer->object;
     bool is_thread = symbol_has(symbol, SYMBOL_THREAD);
-    if (!symbol->data || (is_thread && object->is_for_nasm)) return;
+    if (!symbol->data || (is_thread && writer->object->options->output == OUTPUT_ASSEMBLY)) return;
     put_number(writer, ITS_LOCATION, AS_EXPRESSION, 1 + ADDRESS_SIZE + is_thread);
-    append_byte(object, writer->entries, is_thread ? PUSH_WORD : PUSH_ADDRESS);
-    append_relocation(object, writer->entries, is_thread ? R_X86_64_DTPOFF64 : R_X86_64_64, symbol, 0, ADDRESS_SIZE);
-    if (is_thread) append_byte(object, writer->entries, ADD_THREAD_BASE);
+    append_byte(writer->entries, is_thread ? PUSH_WORD : PUSH_ADDRESS);
+    append_relocation(writer->entries, is_thread ? R_X86_64_DTPOFF64 : R_X86_64_64, symbol, 0, ADDRESS_SIZE);
+    if (is_thread) append_byte(writer->entries, ADD_THREAD_BASE);
 }
 
 // ---- Descriptions
@@ -136,10 +132,10 @@ static void put_static_location(Writer *writer, const Symbol *symbol) {
 static void put_unit_attributes(Writer *writer) {
     Object *object = writer->object;
     char *folder = getcwd(NULL, 0);
-    put_text(writer, ITS_NAME, map_prefix(&object->arena, object->prefix_maps, object->module->name));
+    put_text(writer, ITS_NAME, map_prefix(&object->arena, object->options->prefix_maps, object->module->name));
     put_text(writer, ITS_PRODUCER, "minicc");
     put_number(writer, ITS_LANGUAGE, AS_BYTE, LANGUAGE_C99);
-    put_text(writer, ITS_FOLDER, map_prefix(&object->arena, object->prefix_maps, folder ? folder : "."));
+    put_text(writer, ITS_FOLDER, map_prefix(&object->arena, object->options->prefix_maps, folder ? folder : "."));
     put_section_offset(writer, ITS_LINE_TABLE, line_table(object), 0);
     free(folder);
 }
@@ -217,7 +213,7 @@ static void write_tree(Writer *writer, Description *it) {
     end_entry(writer);
     if (it->kind == DESCRIBES_UNIT) write_origins(writer);
     for_each(child, it->children) write_tree(writer, *child);
-    if (it->children.count) append_byte(writer->object, writer->entries, 0);
+    if (it->children.count) append_byte(writer->entries, 0);
 }
 
 void write_descriptions(Object *object) {
@@ -227,12 +223,12 @@ void write_descriptions(Object *object) {
     writer.abbreviations = start_debug_section(object, ".debug_abbrev", &abbreviations);
     writer.ranges = start_debug_section(object, ".debug_ranges", &writer.ranges_start);
     Section *entries = writer.entries = start_debug_section(object, ".debug_info", &unused);
-    append_integer(object, entries, 0, 4);
-    append_integer(object, entries, DWARF_VERSION, 2);
-    append_relocation(object, entries, R_X86_64_32, abbreviations, 0, 4);
-    append_byte(object, entries, ADDRESS_SIZE);
+    append_integer(entries, 0, 4);
+    append_integer(entries, DWARF_VERSION, 2);
+    append_relocation(entries, R_X86_64_32, abbreviations, 0, 4);
+    append_byte(entries, ADDRESS_SIZE);
     write_tree(&writer, unit_description(object->module));
-    append_byte(object, writer.abbreviations, 0);
+    append_byte(writer.abbreviations, 0);
     patch_length(entries, 0);
     for_each(reference, writer.references)
         memcpy(entries->bytes.items + reference->offset, &reference->target->offset, sizeof(uint32_t));

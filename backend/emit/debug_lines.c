@@ -3,8 +3,6 @@
 #include "backend/emit/emit.h"
 #include "support/file.h"
 
-#include <elf.h>
-
 enum { LINE_ADVANCE_PC = 2, LINE_ADVANCE_LINE, LINE_SET_FILE, LINE_ENDS_PROLOGUE = 10, FIRST_SPECIAL = 13 };
 enum { END_SEQUENCE = 1, SET_ADDRESS };
 // One byte can step the address and move the line by this much.
@@ -12,7 +10,7 @@ enum { LOWEST_LINE_STEP = -5, LINE_STEPS = 14 };
 
 Section *start_debug_section(Object *object, const char *name, const Symbol **start) {
     Section *section = get_section(object, name, SHT_PROGBITS, 0);
-    *start = place_symbol(object, private_symbol(object, "debug", SYMBOL_DATA), section, 0, 0)->symbol;
+    *start = place_symbol(object, private_symbol(object, SYMBOL_DATA, "section", name), section, 0, 0)->symbol;
     return section;
 }
 
@@ -26,17 +24,17 @@ const Symbol *line_table(Object *object) {
     };
     // clang-format on
     Section *section = object->lines = start_debug_section(object, ".debug_line", &object->lines_start);
-    append_integer(object, section, 0, 4);
-    append_integer(object, section, DWARF_VERSION, 2);
+    append_integer(section, 0, 4);
+    append_integer(section, DWARF_VERSION, 2);
     uint32_t header = section->bytes.count;
-    append_integer(object, section, 0, 4);
-    bytes_append(&object->arena, &section->bytes, parameters, sizeof parameters);
+    append_integer(section, 0, 4);
+    append_bytes(section, parameters, sizeof parameters);
     for_each(file, object->module->files) {
-        append_text(object, section,
-                    (*file)->length ? map_prefix(&object->arena, object->prefix_maps, (*file)->text) : "?");
-        append_integer(object, section, 0, 3); // folder, time and size
+        append_text(section,
+                    (*file)->length ? map_prefix(&object->arena, object->options->prefix_maps, (*file)->text) : "?");
+        append_integer(section, 0, 3); // folder, time and size
     }
-    append_byte(object, section, 0);
+    append_byte(section, 0);
     patch_length(section, header);
     patch_length(section, 0);
     return object->lines_start;
@@ -46,30 +44,29 @@ typedef struct {
     uint32_t offset, line, file;
 } Row;
 
-static void add_row(Object *object, Row *last, Row row) {
-    Section *section = object->lines;
+static void add_row(Section *section, Row *last, Row row) {
     int64_t line_step = (int64_t)row.line - last->line, address_step = row.offset - last->offset;
     if (row.file != last->file) {
-        append_byte(object, section, LINE_SET_FILE);
-        append_leb128(object, section, row.file);
+        append_byte(section, LINE_SET_FILE);
+        append_leb128(section, row.file);
     }
     if (line_step < LOWEST_LINE_STEP || line_step >= LOWEST_LINE_STEP + LINE_STEPS) {
-        append_byte(object, section, LINE_ADVANCE_LINE);
-        append_leb128(object, section, line_step);
+        append_byte(section, LINE_ADVANCE_LINE);
+        append_leb128(section, line_step);
         line_step = 0;
     }
     int64_t special = FIRST_SPECIAL + line_step - LOWEST_LINE_STEP;
     if (special + LINE_STEPS * address_step > UINT8_MAX) {
-        append_byte(object, section, LINE_ADVANCE_PC);
-        append_leb128(object, section, address_step);
+        append_byte(section, LINE_ADVANCE_PC);
+        append_leb128(section, address_step);
         address_step = 0;
     }
-    append_byte(object, section, (unsigned)(special + LINE_STEPS * address_step));
+    append_byte(section, (unsigned)(special + LINE_STEPS * address_step));
     *last = row;
 }
 
-static void start_extended(Object *object, unsigned opcode, unsigned operand_bytes) {
-    append_integer(object, object->lines, (operand_bytes + 1) << 8 | opcode << 16, 3);
+static void start_extended(Section *section, unsigned opcode, unsigned operand_bytes) {
+    append_integer(section, (operand_bytes + 1) << 8 | opcode << 16, 3);
 }
 
 // Unoptimized code first stores its parameters, at the function's own position. A breakpoint belongs after that.
@@ -86,28 +83,28 @@ static Position opening_position(const MFunction *mf) {
 }
 
 void record_lines(const MFunction *mf, uint32_t size) {
-    Object *object = mf->object;
-    line_table(object);
-    start_extended(object, SET_ADDRESS, 8);
-    append_relocation(object, object->lines, R_X86_64_64, mf->start, 0, 8);
+    line_table(mf->object);
+    Section *section = mf->object->lines;
+    start_extended(section, SET_ADDRESS, 8);
+    append_relocation(section, R_X86_64_64, mf->start, 0, 8);
     Row last = {0, 1, 1};
     bool is_in_prologue = !mf->options->optimize;
     Position first = opening_position(mf);
-    add_row(object, &last, (Row){0, MAX(first.line, 1), first.file + 1U});
+    add_row(section, &last, (Row){0, MAX(first.line, 1), first.file + 1U});
     for_each(block, mf->blocks) {
         uint32_t offset = (*block)->offset;
         for_each(inst, (*block)->insts) {
             Row row = {offset, inst->position.line, inst->position.file + 1U};
             bool ends_prologue = is_in_prologue && is_past_prologue(mf, inst->position);
-            if (ends_prologue) append_byte(object, object->lines, LINE_ENDS_PROLOGUE);
+            if (ends_prologue) append_byte(section, LINE_ENDS_PROLOGUE);
             is_in_prologue &= !ends_prologue;
             if (ends_prologue || (row.line && (row.line != last.line || row.file != last.file)))
-                add_row(object, &last, row);
+                add_row(section, &last, row);
             offset += inst->length;
         }
     }
-    append_byte(object, object->lines, LINE_ADVANCE_PC);
-    append_leb128(object, object->lines, size - last.offset);
-    start_extended(object, END_SEQUENCE, 0);
-    patch_length(object->lines, 0);
+    append_byte(section, LINE_ADVANCE_PC);
+    append_leb128(section, size - last.offset);
+    start_extended(section, END_SEQUENCE, 0);
+    patch_length(section, 0);
 }

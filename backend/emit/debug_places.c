@@ -83,7 +83,6 @@ static void place_scopes(Scopes *scopes, uint32_t size) {
 enum { READ_MEMORY = 0x06, PUSH_SIGNED = 0x11, BITWISE_AND = 0x1a, DIVIDE = 0x1b, PUSH_FRAME_OFFSET = 0x91 };
 
 typedef struct {
-    Object *object;
     Section code;
     Map frame_object_by_slot; // one more than its index
     const MFunction *mf;
@@ -91,8 +90,8 @@ typedef struct {
 } Locator;
 
 static void put_operation(Locator *locator, unsigned operation, int64_t operand) {
-    append_byte(locator->object, &locator->code, operation);
-    append_leb128(locator->object, &locator->code, operand);
+    append_byte(&locator->code, operation);
+    append_leb128(&locator->code, operand);
 }
 
 // Returns false if the object has no memory.
@@ -108,7 +107,7 @@ static bool push_address(Locator *locator, const Inst *address) {
     put_operation(locator, PUSH_FRAME_OFFSET, locator->mf->frame.items[number - 1].offset + slack);
     if (!slack) return true;
     put_operation(locator, PUSH_SIGNED, ~slack);
-    append_byte(locator->object, &locator->code, BITWISE_AND);
+    append_byte(&locator->code, BITWISE_AND);
     return true;
 }
 
@@ -116,7 +115,7 @@ static bool push_value(Locator *locator, const Inst *source) {
     if (source->op == OP_CONST)
         put_operation(locator, PUSH_SIGNED, source->integer);
     else if (push_address(locator, source))
-        append_byte(locator->object, &locator->code, READ_MEMORY);
+        append_byte(&locator->code, READ_MEMORY);
     else
         return false;
     return true;
@@ -125,14 +124,15 @@ static bool push_value(Locator *locator, const Inst *source) {
 static bool locate(Locator *locator, const Home *home) {
     if (!home->divisor) return (home->is_indirect ? push_value : push_address)(locator, home->address);
     if (!push_value(locator, home->address) || !push_value(locator, home->divisor)) return false;
-    append_byte(locator->object, &locator->code, DIVIDE);
+    append_byte(&locator->code, DIVIDE);
     return true;
 }
 
 static void place_variables(Scopes *scopes) {
     const MFunction *mf = scopes->mf;
-    Locator locator = {
-        .object = mf->object, .mf = mf, .arguments = lay_out_arguments(mf->arena, mf->source->signature)};
+    Locator locator = {.code = {.arena = &mf->object->arena},
+                       .mf = mf,
+                       .arguments = lay_out_arguments(mf->arena, mf->source->signature)};
     for (uint32_t i = 0; i < mf->frame.count; i++)
         if (mf->frame.items[i].value)
             map_put(mf->arena, &locator.frame_object_by_slot, mf->frame.items[i].value->id, i + 1);

@@ -2,8 +2,6 @@
 // The format is in the System V ABI, chapter 4.
 #include "backend/emit/emit.h"
 
-#include <elf.h>
-
 typedef struct {
     Object *object;
     Vec(Elf64_Shdr) headers;

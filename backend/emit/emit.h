@@ -4,6 +4,23 @@
 
 #include "backend/object.h"
 
+// A compiled function. Making one only reads the module, and depends on no other piece but through
+// BackendOptions.preserved, so pieces may be made in any order, or thrown away. It must not be moved, and
+// `arena_release(&piece->object.arena)` frees it.
+typedef struct {
+    // Its bytes and relocations, in the one section, and the constants and callees that it names.
+    Object object;
+    // Its blocks, jumps and jump tables, the registers that it clobbers, and the positions and frame steps from which
+    // its debugging and unwinding rows are written. These wait for an address, as the padding before a loop does.
+    MFunction machine;
+} CodePiece;
+
+// Rewrites the function's own IR on the way.
+void compile_function(CodePiece *piece, Function *fn, const BackendOptions *options);
+// Appends a piece to the module's object, with its constants, jump tables, unwind record and debugging information.
+void join_piece(Object *object, CodePiece *piece);
+
+void place_variable(Object *object, const Symbol *symbol);
 // Places the module's variables, aliases, constructors and destructors. Functions have been placed.
 void place_data(Object *object);
 
@@ -11,11 +28,9 @@ void place_data(Object *object);
 
 // Appends one instruction. A jump within the function needs its `length`, and the distance from its end to its target.
 void encode_inst(Object *object, Section *section, const MInst *inst, int32_t jump_distance);
-enum { SHORT_JUMP_LENGTH = 2 };
-// Chooses short or near for each jump, and sets lengths and offsets. Returns the function's size.
-uint32_t size_function(MFunction *mf, uint32_t start);
-// Appends a function to its section, with its jump tables and its unwind record.
-void assemble_function(MFunction *mf);
+enum { SHORT_JUMP_LENGTH = 2, FETCH_LINE = 64 };
+// Chooses short or near for each jump, and sets the offsets, for this place in a section. Returns the function's size.
+uint32_t fit_jumps(MFunction *mf, uint32_t start);
 uint32_t function_alignment(const MFunction *mf);
 void record_unwinding(const MFunction *mf, uint32_t size);
 
@@ -40,8 +55,9 @@ void write_elf(Object *object, FILE *out);
 typedef struct {
     Object *object;
     FILE *out;
+    Arena arena;          // for `files`: whoever has printed a whole function releases it
     Vec(StringVec) files; // the lines of the source files that comments have quoted
-    Map lines_by_file, pointer_by_function;
+    Map lines_by_file;
     uint32_t function_count;
 } Printer;
 

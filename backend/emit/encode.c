@@ -5,8 +5,6 @@
 // Where the machine offers several encodings, this takes the one that NASM takes, so that NASM can check it.
 #include "backend/emit/emit.h"
 
-#include <elf.h>
-
 enum { REX = 0x40, REX_W = 8, REX_R = 4, REX_X = 2, REX_B = 1, LONGEST_INSTRUCTION = 16 };
 enum { MOD_NO_DISPLACEMENT = 0x00, MOD_BYTE = 0x40, MOD_DWORD = 0x80, MOD_REGISTER = 0xc0 };
 enum { RM_SIB = 4, RM_NO_BASE = 5, SIB_NO_INDEX = 4 };
@@ -120,15 +118,14 @@ static uint8_t *put_register_address(uint8_t *at, unsigned reg_field, const Addr
 }
 
 // The processor measures from the end of the instruction, which is `rest` bytes past the field.
-static uint8_t *put_symbol(Object *object, Section *section, uint8_t *at, uint32_t type, const Address *address,
-                           unsigned rest) {
+static uint8_t *put_symbol(Section *section, uint8_t *at, uint32_t type, const Address *address, unsigned rest) {
     Relocation relocation = {(uint64_t)(at - section->bytes.items), address->symbol,
                              (int64_t)address->displacement - 4 - rest, .type = type};
-    vec_push(&object->arena, &section->relocations, relocation);
+    vec_push(section->arena, &section->relocations, relocation);
     return put_integer(at, 0, 4);
 }
 
-static uint8_t *put_operands(Object *object, Section *section, uint8_t *at, const MInst *inst) {
+static uint8_t *put_operands(Section *section, uint8_t *at, const MInst *inst) {
     Encoding encoding = choose_encoding(inst);
     at = put_opcode(put_prefixes(at, inst, &encoding), encoding.opcode);
     unsigned reg_field = (encoding.reg & 7) << 3;
@@ -142,7 +139,7 @@ static uint8_t *put_operands(Object *object, Section *section, uint8_t *at, cons
         uint32_t type = kind == AT_GOT          ? (mop_has(inst->op, CALLS) ? R_X86_64_GOTPCRELX : R_X86_64_GOTPCREL)
                         : kind == AT_TLS_OFFSET ? R_X86_64_GOTTPOFF
                                                 : R_X86_64_PC32;
-        at = put_symbol(object, section, at, type, &inst->address, encoding.immediate_size);
+        at = put_symbol(section, at, type, &inst->address, encoding.immediate_size);
         vec_last(section->relocations).is_access = inst->op != M_LEA;
     }
     return put_integer(at, inst->immediate, encoding.immediate_size);
@@ -152,13 +149,13 @@ static uint8_t *put_operands(Object *object, Section *section, uint8_t *at, cons
 // puts something faster in their place if the code ends up in an executable.
 static uint8_t *put_lookup(Object *object, Section *section, uint8_t *at, const Address *variable) {
     Address helper = {.symbol = library_function(object, "__tls_get_addr")};
-    at = put_symbol(object, section, put_integer(at, 0x3d8d4866, 4), R_X86_64_TLSGD, variable, 0);
-    return put_symbol(object, section, put_integer(at, 0xe8486666, 4), R_X86_64_PLT32, &helper, 0);
+    at = put_symbol(section, put_integer(at, 0x3d8d4866, 4), R_X86_64_TLSGD, variable, 0);
+    return put_symbol(section, put_integer(at, 0xe8486666, 4), R_X86_64_PLT32, &helper, 0);
 }
 
 void encode_inst(Object *object, Section *section, const MInst *inst, int32_t jump_distance) {
     const X86Info *info = &x86_info[inst->op];
-    vec_reserve(&object->arena, &section->bytes, LONGEST_INSTRUCTION + sizeof(int64_t));
+    vec_reserve(section->arena, &section->bytes, LONGEST_INSTRUCTION + sizeof(int64_t));
     uint8_t *at = section->bytes.items + section->bytes.count;
     if (inst->form == FORM_NONE) {
         at = put_opcode(at, info->rm);
@@ -166,13 +163,13 @@ void encode_inst(Object *object, Section *section, const MInst *inst, int32_t ju
         at = put_lookup(object, section, at, &inst->address);
     } else if (inst->form == FORM_SYMBOL) {
         uint32_t type = is_near(object->module, inst->address.symbol) ? R_X86_64_PC32 : R_X86_64_PLT32;
-        at = put_symbol(object, section, put_opcode(at, info->rm), type, &inst->address, 0);
+        at = put_symbol(section, put_opcode(at, info->rm), type, &inst->address, 0);
     } else if (inst->form == FORM_BLOCK) {
         bool is_short = inst->length == SHORT_JUMP_LENGTH;
         at = put_opcode(at, (is_short ? info->mi : info->rm) + (inst->op == M_JCC ? inst->condition : 0U));
         at = put_integer(at, jump_distance, is_short ? 1 : 4);
     } else {
-        at = put_operands(object, section, at, inst);
+        at = put_operands(section, at, inst);
     }
     section->bytes.count = (uint32_t)(at - section->bytes.items);
 }

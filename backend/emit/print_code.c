@@ -1,7 +1,6 @@
 // Instructions and functions as NASM source, with each source line as a comment above its code.
 #include "backend/emit/emit.h"
 
-#include <elf.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -117,7 +116,7 @@ static StringVec read_source_lines(Arena *arena, const char *path) {
 }
 
 static void print_source_line(Printer *printer, Position position) {
-    Arena *arena = &printer->object->arena;
+    Arena *arena = &printer->arena;
     const char *path = printer->object->module->files.items[position.file]->text;
     uint64_t *number = map_place(arena, &printer->lines_by_file, position.file);
     if (!*number) {
@@ -161,18 +160,16 @@ static void print_label(FILE *out, const Symbol *symbol) {
 }
 
 // NASM cannot name the GOT entry of a function in the same section, so a pointer of our own stands in for it.
-static void use_own_pointer(Printer *printer, const MFunction *mf, Address *address) {
+static void use_own_pointer(Object *object, Address *address) {
     if (address->kind != AT_GOT || address->symbol->kind != SYMBOL_FUNCTION || !is_defined(address->symbol)) return;
-    Object *object = printer->object;
-    uint64_t *number = map_place(&object->arena, &printer->pointer_by_function, address->symbol->name->id);
-    if (!*number) {
-        const Symbol *pointer = private_symbol(object, "pointer", SYMBOL_DATA);
-        Section *section = section_for(object, pointer, ".data.rel.ro", SHF_WRITE, mf->options->code.function_sections);
-        place_symbol(object, pointer, section, align_section(object, section, 8), 8);
-        append_relocation(object, section, R_X86_64_64, address->symbol, 0, 8);
-        *number = object->placements.count;
+    const Symbol *pointer = private_symbol(object, SYMBOL_DATA, "pointer", address->symbol->name->text);
+    if (!placement_of(object, pointer)->section) {
+        Section *section =
+            section_for(object, pointer, ".data.rel.ro", SHF_WRITE, object->options->code.function_sections);
+        place_symbol(object, pointer, section, align_section(section, 8), 8);
+        append_relocation(section, R_X86_64_64, address->symbol, 0, 8);
     }
-    *address = (Address){.kind = AT_SYMBOL, .symbol = object->placements.items[*number - 1]->symbol};
+    *address = (Address){.kind = AT_SYMBOL, .symbol = pointer};
 }
 
 void print_assembly(Printer *printer, const MFunction *mf) {
@@ -193,7 +190,7 @@ void print_assembly(Printer *printer, const MFunction *mf) {
 
     Position last = {0};
     for_each(block, mf->blocks) {
-        for_each(inst, (*block)->insts) use_own_pointer(printer, mf, &inst->address);
+        for_each(inst, (*block)->insts) use_own_pointer(printer->object, &inst->address);
         if ((*block)->is_split_off && !block[-1]->is_split_off) {
             fprintf(out, "section %s\n", placement_of(printer->object, mf->cold_start)->section->name->text);
             print_label(out, mf->cold_start);

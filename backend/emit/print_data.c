@@ -4,7 +4,6 @@
 
 #include "support/fatal.h"
 
-#include <elf.h>
 #include <inttypes.h>
 
 static bool is_nasm_word(const char *text) {
@@ -102,9 +101,9 @@ static void note_retained_symbols(Object *object) {
     for_each(placement, object->placements) {
         if (!(*placement)->section || !symbol_has((*placement)->symbol, SYMBOL_RETAINED)) continue;
         Section *section = loaded_section(object, ".note.retained", 0);
-        align_section(object, section, 4);
-        bytes_append(&object->arena, &section->bytes, &note, sizeof note);
-        append_relocation(object, section, R_X86_64_PC32, (*placement)->symbol, 0, 4);
+        align_section(section, 4);
+        append_bytes(section, &note, sizeof note);
+        append_relocation(section, R_X86_64_PC32, (*placement)->symbol, 0, 4);
     }
 }
 

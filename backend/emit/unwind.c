@@ -5,8 +5,6 @@
 // would, and write down each change. The format is in the System V ABI, section 4.2.4, and DWARF 5, section 6.4.
 #include "backend/emit/emit.h"
 
-#include <elf.h>
-
 enum {
     CFA_ADVANCE = 0x40,
     CFA_OFFSET = 0x80,
@@ -30,17 +28,14 @@ typedef struct {
 static const FrameState ON_ENTRY = {.base = RSP, .depth = 8, .pushed_bytes = 8};
 
 typedef struct {
-    Object *object;
     Section *section;
     FrameState written;
     uint32_t written_offset;
 } Recorder;
 
-static void put_byte(Recorder *recorder, unsigned byte) { append_byte(recorder->object, recorder->section, byte); }
-
 // A record starts with its length, and is padded to a multiple of eight bytes.
 static void finish_record(Recorder *recorder, uint32_t start) {
-    align_section(recorder->object, recorder->section, 8);
+    align_section(recorder->section, 8);
     patch_length(recorder->section, start);
 }
 
@@ -54,7 +49,7 @@ static void write_common_record(Recorder *recorder) {
         CFA_DEFINE, 7, 8, CFA_OFFSET | DWARF_RETURN_ADDRESS, 1,
     };
     // clang-format on
-    bytes_append(&recorder->object->arena, &recorder->section->bytes, record, sizeof record);
+    append_bytes(recorder->section, record, sizeof record);
     finish_record(recorder, 0);
 }
 
@@ -64,20 +59,20 @@ static void write_state(Recorder *recorder, uint32_t offset, const FrameState *s
     if (same_address && !memcmp(state->saved_at, old->saved_at, sizeof old->saved_at)) return;
     uint32_t advance = offset - recorder->written_offset;
     if (advance >= CFA_ADVANCE) {
-        put_byte(recorder, CFA_ADVANCE4);
-        append_integer(recorder->object, recorder->section, advance, 4);
+        append_byte(recorder->section, CFA_ADVANCE4);
+        append_integer(recorder->section, advance, 4);
     } else if (advance) {
-        put_byte(recorder, CFA_ADVANCE | advance);
+        append_byte(recorder->section, CFA_ADVANCE | advance);
     }
     if (!same_address) {
-        put_byte(recorder, state->base == old->base ? CFA_DEFINE_OFFSET : CFA_DEFINE);
-        if (state->base != old->base) put_byte(recorder, dwarf_number[state->base]);
-        append_leb128(recorder->object, recorder->section, state->depth);
+        append_byte(recorder->section, state->base == old->base ? CFA_DEFINE_OFFSET : CFA_DEFINE);
+        if (state->base != old->base) append_byte(recorder->section, dwarf_number[state->base]);
+        append_leb128(recorder->section, state->depth);
     }
     for_each_bit(reg, CALLEE_SAVED) {
         if (state->saved_at[reg] == old->saved_at[reg]) continue;
-        put_byte(recorder, (state->saved_at[reg] ? CFA_OFFSET : CFA_RESTORE) | dwarf_number[reg]);
-        if (state->saved_at[reg]) put_byte(recorder, state->saved_at[reg]);
+        append_byte(recorder->section, (state->saved_at[reg] ? CFA_OFFSET : CFA_RESTORE) | dwarf_number[reg]);
+        if (state->saved_at[reg]) append_byte(recorder->section, state->saved_at[reg]);
     }
     recorder->written = *state;
     recorder->written_offset = offset;
@@ -107,17 +102,16 @@ static FrameState state_after_prologue(const MFunction *mf) {
 }
 
 void record_unwinding(const MFunction *mf, uint32_t size) {
-    Object *object = mf->object;
-    Section *section = get_section(object, ".eh_frame", SHT_PROGBITS, SHF_ALLOC);
-    Recorder recorder = {object, section, ON_ENTRY, 0};
+    Section *section = get_section(mf->object, ".eh_frame", SHT_PROGBITS, SHF_ALLOC);
+    Recorder recorder = {section, ON_ENTRY, 0};
     if (!section->bytes.count) write_common_record(&recorder);
 
     uint32_t start = section->bytes.count;
-    append_integer(object, section, 0, 4);
-    append_integer(object, section, start + 4, 4); // the distance back to the common record
-    append_relocation(object, section, R_X86_64_PC32, mf->start, 0, 4);
-    append_integer(object, section, size, 4);
-    put_byte(&recorder, 0); // no extra data
+    append_integer(section, 0, 4);
+    append_integer(section, start + 4, 4); // the distance back to the common record
+    append_relocation(section, R_X86_64_PC32, mf->start, 0, 4);
+    append_integer(section, size, 4);
+    append_byte(section, 0); // no extra data
 
     FrameState framed = state_after_prologue(mf);
     for (uint32_t i = 0; mf->prologue.count && i < mf->blocks.count; i++) {

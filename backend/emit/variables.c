@@ -3,8 +3,6 @@
 
 #include "support/fatal.h"
 
-#include <elf.h>
-
 static bool is_all_zero(const Data *data) {
     for (uint64_t i = 0; i < data->byte_count; i++)
         if (data->bytes[i]) return false;
@@ -15,7 +13,7 @@ static bool is_all_zero(const Data *data) {
 static const char *usual_section(const Object *object, const Symbol *symbol, uint32_t flags) {
     enum { LARGE_VARIABLE = 1 << 27 }; // the linker puts .lbss last, where it pushes no small variable out of reach
     bool has_initializer = symbol->data->bytes; // even one that gives no byte but zeros
-    bool is_blank = is_all_zero(symbol->data) && !(object->code.no_bss && has_initializer);
+    bool is_blank = is_all_zero(symbol->data) && !(object->options->code.no_bss && has_initializer);
     if (flags & SHF_TLS) return is_blank ? ".tbss" : ".tdata";
     if (symbol_has(symbol, SYMBOL_READ_ONLY)) return flags & SHF_WRITE ? ".data.rel.ro" : ".rodata";
     return !is_blank ? ".data" : symbol->size >= LARGE_VARIABLE ? ".lbss" : ".bss";
@@ -26,23 +24,23 @@ static Section *data_section(Object *object, const Symbol *symbol) {
     bool is_final = symbol_has(symbol, SYMBOL_READ_ONLY) && !symbol->data->addresses.count;
     uint32_t flags = symbol_has(symbol, SYMBOL_THREAD) ? SHF_WRITE | SHF_TLS : is_final ? 0 : SHF_WRITE;
     Section *section =
-        section_for(object, symbol, usual_section(object, symbol, flags), flags, object->code.data_sections);
+        section_for(object, symbol, usual_section(object, symbol, flags), flags, object->options->code.data_sections);
     if (section->type == SHT_NOBITS && !is_all_zero(symbol->data))
         fatal("'%s' is not zero, so it cannot be in section '%s'", symbol->name->text, section->name->text);
     return section;
 }
 
-static void place_variable(Object *object, const Symbol *symbol) {
+void place_variable(Object *object, const Symbol *symbol) {
     if (symbol_has(symbol, SYMBOL_COMMON)) {
         place_symbol(object, symbol, NULL, 0, symbol->size);
         return;
     }
     Section *section = data_section(object, symbol);
-    uint64_t start = align_section(object, section, MAX(symbol->align, 1));
+    uint64_t start = align_section(section, MAX(symbol->align, 1));
     if (start > LARGEST_SECTION)
         fatal("'%s' is out of the code's reach: the variables before it pass the limit of 2 GiB", symbol->name->text);
     place_symbol(object, symbol, section, start, symbol->size);
-    append_zeros(object, section, symbol->size);
+    append_zeros(section, symbol->size);
     if (section->type != SHT_NOBITS && symbol->data->byte_count)
         memcpy(section->bytes.items + start, symbol->data->bytes, symbol->data->byte_count);
     for_each(address, symbol->data->addresses)
@@ -54,8 +52,8 @@ static void place_variable(Object *object, const Symbol *symbol) {
 static void list_in_array(Object *object, const Symbol *function, const char *array, uint32_t priority) {
     const char *name = priority ? arena_format(&object->arena, "%s.%05u", array, priority) : array;
     Section *section = loaded_section(object, name, SHF_WRITE);
-    align_section(object, section, 8);
-    append_relocation(object, section, R_X86_64_64, function, 0, 8);
+    align_section(section, 8);
+    append_relocation(section, R_X86_64_64, function, 0, 8);
 }
 
 static void place_alias(Object *object, const Symbol *alias) {

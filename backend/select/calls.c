@@ -150,8 +150,10 @@ static RegSet clobbers_of(Selector *selector, const Inst *call, const Symbol *ca
     RegSet clobbers = CALLER_SAVED;
     const BackendOptions *options = selector->mf->options;
     if (callee && options->optimize && !options->code.distrusts_callees && is_near(selector->fn->module, callee) &&
-        !symbol_has(callee, SYMBOL_RETURNS_TWICE))
-        clobbers &= ~placement_of(selector->mf->object, callee)->preserved;
+        !symbol_has(callee, SYMBOL_RETURNS_TWICE)) {
+        placement_of(selector->mf->object, callee); // the piece lists the callees that it relies on
+        if (options->preserved && callee->function) clobbers &= ~options->preserved[callee->id];
+    }
     for (uint32_t i = 0; i < result_count(call->signature); i++) clobbers |= REG_BIT(result_place(call->signature, i));
     return clobbers;
 }

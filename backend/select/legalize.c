@@ -50,7 +50,8 @@ static void call_if_large(MFunction *mf, Inst *inst) {
     bool is_copy = inst->op == OP_MEMCPY, is_known = size->op == OP_CONST && (is_copy || arg(inst, 1)->op == OP_CONST);
     const char *name = is_copy ? "memcpy" : "memset";
     if (is_known && unsigned_value(size) <= inline_memory_limit(mf->options)) return;
-    Signature *signature = new_signature(mf->source->module, 3);
+    Signature *signature = arena_new(&mf->source->arena, Signature);
+    *signature = (Signature){.parameter_count = 3, .parameters = arena_array(&mf->source->arena, Parameter, 3)};
     for (uint32_t i = 0; i < 3; i++) signature->parameters[i].type = arg(inst, i)->type;
     Builder builder = builder_before(mf->source, inst);
     build_call(&builder, signature, global_address(mf->source, library_function(mf->object, name), 0), inst->args);

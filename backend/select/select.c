@@ -66,7 +66,9 @@ static void select_phi_copies(Selector *selector, const Block *from) {
 // lower_switch has left an index that is within the cases, which start at zero.
 static void select_table_jump(Selector *selector, const Inst *inst) {
     MFunction *mf = selector->mf;
-    JumpTable table = {private_symbol(mf->object, "table", SYMBOL_DATA), selector->blocks[inst->block->id], {0}};
+    const char *subject = arena_format(mf->arena, "%s.%u", mf->source->symbol->name->text, mf->tables.count);
+    JumpTable table = {
+        private_symbol(mf->object, SYMBOL_DATA, "table", subject), selector->blocks[inst->block->id], {0}};
     for (const SwitchCase *each = inst->cases; each < inst->cases + inst->case_count; each++)
         while (table.entries.count <= each->high)
             vec_push(mf->arena, &table.entries, table.entries.count < each->low ? 0 : each->successor);

@@ -13,7 +13,7 @@
 
 bool needs_lookup(const MFunction *mf, const Symbol *symbol) {
     return symbol && symbol_has(symbol, SYMBOL_THREAD) && !symbol_has(symbol, SYMBOL_INITIAL_EXEC) &&
-           mf->source->module->is_shared && !mf->object->is_for_nasm;
+           mf->source->module->is_shared && mf->options->output != OUTPUT_ASSEMBLY;
 }
 
 // An operand that is the address of such a variable.
@@ -42,10 +42,9 @@ static MentionVec find_mentions(MFunction *mf) {
 }
 
 static Inst *build_lookup(Function *fn, Block *block, Symbol *variable) {
-    Signature *signature = new_signature(fn->module, 0);
-    signature->results[0] = IR_I64;
+    static const Signature signature = {.results = {IR_I64}};
     Builder builder = builder_before(fn, first_non_phi(block));
-    return build_call(&builder, signature, global_address(fn, variable, 0), NULL);
+    return build_call(&builder, &signature, global_address(fn, variable, 0), NULL);
 }
 
 void look_up_thread_locals(MFunction *mf) {

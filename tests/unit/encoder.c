@@ -53,7 +53,7 @@ static void add(Listing *listing, MInst inst) {
     print_inst(&listing->printer, &inst);
     fprintf(out, "\nalign %d, db 0\n", CELL_BYTES);
     encode_inst(&listing->object, listing->code, &inst, -(int32_t)inst.length);
-    align_section(&listing->object, listing->code, CELL_BYTES);
+    align_section(listing->code, CELL_BYTES);
     vec_push(&listing->object.arena, &listing->insts, inst);
 }
 

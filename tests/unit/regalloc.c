@@ -78,3 +78,11 @@ Test(allocation_checker, finds_wrong_allocations) {
     cr_expect_not_null(check(RBX, R12, (MInst){.op = M_NOP}, X, R12), "x was never stored");
     cr_expect_not_null(check(RAX, RBX, make_rr(M_COPY, 8, RBX, RAX), RBX, RBX), "a move overwrites y");
 }
+
+Test(renaming, leaves_the_scratch_register_alone) {
+    MInst insts[] = {make_rm(M_MOVSS, 0, XMM_SCRATCH, at_register(R12, 0)), make_ri(M_MOV, 4, R12, 1)};
+    MBlock block = {.insts = {insts, COUNT_OF(insts), COUNT_OF(insts)}}, *blocks[] = {&block};
+    rename_saved_registers(&(MFunction){.blocks = {blocks, 1, 1}}, GENERAL_REGISTERS);
+    cr_expect_eq(insts[0].dst, XMM_SCRATCH);
+    cr_expect_eq(insts[0].address.base, RBX, "rbx is a shorter base than r12");
+}
