@@ -87,6 +87,13 @@ ChoiceSet legal_for_model(const Binding *binding, ChoiceSet legal) {
     return choices;
 }
 
+uint32_t best_choice(const float *costs, ChoiceSet choices, bool inverted) {
+    uint32_t best = (uint32_t)__builtin_ctz(choices);
+    for_each_bit(choice, choices)
+        if (inverted ? costs[choice] > costs[best] : costs[choice] < costs[best]) best = choice;
+    return best;
+}
+
 uint32_t rank_answers(const Binding *binding, const float *features, ChoiceSet legal, bool inverted, Answer *answers,
                       uint32_t limit) {
     const Model *model = binding->model;
@@ -98,9 +105,7 @@ uint32_t rank_answers(const Binding *binding, const float *features, ChoiceSet l
     ChoiceSet left = legal_for_model(binding, legal);
     uint32_t count = 0;
     for (; left && count < limit; count++) {
-        uint32_t best = (uint32_t)__builtin_ctz(left);
-        for_each_bit(choice, left)
-            if (inverted ? costs[choice] > costs[best] : costs[choice] < costs[best]) best = choice;
+        uint32_t best = best_choice(costs, left, inverted);
         answers[count] = (Answer){binding->choices[best], probability, model->choices.items[best]};
         left &= ~(UINT32_C(1) << best);
     }

@@ -83,6 +83,8 @@ uint32_t model_inputs(const Binding *binding, const float *features, ChoiceSet l
 // The legal choices, as the model numbers them.
 ChoiceSet legal_for_model(const Binding *binding, ChoiceSet legal);
 
+// Of at least one choice, the one with the lowest cost, or with the highest if `inverted`.
+uint32_t best_choice(const float *costs, ChoiceSet choices, bool inverted);
 // Fills in at most `limit` legal answers, the best first, or the worst first if `inverted`. Returns how many.
 uint32_t rank_answers(const Binding *binding, const float *features, ChoiceSet legal, bool inverted, Answer *answers,
                       uint32_t limit);

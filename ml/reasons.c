@@ -3,16 +3,7 @@
 // up to the lead, since inputs act together, and an input that is zero already cannot be taken away.
 #include "ml/reasons.h"
 
-#include "support/bitset.h"
-
 #include <math.h>
-
-static uint32_t cheapest(const float *costs, ChoiceSet choices) {
-    uint32_t best = (uint32_t)__builtin_ctz(choices);
-    for_each_bit(choice, choices)
-        if (costs[choice] < costs[best]) best = choice;
-    return best;
-}
 
 static float lead(const Reasoning *reasoning, const float *costs) {
     return costs[reasoning->runner_up] - costs[reasoning->favourite];
@@ -61,9 +52,9 @@ Reasoning reason_about(const Binding *binding, const float *features, ChoiceSet 
     uint32_t hand_choice = model_inputs(binding, features, legal, inputs);
     Reasoning reasoning = {.legal = legal_for_model(binding, legal), .path = path_in_tree(model, inputs, arena)};
     reasoning.probability = predict(model, inputs, hand_choice, reasoning.costs);
-    reasoning.favourite = reasoning.runner_up = cheapest(reasoning.costs, reasoning.legal);
+    reasoning.favourite = reasoning.runner_up = best_choice(reasoning.costs, reasoning.legal, false);
     ChoiceSet others = reasoning.legal & ~(UINT32_C(1) << reasoning.favourite);
-    if (others) reasoning.runner_up = cheapest(reasoning.costs, others);
+    if (others) reasoning.runner_up = best_choice(reasoning.costs, others, false);
 
     for (uint32_t i = 0; i < model->inputs.count; i++) {
         Reason reason = {model->inputs.items[i], inputs[i], value_when_absent(binding, i, inputs[i]), 0};

@@ -3,6 +3,7 @@
 #include "ml/report.h"
 
 #include "ml/numeric.h"
+#include "ml/search/vectors.h"
 
 #include <math.h>
 
@@ -91,6 +92,8 @@ static double cost_by(const DataSet *data, const Column *column, uint32_t index)
 static double unit_of(const DataSet *data) { return data->kind->uses_shares ? 1 : 100; }
 
 static Column measure(const DataSet *data, Column column, Arena *arena) {
+    static const char *const labels[] = {"random", "constant", "hand", NULL, "inverted", "oracle"};
+    column.label = column.chooser == BY_MODEL ? column.validation->recipe->label : labels[column.chooser];
     uint32_t count = data->codebases.count;
     bool is_relative = !data->kind->uses_probability;
     column.results = arena_array(arena, double, count + 1);
@@ -118,9 +121,9 @@ double mean_result(const DataSet *data, const Validation *validation) {
 }
 
 static Column best_constant(const DataSet *data, Arena *arena) {
-    Column best = measure(data, (Column){.label = "constant", .chooser = BY_CONSTANT}, arena);
+    Column best = measure(data, (Column){.chooser = BY_CONSTANT}, arena);
     for (uint32_t choice = 1; choice < data->choices.count; choice++) {
-        Column column = measure(data, (Column){.label = best.label, .chooser = BY_CONSTANT, .constant = choice}, arena);
+        Column column = measure(data, (Column){.chooser = BY_CONSTANT, .constant = choice}, arena);
         if (mean_of_column(data, column) < mean_of_column(data, best)) best = column;
     }
     return best;
@@ -145,20 +148,17 @@ void print_results(const DataSet *data, const Validation *validations, uint32_t 
                    FILE *out) {
     Arena arena = {0};
     Vec(Column) columns = {0};
-    Column constant = best_constant(data, &arena),
-           hand = measure(data, (Column){.label = "hand", .chooser = BY_HAND}, &arena), model = hand;
-    vec_push(&arena, &columns, measure(data, (Column){.label = "random", .chooser = BY_RANDOM}, &arena));
+    Column constant = best_constant(data, &arena), hand = measure(data, (Column){.chooser = BY_HAND}, &arena),
+           model = hand;
+    vec_push(&arena, &columns, measure(data, (Column){.chooser = BY_RANDOM}, &arena));
     if (!data->kind->uses_shares) vec_push(&arena, &columns, constant);
     vec_push(&arena, &columns, hand);
     for (const Validation *each = validations; each < validations + count; each++) {
-        vec_push(
-            &arena, &columns,
-            measure(data, (Column){.label = each->recipe->label, .chooser = BY_MODEL, .validation = each}, &arena));
+        vec_push(&arena, &columns, measure(data, (Column){.chooser = BY_MODEL, .validation = each}, &arena));
         if (each == chosen) model = vec_last(columns);
     }
-    vec_push(&arena, &columns,
-             measure(data, (Column){.label = "inverted", .chooser = BY_INVERSION, .validation = chosen}, &arena));
-    vec_push(&arena, &columns, measure(data, (Column){.label = "oracle", .chooser = BY_ORACLE}, &arena));
+    vec_push(&arena, &columns, measure(data, (Column){.chooser = BY_INVERSION, .validation = chosen}, &arena));
+    vec_push(&arena, &columns, measure(data, (Column){.chooser = BY_ORACLE}, &arena));
 
     fprintf(out, "%-*s", NAME_WIDTH, "code base");
     for_each(column, columns) fprintf(out, " %*s", COLUMN_WIDTH, column->label);
@@ -219,13 +219,13 @@ void print_calibration(const DataSet *data, const Validation *validation, FILE *
 
 // ---- Misses and features
 
-// Finds the largest positive value, and sets it to zero. Returns `count` if there is none.
-static uint32_t take_largest(double *values, uint32_t count, double *value) {
-    uint32_t largest = count;
-    *value = 0;
+// The largest of the positive values, at most `limit` of them, with their signs changed.
+static Ranking rank_largest(const double *values, uint32_t count, uint32_t limit, Arena *arena) {
+    Ranking largest = {0};
     for (uint32_t i = 0; i < count; i++)
-        if (values[i] > *value) largest = i, *value = values[i];
-    if (largest < count) values[largest] = 0;
+        if (values[i] > 0) vec_push(arena, &largest, (Ranked){i, -values[i]});
+    sort_ranking(largest);
+    largest.count = MIN(largest.count, limit);
     return largest;
 }
 
@@ -233,35 +233,34 @@ void print_heaviest_misses(const DataSet *data, const Validation *validation, ui
     Arena scratch = {0};
     Column model = measure(data, (Column){.chooser = BY_MODEL, .validation = validation}, &scratch);
     Column oracle = measure(data, (Column){.chooser = BY_ORACLE}, &scratch);
-    double *regrets = arena_array(&scratch, double, data->samples.count), regret;
+    double *regrets = arena_array(&scratch, double, data->samples.count);
     for (uint32_t i = 0; i < data->samples.count; i++)
         regrets[i] = scale_of(data, &data->samples.items[i]) * (cost_by(data, &model, i) - cost_by(data, &oracle, i));
-    for (uint32_t shown = 0; shown < count; shown++) {
-        uint32_t index = take_largest(regrets, data->samples.count, &regret);
-        if (index == data->samples.count) break;
-        if (!shown)
-            fprintf(out, "\nHeaviest misses, in %s of their code base:\n", data->kind->uses_shares ? "bits" : "points");
+    Ranking misses = rank_largest(regrets, data->samples.count, count, &scratch);
+    if (misses.count)
+        fprintf(out, "\nHeaviest misses, in %s of their code base:\n", data->kind->uses_shares ? "bits" : "points");
+    for_each(miss, misses) {
+        uint32_t index = miss->index;
         const Sample *sample = &data->samples.items[index];
-        Prediction prediction = validation->predictions[index];
-        fprintf(out, "  %6.2f  %s  %s  ", unit_of(data) * regret, data->programs.items[sample->program].name,
+        fprintf(out, "  %6.2f  %s  %s  ", unit_of(data) * regrets[index], data->programs.items[sample->program].name,
                 sample->site);
         if (data->kind->uses_probability)
             fprintf(out, "predicted %.2f, observed %.2f\n", model.chances[index], oracle.chances[index]);
         else
-            fprintf(out, "chose %s\n", data->choices.items[prediction.best]);
+            fprintf(out, "chose %s\n", data->choices.items[validation->predictions[index].best]);
     }
     arena_release(&scratch);
 }
 
 void print_importance(const DataSet *data, const Recipe *recipe, const Model *model, FILE *out) {
     Arena scratch = {0};
-    double *importance = find_importance(data, recipe, model, &scratch), share;
-    for (int shown = 0; shown < SHOWN_FEATURES; shown++) {
-        uint32_t input = take_largest(importance, model->inputs.count, &share);
-        if (input == model->inputs.count) break;
-        if (!shown) fputs("\nFeatures that move the model most:\n", out);
-        fprintf(out, "  %5.1f%%  %-*s %s\n", 100 * share, NAME_WIDTH, model->inputs.items[input],
-                meaning_of_input(data->kind, model->inputs.items[input]));
+    const double *shares = find_importance(data, recipe, model, &scratch);
+    Ranking inputs = rank_largest(shares, model->inputs.count, SHOWN_FEATURES, &scratch);
+    if (inputs.count) fputs("\nFeatures that move the model most:\n", out);
+    for_each(input, inputs) {
+        const char *name = model->inputs.items[input->index];
+        fprintf(out, "  %5.1f%%  %-*s %s\n", 100 * shares[input->index], NAME_WIDTH, name,
+                meaning_of_input(data->kind, name));
     }
     arena_release(&scratch);
 }

@@ -110,8 +110,7 @@ static IndexVec cover_choices(const DataSet *data, const Recipe *recipe, uint32_
             vec_push(arena, &chosen, sample->hand_choice);
     }
     CoverProblem problem = {costs, weights, lowest, data->samples.count, data->choices.count};
-    while (chosen.count < recipe->choice_limit && extend_cover(&problem, &chosen, arena)) {
-    }
+    extend_cover(&problem, &chosen, recipe->choice_limit, arena);
     return chosen;
 }
 
@@ -224,21 +223,15 @@ static void tune_margins(const DataSet *data, Validation *validation, Arena *are
 Validation cross_validate(const DataSet *data, const Recipe *recipe, FILE *progress, Arena *arena) {
     Validation validation = {recipe, arena_array(arena, Prediction, data->samples.count),
                              arena_array(arena, Model *, recipe->fold_count), 0};
+    bool holds_out = recipe->fold_count > 1;
     for (uint32_t fold = 0; fold < recipe->fold_count; fold++) {
-        const Model *model = validation.fold_models[fold] = fit_model(data, recipe, fold, arena);
+        const Model *model = validation.fold_models[fold] = fit_model(data, recipe, holds_out ? fold : NO_FOLD, arena);
         for (uint32_t i = 0; i < data->samples.count; i++)
             if (is_held_out(data, recipe, &data->samples.items[i], fold))
                 validation.predictions[i] = predict_sample(data, recipe, model, &data->samples.items[i]);
-        if (progress) fputc('.', progress);
+        if (progress && holds_out) fputc('.', progress);
     }
-    if (!data->kind->uses_probability && !data->has_plain_weights) tune_margins(data, &validation, arena);
-    return validation;
-}
-
-Validation validate_in_sample(const DataSet *data, const Recipe *recipe, const Model *model, Arena *arena) {
-    Validation validation = {.recipe = recipe, .predictions = arena_array(arena, Prediction, data->samples.count)};
-    for (uint32_t i = 0; i < data->samples.count; i++)
-        validation.predictions[i] = predict_sample(data, recipe, model, &data->samples.items[i]);
+    if (holds_out && !data->kind->uses_probability && !data->has_plain_weights) tune_margins(data, &validation, arena);
     return validation;
 }
 

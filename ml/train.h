@@ -35,10 +35,9 @@ typedef struct {
     float margin; // the best over all code bases
 } Validation;
 
-// Needs at least two folds, and no more than there are code bases. With a stream, prints a dot there for each fold.
+// There are no more folds than code bases. With one, nothing is held out: the model is scored on its own training data.
+// With a stream, prints a dot there for each fold.
 Validation cross_validate(const DataSet *data, const Recipe *recipe, FILE *progress, Arena *arena);
-// The same shape of result for a model on its own training data, for when nothing can be held out.
-Validation validate_in_sample(const DataSet *data, const Recipe *recipe, const Model *model, Arena *arena);
 
 // What following a prediction costs. For a probability, an even guess is wrong half the time.
 double cost_of_prediction(const DataSet *data, const Sample *sample, Prediction prediction);

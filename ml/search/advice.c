@@ -137,9 +137,7 @@ IndexVec cover_cases(const Advisor *advisor, uint32_t limit, Arena *arena) {
         costs[i] = ratios, weights[i] = lowest[i] = 1;
     }
     IndexVec chosen = {0};
-    CoverProblem problem = {costs, weights, lowest, count, choices};
-    while (chosen.count < limit && extend_cover(&problem, &chosen, arena)) {
-    }
+    extend_cover(&(CoverProblem){costs, weights, lowest, count, choices}, &chosen, limit, arena);
     arena_release(&scratch);
     return chosen;
 }

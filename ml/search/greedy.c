@@ -1,4 +1,5 @@
-// The algorithms that draw no lots. Each makes systematic changes to the best candidate so far, and ends by itself.
+// The algorithms that use no random numbers. Each makes systematic changes to the best candidate so far, and ends by
+// itself.
 #include "ml/search/search.h"
 
 // ---- One gene at a time
@@ -51,27 +52,15 @@ void insert_each(Search *search) {
 //
 // A symbol is harmful if the sequence costs less with every occurrence of it left out.
 
-typedef struct {
-    uint32_t symbol;
-    double cost_without;
-} Harm;
-
-typedef Vec(Harm) HarmVec;
-
-static int worst_first(const void *a, const void *b) {
-    const Harm *x = a, *y = b;
-    if (x->cost_without != y->cost_without) return x->cost_without < y->cost_without ? -1 : 1;
-    return x->symbol < y->symbol ? -1 : 1;
-}
-
-static HarmVec find_harmful(Search *search, Candidate base) {
-    HarmVec harmful = {0};
+// The harmful symbols, by the cost without them: the worst comes first.
+static Ranking find_harmful(Search *search, Candidate base) {
+    Ranking harmful = {0};
     for (uint32_t symbol = 0; symbol < search->problem.symbol_count; symbol++) {
         if (!has_symbol(base.genes, symbol)) continue;
         double cost = try_genes(search, without_symbol(search->arena, base.genes, symbol));
-        if (cost < base.cost) vec_push(search->arena, &harmful, (Harm){symbol, cost});
+        if (cost < base.cost) vec_push(search->arena, &harmful, (Ranked){symbol, cost});
     }
-    vec_sort(harmful, worst_first);
+    sort_ranking(harmful);
     return harmful;
 }
 
@@ -86,27 +75,27 @@ static bool drop(Search *search, Candidate *base, uint32_t symbol) {
 
 void eliminate_batch(Search *search) {
     Genes genes = search->best.genes;
-    HarmVec harmful = find_harmful(search, search->best);
-    for_each(harm, harmful) genes = without_symbol(search->arena, genes, harm->symbol);
+    Ranking harmful = find_harmful(search, search->best);
+    for_each(harm, harmful) genes = without_symbol(search->arena, genes, harm->index);
     try_genes(search, genes);
 }
 
 void eliminate_in_turn(Search *search) {
     Candidate base = search->best;
-    HarmVec harmful = find_harmful(search, base);
+    Ranking harmful = find_harmful(search, base);
     for_each(harm, harmful)
-        if (!drop(search, &base, harm->symbol)) break;
+        if (!drop(search, &base, harm->index)) break;
 }
 
 void eliminate_iteratively(Search *search) {
     Candidate base = search->best;
-    for (HarmVec harmful; (harmful = find_harmful(search, base)).count;) drop(search, &base, harmful.items->symbol);
+    for (Ranking harmful; (harmful = find_harmful(search, base)).count;) drop(search, &base, harmful.items->index);
 }
 
 void eliminate_combined(Search *search) {
     Candidate base = search->best;
-    for (HarmVec harmful; (harmful = find_harmful(search, base)).count;)
-        for_each(harm, harmful) drop(search, &base, harm->symbol);
+    for (Ranking harmful; (harmful = find_harmful(search, base)).count;)
+        for_each(harm, harmful) drop(search, &base, harm->index);
 }
 
 // ---- Reduction, after Purini and Jain ("Finding Good Optimization Sequences Covering Program Space", 2013)
@@ -139,16 +128,16 @@ static double gain_of(const CoverProblem *problem, uint32_t choice) {
     return gain;
 }
 
-bool extend_cover(const CoverProblem *problem, IndexVec *chosen, Arena *arena) {
-    uint32_t best = 0;
-    double best_gain = 0;
-    for (uint32_t choice = 0; choice < problem->choice_count; choice++) {
-        double gain = gain_of(problem, choice);
-        if (gain > best_gain) best = choice, best_gain = gain;
+void extend_cover(const CoverProblem *problem, IndexVec *chosen, uint32_t limit, Arena *arena) {
+    while (chosen->count < limit) {
+        Ranked best = {0};
+        for (uint32_t choice = 0; choice < problem->choice_count; choice++) {
+            double gain = gain_of(problem, choice);
+            if (gain > best.value) best = (Ranked){choice, gain};
+        }
+        if (!best.value) return;
+        for (uint32_t i = 0; i < problem->case_count; i++)
+            if (problem->costs[i][best.index] < problem->lowest[i]) problem->lowest[i] = problem->costs[i][best.index];
+        vec_push(arena, chosen, best.index);
     }
-    if (!best_gain) return false;
-    for (uint32_t i = 0; i < problem->case_count; i++)
-        if (problem->costs[i][best] < problem->lowest[i]) problem->lowest[i] = problem->costs[i][best];
-    vec_push(arena, chosen, best);
-    return true;
 }

@@ -142,7 +142,8 @@ typedef struct {
     uint32_t case_count, choice_count;
 } CoverProblem;
 
-// A step of greedy cover: adds the choice that most lowers the cost of a perfect picker. False if none lowers it.
-bool extend_cover(const CoverProblem *problem, IndexVec *chosen, Arena *arena);
+// Greedy cover: adds the choice that most lowers the cost when each case takes its best of those chosen, until there
+// are `limit` or none lowers it.
+void extend_cover(const CoverProblem *problem, IndexVec *chosen, uint32_t limit, Arena *arena);
 
 #endif

@@ -240,8 +240,6 @@ static const char *measure(CommandLine *line, StringVec outputs) {
 static int run(CommandLine *line) {
     const char *paths[] = {option_value(line, "--csv"), option_value(line, "--html")};
     if (line->options.output) usage_error("'minicc ablate' writes files with --csv and --html, not -o");
-    if (paths[0] && paths[1] && !strcmp(paths[0], paths[1]))
-        usage_error("'%s' is named as two different outputs", paths[0]);
     Output csv = paths[0] ? output_open(paths[0]) : (Output){0}, page = paths[1] ? output_open(paths[1]) : (Output){0};
     StringVec tables = line->operands;
     if (option_value(line, "--report")) {

@@ -127,7 +127,7 @@ static void interpret_watched(void *context) {
     Interpretation request = {.instruction_limit = MOST_INTERPRETED, .observer = {see_instruction, see_access, tracer}};
     vec_push(&tracer->arena, &request.arguments, program->name);
     for_each(argument, program->arguments) vec_push(&tracer->arena, &request.arguments, *argument);
-    follow_up_to_orders(experiment, experiment->answers);
+    follow_up_to_orders(experiment, experiment->current.answers);
     if (!load_for_interpreter(experiment->compiler, &request)) exit(EXIT_ERROR);
     if (!freopen(program->input ? program->input : "/dev/null", "r", stdin) || chdir(program->folder) != 0 ||
         !freopen("/dev/null", "w", stdout) || !freopen("/dev/null", "w", stderr))
@@ -206,7 +206,7 @@ void measure_counters(const Subject *subject, Vector *vector) {
     Experiment *experiment = subject->experiment;
     close(open_counter(0));
     if (*subject->name) usage_error("hardware counters are for a whole program; add --scope program");
-    const char *executable, *fault = build_and_check(experiment, experiment->answers, &executable);
+    const char *executable, *fault = build_and_check(experiment, experiment->current.answers, &executable);
     for (uint32_t i = 0; i < COUNT_OF(counters) && !fault; i++) {
         int descriptor = open_counter(i);
         uint64_t count = 0;

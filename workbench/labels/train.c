@@ -89,18 +89,9 @@ static RecipeVec list_recipes(const CommandLine *line, const DataSet *data, uint
 
 // ---- Training
 
-static Validation validate(const DataSet *data, const Recipe *recipe, Arena *arena) {
-    fprintf(stderr, "train %s: %s ", data->kind->name, recipe->label);
-    Validation validation = recipe->fold_count > 1
-                                ? cross_validate(data, recipe, stderr, arena)
-                                : validate_in_sample(data, recipe, fit_model(data, recipe, NO_FOLD, arena), arena);
-    fputc('\n', stderr);
-    return validation;
-}
-
 static void write_fold_models(const char *folder, const Validation *validation, Arena *arena) {
     make_folder(folder);
-    for (uint32_t fold = 0; validation->fold_models && fold < validation->recipe->fold_count; fold++) {
+    for (uint32_t fold = 0; validation->recipe->fold_count > 1 && fold < validation->recipe->fold_count; fold++) {
         const Model *model = validation->fold_models[fold];
         Output output = output_open(fold_model_path(arena, folder, model->kind, model->goal, fold));
         write_model(model, output.stream);
@@ -129,7 +120,9 @@ static void train(const CommandLine *line, const DataSet *data, Output *output) 
     uint32_t misses = (uint32_t)option_number(line, "--misses", DEFAULT_MISSES, 0, MOST_MISSES);
     Validation *validations = arena_array(line->arena, Validation, recipes.count), *best = &validations[baseline_count];
     for (uint32_t i = 0; i < recipes.count; i++) {
-        validations[i] = validate(data, &recipes.items[i], line->arena);
+        fprintf(stderr, "train %s: %s ", data->kind->name, recipes.items[i].label);
+        validations[i] = cross_validate(data, &recipes.items[i], stderr, line->arena);
+        fputc('\n', stderr);
         if (i > baseline_count && mean_result(data, &validations[i]) < mean_result(data, best)) best = &validations[i];
     }
     Model *model = fit_model(data, best->recipe, NO_FOLD, line->arena);

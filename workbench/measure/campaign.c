@@ -47,13 +47,17 @@ static void protect_files(const Program *program, const char *output) {
     if (program->expected) refuse_overwriting(output, program->expected);
 }
 
-ProgramVec load_programs(const CommandLine *line, StringVec outputs) {
+Campaign open_campaign(const CommandLine *line, StringVec outputs) {
     const CompileOptions *options = &line->options;
     if (options->stage != STAGE_LINKED || options->log || options->passes || options->generates_profile ||
         options->uses_profile)
         usage_error("'minicc %s' builds whole programs its own way: it takes no -c, -S, -E, --emit, --log, --passes or "
                     "-fprofile",
                     line->command->name);
+    for_each(output, outputs)
+        for (const char **other = outputs.items; *output && other < output; other++)
+            if (*other && (!strcmp(*output, *other) || is_same_file(*output, *other)))
+                usage_error("'%s' is named as two different outputs", *output);
     check_files(line);
     ProgramVec programs = {0};
     for_each(path, line->operands) {
@@ -67,14 +71,17 @@ ProgramVec load_programs(const CommandLine *line, StringVec outputs) {
                             other->path, *path);
         vec_push(line->arena, &programs, program);
     }
-    return programs;
+    return (Campaign){line, programs,
+                      .time_limit = (uint32_t)option_number(line, "--time-limit", DEFAULT_TIME_LIMIT, 1, MOST_SECONDS)};
+}
+
+void require_learned_decisions(const CommandLine *line) {
+    if (line->options.level < LEVEL_O2) usage_error("-O0 and -O1 take no learned decisions; use -O2, -O3 or -Os");
 }
 
 Campaign plan_campaign(const CommandLine *line, StringVec outputs) {
-    if (line->options.level < LEVEL_O2) usage_error("-O0 and -O1 take no learned decisions; use -O2, -O3 or -Os");
-    Campaign campaign = {
-        .line = line, .time_limit = (uint32_t)option_number(line, "--time-limit", DEFAULT_TIME_LIMIT, 1, MOST_SECONDS)};
-    campaign.programs = load_programs(line, outputs);
+    require_learned_decisions(line);
+    Campaign campaign = open_campaign(line, outputs);
     read_splitting(&campaign);
     keep_shard(&campaign);
     return campaign;

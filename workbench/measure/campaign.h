@@ -26,11 +26,14 @@ typedef struct {
     const volatile sig_atomic_t *stop; // a flag, or null; what a job writes once it is set is not kept as finished
 } Campaign;
 
-// Loads the programs that the operands name, and checks that no output would overwrite one of their files.
-ProgramVec load_programs(const CommandLine *line, StringVec outputs);
+// Loads the programs that the operands name, and checks that no output would overwrite one of their files or another
+// output. Outputs may be null.
+Campaign open_campaign(const CommandLine *line, StringVec outputs);
 // The same, for a command that has the CAMPAIGN_OPTIONS.
 Campaign plan_campaign(const CommandLine *line, StringVec outputs);
-// The pieces of that: reading -j; reading it with --shard and --resume; and dropping the programs of other shards.
+// The pieces of that: refusing the levels below -O2; reading -j; reading it with --shard and --resume; and dropping the
+// programs of other shards.
+void require_learned_decisions(const CommandLine *line);
 uint32_t read_job_limit(const CommandLine *line);
 void read_splitting(Campaign *campaign);
 void keep_shard(Campaign *campaign);

@@ -98,13 +98,13 @@ static Price *price_snapshot(Experiment *experiment, const Snapshot *snapshot, c
 // Code whose frequencies are doubtful is taken to be as fast as the code that was last measured, so it shows no gain.
 // Nothing is timed here: a function's share of the time is its share of the cycles.
 static double cost_of_price(const Experiment *experiment, const Snapshot *snapshot, Price price, const char *passes) {
-    FunctionMeasurement measured = measurement_of(&experiment->measurement, snapshot->key);
+    FunctionMeasurement measured = measurement_of(&experiment->current, snapshot->key);
     if (price.is_doubtful && measured.calls) {
         price.cycles = measured.metrics.of[METRIC_SPEED] / measured.calls;
         price.executed = measured.metrics.of[METRIC_EXECUTED] / measured.calls;
     }
     Metrics metrics = metrics_of(price, measured.calls, passes);
-    const double *whole = experiment->default_measurement.total.of;
+    const double *whole = experiment->baseline.total.of;
     metrics.of[METRIC_TIME] = metrics.of[METRIC_SPEED] * whole[METRIC_TIME] / MAX(whole[METRIC_SPEED], 1);
     return cost_of(experiment, metrics);
 }

@@ -147,7 +147,7 @@ static void measure_functions(Experiment *experiment, const AnswerTable *answers
 
 Measurement measure_answers(Experiment *experiment, const AnswerTable *answers) {
     const double *weights = experiment->objective.weights.of;
-    Measurement measurement = {0};
+    Measurement measurement = {.answers = answers};
     if (weights[METRIC_SIZE] < 1) measure_functions(experiment, answers, &measurement);
     if (weights[METRIC_TIME] && !measurement.fault) time_runs(experiment, answers, &measurement);
     double *total = measurement.total.of;
@@ -192,11 +192,10 @@ Experiment *open_experiment(const Campaign *campaign, const Program *program, Ob
     Collector collector = {experiment, .layer = new_layer(NULL, arena)};
     compile_and_observe(experiment, NULL, (Observer){EVENT_DECISION, pin_order, &collector});
     experiment->compiler->pipeline.measure = NULL;
-    experiment->default_answers = experiment->answers = collector.layer;
-    experiment->default_measurement = measure_answers(experiment, experiment->answers);
-    if (experiment->default_measurement.fault) fatal("%s %s", program->path, experiment->default_measurement.fault);
-    experiment->default_measurement.cost = cost_of(experiment, experiment->default_measurement.total);
-    experiment->measurement = experiment->default_measurement;
+    experiment->baseline = measure_answers(experiment, collector.layer);
+    if (experiment->baseline.fault) fatal("%s %s", program->path, experiment->baseline.fault);
+    experiment->baseline.cost = cost_of(experiment, experiment->baseline.total);
+    experiment->current = experiment->baseline;
     return experiment;
 }
 
@@ -241,13 +240,13 @@ static void force_chance(const Event *event, void *context) {
 }
 
 void take_profile(Experiment *experiment, bool sets_branches) {
-    Collector collector = {experiment, .layer = new_layer(experiment->answers, experiment->arena)};
+    Collector collector = {experiment, .layer = new_layer(experiment->current.answers, experiment->arena)};
     observe_profile(experiment->compiler, experiment->program,
                     profile_program(experiment->campaign, experiment->program),
                     (Observer){EVENT_COSTS | EVENT_BEFORE_STEP, note_counts, &collector});
     if (!sets_branches) return;
     collector.visits = (Map){0};
-    compile_and_observe(experiment, experiment->answers, (Observer){EVENT_DECISION, force_chance, &collector});
-    experiment->measurement = measure_answers(experiment, experiment->answers = collector.layer);
-    if (experiment->measurement.fault) fatal("%s %s", experiment->program->path, experiment->measurement.fault);
+    compile_and_observe(experiment, experiment->current.answers, (Observer){EVENT_DECISION, force_chance, &collector});
+    experiment->current = measure_answers(experiment, collector.layer);
+    if (experiment->current.fault) fatal("%s %s", experiment->program->path, experiment->current.fault);
 }

@@ -44,7 +44,8 @@ typedef struct {
 } FunctionMeasurement;
 
 typedef struct {
-    const char *fault; // null, or words to follow the program's name; the cost is then infinite
+    const AnswerTable *answers; // that were measured
+    const char *fault;          // null, or words to follow the program's name; the cost is then infinite
     double cost;
     Metrics total;
     uint64_t new_run; // the key in Experiment.profiles, if a run had to be counted
@@ -65,10 +66,8 @@ typedef struct {
     Map orders;                  // by function: the ForcedAnswer of order_of
     Vec(Unit) units;             // the program's own sources
 
-    const AnswerTable *default_answers; // the orders that a normal build chooses
-    Measurement default_measurement;
-    const AnswerTable *answers; // the one that is being improved
-    Measurement measurement;
+    Measurement baseline; // of the orders that a normal build chooses
+    Measurement current;  // of the answers that are being improved
 
     bool has_output;          // some build has run,
     uint64_t output_hash;     // and every other must print the same
@@ -85,7 +84,7 @@ typedef struct {
 
 // ---- Measurements (experiment.c)
 
-// Measures the default build, whose answers become the experiment's. A program that does not compile, or that must run
+// Measures the default build, which becomes the current one. A program that does not compile, or that must run
 // and fails, is fatal. The campaign and the program must outlive the experiment.
 Experiment *open_experiment(const Campaign *campaign, const Program *program, Objective objective);
 Measurement measure_answers(Experiment *experiment, const AnswerTable *answers);
@@ -94,7 +93,7 @@ void keep_run(Experiment *experiment, uint64_t new_run);
 // Zero for a function that the build does not have.
 FunctionMeasurement measurement_of(const Measurement *measurement, uint64_t function);
 static inline double cost_of(const Experiment *experiment, Metrics metrics) {
-    return weigh(&experiment->objective, metrics, experiment->default_measurement.total);
+    return weigh(&experiment->objective, metrics, experiment->baseline.total);
 }
 
 // Makes the compiler give these answers from now on.
@@ -113,7 +112,7 @@ ProgramRun run_build(const Experiment *experiment, const char *executable);
 // The answer of a kind that uses probabilities.
 static inline Answer answer_with_chance(float chance) { return (Answer){chance < 0.5F, chance, NULL}; }
 // Counts the calls in a run. If it `sets_branches`, each branch and switch gets its real probability among
-// the experiment's answers.
+// the current answers.
 void take_profile(Experiment *experiment, bool sets_branches);
 
 // ---- Estimates (estimate.c)

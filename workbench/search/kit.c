@@ -7,7 +7,7 @@
 #include <math.h>
 #include <unistd.h>
 
-enum { DEFAULT_TRIES = 5, MOST_TRIES = 100, MOST_COLUMNS = 512, DEFAULT_TIME_LIMIT = 60, MOST_SECONDS = 1000000 };
+enum { DEFAULT_TRIES = 5, MOST_TRIES = 100, MOST_COLUMNS = 512 };
 enum { MOST_EVALUATIONS = 100000000, SMALLEST_SAMPLE = 20, LARGEST_SAMPLE = 600 };
 
 // ---- Tables
@@ -95,17 +95,9 @@ Kit open_kit(CommandLine *line, StringVec outputs, const char *usual_objective) 
                .knowledge = {line->arena, option_value(line, "--knowledge"), .vocabulary = kit_vocabulary()}};
     if (line->options.replay)
         usage_error("'minicc %s' starts from the policies, not from --replay", line->command->name);
-    StringVec written = {0};
-    for_each(output, outputs) {
-        if (!*output) continue;
-        for_each(other, written)
-            if (!strcmp(*output, *other) || is_same_file(*output, *other))
-                usage_error("'%s' is named as two different files", *output);
+    for_each(output, outputs)
         if (kit.knowledge.path && *output != kit.knowledge.path) refuse_overwriting(*output, kit.knowledge.path);
-        vec_push(line->arena, &written, *output);
-    }
-    kit.campaign = (Campaign){.line = line, .programs = load_programs(line, written)};
-    kit.campaign.time_limit = (uint32_t)option_number(line, "--time-limit", DEFAULT_TIME_LIMIT, 1, MOST_SECONDS);
+    kit.campaign = open_campaign(line, outputs);
     return kit;
 }
 
@@ -118,7 +110,7 @@ void fit_level_to_objective(CommandLine *line, const Objective *objective) {
 Kit open_search_kit(CommandLine *line, StringVec outputs, const char *usual_objective) {
     Kit kit = open_kit(line, outputs, usual_objective);
     fit_level_to_objective(line, &kit.objective);
-    if (line->options.level < LEVEL_O2) usage_error("-O0 and -O1 take no learned decisions; use -O2, -O3 or -Os");
+    require_learned_decisions(line);
     const char *name = option_value(line, "--algorithm");
     if (name) kit.algorithm = &algorithms[find_row("algorithm", name, TABLE(algorithms, ALGORITHM_COUNT))];
     if (name && kit.algorithm->needs == NEEDS_KNOWLEDGE && !kit.knowledge.path)

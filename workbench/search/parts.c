@@ -40,7 +40,7 @@ static void write_row(const Event *event, void *context) {
     const DecisionKind *kind = verdict->question.kind;
     ForcedAnswer row = repeat_verdict(verdict);
     bool is_needed = kind->accepts || !is_same_answer(kind, row.answer, verdict->proposed) ||
-                     (writer->part_count && find_answer(writer->tuner->experiment->answers, row.site));
+                     (writer->part_count && find_answer(writer->tuner->experiment->current.answers, row.site));
     if (!is_needed || !owns(writer->tuner, row.function)) return;
     writer->has_row = true;
     if (writer->part_count) {
@@ -59,7 +59,7 @@ static void write_answers(const Tuner *tuner, const AnswerTable *answers, uint32
 
 void write_best_answers(const Tuner *tuner, FILE *out) {
     fputs(LOG_HEADER, out);
-    write_answers(tuner, tuner->best, 0, out);
+    write_answers(tuner, tuner->best.answers, 0, out);
 }
 
 static uint32_t read_count(const CsvTable *table, const CsvRow *row, const char *column, uint32_t most) {
@@ -141,7 +141,7 @@ static double cost_of_snapshot(Experiment *experiment, const Snapshot *snapshot)
 static void cut_into_parts(Parts *parts) {
     Tuner *tuner = parts->tuner;
     Experiment *experiment = tuner->experiment;
-    double whole = estimate_program(experiment, experiment->answers), before = 0, latest = -1,
+    double whole = estimate_program(experiment, experiment->current.answers), before = 0, latest = -1,
            slices = wanted_parts(tuner);
     for_each(unit, experiment->units) {
         for_each(snapshot, unit->snapshots) {
@@ -192,7 +192,7 @@ static void search_part(const Campaign *campaign, const Program *job, FILE *rows
     tuner->part = index + 1;
     tuner->random.state = hash_mix(tuner->random.state, index);
     run_laps(tuner, &budget, laps_in_part(tuner));
-    write_answers(tuner, tuner->experiment->answers, parts->jobs.count, rows);
+    write_answers(tuner, tuner->experiment->current.answers, parts->jobs.count, rows);
 }
 
 // All calls of a function may have to be inlined before anything is gained, and the callers may lie in several parts.
@@ -241,9 +241,9 @@ static uint32_t merge_parts(Tuner *tuner, Shards shards) {
     Merge merge = {.arena = experiment->arena};
     for (AnswerTable **part = shards.answers; part < shards.answers + shards.count; part++) {
         if (!*part) continue;
-        (*part)->base = experiment->answers;
+        (*part)->base = experiment->current.answers;
         merge.part = *part;
-        merge.changes = new_layer(experiment->answers, experiment->arena);
+        merge.changes = new_layer(experiment->current.answers, experiment->arena);
         compile_and_observe(experiment, *part, (Observer){EVENT_DECISION, take_row, &merge});
         if (merge.changes->rows.count) offer(tuner, merge.changes);
     }
@@ -264,7 +264,7 @@ void tune_program(Tuner *tuner, Shards shards) {
     } else {
         open_search(tuner, &budget, shards.count);
     }
-    if (!merge_parts(tuner, shards) && is_given && tuner->experiment->default_answers->rows.count)
+    if (!merge_parts(tuner, shards) && is_given && tuner->experiment->baseline.answers->rows.count)
         fatal("the files to merge are not about %s", tuner->experiment->program->path);
     budget.evaluations = (uint64_t)((double)budget.evaluations * closing_share(tuner, shards.count));
     run_laps(tuner, &budget, 1);

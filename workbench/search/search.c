@@ -64,17 +64,16 @@ static int race(const Experiment *experiment, const char *executable, const char
 // real counts, so they miss much of what following a profile gains.
 static void check_winner(Tuner *tuner, const char *usual, bool races) {
     Experiment *experiment = tuner->experiment;
-    if (experiment->answers == experiment->default_answers) return;
+    if (experiment->current.answers == experiment->baseline.answers) return;
     const char *executable;
     bool was_cancelled = *stop;
-    const char *fault = build_and_check(experiment, experiment->answers, &executable);
-    if (fault && *stop != was_cancelled) fault = build_and_check(experiment, experiment->answers, &executable);
+    const char *fault = build_and_check(experiment, experiment->current.answers, &executable);
+    if (fault && *stop != was_cancelled) fault = build_and_check(experiment, experiment->current.answers, &executable);
     if (fault) fatal("with the decisions that were found, %s %s", experiment->program->path, fault);
     int outcome = races && !*stop ? race(experiment, executable, usual) : 0;
     if (!outcome) return;
     if (outcome > 0) warning("what was found runs slower than its estimate says, so the default is kept");
-    tuner->best = outcome > 0 ? experiment->default_answers : experiment->answers;
-    tuner->best_measurement = outcome > 0 ? experiment->default_measurement : experiment->measurement;
+    tuner->best = outcome > 0 ? experiment->baseline : experiment->current;
 }
 
 static void write_result(const Tuner *tuner, Output *output) {
@@ -85,8 +84,7 @@ static void write_result(const Tuner *tuner, Output *output) {
     OptLevel level = experiment->options.level;
     bool has_file = path && strcmp(path, "-") != 0;
     fprintf(has_file ? stdout : stderr, "%s: %s with %s --replay %s\n", experiment->program->name,
-            describe_metrics(&experiment->objective, tuner->best_measurement.total,
-                             experiment->default_measurement.total, experiment->arena),
+            describe_metrics(&experiment->objective, tuner->best.total, experiment->baseline.total, experiment->arena),
             level == LEVEL_OS   ? "-Os"
             : level == LEVEL_O3 ? "-O3"
                                 : "-O2",
@@ -159,7 +157,7 @@ static int run(CommandLine *line) {
     // The winner will be built and run too, and perhaps raced, and that comes out of the same seconds.
     // A search that is to give the same result every time does not ask the clock.
     double before = clock_seconds();
-    const char *usual, *fault = build_and_check(experiment, experiment->default_answers, &usual);
+    const char *usual, *fault = build_and_check(experiment, experiment->baseline.answers, &usual);
     if (fault) fatal("%s %s", experiment->program->path, fault);
     double check = clock_seconds() - before, left = budget.deadline - clock_seconds();
     bool races = !is_shard && kit.objective.weights.of[METRIC_SPEED] == 1 && isfinite(left) &&

@@ -29,23 +29,20 @@ void show_progress(const Tuner *tuner, const char *stage) {
     const Experiment *experiment = tuner->experiment;
     fprintf(stderr, "search: %5.1f s %8" PRIu64 " evaluations  %-8s  %s%s\n", clock_seconds() - tuner->started,
             tuner->first_evaluations - tuner->budget->evaluations, stage,
-            describe_metrics(&experiment->objective, tuner->best_measurement.total,
-                             experiment->default_measurement.total, experiment->arena),
+            describe_metrics(&experiment->objective, tuner->best.total, experiment->baseline.total, experiment->arena),
             tuner->part ? arena_format(experiment->arena, " in part %u", tuner->part) : "");
 }
 
 // A search for size alone must not lose by any usual way of counting bytes.
 static bool is_larger_somehow(const Experiment *experiment, ObjectSize size) {
-    ObjectSize usual = experiment->default_measurement.size;
+    ObjectSize usual = experiment->baseline.size;
     return experiment->objective.weights.of[METRIC_SIZE] == 1 &&
            (size.code > usual.code ||
             size.code + size.constants + size.unwinding > usual.code + usual.constants + usual.unwinding);
 }
 
 static void keep_if_best(Tuner *tuner) {
-    if (tuner->experiment->measurement.cost > tuner->best_measurement.cost) return;
-    tuner->best = tuner->experiment->answers;
-    tuner->best_measurement = tuner->experiment->measurement;
+    if (tuner->experiment->current.cost <= tuner->best.cost) tuner->best = tuner->experiment->current;
 }
 
 // Ctrl-C ends the program that is running too, and that is not the candidate's fault.
@@ -59,8 +56,8 @@ static Measurement measure_candidate(const Tuner *tuner, const AnswerTable *answ
 Measurement offer(Tuner *tuner, const AnswerTable *answers) {
     Experiment *experiment = tuner->experiment;
     Measurement measurement = measure_candidate(tuner, answers);
-    if (measurement.cost <= experiment->measurement.cost && !is_larger_somehow(experiment, measurement.size))
-        experiment->answers = answers, experiment->measurement = measurement;
+    if (measurement.cost <= experiment->current.cost && !is_larger_somehow(experiment, measurement.size))
+        experiment->current = measurement;
     keep_if_best(tuner);
     return measurement;
 }
@@ -70,7 +67,7 @@ Measurement offer(Tuner *tuner, const AnswerTable *answers) {
 static void offer_orders(Tuner *tuner, const AnswerTable *layer) {
     Experiment *experiment = tuner->experiment;
     if (!layer->rows.count) return;
-    Measurement before = experiment->measurement, after = offer(tuner, layer);
+    Measurement before = experiment->current, after = offer(tuner, layer);
     if (!experiment->objective.needs_run || after.fault) return;
     AnswerTable *sifted = new_layer(layer->base, experiment->arena);
     for_each(unit, experiment->units) {
@@ -93,7 +90,7 @@ static void offer_orders(Tuner *tuner, const AnswerTable *layer) {
 static void remember_search(Kit *kit, const Subject *subject, const Search *search) {
     const Experiment *experiment = subject->experiment;
     const ForcedAnswer *usual =
-        *subject->name ? find_answer(experiment->default_answers, subject->snapshots.items[0]->order.site) : NULL;
+        *subject->name ? find_answer(experiment->baseline.answers, subject->snapshots.items[0]->order.site) : NULL;
     double baseline =
         cost_of_sequence(subject, genes_of_order(experiment, usual ? usual->answer.text : "default", search->arena));
     Ranking ranking = rank_candidates(search);
@@ -149,7 +146,7 @@ static Genes pick_order(Tuner *tuner, const Search *search, bool gambles) {
 static void vary_orders(Tuner *tuner, Budget *budget, bool gambles) {
     Experiment *experiment = tuner->experiment;
     SubjectVec subjects = list_subjects(experiment, tuner->kit->is_whole_program);
-    AnswerTable *layer = new_layer(experiment->answers, experiment->arena);
+    AnswerTable *layer = new_layer(experiment->current.answers, experiment->arena);
     double estimate = estimate_program(experiment, layer), unvisited = estimate;
     for_each(subject, subjects) {
         const Snapshot *first = subject->snapshots.items[0];
@@ -192,11 +189,11 @@ void reduce_orders(Tuner *tuner) {
     Experiment *experiment = tuner->experiment;
     Budget budget = {NULL, UINT64_MAX, tuner->budget->deadline, NULL};
     SubjectVec subjects = list_subjects(experiment, tuner->kit->is_whole_program);
-    AnswerTable *layer = new_layer(experiment->answers, experiment->arena);
+    AnswerTable *layer = new_layer(experiment->current.answers, experiment->arena);
     double estimate = estimate_program(experiment, layer);
     for_each(subject, subjects) {
-        const ForcedAnswer *forced = find_answer(experiment->answers, subject->snapshots.items[0]->order.site);
-        if (!forced || forced == find_answer(experiment->default_answers, forced->site)) continue;
+        const ForcedAnswer *forced = find_answer(experiment->current.answers, subject->snapshots.items[0]->order.site);
+        if (!forced || forced == find_answer(experiment->baseline.answers, forced->site)) continue;
         if (is_spent(&budget) || is_cancelled(tuner->budget)) break;
         Arena scratch = {0};
         Problem problem = problem_in_program(subject, &scratch);
@@ -238,11 +235,11 @@ static uint32_t callee_group(const Question *question) {
 static double heat_of(Tuner *tuner, const Question *question, uint64_t function) {
     const Experiment *experiment = tuner->experiment;
     if (!experiment->objective.needs_run) return 1 + random_fraction(&tuner->random);
-    double cycles = measurement_of(&experiment->measurement, function).metrics.of[METRIC_SPEED];
+    double cycles = measurement_of(&experiment->current, function).metrics.of[METRIC_SPEED];
     uint32_t frequency = find_feature(question->kind, "frequency", 0);
     if (question->kind->share_of_callee && frequency < question->kind->feature_count)
         cycles = CYCLES_OF_A_CALL * (double)map_get(&experiment->first_calls, function) * question->features[frequency];
-    return cycles / fmax(experiment->measurement.total.of[METRIC_SPEED], 1);
+    return cycles / fmax(experiment->current.total.of[METRIC_SPEED], 1);
 }
 
 static void note_site(const Event *event, void *context) {
@@ -272,7 +269,7 @@ static int hottest_first(const void *a, const void *b) {
 }
 
 static AnswerTable *answers_of_genes(const SiteStage *stage, Genes genes, Arena *arena) {
-    AnswerTable *answers = new_layer(stage->tuner->experiment->answers, arena);
+    AnswerTable *answers = new_layer(stage->tuner->experiment->current.answers, arena);
     for (uint32_t i = 0; i < genes.count; i++) {
         const OpenSite *site = &stage->sites.items[i];
         ForcedAnswer forced = site->forced;
@@ -289,8 +286,8 @@ static double cost_of_sites(Genes genes, void *context) {
     const AnswerTable *answers = answers_of_genes(stage, genes, &scratch);
     double cost = !experiment->objective.needs_run ? estimate_program(experiment, answers)
                   : answers->rows.count            ? measure_candidate(stage->tuner, answers).cost
-                                                   : experiment->measurement.cost;
-    follow(experiment, experiment->answers);
+                                                   : experiment->current.cost;
+    follow(experiment, experiment->current.answers);
     arena_release(&scratch);
     return cost;
 }
@@ -307,9 +304,9 @@ static void search_sites(SiteStage *stage, const Problem *problem, Budget *budge
     budget->evaluations = MIN(budget->evaluations, (uint64_t)FOR_EACH_SITE * stage->sites.count);
     if (!is_named && !experiment->objective.needs_run) climb(&search);
 
-    const AnswerTable *before = experiment->answers;
+    const AnswerTable *before = experiment->current.answers;
     Ranking ranking = rank_candidates(&search);
-    for (uint32_t i = 0; i < MIN(ranking.count, MOST_OFFERS) && experiment->answers == before; i++) {
+    for (uint32_t i = 0; i < MIN(ranking.count, MOST_OFFERS) && experiment->current.answers == before; i++) {
         Candidate candidate = search.tried.items[ranking.items[i].index];
         if (candidate.cost >= search.tried.items[0].cost || (i && is_cancelled(tuner->budget))) break;
         offer(tuner, answers_of_genes(stage, candidate.genes, experiment->arena));
@@ -318,7 +315,8 @@ static void search_sites(SiteStage *stage, const Problem *problem, Budget *budge
 
 static void vary_sites(Tuner *tuner, const DecisionKind *kind, Budget *budget) {
     SiteStage stage = {.tuner = tuner, .kind = kind};
-    compile_and_observe(tuner->experiment, tuner->experiment->answers, (Observer){EVENT_DECISION, note_site, &stage});
+    compile_and_observe(tuner->experiment, tuner->experiment->current.answers,
+                        (Observer){EVENT_DECISION, note_site, &stage});
     vec_sort(stage.sites, hottest_first);
     Vec(GeneRange) ranges = {0};
     Problem problem = {.cost = cost_of_sites, .context = &stage};
@@ -367,15 +365,14 @@ static double weight_of_stage(const Tuner *tuner, const DecisionKind *kind, bool
 
 void run_stage(Tuner *tuner, const DecisionKind *kind, Budget *budget) {
     uint64_t before = tuner->budget->evaluations;
-    double cost = tuner->best_measurement.cost;
+    double cost = tuner->best.cost;
     if (kind->phase != PHASE_ORDER)
         vary_sites(tuner, kind, budget);
     else if (tuner->experiment->objective.needs_run && !tuner->kit->algorithm)
         vary_orders_between_runs(tuner, budget);
     else
         vary_orders(tuner, budget, false);
-    if (tuner->part ? tuner->best_measurement.cost < cost : tuner->budget->evaluations < before)
-        show_progress(tuner, kind->name);
+    if (tuner->part ? tuner->best.cost < cost : tuner->budget->evaluations < before) show_progress(tuner, kind->name);
 }
 
 static void run_lap(Tuner *tuner, Budget *budget, bool skips_inlining) {
@@ -400,10 +397,9 @@ void run_laps(Tuner *tuner, Budget *budget, uint32_t laps) {
 }
 
 void begin_tuning(Tuner *tuner) {
-    tuner->best = tuner->experiment->default_answers;
-    tuner->best_measurement = tuner->experiment->default_measurement;
+    tuner->best = tuner->experiment->baseline;
     tuner->first_evaluations = tuner->budget->evaluations;
     show_progress(tuner, "default");
     keep_if_best(tuner);
-    if (tuner->experiment->answers != tuner->experiment->default_answers) show_progress(tuner, "profile");
+    if (tuner->experiment->current.answers != tuner->experiment->baseline.answers) show_progress(tuner, "profile");
 }

@@ -17,8 +17,7 @@ typedef struct {
     Map owners;      // by function: its part of the search, counted from 1; the first has all that are not listed
     uint32_t part;   // in which this process works, counted from 1; 0 when it may vary every function
 
-    const AnswerTable *best; // so far; never worse than the default
-    Measurement best_measurement;
+    Measurement best;           // so far; never worse than the baseline
     uint64_t first_evaluations; // of the budget
     double started;
     Random random;
@@ -32,11 +31,11 @@ static inline bool owns(const Tuner *tuner, uint64_t function) {
 // On standard error.
 void show_progress(const Tuner *tuner, const char *stage);
 
-// Compares the experiment's answers with the default.
+// Compares the current answers with the default.
 void begin_tuning(Tuner *tuner);
-// Measures a candidate. It becomes the experiment's answers unless it is worse.
+// Measures a candidate. It becomes the current answers unless it is worse.
 Measurement offer(Tuner *tuner, const AnswerTable *answers);
-// These improve the experiment's answers: in one kind of decision, and in so many laps through all that are varied.
+// These improve the current answers: in one kind of decision, and in so many laps through all that are varied.
 void run_stage(Tuner *tuner, const DecisionKind *kind, Budget *budget);
 void run_laps(Tuner *tuner, Budget *budget, uint32_t laps);
 // Takes the passes that do not matter out of the orders that have changed.

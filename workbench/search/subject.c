@@ -11,7 +11,7 @@
 SubjectVec list_subjects(Experiment *experiment, bool is_whole_program) {
     Arena *arena = experiment->arena;
     SubjectVec subjects = {0};
-    estimate_program(experiment, experiment->answers);
+    estimate_program(experiment, experiment->current.answers);
     for_each(unit, experiment->units) {
         for_each(snapshot, unit->snapshots) {
             const char *name = arena_format(arena, "%s:%s", file_name(unit->source), snapshot->fn->symbol->name->text);
