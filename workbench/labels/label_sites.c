@@ -23,7 +23,7 @@ typedef struct {
     AnswerTable answers; // of the compilation without a profile
     LabelVec found;      // its sites of the labelled kind
     Map found_index;     // by site: a place in `found`, plus one
-    Compiler *compiler;  // for the trials, which must not disturb the compilation that they interrupt
+    Compiler *compiler;  // its decider answers in the trials, which must not disturb the compilation around them
     LabelVec asked;      // those that the function at hand has asked again
     Map prices;          // by the address of its symbol: the FunctionCost of a callee that is done
 } Trials;
@@ -86,10 +86,11 @@ static void inline_in_copy(Function *copy, const PipelineOptions *options) {
 static FunctionCost run_trial(const Trials *trials, const Function *fn, const AnswerTable *answers,
                               const Symbol *callee) {
     bool inlines = trials->labeller->kind->phase == PHASE_INLINE;
-    decider_force(trials->compiler->decider, answers);
+    PipelineOptions pipeline = trials->labeller->compiler->pipeline;
+    decider_force(pipeline.decider = trials->compiler->decider, answers);
     Function *copy = clone_function(fn);
-    if (inlines) inline_in_copy(copy, &trials->compiler->pipeline);
-    if (!inlines || trials->labeller->goal == GOAL_SIZE) run_chosen_order(copy, &trials->compiler->pipeline);
+    if (inlines) inline_in_copy(copy, &pipeline);
+    if (!inlines || trials->labeller->goal == GOAL_SIZE) run_chosen_order(copy, &pipeline);
     FunctionCost price = price_with_callee(trials, copy, callee);
     function_free(copy);
     return price;
@@ -178,7 +179,6 @@ void label_sites(Labeller *labeller) {
         apply_counts(&program, count_blocks(labeller->campaign, labeller->program, compiler->options, NULL));
         compiler->pipeline.profile =
             read_profile(labeller->arena, profile_program(labeller->campaign, labeller->program));
-        trials.compiler->pipeline.profile = compiler->pipeline.profile;
     }
     labeller->total = price_program(&program, &compiler->backend);
     free_program(&program);

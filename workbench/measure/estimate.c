@@ -40,59 +40,45 @@ Metrics metrics_of(Price price, double calls, const char *passes) {
                       [METRIC_TOTAL] = compile + calls * price.cycles}};
 }
 
-// Passes add tables and strings to the module, which must not pile up.
-void with_passes_applied(Experiment *experiment, const Snapshot *snapshot, const char *passes,
-                         void (*use)(Function *copy, void *context), void *context) {
-    uint32_t symbol_count = snapshot->fn->module->symbols.count;
+Function *copy_after_passes(Experiment *experiment, const Snapshot *snapshot, const char *passes) {
     follow(experiment, experiment->followed);
     Function *copy = clone_function(snapshot->fn);
     run_passes(copy, passes, &experiment->compiler->pipeline);
-    use(copy, context);
-    function_free(copy);
-    forget_symbols(snapshot->fn->module, symbol_count);
+    return copy;
 }
 
-typedef struct {
-    Experiment *experiment;
-    const Snapshot *snapshot;
-    uint64_t setting;    // a hash of all but the IR that the price depends on
-    uint32_t first_made; // the symbols from here on were made by the passes
-    uint64_t index;      // the result: a place in the experiment's prices, plus one
-} Pricing;
-
-static void price_copy(Function *copy, void *context) {
-    Pricing *pricing = context;
-    Experiment *experiment = pricing->experiment;
-    uint64_t key = hash_mix(pricing->setting, hash_function(copy)) >> 1;
-    if ((pricing->index = map_get(&experiment->price_index, key))) return;
-    BackendOptions options = experiment->compiler->backend;
-    options.preserved = pricing->snapshot->unit->preserved;
-    Price price = price_function(copy, &options);
-    for (uint32_t id = pricing->first_made; id < copy->module->symbols.count; id++)
-        price.bytes += copy->module->symbols.items[id]->size;
-    vec_push(experiment->arena, &experiment->prices, price);
-    map_put(experiment->arena, &experiment->price_index, key, pricing->index = experiment->prices.count);
-}
-
-// Only the callees that are compiled before the snapshot tell it what they preserve.
-static Price *price_snapshot(Experiment *experiment, const Snapshot *snapshot, const char *passes) {
+// A hash of all but the IR that a function's price depends on. Only the callees that are compiled before it tell it
+// what they preserve.
+static uint64_t hash_setting(const Experiment *experiment, const Snapshot *snapshot) {
     Unit *unit = snapshot->unit;
-    Pricing pricing = {experiment, snapshot,
-                       hash_mix(snapshot->key, answers_digest(experiment->followed, snapshot->key)),
-                       unit->module->symbols.count, 0};
+    uint64_t hash = hash_mix(snapshot->key, answers_digest(experiment->followed, snapshot->key));
     for_each(address, snapshot->fn->addresses) {
         uint32_t id = (*address)->symbol->id;
         const Snapshot *callee = (*address)->use_count ? unit->by_symbol[id] : NULL;
-        if (callee)
-            pricing.setting =
-                hash_mix(pricing.setting, unit->preserved[id] = callee < snapshot ? callee->preserved : 0);
+        if (callee) hash = hash_mix(hash, unit->preserved[id] = callee < snapshot ? callee->preserved : 0);
     }
-    uint64_t key = mix_text(hash_mix(pricing.setting, snapshot->hash), passes) >> 1;
-    if (!(pricing.index = map_get(&experiment->price_index, key))) {
-        with_passes_applied(experiment, snapshot, passes, price_copy, &pricing);
-        map_put(experiment->arena, &experiment->price_index, key, pricing.index);
+    return hash;
+}
+
+// Prices are kept under two keys: the IR before the passes with their names, and the IR after them.
+static Price *price_snapshot(Experiment *experiment, const Snapshot *snapshot, const char *passes) {
+    uint64_t setting = hash_setting(experiment, snapshot),
+             key = mix_text(hash_mix(setting, snapshot->hash), passes) >> 1;
+    Price *price = (Price *)(uintptr_t)map_get(&experiment->prices, key);
+    if (price) return price;
+    Function *copy = copy_after_passes(experiment, snapshot, passes);
+    uint64_t key_after = hash_mix(setting, hash_function(copy)) >> 1;
+    if (!(price = (Price *)(uintptr_t)map_get(&experiment->prices, key_after))) {
+        BackendOptions options = experiment->compiler->backend;
+        options.preserved = snapshot->unit->preserved;
+        price = arena_new(experiment->arena, Price);
+        *price = price_function(copy, &options);
+        for_each(table, copy->additions.symbols) price->bytes += (*table)->size;
+        map_put(experiment->arena, &experiment->prices, key_after, (uintptr_t)price);
     }
-    return &experiment->prices.items[pricing.index - 1];
+    function_free(copy);
+    map_put(experiment->arena, &experiment->prices, key, (uintptr_t)price);
+    return price;
 }
 
 // Code whose frequencies are doubtful is taken to be as fast as the code that was last measured, so it shows no gain.

@@ -74,9 +74,8 @@ typedef struct {
     Map profiles;             // by the hash of the optimized IR: a Profile
     const char *profile_path; // where the next counted run is to leave its counts, or null
     Map first_calls;          // by function: its calls before any inlining, once take_profile has run
-    Vec(Price) prices;
-    Map price_index; // by the hash of what was priced: a place in `prices`, plus one
-    struct {         // the counts of an interpreted run, once a dynamic feature has been asked for
+    Map prices;               // by the hash of what was priced: a Price
+    struct {                  // the counts of an interpreted run, once a dynamic feature has been asked for
         const double *rows;
         Map row_by_function;
     } dynamic;
@@ -128,11 +127,11 @@ void mark_doubtful(Experiment *experiment, const Snapshot *snapshot, const char 
 // The passes that the latest estimate of the program gave it.
 const char *current_order(const Experiment *experiment, const Snapshot *snapshot);
 
-// Calls `use` on a copy of the snapshot that has been through these passes.
-void with_passes_applied(Experiment *experiment, const Snapshot *snapshot, const char *passes,
-                         void (*use)(Function *copy, void *context), void *context);
-// The back end's price of one call, and what the passes' order adds to it as the time to compile.
+// A copy of the snapshot that has been through these passes. The caller frees it.
+Function *copy_after_passes(Experiment *experiment, const Snapshot *snapshot, const char *passes);
+// Compiles a copy of the function as it stands.
 Price price_function(Function *fn, const BackendOptions *options);
+// What a function with that price adds to each measure of a program, if it is compiled with these passes.
 Metrics metrics_of(Price price, double calls, const char *passes);
 
 #endif

@@ -90,8 +90,6 @@ static void name_passes(StringVec *names, Arena *arena) {
     for_each(pass, passes) vec_push(arena, names, *pass);
 }
 
-static void count_copy(Function *copy, void *count) { *(float *)count += (float)count_insts(copy); }
-
 // The pipeline is run afresh up to each of its passes, so that a pass meets the code that it would meet in use.
 static void measure_passes(const Subject *subject, Vector *vector) {
     Genes pipeline = genes_of_order(subject->experiment, "speed", subject->experiment->arena);
@@ -100,8 +98,11 @@ static void measure_passes(const Subject *subject, Vector *vector) {
         Arena scratch = {0};
         const char *passes = spell_genes((Genes){pipeline.items, length, 0}, pass_alphabet(), &scratch);
         float after = 0;
-        for_each(snapshot, subject->snapshots)
-            with_passes_applied(subject->experiment, *snapshot, passes, count_copy, &after);
+        for_each(snapshot, subject->snapshots) {
+            Function *copy = copy_after_passes(subject->experiment, *snapshot, passes);
+            after += (float)count_insts(copy);
+            function_free(copy);
+        }
         vector->items[pipeline.items[length - 1]] += after - before;
         before = after;
         arena_release(&scratch);
@@ -166,27 +167,19 @@ const Vocabulary *kit_vocabulary(void) {
     return &vocabulary;
 }
 
-typedef struct {
-    const SubjectFeatures *set;
-    Vector vector;
-    Arena *arena;
-} Counting;
-
-static void count_features(Function *copy, void *context) {
-    Counting *counting = context;
-    counting->set->count(copy, &counting->vector, counting->arena);
-}
-
 Vector subject_features(const Subject *subject, IndexVec sets, Genes applied, Arena *arena) {
     Vector all = {0};
     const char *passes = spell_genes(applied, pass_alphabet(), arena);
     for_each(set, sets) {
-        Counting counting = {&feature_sets[*set], zero_vector(arena, kit_vocabulary()->columns[*set].count), arena};
-        if (counting.set->measure) counting.set->measure(subject, &counting.vector);
-        for_each(snapshot, subject->snapshots)
-            if (counting.set->count)
-                with_passes_applied(subject->experiment, *snapshot, passes, count_features, &counting);
-        concatenate(arena, &all, counting.vector);
+        const SubjectFeatures *features = &feature_sets[*set];
+        Vector vector = zero_vector(arena, kit_vocabulary()->columns[*set].count);
+        if (features->measure) features->measure(subject, &vector);
+        for (uint32_t i = 0; features->count && i < subject->snapshots.count; i++) {
+            Function *copy = copy_after_passes(subject->experiment, subject->snapshots.items[i], passes);
+            features->count(copy, &vector, arena);
+            function_free(copy);
+        }
+        concatenate(arena, &all, vector);
     }
     return all;
 }
