@@ -41,14 +41,12 @@ static const char *run_random_passes(Function *fn, uint32_t count, Random *rando
     const char *names = "";
     for (uint32_t draws = 0; count && draws < MOST_DRAWS; draws++) {
         const Pass *pass = &pass_table[random_below(random, pass_count)];
-        PassContext context = {.options = options};
-        if (pass->run(fn, &context)) {
+        if (run_passes(fn, pass->name, options)) {
             names = arena_format(&fn->arena, "%s%s%s", names, *names ? "," : "", pass->name);
             count--;
         }
-        const char *fault = verify_function(fn, &context.scratch);
+        const char *fault = verify_function(fn, &fn->arena);
         cr_assert_null(fault, "after %s: %s", names, fault);
-        arena_release(&context.scratch);
     }
     return names;
 }
