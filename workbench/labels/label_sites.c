@@ -47,8 +47,11 @@ static void note_asked(const Event *event, void *context) {
     Trials *trials = context;
     const Question *question = &event->verdict->question;
     uint64_t index = map_get(&trials->found_index, site_key(question->kind->name, event->verdict->site));
-    if (index && trials->found.items[index - 1].legal == question->legal)
-        vec_push(trials->labeller->arena, &trials->asked, trials->found.items[index - 1]);
+    const Label *label = index ? &trials->found.items[index - 1] : NULL;
+    // Files of one name in two folders can have sites of one name.
+    if (label && label->legal == question->legal &&
+        label->given.function == function_key(question->site->unit, question->site->function))
+        vec_push(trials->labeller->arena, &trials->asked, *label);
 }
 
 // ---- Trials on one function

@@ -36,7 +36,7 @@ typedef struct {
 
 // For an observer of EVENT_DECISION whose context is the labeller: adds a label for each decision of its kind.
 // The label's costs are zero, or NaN where a choice is not legal.
-void note_site_to_label(const Event *event, void *labeller);
+void note_site_to_label(const Event *event, void *context);
 // Shows the observer the decisions up to the labelled kind's phase. No counts are applied yet, so no feature knows more
 // than it would in use. The caller frees the program.
 OptimizedProgram survey_program(const Labeller *labeller, Compiler *compiler, Observer observer);

@@ -96,13 +96,13 @@ static double cost_of_price(const Experiment *experiment, const Snapshot *snapsh
 }
 
 double estimate_snapshot(Experiment *experiment, const Snapshot *snapshot, const char *passes) {
+    if (!passes) passes = current_order(experiment, snapshot);
     return cost_of_price(experiment, snapshot, *price_snapshot(experiment, snapshot, passes), passes);
 }
 
 static double estimate_callers(Experiment *experiment, const Snapshot *snapshot) {
     double cost = 0;
-    for_each(caller, snapshot->callers)
-        cost += estimate_snapshot(experiment, *caller, current_order(experiment, *caller));
+    for_each(caller, snapshot->callers) cost += estimate_snapshot(experiment, *caller, NULL);
     return cost;
 }
 

@@ -30,7 +30,7 @@ struct Unit {
     uint32_t *preserved; // for BackendOptions
 };
 
-// The price of a function's code, for one call where it is about running.
+// The price of a function's code. What is `executed`, and the cycles, are for one call.
 typedef struct {
     uint64_t bytes, instructions;
     double executed, cycles;
@@ -62,7 +62,7 @@ typedef struct {
     CompileOptions options;
     Compiler *compiler;
     const AnswerTable *followed; // by the compiler, at present
-    AnswerTable no_passes;       // the layer over that of follow_up_to_orders
+    AnswerTable no_passes;       // the layer that follow_up_to_orders puts on top
     Map orders;                  // by function: the ForcedAnswer of order_of
     Vec(Unit) units;             // the program's own sources
 
@@ -118,9 +118,10 @@ void take_profile(Experiment *experiment, bool sets_branches);
 
 // Brings the units' snapshots up to date with the answers, and adds up their costs.
 double estimate_program(Experiment *experiment, const AnswerTable *answers);
-// The cost of one snapshot with these passes, the rest being as in the latest estimate of the program.
+// The cost of one snapshot with these passes, or with its current ones for null, the rest being as in the latest
+// estimate of the program.
 double estimate_snapshot(Experiment *experiment, const Snapshot *snapshot, const char *passes);
-// The same, plus what its callers gain or lose by the registers that it then leaves alone.
+// Its cost with these passes, plus what its callers gain or lose by the registers that it then leaves alone.
 double estimate_with_callers(Experiment *experiment, const Snapshot *snapshot, const char *passes);
 // Makes later estimates see no gain in the code that these passes make of the snapshot.
 void mark_doubtful(Experiment *experiment, const Snapshot *snapshot, const char *passes);

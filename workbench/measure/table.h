@@ -1,11 +1,15 @@
-// The kit's parts are rows of tables, and every row begins with a name and a summary. That is enough to look a row up
-// and to write the help, whatever else the rows hold.
+// Objectives, algorithms, distances and sets of features are rows of tables, and every row begins with a name and a
+// summary. That is enough to look a row up and to write the help, whatever else the rows hold.
 #ifndef WORKBENCH_MEASURE_TABLE_H
 #define WORKBENCH_MEASURE_TABLE_H
 
 #include "support/arena.h"
 
 #include <stdio.h>
+
+typedef struct {
+    const char *name, *summary;
+} Row;
 
 typedef struct {
     const void *rows;

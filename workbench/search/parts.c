@@ -133,11 +133,9 @@ typedef struct {
     Budget budget;      // of all parts together
 } Parts;
 
-static double cost_of_snapshot(Experiment *experiment, const Snapshot *snapshot) {
-    return estimate_snapshot(experiment, snapshot, current_order(experiment, snapshot));
-}
-
-// The row has even slices, and a function lies in the one that holds its middle. Each slice that holds any is a part.
+// The row is cut into even slices, and a function lies in the one that holds its middle. Each slice that holds any is a
+// part. With four slices, functions that have 10%, 10%, 70% and 10% of the cost lie in slices 0, 0, 2 and 3: three
+// parts.
 static void cut_into_parts(Parts *parts) {
     Tuner *tuner = parts->tuner;
     Experiment *experiment = tuner->experiment;
@@ -145,7 +143,7 @@ static void cut_into_parts(Parts *parts) {
            slices = wanted_parts(tuner);
     for_each(unit, experiment->units) {
         for_each(snapshot, unit->snapshots) {
-            double share = whole ? cost_of_snapshot(experiment, snapshot) / whole : 0;
+            double share = whole ? estimate_snapshot(experiment, snapshot, NULL) / whole : 0;
             double slice = fmin(floor((before + share / 2) * slices), slices - 1);
             if (share && slice != latest) {
                 vec_push(experiment->arena, &parts->shares, 0);

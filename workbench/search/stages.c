@@ -15,10 +15,11 @@
 #include <math.h>
 
 enum { REMEMBERED_RESULTS = 8, CYCLES_OF_A_CALL = 10, MOST_OFFERS = 12 };
-// Numbers of evaluations.
+// Numbers of evaluations: for climbing after a sweep of sites, and for a search of orders before it is measured.
 enum { FOR_EACH_SITE = 6, BETWEEN_RUNS = 200 };
 // A candidate that costs this much more than the best may still turn out better.
 static const double NEAR_MISS = 1.03;
+// The share of the cost below which a function or a site is not worth a run of its own.
 static const double LEAST_HEAT = 0.003;
 // Where nothing runs, a branch's probability is only a way to steer the layout.
 static const float steering_chances[] = {0, 1};
@@ -34,7 +35,7 @@ void show_progress(const Tuner *tuner, const char *stage) {
 }
 
 // A search for size alone must not lose by any usual way of counting bytes.
-static bool is_larger_somehow(const Experiment *experiment, ObjectSize size) {
+static bool is_larger_by_any_count(const Experiment *experiment, ObjectSize size) {
     ObjectSize usual = experiment->baseline.size;
     return experiment->objective.weights.of[METRIC_SIZE] == 1 &&
            (size.code > usual.code ||
@@ -56,14 +57,14 @@ static Measurement measure_candidate(const Tuner *tuner, const AnswerTable *answ
 Measurement offer(Tuner *tuner, const AnswerTable *answers) {
     Experiment *experiment = tuner->experiment;
     Measurement measurement = measure_candidate(tuner, answers);
-    if (measurement.cost <= experiment->current.cost && !is_larger_somehow(experiment, measurement.size))
+    if (measurement.cost <= experiment->current.cost && !is_larger_by_any_count(experiment, measurement.size))
         experiment->current = measurement;
     keep_if_best(tuner);
     return measurement;
 }
 
-// One run shows the true effect of a new order on every function. Those where the estimate was wrong are taken back,
-// and are not believed again.
+// One run shows the true effect of a layer of new orders on every function. If some functions got slower, the layer is
+// offered again without their orders, whose estimates are marked as doubtful.
 static void offer_orders(Tuner *tuner, const AnswerTable *layer) {
     Experiment *experiment = tuner->experiment;
     if (!layer->rows.count) return;
@@ -86,7 +87,8 @@ static void offer_orders(Tuner *tuner, const AnswerTable *layer) {
 
 // ---- Orders
 
-// The best few of different costs, as ratios to the cost under the order of a normal build.
+// Stores the best few orders of a search in the knowledge base, as ratios to the cost under the order of a normal
+// build.
 static void remember_search(Kit *kit, const Subject *subject, const Search *search) {
     const Experiment *experiment = subject->experiment;
     const ForcedAnswer *usual =
@@ -134,7 +136,8 @@ static double adopt_order(const Subject *subject, Genes genes, AnswerTable *laye
     return estimate_program(experiment, layer);
 }
 
-// The best order, or for a gamble any near miss of a function that matters.
+// The order with the best estimate. A gamble, on a hot function, draws one from all whose estimates are at most
+// NEAR_MISS times that of its current order.
 static Genes pick_order(Tuner *tuner, const Search *search, bool gambles) {
     if (!gambles || search->best.cost < LEAST_HEAT) return search->best.genes;
     Ranking ranking = rank_candidates(search);
@@ -150,8 +153,7 @@ static void vary_orders(Tuner *tuner, Budget *budget, bool gambles) {
     double estimate = estimate_program(experiment, layer), unvisited = estimate;
     for_each(subject, subjects) {
         const Snapshot *first = subject->snapshots.items[0];
-        if (!owns(tuner, first->key))
-            unvisited -= estimate_snapshot(experiment, first, current_order(experiment, first));
+        if (!owns(tuner, first->key)) unvisited -= estimate_snapshot(experiment, first, NULL);
     }
     Genes winner = {0};
     for (const Subject *subject = subjects.items; subjects.count-- && !is_spent(budget); subject++) {
@@ -184,7 +186,7 @@ static void vary_orders_between_runs(Tuner *tuner, Budget *budget) {
     }
 }
 
-// It is bounded by time only, so that a search of few evaluations also ends with short orders.
+// Reduction is bounded by time only, so that a search of few evaluations also ends with short orders.
 void reduce_orders(Tuner *tuner) {
     Experiment *experiment = tuner->experiment;
     Budget budget = {NULL, UINT64_MAX, tuner->budget->deadline, NULL};
@@ -222,7 +224,8 @@ typedef struct {
     Arena arena;
 } SiteStage;
 
-// Calls of one callee are worth trying together, since it disappears only if all of them are inlined.
+// Calls of one callee are worth trying together, since it disappears only if all of them are inlined. They are known by
+// having the same values in all the features that describe the callee.
 static uint32_t callee_group(const Question *question) {
     uint64_t hash = 0;
     for (uint32_t i = 0; i < question->kind->feature_count; i++)
