@@ -14,9 +14,6 @@ enum {
     LARGEST_FORCED_CALLER = 50 * LARGEST_CALLER
 };
 
-// A call is cold if it runs less often than this in one call of its caller.
-static const float COLD = 0.03F;
-
 #define INLINE_FEATURES(X)                                                                                        \
     X(for_size, "the level is -Os")                                                                               \
     X(callee_size, "the callee's estimated machine instructions")                                                 \
@@ -81,7 +78,8 @@ static const RuleNumber rule_numbers[LIMIT_COUNT] = {
 // The shorter the callee's usual path, the larger the share of its time that the call takes.
 static float growth_limit(const Features *site, const uint32_t *limits) {
     const float hinted_factor = 3.75F, quick_factor = 3, quick = 32, usual = 0.2F;
-    if (site->is_cold || site->frequency < COLD || site->callee_depth >= (float)limits[DEPTH_LIMIT]) return 0;
+    if (site->is_cold || site->frequency < COLD_RUNS_PER_CALL || site->callee_depth >= (float)limits[DEPTH_LIMIT])
+        return 0;
     float limit = (float)limits[site->loop_depth > 0 && site->frequency >= 1 ? HOT_LIMIT : CALLEE_LIMIT];
     if (site->is_hinted)
         limit *= hinted_factor;
@@ -111,7 +109,7 @@ static bool saves_time(const Features *site, const uint32_t *limits) {
         return site->frequency >= recurring && site->callee_size <= recursive_callee &&
                site->caller_size <= recursive_caller;
     if (is_last_copy(site)) {
-        bool would_burden = site->frequency < COLD && site->callee_size > cold_callee;
+        bool would_burden = site->frequency < COLD_RUNS_PER_CALL && site->callee_size > cold_callee;
         return !would_burden && site->caller_size + site->callee_size < (float)limits[CALLER_LIMIT];
     }
     float growth = growth_of(site) - site->is_local * share_of_callee(site);
