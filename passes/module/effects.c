@@ -35,8 +35,9 @@ void infer_effects(Function *fn) {
     for_each_block(block, fn) {
         returns |= block->last->op == OP_RET;
         for_each(edge, block->succs) may_loop |= is_retreating(block, edge->block);
-        for (const Inst *inst = block->first; inst && flags; inst = inst->next) {
-            flags &= flags_kept_by(fn, inst);
+        for_each_inst(inst, block) {
+            if (flags) flags &= flags_kept_by(fn, inst);
+            fn->symbol->makes_calls |= inst->op == OP_CALL;
             may_loop |= inst->op == OP_CALL && (direct_callee(inst) == fn->symbol || calls_with(inst, SYMBOL_MAY_LOOP));
         }
     }

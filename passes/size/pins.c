@@ -76,7 +76,7 @@ static int32_t bytes_of_immediate(Use use, const Inst *constant) {
 // a library's call of another's function is bound when it is first made, and its address at once.
 static bool may_be_called_by_register(const Module *module, const Symbol *callee) {
     return !symbol_has(callee, SYMBOL_RETURNS_TWICE) &&
-           (callee->function && is_defined(callee) ? callee->function->summary.calls : !module->is_shared);
+           (callee->function && is_defined(callee) ? callee->makes_calls : !module->is_shared);
 }
 
 static void survey_address(Survey *survey, Use use, Inst *base, int64_t displacement) {
