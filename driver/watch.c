@@ -22,30 +22,16 @@ struct Watch {
     Observer next;
 };
 
-// The steps that are not in the pass table. See passes/pipeline.c and backend/backend.c.
-static const Pass other_steps[] = {
-    {.name = "lower", .summary = "the IR as the front end makes it, with a stack slot for every variable"},
-    {.name = "compact", .summary = "make a fresh copy, in which values and blocks get new numbers"},
-    {.name = "predict", .summary = "give every branch a probability"},
-    {.name = "globals", .summary = "use what the whole file shows about arguments and variables"},
-    {.name = "lives", .summary = "find which stack slots are in use at the same time"},
-    {.name = "legalize", .summary = "rewrite the IR that x86-64 has no instruction for"},
-    {.name = "select", .summary = "turn IR into machine instructions over virtual registers"},
-    {.name = "schedule", .summary = "reorder the instructions of hot blocks"},
-    {.name = "allocate", .summary = "turn virtual registers into physical ones and stack slots"},
-    {.name = "peephole", .summary = "tidy what allocation left"},
-    {.name = "guard", .summary = "set a canary, and check it"},
-    {.name = "merge tails", .summary = "share the like endings of blocks"},
-    {.name = "frame", .summary = "lay out the stack frame, and add the prologue and epilogues"},
-    {.name = "layout", .summary = "order the blocks, and choose the jumps between them"},
-    {.name = "relay", .summary = "send long jumps by way of their neighbours"},
-    {.name = "assemble", .summary = "size the jumps, and encode"},
-};
-
-uint32_t step_count(void) { return pass_count + COUNT_OF(other_steps); }
+uint32_t step_count(void) { return pass_count + PIPELINE_STEP_COUNT + backend_stage_count; }
 
 const Pass *step_at(uint32_t index) {
-    return index < pass_count ? &pass_table[index] : &other_steps[index - pass_count];
+    static Pass stage;
+    if (index < pass_count) return &pass_table[index];
+    index -= pass_count;
+    if (index < PIPELINE_STEP_COUNT) return &pipeline_steps[index];
+    index -= PIPELINE_STEP_COUNT;
+    stage = (Pass){.name = backend_stages[index].name, .summary = backend_stages[index].summary};
+    return &stage;
 }
 
 static bool lists(StringVec list, const char *word) {

@@ -51,6 +51,11 @@ struct Loop {
 // Sets fn->loops, inner loops before the loops that hold them, and each block's innermost `loop`.
 void require_loops(Function *fn);
 
+// Every instruction of a loop, inner loops included.
+#define for_each_inst_in_loop(inst, loop)  \
+    for_each(inst##_block, (loop)->blocks) \
+        for_each_inst(inst, *inst##_block)
+
 // Whether the block is in the loop, or in one inside it.
 static inline bool loop_contains(const Loop *loop, const Block *block) {
     return block->loop && block->loop->index <= loop->index && block->loop->index >= loop->last_inner;

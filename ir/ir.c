@@ -197,6 +197,5 @@ Inst *first_non_phi(const Block *block) {
 
 bool has_effect(const Inst *inst) {
     if (inst->op != OP_CALL) return op_has(inst->op, HAS_EFFECT) || inst->flags & INST_VOLATILE;
-    const Symbol *callee = direct_callee(inst);
-    return !callee || !symbol_has(callee, SYMBOL_NO_WRITE) || symbol_has(callee, SYMBOL_NO_RETURN | SYMBOL_MAY_LOOP);
+    return !calls_with(inst, SYMBOL_NO_WRITE) || calls_with(inst, SYMBOL_NO_RETURN | SYMBOL_MAY_LOOP);
 }

@@ -164,8 +164,8 @@ typedef struct {
 // A run of instructions that is entered at the top and left at the bottom.
 struct Block {
     uint32_t id; // its index in the function's list
-    // Set on the head of a cycle by counts of the final code, and else 0: how often it runs in a call. Probabilities
-    // cannot tell that exactly if the cycle has several entries, or is left by longjmp.
+    // Part of a profile, like the edges' probabilities: how often the head of a cycle ran in a call; else 0.
+    // Probabilities cannot tell that if the cycle has several entries, or is left by longjmp.
     float counted_frequency;
     Inst *first, *last; // phis first, one terminator last
     Vec(Edge) preds, succs;
@@ -179,18 +179,6 @@ struct Block {
     float frequency;
     Loop *loop;
 };
-
-// What the inliner has worked out about a function as a callee. The pipeline discards it when a pass changes the
-// function.
-typedef struct {
-    bool is_valid, can_be_inlined, uses_alloca;
-    uint32_t bytes; // 0 until it is asked for
-    uint32_t size, calls;
-    uint32_t depth, deepest; // of the calls already inlined into it: at its calls and branches, and anywhere
-    uint64_t peak_frame;
-    float time;
-    uint32_t *if_constant, *if_slot; // by parameter: the instructions that such an argument would save
-} FunctionSummary;
 
 // What passes have made for a function that must live as long as its module, if the function is kept. See additions.h.
 typedef struct {
@@ -219,7 +207,6 @@ struct Function {
     Inst **constants; // a hash table, chained through `next`
     uint32_t constant_count, constant_capacity;
 
-    FunctionSummary summary;
     unsigned valid_analyses;
     Arena loop_arena;
     Vec(Loop *) loops;
@@ -272,6 +259,16 @@ static inline void set_chance(Block *block, uint32_t successor, float chance) {
 #define for_each_phi(phi, block)                                                                              \
     for (Inst *phi = (block)->first, *phi##_next; phi && phi->op == OP_PHI && (phi##_next = phi->next, true); \
          phi = phi##_next)
+
+// Every instruction of a function, in block order. `break` ends only the current block.
+#define for_each_inst_in(inst, fn)   \
+    for_each_block(inst##_block, fn) \
+        for_each_inst(inst, inst##_block)
+
+// Every body in a module. The loop's body may add symbols, or free the function.
+#define for_each_function(fn, module)                                        \
+    for (uint32_t fn##_id = 0; fn##_id < (module)->symbols.count; fn##_id++) \
+        for (Function *fn = (module)->symbols.items[fn##_id]->function; fn; fn = NULL)
 
 // ---- Placeless values. Equal constants, and equal addresses, are the same instruction.
 
@@ -346,15 +343,19 @@ static inline const Inst *without_offsets(const Inst *address) {
     return address;
 }
 
-// The symbol that a call names, or null if the call is indirect.
-static inline Symbol *direct_callee(const Inst *call) {
-    const Inst *callee = arg(call, 0);
-    return callee->op == OP_GLOBAL && !callee->offset ? callee->symbol : NULL;
+// The symbol that a call names; null for an indirect call, and for any other instruction.
+static inline Symbol *direct_callee(const Inst *inst) {
+    const Inst *callee = inst->op == OP_CALL ? arg(inst, 0) : NULL;
+    return callee && callee->op == OP_GLOBAL && !callee->offset ? callee->symbol : NULL;
+}
+// That symbol's body, if the module has it; or null.
+static inline Function *called_body(const Inst *inst) {
+    return direct_callee(inst) ? direct_callee(inst)->function : NULL;
 }
 
 // Whether it is a direct call of a symbol that has any of these flags.
 static inline bool calls_with(const Inst *inst, uint32_t symbol_flags) {
-    return inst->op == OP_CALL && direct_callee(inst) && symbol_has(direct_callee(inst), symbol_flags);
+    return direct_callee(inst) && symbol_has(direct_callee(inst), symbol_flags);
 }
 
 // Whether it asks what the optimizer knows, as __builtin_constant_p and __builtin_object_size do.

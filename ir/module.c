@@ -16,8 +16,7 @@ Module *module_new(const char *name) {
 }
 
 void module_free(Module *module) {
-    for_each(symbol, module->symbols)
-        if ((*symbol)->function) function_free((*symbol)->function);
+    for_each_function(fn, module) function_free(fn);
     for_each(adopted, module->adopted_arenas) arena_release(adopted);
     Arena arena = module->arena;
     arena_release(&arena);

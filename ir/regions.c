@@ -20,18 +20,15 @@ static void store_escaping_values(Function *fn, Block *block, Inst *const *slots
 void close_regions(Function *fn, const uint32_t *region_of, Arena *arena) {
     uint32_t slot_count = fn->id_count;
     Inst **slots = arena_array(arena, Inst *, slot_count);
-    for_each_block(block, fn) {
-        for_each_inst(inst, block) {
-            for (uint32_t i = 0; i < inst->arg_count; i++) {
-                Inst *value = arg(inst, i);
-                if (!value->block || !region_of[value->block->id]) continue;
-                Block *place = use_block((Use){inst, i});
-                if (region_of[place->id] == region_of[value->block->id]) continue;
-                if (!slots[value->id])
-                    slots[value->id] = new_slot(fn, ir_size(value->type), ir_size(value->type), NULL);
-                Builder builder = builder_before(fn, inst->op == OP_PHI ? place->last : inst);
-                set_arg(inst, i, build_load(&builder, value->type, slots[value->id], (AliasTag){0}));
-            }
+    for_each_inst_in(inst, fn) {
+        for (uint32_t i = 0; i < inst->arg_count; i++) {
+            Inst *value = arg(inst, i);
+            if (!value->block || !region_of[value->block->id]) continue;
+            Block *place = use_block((Use){inst, i});
+            if (region_of[place->id] == region_of[value->block->id]) continue;
+            if (!slots[value->id]) slots[value->id] = new_slot(fn, ir_size(value->type), ir_size(value->type), NULL);
+            Builder builder = builder_before(fn, inst->op == OP_PHI ? place->last : inst);
+            set_arg(inst, i, build_load(&builder, value->type, slots[value->id], (AliasTag){0}));
         }
     }
     for_each_block(block, fn)

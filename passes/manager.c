@@ -6,6 +6,7 @@
 // shown to the observer, counted against --pass-limit or left out in the same way.
 #include "ir/text.h"
 #include "passes/loops/loops.h"
+#include "passes/module/inline.h"
 #include "support/fatal.h"
 
 // One bit for each row of the table.
@@ -35,8 +36,6 @@ const char *find_unknown_pass(const char *list, Arena *arena) {
         if (!*list) return NULL;
     }
 }
-
-static bool is_trial(const Function *fn) { return fn != fn->symbol->function; }
 
 void report_step(EventType type, const Function *fn, const char *step, const PipelineOptions *options) {
     if (!is_trial(fn)) notify(options->observer, (Event){type, step, .function = fn});
@@ -71,7 +70,7 @@ static bool run_round(Function *fn, const Pass *pass, PassContext *context) {
     bool changed = prepare(fn, pass->needs) && pass->run(fn, context);
     is_in_pass = false;
     timer_leave(options->timer);
-    if (changed) fn->summary.is_valid = false;
+    if (changed) discard_summary(options->inlining, fn);
     const char *fault = options->verify ? verify_function(fn, &context->scratch) : NULL;
     if (fault) internal_error("the pass '%s' has left bad IR in '%s': %s", pass->name, fn->symbol->name->text, fault);
     arena_release(&context->scratch);

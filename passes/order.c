@@ -77,8 +77,7 @@ static void count_inst(const Inst *inst, float share, Features *features) {
 static void describe_loop(const Loop *loop, Features *features) {
     if (!is_innermost(loop)) return;
     float size = 0;
-    for_each(block, loop->blocks)
-        for_each_inst(inst, *block) size++;
+    for_each_inst_in_loop(inst, loop) size++;
     features->largest_loop = MAX(features->largest_loop, size);
     features->loop_depth = MAX(features->loop_depth, (float)loop->depth);
 }
@@ -108,13 +107,11 @@ static void describe_pressure(Function *fn, Features *features) {
     for (uint32_t i = 0; i < fn->signature->parameter_count; i++)
         if (last_use[fn->params[i]->id]) live++, deaths[last_use[fn->params[i]->id]]++;
     place = 0;
-    for_each_block(block, fn) {
-        for_each_inst(inst, block) {
-            live -= deaths[++place];
-            if (inst->op == OP_CALL) features->call_pressure = MAX(features->call_pressure, (float)live);
-            if (last_use[inst->id] > place) live++, deaths[last_use[inst->id]]++;
-            features->pressure = MAX(features->pressure, (float)live);
-        }
+    for_each_inst_in(inst, fn) {
+        live -= deaths[++place];
+        if (inst->op == OP_CALL) features->call_pressure = MAX(features->call_pressure, (float)live);
+        if (last_use[inst->id] > place) live++, deaths[last_use[inst->id]]++;
+        features->pressure = MAX(features->pressure, (float)live);
     }
     arena_release(&arena);
 }

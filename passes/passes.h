@@ -98,32 +98,26 @@ void give_last_answers(Function *fn, InstVec queries, bool may_wait);
 
 // Takes the flag from functions that call themselves through others that have it. Says whether the module has any
 // always_inline function.
-bool prepare_forced_inlining(Module *module);
-// Inlines the calls of always_inline functions that are left, or have come to light. Says whether there were any.
-bool inline_forced_calls(Function *fn);
+bool prepare_forced_inlining(Module *module, Arena *scratch);
 
 // ---- Functions and variables (globals.c, arguments.c, effects.c)
 
 // Whether a definition may be dropped when nothing refers to it.
 bool is_removable(const Symbol *symbol);
-// Whether inlining the calls that are still to be decided would leave the function unused.
-bool may_vanish(const Symbol *symbol);
 // Whether the function refers to a symbol that has a body and any of these flags.
 bool names_any_with(const Function *fn, uint32_t symbol_flags);
-// Sets each symbol's `references`.
-void count_references(Module *module);
+// How often code and data refer to each symbol, by id.
+uint32_t *count_references(const Module *module, Arena *arena);
 // Drops the definitions that nothing visible leads to.
-void remove_unused_symbols(Module *module);
+void remove_unused_symbols(Module *module, Arena *scratch);
 // Drops only the always_inline functions to which nothing refers.
-void remove_inlined_functions(Module *module);
+void remove_inlined_functions(Module *module, Arena *scratch);
 // Marks the local variables that are never written, or whose addresses stay within functions.
-void classify_variables(Module *module);
+void classify_variables(Module *module, Arena *scratch);
 // Where every call of a local function passes the same constant, the function uses that constant.
-void propagate_arguments(Module *module);
+void propagate_arguments(Module *module, Arena *scratch);
 // Stops passing the arguments that a callee does not use.
-void drop_unused_arguments(Module *module);
-// For the inliner: counts the references to each symbol, and marks those that some reference does not call.
-void find_kept_functions(Module *module);
+void drop_unused_arguments(Module *module, Arena *scratch);
 // Works out from its body whether a function reads memory, writes it, or returns.
 void infer_effects(Function *fn);
 

@@ -6,8 +6,8 @@
 //  4. Each function that is still needed gets the passes that the order decision chooses.
 #include "ir/clone.h"
 #include "passes/branches/predict.h"
+#include "passes/module/inline.h"
 #include "passes/order.h"
-#include "passes/passes.h"
 
 const Pass pass_table[] = {
 #define X(word, function, ...) {.name = word, .run = function, .summary = __VA_ARGS__},
@@ -15,6 +15,13 @@ const Pass pass_table[] = {
 #undef X
 };
 const uint32_t pass_count = COUNT_OF(pass_table);
+
+const Pass pipeline_steps[PIPELINE_STEP_COUNT] = {
+    [STEP_LOWER] = {"lower", .summary = "the IR as the front end makes it, with a stack slot for every variable"},
+    [STEP_COMPACT] = {"compact", .summary = "make a fresh copy, in which values and blocks get new numbers"},
+    [STEP_PREDICT] = {"predict", .summary = "give every branch a probability"},
+    [STEP_GLOBALS] = {"globals", .summary = "use what the whole file shows about arguments and variables"},
+};
 
 enum { MOST_ROUNDS = 8 }; // of a step that is repeated while it finds more
 
@@ -34,28 +41,28 @@ const char *const default_size_passes =
     "gvn,loads,dse,dce,retype,ifconvert,simplify,"                                           // plainer bodies
     "divide,pack,stores,sink,dce,cfg,pin,pin,pins";                                          // for the machine
 
-static void report_module_step(const Module *module, const char *step, const PipelineOptions *options) {
-    if (!is_wanted(options->observer, EVENT_AFTER_STEP)) return;
-    for_each(symbol, module->symbols)
-        if ((*symbol)->function) report_step(EVENT_AFTER_STEP, (*symbol)->function, step, options);
+static void report_module_step(const Module *module, uint32_t step, const PipelineOptions *options) {
+    for_each_function(fn, module) report_step(EVENT_AFTER_STEP, fn, pipeline_steps[step].name, options);
 }
 
 // A fresh copy drops what the clean-up has deleted, which is most of what the front end made.
 static void compact(Symbol *symbol, const PipelineOptions *options) {
-    timer_enter(options->timer, "compact");
+    timer_enter(options->timer, pipeline_steps[STEP_COMPACT].name);
     Function *old = symbol->function;
     require_order(old);
     symbol->function = clone_function(old);
     function_free(old);
     timer_leave(options->timer);
-    report_step(EVENT_AFTER_STEP, symbol->function, "compact", options);
+    report_step(EVENT_AFTER_STEP, symbol->function, pipeline_steps[STEP_COMPACT].name, options);
 }
 
-static void run_on_module(Module *module, const char *name, void (*step)(Module *), const PipelineOptions *options) {
-    timer_enter(options->timer, name);
-    step(module);
+static void run_on_module(Module *module, void (*step)(Module *, Arena *scratch), const PipelineOptions *options) {
+    Arena scratch = {0};
+    timer_enter(options->timer, pipeline_steps[STEP_GLOBALS].name);
+    step(module, &scratch);
     timer_leave(options->timer);
-    report_module_step(module, name, options);
+    arena_release(&scratch);
+    report_module_step(module, STEP_GLOBALS, options);
 }
 
 // A clean-up can make the arguments of a library function known, and the result of that can help the next clean-up.
@@ -67,20 +74,24 @@ static void clean_up(Function *fn, const PipelineOptions *options) {
 }
 
 // The clean-up may show that a call through a pointer is one of an always_inline function.
-void inline_and_clean(Function *fn, const PipelineOptions *options) {
+void inline_and_clean(Function *fn, const PipelineOptions *shared) {
+    Arena scratch = {0};
+    PipelineOptions own = *shared, *options = &own;
+    if (is_trial(fn)) own.inlining = copy_inlining(shared->inlining, &scratch);
     bool counts_arguments = !is_optimized(fn, options) && names_any_with(fn, SYMBOL_FORWARDING);
     bool changed = run_passes(fn, "inline", options);
-    changed |= inline_forced_calls(fn);
+    changed |= inline_forced_calls(fn, options->inlining);
     for (uint32_t round = 0; changed && round < MOST_ROUNDS; round++) {
         clean_up(fn, options);
-        changed = inline_forced_calls(fn);
+        changed = inline_forced_calls(fn, options->inlining);
     }
     if (counts_arguments) run_passes(fn, AFTER_ANSWERS, options);
+    arena_release(&scratch);
 }
 
-static void inline_bottom_up(Module *module, const PipelineOptions *options, Arena *arena) {
+static void inline_bottom_up(Module *module, PipelineOptions *options, Arena *arena) {
     SymbolVec order = bottom_up_functions(module, arena);
-    run_on_module(module, "globals", find_kept_functions, options);
+    options->inlining = start_inlining(module, arena);
     for_each(symbol, order) {
         inline_and_clean((*symbol)->function, options);
         if (is_optimized((*symbol)->function, options)) infer_effects((*symbol)->function);
@@ -118,56 +129,52 @@ static void optimize_function(Function *fn, const PipelineOptions *options) {
         run_chosen_order(fn, options);
 }
 
-static void optimize(Module *module, const PipelineOptions *options, Arena *arena) {
-    run_on_module(module, "globals", remove_unused_symbols, options);
-    for_each(symbol, module->symbols) {
-        if (!(*symbol)->function || symbol_has(*symbol, SYMBOL_UNOPTIMIZED)) continue;
-        run_passes((*symbol)->function, FIRST_PASSES, options);
-        compact(*symbol, options);
+static void optimize(Module *module, PipelineOptions *options, Arena *arena) {
+    run_on_module(module, remove_unused_symbols, options);
+    for_each_function(fn, module) {
+        if (symbol_has(fn->symbol, SYMBOL_UNOPTIMIZED)) continue;
+        run_passes(fn, FIRST_PASSES, options);
+        compact(fn->symbol, options);
     }
     predict_branches(module, options);
-    report_module_step(module, "predict", options);
-    if (!options->keeps_signatures) run_on_module(module, "globals", propagate_arguments, options);
-    run_on_module(module, "globals", classify_variables, options);
+    report_module_step(module, STEP_PREDICT, options);
+    if (!options->keeps_signatures) run_on_module(module, propagate_arguments, options);
+    run_on_module(module, classify_variables, options);
     inline_bottom_up(module, options, arena);
-    run_on_module(module, "globals", remove_unused_symbols, options);
-    if (!options->keeps_signatures) run_on_module(module, "globals", drop_unused_arguments, options);
+    run_on_module(module, remove_unused_symbols, options);
+    if (!options->keeps_signatures) run_on_module(module, drop_unused_arguments, options);
     module->is_read_only = true;
-    SymbolVec functions = {0};
-    for_each(symbol, module->symbols)
-        if ((*symbol)->function && is_defined(*symbol)) vec_push(arena, &functions, *symbol);
-    for_each(symbol, functions) optimize_function((*symbol)->function, options);
-    for_each(symbol, functions) merge_additions((*symbol)->function);
-    run_on_module(module, "globals", remove_unused_symbols, options);
+    for_each_function(fn, module)
+        if (is_defined(fn->symbol)) optimize_function(fn, options);
+    for_each_function(fn, module) merge_additions(fn);
+    run_on_module(module, remove_unused_symbols, options);
 }
 
 // At -O0 and -Og only always_inline functions are inlined. Those that ask about their arguments must see them as
 // values.
-static void inline_unoptimized(Module *module, const PipelineOptions *options, Arena *arena) {
-    for_each(symbol, module->symbols) {
-        Function *fn = (*symbol)->function;
-        if (fn && symbol_has(*symbol, SYMBOL_ALWAYS_INLINE) && find_queries(fn, arena).count)
+static void inline_unoptimized(Module *module, PipelineOptions *options, Arena *arena) {
+    for_each_function(fn, module)
+        if (symbol_has(fn->symbol, SYMBOL_ALWAYS_INLINE) && find_queries(fn, arena).count)
             run_passes(fn, "mem2reg", options);
-    }
     inline_bottom_up(module, options, arena);
-    run_on_module(module, "globals", remove_inlined_functions, options);
-    for_each(symbol, module->symbols)
-        if ((*symbol)->function) answer_queries((*symbol)->function, options);
+    run_on_module(module, remove_inlined_functions, options);
+    for_each_function(fn, module) answer_queries(fn, options);
 }
 
-void optimize_module(Module *module, const PipelineOptions *options) {
+void optimize_module(Module *module, PipelineOptions *options) {
     Arena arena = {0};
     module->is_read_only = false;
-    report_module_step(module, "lower", options);
-    bool has_forced_inlining = prepare_forced_inlining(module);
+    report_module_step(module, STEP_LOWER, options);
+    bool has_forced_inlining = prepare_forced_inlining(module, &arena);
     if (options->passes) {
         SymbolVec order = bottom_up_functions(module, &arena);
-        find_kept_functions(module);
+        options->inlining = start_inlining(module, &arena);
         for_each(symbol, order) run_passes((*symbol)->function, options->passes, options);
     } else if (options->level != LEVEL_O0 || options->profile_output) {
         optimize(module, options, &arena);
     } else if (has_forced_inlining) {
         inline_unoptimized(module, options, &arena);
     }
+    options->inlining = NULL;
     arena_release(&arena);
 }

@@ -8,6 +8,7 @@
 
 typedef enum { LEVEL_O0, LEVEL_O1, LEVEL_O2, LEVEL_O3, LEVEL_OS } OptLevel;
 
+typedef struct Inlining Inlining;
 typedef struct Profile Profile;
 
 typedef struct {
@@ -28,6 +29,7 @@ typedef struct {
     const Profile *profile;     // -fprofile-use, from read_profile in profile.h; or null
     const Observer *observer;   // or null
     uint64_t *passes_left;      // --pass-limit: how many more may run; or null
+    Inlining *inlining;         // the inliner's state while optimize_module runs, and else null
 } PipelineOptions;
 
 // Whether the function gets more than the inlining that always_inline demands.
@@ -72,18 +74,25 @@ const char *find_unknown_pass(const char *list, Arena *arena);
 bool run_passes(Function *fn, const char *list, const PipelineOptions *options);
 // The same for an order, which is complete: a pass that it does not name is left out of the clean-ups too.
 bool run_order(Function *fn, const char *list, const PipelineOptions *options);
-// Tells the observer of a step, unless the function is only a copy in a trial.
+// Whether the function is only a clone, on which something is being tried.
+static inline bool is_trial(const Function *fn) { return fn != fn->symbol->function; }
+// Tells the observer of a step, unless it is part of a trial.
 void report_step(EventType type, const Function *fn, const char *step, const PipelineOptions *options);
 
 // ---- The pipeline (pipeline.c)
 
+// The steps of the pipeline that are not passes. Their rows have only a name and a summary.
+enum { STEP_LOWER, STEP_COMPACT, STEP_PREDICT, STEP_GLOBALS, PIPELINE_STEP_COUNT };
+extern const Pass pipeline_steps[PIPELINE_STEP_COUNT];
+
 // The default orders, as lists with commas.
 extern const char *const default_speed_passes, *const default_size_passes;
 
-// The step that the pipeline takes for each function, callees first.
+// The step that the pipeline takes for each function, callees first. An observer may try it on a clone, which leaves
+// the inliner's state as it was.
 void inline_and_clean(Function *fn, const PipelineOptions *options);
 // The whole pipeline for the level, or else options->passes on each function, callees first.
-void optimize_module(Module *module, const PipelineOptions *options);
+void optimize_module(Module *module, PipelineOptions *options);
 
 // Reports the calls that are left of functions with the attribute `error` or `warning`, and of those that exist only
 // inlined. Returns false after an error.

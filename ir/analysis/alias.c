@@ -74,25 +74,21 @@ AliasInfo analyse_aliases(Function *fn, Arena *arena) {
                       .objects = arena_array(arena, Inst *, fn->id_count),
                       .count = fn->id_count,
                       .escaped = bitset_new(arena, fn->id_count)};
-    for_each_block(block, fn) {
-        for_each_inst(inst, block) {
-            info.is_exposed |=
-                calls_with(inst, SYMBOL_RETURNS_TWICE) || (inst->op == OP_ASM && inst->assembly->clobbers_memory);
-            if (inst->op == OP_OFFSET) info.objects[inst->id] = object_of(&info, arg(inst, 0));
-            if (inst->op == OP_PHI && inst->type == IR_I64) info.objects[inst->id] = object_of_phi(&info, inst);
-        }
+    for_each_inst_in(inst, fn) {
+        info.is_exposed |=
+            calls_with(inst, SYMBOL_RETURNS_TWICE) || (inst->op == OP_ASM && inst->assembly->clobbers_memory);
+        if (inst->op == OP_OFFSET) info.objects[inst->id] = object_of(&info, arg(inst, 0));
+        if (inst->op == OP_PHI && inst->type == IR_I64) info.objects[inst->id] = object_of_phi(&info, inst);
     }
-    for_each_block(block, fn) {
-        for_each_inst(inst, block) {
-            for (uint32_t i = 0; i < inst->arg_count && inst->op != OP_LOAD; i++) {
-                Inst *value = arg(inst, i);
-                if (value->type != IR_I64 || value->op == OP_CONST) continue;
-                const Inst *object = object_of(&info, value);
-                if (!lets_escape(&info, inst, i, object)) continue;
-                bitset_add(info.escaped, object->id);
-                if (object->op == OP_GLOBAL && object->symbol->kind == SYMBOL_DATA)
-                    map_put(arena, &info.escaped_symbols, object->symbol->id, 1);
-            }
+    for_each_inst_in(inst, fn) {
+        for (uint32_t i = 0; i < inst->arg_count && inst->op != OP_LOAD; i++) {
+            Inst *value = arg(inst, i);
+            if (value->type != IR_I64 || value->op == OP_CONST) continue;
+            const Inst *object = object_of(&info, value);
+            if (!lets_escape(&info, inst, i, object)) continue;
+            bitset_add(info.escaped, object->id);
+            if (object->op == OP_GLOBAL && object->symbol->kind == SYMBOL_DATA)
+                map_put(arena, &info.escaped_symbols, object->symbol->id, 1);
         }
     }
     return info;
@@ -178,7 +174,7 @@ bool may_ever_alias(const AliasInfo *info, const Inst *a, const Inst *b, bool ke
 
 static bool call_may_touch(const AliasInfo *info, const Inst *call, const Location *location, uint32_t excuses) {
     if (call->op == OP_ASM && !touches_memory(call->assembly)) return false;
-    const Symbol *callee = call->op == OP_CALL ? direct_callee(call) : NULL;
+    const Symbol *callee = direct_callee(call);
     if (callee && symbol_has(callee, excuses)) return false;
     if (callee && symbol_has(callee, SYMBOL_ONLY_ERRNO)) {
         bool is_named = location->object->op == OP_GLOBAL || is_exclusive(info, location->object);

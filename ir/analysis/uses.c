@@ -4,14 +4,12 @@
 // A counting sort of all operands by the value that they name.
 UseIndex index_uses(const Function *fn, Arena *arena) {
     uint32_t *first = arena_array(arena, uint32_t, fn->id_count + 2);
-    for_each_block(block, fn)
-        for_each_inst(inst, block)
-            for_each_arg(value, inst) first[value->id + 2]++;
+    for_each_inst_in(inst, fn)
+        for_each_arg(value, inst) first[value->id + 2]++;
     for (uint32_t id = 0; id < fn->id_count; id++) first[id + 2] += first[id + 1];
     Use *uses = arena_take(arena, first[fn->id_count + 1] * sizeof(Use));
-    for_each_block(block, fn)
-        for_each_inst(inst, block)
-            for (uint32_t i = 0; i < inst->arg_count; i++) uses[first[inst->args[i]->id + 1]++] = (Use){inst, i};
+    for_each_inst_in(inst, fn)
+        for (uint32_t i = 0; i < inst->arg_count; i++) uses[first[inst->args[i]->id + 1]++] = (Use){inst, i};
     return (UseIndex){first, uses};
 }
 
@@ -23,7 +21,6 @@ bool uses_slots(const Function *fn) {
 
 uint32_t count_insts(const Function *fn) {
     uint32_t count = 0;
-    for_each_block(block, fn)
-        for_each_inst(inst, block) count++;
+    for_each_inst_in(inst, fn) count++;
     return count;
 }

@@ -57,18 +57,16 @@ static double sweep(SymbolVec bottom_up, CallNode *nodes, double indirect_share)
     return indirect;
 }
 
-void estimate_entry_counts(Module *module) {
-    Arena arena = {0};
-    CallNode *nodes = arena_array(&arena, CallNode, module->symbols.count);
+void estimate_entry_counts(Module *module, Arena *scratch) {
+    CallNode *nodes = arena_array(scratch, CallNode, module->symbols.count);
     for_each(symbol, module->symbols) {
-        if ((*symbol)->function) find_calls((*symbol)->function, nodes, &arena);
+        if ((*symbol)->function) find_calls((*symbol)->function, nodes, scratch);
         if (!(*symbol)->data) continue;
         for_each(address, (*symbol)->data->addresses) nodes[address->target->id].address_uses++;
     }
-    SymbolVec bottom_up = bottom_up_functions(module, &arena);
+    SymbolVec bottom_up = bottom_up_functions(module, scratch);
     uint32_t targets = 0;
     for_each(symbol, bottom_up) targets += nodes[(*symbol)->id].address_uses > 0;
     double indirect = sweep(bottom_up, nodes, 1);
     sweep(bottom_up, nodes, 1 + indirect / MAX(targets, 1));
-    arena_release(&arena);
 }

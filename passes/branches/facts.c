@@ -51,21 +51,17 @@ static void note_function(UnitFacts *unit, Function *fn) {
     require_loops(fn);
     for (uint32_t i = 0; i < fn->signature->parameter_count; i++)
         map_put(unit->arena, &unit->parameter_owners, (uintptr_t)fn->params[i], fn->symbol->id);
-    for_each_block(block, fn) {
-        for_each_inst(inst, block) {
-            own->size++;
-            if (inst->op == OP_RET) vec_push(unit->arena, &own->returns, inst);
-            if (inst->op == OP_STORE) note_store(unit, inst);
-            if (inst->op == OP_CALL && direct_callee(inst))
-                vec_push(unit->arena, &unit->symbols[direct_callee(inst)->id].calls, inst);
-        }
+    for_each_inst_in(inst, fn) {
+        own->size++;
+        if (inst->op == OP_RET) vec_push(unit->arena, &own->returns, inst);
+        if (inst->op == OP_STORE) note_store(unit, inst);
+        if (direct_callee(inst)) vec_push(unit->arena, &unit->symbols[direct_callee(inst)->id].calls, inst);
     }
 }
 
 UnitFacts gather_unit_facts(const Module *module, Arena *arena) {
     UnitFacts unit = {.arena = arena, .symbols = arena_array(arena, SymbolFacts, module->symbols.count)};
-    for_each(symbol, module->symbols)
-        if ((*symbol)->function) note_function(&unit, (*symbol)->function);
+    for_each_function(fn, module) note_function(&unit, fn);
     return unit;
 }
 
@@ -122,7 +118,6 @@ static void add_to_loops(const FunctionFacts *facts, const Block *block) {
 }
 
 FunctionFacts gather_function_facts(Function *fn, UnitFacts *unit, Arena *arena) {
-    require_dominators(fn);
     require_loops(fn);
     FunctionFacts facts = {.fn = fn,
                            .unit = unit,

@@ -11,7 +11,7 @@
 // cycle after one sweep, and for its head after the next.
 static void count_cycles(Function *fn, const uint64_t *counters, Arena *arena) {
     enum { SWEEPS = 3 };
-    if (!counters[ENTRY_COUNTER]) return;
+    if (!counters || !counters[ENTRY_COUNTER]) return;
     const uint64_t **edge_counts = arena_array(arena, const uint64_t *, fn->blocks.count);
     const uint64_t *next = counters + FIRST_EDGE_COUNTER;
     for_each_block(block, fn)
@@ -36,9 +36,6 @@ static void count_cycles(Function *fn, const uint64_t *counters, Arena *arena) {
 void apply_late_counts(Module *module, const Profile *counts) {
     Arena arena = {0};
     predict_branches(module, &(PipelineOptions){.level = LEVEL_O1, .profile = counts});
-    for_each(symbol, module->symbols) {
-        const uint64_t *counters = (*symbol)->function ? find_counts(counts, (*symbol)->function) : NULL;
-        if (counters) count_cycles((*symbol)->function, counters, &arena);
-    }
+    for_each_function(fn, module) count_cycles(fn, find_counts(counts, fn), &arena);
     arena_release(&arena);
 }

@@ -122,25 +122,22 @@ static void predict_function(Function *fn, UnitFacts *unit, const uint64_t *coun
 
 void predict_branches(Module *module, const PipelineOptions *options) {
     Arena arena = {0};
-    timer_enter(options->timer, "predict");
+    timer_enter(options->timer, pipeline_steps[STEP_PREDICT].name);
     UnitFacts unit = gather_unit_facts(module, &arena);
     const uint64_t **counts = arena_array(&arena, const uint64_t *, module->symbols.count);
-    for_each(symbol, module->symbols) {
-        Function *fn = (*symbol)->function;
-        if (!fn) continue;
-        if (options->profile) counts[(*symbol)->id] = find_counts(options->profile, fn);
-        if (is_huge(fn) && !counts[(*symbol)->id])
+    for_each_function(fn, module) {
+        const uint64_t *record = counts[fn->symbol->id] = options->profile ? find_counts(options->profile, fn) : NULL;
+        if (is_huge(fn) && !record)
             predict_huge_function(fn);
         else
-            predict_function(fn, &unit, counts[(*symbol)->id], options);
+            predict_function(fn, &unit, record, options);
     }
-    estimate_entry_counts(module);
-    for_each(symbol, module->symbols) {
-        const uint64_t *record = counts[(*symbol)->id];
-        if (record) (*symbol)->function->entry_count = MAX((double)record[ENTRY_COUNTER], NEVER_CALLED);
-        if (!(*symbol)->function) continue;
-        module->estimated_time += (*symbol)->function->entry_count * expected_insts((*symbol)->function);
-        module->estimated_size += count_insts((*symbol)->function);
+    estimate_entry_counts(module, &arena);
+    for_each_function(fn, module) {
+        const uint64_t *record = counts[fn->symbol->id];
+        if (record) fn->entry_count = MAX((double)record[ENTRY_COUNTER], NEVER_CALLED);
+        module->estimated_time += fn->entry_count * expected_insts(fn);
+        module->estimated_size += count_insts(fn);
     }
     if (options->profile_output) instrument_module(module, options->profile_output);
     timer_leave(options->timer);

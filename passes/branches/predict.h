@@ -9,6 +9,6 @@
 void predict_branches(Module *module, const PipelineOptions *options);
 
 // Sets each function's entry_count from the block frequencies of its callers.
-void estimate_entry_counts(Module *module);
+void estimate_entry_counts(Module *module, Arena *scratch);
 
 #endif

@@ -137,8 +137,7 @@ static void build_destructor(const Instrumentation *state, const char *path) {
 
 void instrument_module(Module *module, const char *path) {
     Instrumentation state = {.module = module, .counters = new_local_symbol(module, ".Lcounters", SYMBOL_DATA)};
-    for_each(symbol, module->symbols)
-        if ((*symbol)->function) instrument_function(&state, (*symbol)->function);
+    for_each_function(fn, module) instrument_function(&state, fn);
     define_data(module, state.counters, NULL, (uint64_t)MAX(state.counter_count, 1) * COUNTER_BYTES);
     vec_push(&module->arena, &state.texts, 0);
     if (state.counter_count) build_destructor(&state, path);

@@ -222,8 +222,8 @@ void describe_test(const FunctionFacts *facts, const Block *block, const BranchT
         block->loop && is_steady(block->loop, left, SLICE_DEPTH) && is_steady(block->loop, right, SLICE_DEPTH);
     features->same_object_ =
         right && left->op == OP_LOAD && right->op == OP_LOAD && base_of(arg(left, 0)) == base_of(arg(right, 0));
-    features->callee_compares_ = left->op == OP_CALL && direct_callee(left) &&
-                                 name_hints(facts->unit, direct_callee(left)->name) & HINT_COMPARES;
+    features->callee_compares_ =
+        direct_callee(left) && name_hints(facts->unit, direct_callee(left)->name) & HINT_COMPARES;
 
     // The two of Ball and Larus's heuristics that look only at the test.
     if (features->is_pointer_)

@@ -84,7 +84,7 @@ static void follow(Slice *slice, const BranchTest *test, const Inst *value, floa
     if (is_int_constant(value)) vote(slice, test, value->integer, share);
     if (value->op == OP_GLOBAL || value->op == OP_SLOT) vote(slice, test, INT64_MAX, share);
     if (!depth-- || slice->steps_left-- <= 0) return;
-    const Symbol *callee = value->op == OP_CALL ? direct_callee(value) : NULL;
+    const Symbol *callee = direct_callee(value);
     if (callee) {
         follow_each(slice, test, slice->unit->symbols[callee->id].returns, 0, share, depth);
     } else if (value->op == OP_PARAM) {

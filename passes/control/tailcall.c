@@ -37,9 +37,8 @@ static bool can_reuse_frame(const Function *fn) {
     // What restrict promises for one call need not hold from one to the next.
     for (uint32_t i = 0; i < fn->signature->parameter_count; i++)
         if (fn->signature->parameters[i].is_restrict) return false;
-    for_each_block(block, fn)
-        for_each_inst(inst, block)
-            if (inst->op == OP_ALLOCA || calls_with(inst, SYMBOL_RETURNS_TWICE)) return false;
+    for_each_inst_in(inst, fn)
+        if (inst->op == OP_ALLOCA || calls_with(inst, SYMBOL_RETURNS_TWICE)) return false;
     return true;
 }
 

@@ -44,7 +44,7 @@ Inst *call_library(Builder *builder, const char *name, IrType result, uint32_t c
 }
 
 static bool calls_library(const Inst *inst) {
-    const Symbol *callee = inst->op == OP_CALL ? direct_callee(inst) : NULL;
+    const Symbol *callee = direct_callee(inst);
     return callee && !is_defined(callee) && callee->name->length <= strlen("__fprintf_chk") &&
            !(inst->flags & INST_FORWARDS);
 }
@@ -74,13 +74,11 @@ static bool expand_call(Function *fn, Inst *call) {
 bool expand_builtins(Function *fn, PassContext *context) {
     bool changed = false;
     InstVec calls = {0};
-    for_each_block(block, fn) {
-        for_each_inst(inst, block) {
-            if (!is_query(inst) && (fn->module->no_builtins || !calls_library(inst))) continue;
-            Inst *result = fold(fn, inst);
-            changed |= result != inst;
-            if (result->op == OP_CALL) vec_push(&context->scratch, &calls, result);
-        }
+    for_each_inst_in(inst, fn) {
+        if (!is_query(inst) && (fn->module->no_builtins || !calls_library(inst))) continue;
+        Inst *result = fold(fn, inst);
+        changed |= result != inst;
+        if (result->op == OP_CALL) vec_push(&context->scratch, &calls, result);
     }
     while (calls.count) {
         Inst *call = vec_pop(&calls);

@@ -17,7 +17,7 @@ static const Extent UNKNOWN = {0, UINT64_MAX, UINT64_MAX};
 // The operand of an alloca or of an allocating call that is the first or the second factor of its size; or null.
 static Inst *size_factor(const Inst *object, unsigned which) {
     if (object->op == OP_ALLOCA) return which ? NULL : arg(object, 0);
-    uint32_t index = object->op == OP_CALL && direct_callee(object) ? direct_callee(object)->size_arguments[which] : 0;
+    uint32_t index = direct_callee(object) ? direct_callee(object)->size_arguments[which] : 0;
     return index && index < object->arg_count && ir_is_integer(arg(object, index)->type) ? arg(object, index) : NULL;
 }
 
@@ -102,9 +102,8 @@ Inst *answer_query(Builder *builder, const Inst *query, bool is_last_chance) {
 
 InstVec find_queries(const Function *fn, Arena *arena) {
     InstVec queries = {0};
-    for_each_block(block, fn)
-        for_each_inst(inst, block)
-            if (is_query(inst)) vec_push(arena, &queries, inst);
+    for_each_inst_in(inst, fn)
+        if (is_query(inst)) vec_push(arena, &queries, inst);
     return queries;
 }
 

@@ -57,19 +57,17 @@ static bool can_load_early(const Loop *loop, const Inst *load, Inst *first_addre
 static bool carry_in_loop(Function *fn, const Loop *loop, const Stores *stores, const AliasInfo *aliases) {
     bool changed = false;
     Simplifier before = {.builder = builder_before(fn, preheader_of(loop)->last)};
-    for_each(block, loop->blocks) {
-        for_each_inst(load, *block) {
-            const Inst *store =
-                load->op == OP_LOAD && !ir_is_vector(load->type) ? feeding_store(loop, load, stores, aliases) : NULL;
-            if (!store || arg(store, 1) == load || !is_affine(loop, arg(load, 0))) continue;
-            Inst *address = build_affine(&before, loop, arg(load, 0)).start;
-            changed = true;
-            if (!can_load_early(loop, load, address, aliases)) continue;
-            Inst *phi = new_phi(fn, loop->header, load->type);
-            set_arg(phi, entry_index(loop), build_load(&before.builder, load->type, address, load->tag));
-            set_arg(phi, !entry_index(loop), arg(store, 1));
-            replace_inst(load, phi);
-        }
+    for_each_inst_in_loop(load, loop) {
+        const Inst *store =
+            load->op == OP_LOAD && !ir_is_vector(load->type) ? feeding_store(loop, load, stores, aliases) : NULL;
+        if (!store || arg(store, 1) == load || !is_affine(loop, arg(load, 0))) continue;
+        Inst *address = build_affine(&before, loop, arg(load, 0)).start;
+        changed = true;
+        if (!can_load_early(loop, load, address, aliases)) continue;
+        Inst *phi = new_phi(fn, loop->header, load->type);
+        set_arg(phi, entry_index(loop), build_load(&before.builder, load->type, address, load->tag));
+        set_arg(phi, !entry_index(loop), arg(store, 1));
+        replace_inst(load, phi);
     }
     return changed;
 }

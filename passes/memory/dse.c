@@ -19,11 +19,10 @@ static bool is_plain_write(const Inst *inst) { return writes_at_address(inst) &&
 
 static BitSet find_read_objects(Function *fn, const AliasInfo *aliases, Arena *arena) {
     BitSet is_read = bitset_new(arena, fn->id_count);
-    for_each_block(block, fn)
-        for_each_inst(inst, block)
-            if (inst->op == OP_LOAD || inst->op == OP_MEMCPY)
-                bitset_add(is_read,
-                           location_at(aliases, arg(inst, inst->op == OP_MEMCPY ? 1 : 0), 1, inst->tag).object->id);
+    for_each_inst_in(inst, fn)
+        if (inst->op == OP_LOAD || inst->op == OP_MEMCPY)
+            bitset_add(is_read,
+                       location_at(aliases, arg(inst, inst->op == OP_MEMCPY ? 1 : 0), 1, inst->tag).object->id);
     return is_read;
 }
 

@@ -114,13 +114,11 @@ static void join_known(Eliminator *eliminator, Block *block, Known *first) {
 
 static void forget_written_in_loop(Eliminator *eliminator, const Loop *loop) {
     uint32_t writes = 0;
-    for_each(block, loop->blocks) {
-        for_each_inst(inst, *block) {
-            if (!eliminator->count) return;
-            if (!op_has(inst->op, WRITES_MEMORY)) continue;
-            forget_written(eliminator, inst);
-            if (++writes > MOST_LOOP_WRITES) eliminator->count = 0;
-        }
+    for_each_inst_in_loop(inst, loop) {
+        if (!eliminator->count) return;
+        if (!op_has(inst->op, WRITES_MEMORY)) continue;
+        forget_written(eliminator, inst);
+        if (++writes > MOST_LOOP_WRITES) eliminator->count = 0;
     }
 }
 

@@ -28,41 +28,33 @@ static void note_call(Arguments *arguments, const Inst *call, const Function *ca
     }
 }
 
-void propagate_arguments(Module *module) {
-    Arena arena = {0};
-    Arguments *arguments = arena_array(&arena, Arguments, module->symbols.count);
-    count_references(module);
-    for_each(symbol, module->symbols) {
-        if (!(*symbol)->function) continue;
-        for_each_block(block, (*symbol)->function) {
-            for_each_inst(inst, block) {
-                const Symbol *callee = inst->op == OP_CALL ? direct_callee(inst) : NULL;
-                if (callee && callee->function && signatures_match(inst->signature, callee->function->signature))
-                    note_call(&arguments[callee->id], inst, callee->function, &arena);
-            }
+void propagate_arguments(Module *module, Arena *scratch) {
+    Arguments *arguments = arena_array(scratch, Arguments, module->symbols.count);
+    const uint32_t *references = count_references(module, scratch);
+    for_each_function(fn, module) {
+        for_each_inst_in(inst, fn) {
+            const Function *callee = called_body(inst);
+            if (callee && signatures_match(inst->signature, callee->signature))
+                note_call(&arguments[callee->symbol->id], inst, callee, scratch);
         }
     }
-    for_each(each, module->symbols) {
-        const Symbol *symbol = *each;
+    for_each_function(fn, module) {
+        const Symbol *symbol = fn->symbol;
         const Arguments *seen = &arguments[symbol->id];
-        if (!seen->calls || seen->calls != symbol->references || !is_removable(symbol) || !is_defined(symbol) ||
+        if (!seen->calls || seen->calls != references[symbol->id] || !is_removable(symbol) || !is_defined(symbol) ||
             symbol_has(symbol, SYMBOL_UNOPTIMIZED | SYMBOL_ALWAYS_INLINE))
             continue;
-        for (uint32_t i = 0; i < symbol->function->signature->parameter_count; i++) {
-            const Inst *passed = seen->passed[i];
-            if (passed && (passed->op == OP_CONST || passed->op == OP_GLOBAL)) {
-                Inst *old = renew_parameter(symbol->function, i);
-                replace_inst(old, import_floating_value(symbol->function, passed));
-            }
+        for (uint32_t i = 0; i < fn->signature->parameter_count; i++) {
+            if (!seen->passed[i] || (seen->passed[i]->op != OP_CONST && seen->passed[i]->op != OP_GLOBAL)) continue;
+            Inst *old = renew_parameter(fn, i);
+            replace_inst(old, import_floating_value(fn, seen->passed[i]));
         }
     }
-    arena_release(&arena);
 }
 
 static void drop_arguments(Function *fn, Inst *call) {
-    const Symbol *symbol = direct_callee(call);
-    const Function *callee = symbol ? symbol->function : NULL;
-    if (!callee || !is_final_definition(fn->module, symbol) || symbol_has(symbol, SYMBOL_USED) ||
+    const Function *callee = called_body(call);
+    if (!callee || !is_final_definition(fn->module, callee->symbol) || symbol_has(callee->symbol, SYMBOL_USED) ||
         !signatures_match(call->signature, callee->signature))
         return;
     for (uint32_t i = 0; i < callee->signature->parameter_count; i++)
@@ -71,12 +63,8 @@ static void drop_arguments(Function *fn, Inst *call) {
 }
 
 // Callees go first, since dropping an argument may leave the caller's own parameter unused.
-void drop_unused_arguments(Module *module) {
-    Arena arena = {0};
-    SymbolVec order = bottom_up_functions(module, &arena);
+void drop_unused_arguments(Module *module, Arena *scratch) {
+    SymbolVec order = bottom_up_functions(module, scratch);
     for_each(symbol, order)
-        for_each_block(block, (*symbol)->function)
-            for_each_inst(inst, block)
-                if (inst->op == OP_CALL) drop_arguments((*symbol)->function, inst);
-    arena_release(&arena);
+        for_each_inst_in(inst, (*symbol)->function) drop_arguments((*symbol)->function, inst);
 }

@@ -5,7 +5,7 @@
 static bool is_forced(const Symbol *symbol) { return symbol->function && symbol_has(symbol, SYMBOL_ALWAYS_INLINE); }
 
 // A depth-first search among the always_inline functions. One that is met again while it is open closes a cycle.
-static void break_cycles(const Module *module, Arena *arena) {
+bool prepare_forced_inlining(Module *module, Arena *arena) {
     enum { UNSEEN, OPEN, DONE };
     typedef struct {
         Symbol *symbol;
@@ -13,7 +13,9 @@ static void break_cycles(const Module *module, Arena *arena) {
     } Visit;
     uint8_t *progress = arena_array(arena, uint8_t, module->symbols.count);
     Vec(Visit) path = {0};
+    bool has_any = false;
     for_each(root, module->symbols) {
+        has_any |= is_forced(*root);
         if (is_forced(*root) && progress[(*root)->id] == UNSEEN) vec_push(arena, &path, (Visit){*root, 0});
         while (path.count) {
             Visit *visit = &vec_last(path);
@@ -29,32 +31,23 @@ static void break_cycles(const Module *module, Arena *arena) {
             if (progress[address->symbol->id] == UNSEEN) vec_push(arena, &path, (Visit){address->symbol, 0});
         }
     }
-}
-
-bool prepare_forced_inlining(Module *module) {
-    bool has_any = false;
-    for_each(symbol, module->symbols) has_any |= is_forced(*symbol);
-    if (!has_any) return false;
-    Arena arena = {0};
-    break_cycles(module, &arena);
-    arena_release(&arena);
-    return true;
+    return has_any;
 }
 
 // The calls that a body brings along are in the blocks that it adds, which the loop comes to in turn.
-bool inline_forced_calls(Function *fn) {
+bool inline_forced_calls(Function *fn, Inlining *inlining) {
     if (!names_any_with(fn, SYMBOL_ALWAYS_INLINE)) return false;
-    Caller caller = describe_caller(fn);
+    Caller caller = describe_caller(fn, inlining);
     bool changed = false;
     for_each_block(block, fn) {
         for_each_inst_reverse(inst, block) {
-            Symbol *callee = inst->op == OP_CALL ? direct_callee(inst) : NULL;
-            if (!callee || !callee->function || !must_inline(&caller, inst, callee->function)) continue;
-            inline_call(fn, inst, callee->function);
+            Function *callee = called_body(inst);
+            if (!callee || !must_inline(&caller, inst, callee)) continue;
+            inline_call(&caller, inst, callee);
             changed = true;
         }
     }
     require_order(fn);
-    fn->summary.is_valid &= !changed;
+    if (changed) discard_summary(inlining, fn);
     return changed;
 }

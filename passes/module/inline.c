@@ -1,11 +1,47 @@
 // Inlining: a call is replaced by a copy of the callee's body, whose returns become jumps to the code after it.
-// Which calls is the `inline` decision; see inline_decision.c. Callees have been through this already.
+//
+//     twice(%n):  %r = add %n, %n;  ret %r
+//                                                         jump copy
+//     %y = call @twice(%x)                  =>    copy:   %r = add %x, %x;  jump after
+//     use %y                                      after:  %y = phi [copy: %r];  use %y
+//
+// That saves the call, but matters more for what the other passes can then do with the arguments. Callees have been
+// through this before their callers, so their sizes are real. Which calls are inlined is the `inline` decision, in
+// inline_decision.c.
 #include "passes/module/inline.h"
 
 #include "ir/clone.h"
 #include "ir/description.h"
 
-enum { MOST_ROUNDS = 3 };
+enum { MOST_SWEEPS = 3 };
+
+// ---- Counting references
+
+Inlining *start_inlining(const Module *module, Arena *arena) {
+    uint32_t count = module->symbols.count, *total = count_references(module, arena);
+    uint32_t *calls = arena_array(arena, uint32_t, count);
+    for_each_function(fn, module)
+        for_each_inst_in(inst, fn)
+            if (called_body(inst)) calls[direct_callee(inst)->id]++;
+    Inlining inlining = {count, arena_array(arena, References, count), arena_array(arena, FunctionSummary, count)};
+    for (uint32_t id = 0; id < count; id++) inlining.references[id] = (References){total[id], calls[id] < total[id]};
+    return arena_copy(arena, &inlining, sizeof inlining);
+}
+
+Inlining *copy_inlining(const Inlining *inlining, Arena *arena) {
+    Inlining *copy = arena_copy(arena, inlining, sizeof *inlining);
+    copy->references = arena_copy(arena, inlining->references, inlining->count * sizeof(References));
+    return copy;
+}
+
+// A local function that has lost its last reference will be dropped, and its calls with it.
+static void release_reference(References *references, const Symbol *symbol) {
+    if (!references[symbol->id].count || --references[symbol->id].count || !is_removable(symbol)) return;
+    for_each_inst_in(inst, symbol->function)
+        if (called_body(inst) && references[direct_callee(inst)->id].count) references[direct_callee(inst)->id].count--;
+}
+
+// ---- Copying a body
 
 // For -g: which function the newest inlined call has called.
 static void note_callee(Module *module, uint64_t description) {
@@ -66,15 +102,6 @@ static void limit_slot_lives(Function *fn, uint32_t first_slot, Block *entry, In
     }
 }
 
-// A local function that has lost its last reference will be dropped, and its calls with it.
-static void release_reference(Symbol *symbol) {
-    if (!symbol->references || --symbol->references || !is_removable(symbol)) return;
-    for_each_block(block, symbol->function)
-        for_each_inst(inst, block)
-            if (inst->op == OP_CALL && direct_callee(inst) && direct_callee(inst)->references)
-                direct_callee(inst)->references--;
-}
-
 // Gives a call that `forwards` the variadic arguments of the call that is being inlined.
 static void forward_arguments(Function *fn, Inst *inner, const Inst *outer, uint32_t named_count) {
     uint32_t own_count = inner->signature->parameter_count,
@@ -108,21 +135,20 @@ static void forward_arguments(Function *fn, Inst *inner, const Inst *outer, uint
 // The source of a call may show more of a pointer's object than the IR does: the end of a member, or the size of
 // another unit's variable. That bounds the callee's questions about its parameter.
 static void bound_sizes(Cloner *cloner, const Function *callee, const Inst *call) {
-    for_each_block(block, callee) {
-        for_each_inst(inst, block) {
-            if (inst->op != OP_OBJECT_SIZE || arg(inst, 0)->op != OP_PARAM || arg(inst, 1)->integer & LEAST_SIZE)
-                continue;
-            uint32_t room = call->signature->parameters[arg(inst, 0)->index].room[arg(inst, 1)->integer & MEMBER_SIZE];
-            if (!room) continue;
-            Inst *copy = cloner->values[inst->id], *bound = int_constant(cloner->into, IR_I64, room);
-            Builder builder = builder_before(cloner->into, copy);
-            Inst *size = build_inst(&builder, OP_OBJECT_SIZE, IR_I64, 2, copy->args);
-            replace_inst(copy, build_select(&builder, build_binary(&builder, OP_ULT, size, bound), size, bound));
-        }
+    for_each_inst_in(inst, callee) {
+        if (inst->op != OP_OBJECT_SIZE || arg(inst, 0)->op != OP_PARAM || arg(inst, 1)->integer & LEAST_SIZE) continue;
+        uint32_t room = call->signature->parameters[arg(inst, 0)->index].room[arg(inst, 1)->integer & MEMBER_SIZE];
+        if (!room) continue;
+        Inst *copy = cloner->values[inst->id], *bound = int_constant(cloner->into, IR_I64, room);
+        Builder builder = builder_before(cloner->into, copy);
+        Inst *size = build_inst(&builder, OP_OBJECT_SIZE, IR_I64, 2, copy->args);
+        replace_inst(copy, build_select(&builder, build_binary(&builder, OP_ULT, size, bound), size, bound));
     }
 }
 
-void inline_call(Function *fn, Inst *call, const Function *callee) {
+void inline_call(const Caller *caller, Inst *call, const Function *callee) {
+    Function *fn = caller->fn;
+    References *references = caller->inlining->references;
     Arena arena = {0};
     Module *module = fn->module;
     Cloner cloner = new_cloner(fn, callee, &arena);
@@ -147,7 +173,7 @@ void inline_call(Function *fn, Inst *call, const Function *callee) {
         Block *block = fn->blocks.items[i];
         for_each_inst(inst, block) {
             inst->position.inlined_at = extend_chain(module, inst->position.inlined_at, chain, &chains, &arena);
-            if (inst->op == OP_CALL && direct_callee(inst)) direct_callee(inst)->references++;
+            if (called_body(inst)) references[direct_callee(inst)->id].count++;
             if (inst->flags & INST_FORWARDS) forward_arguments(fn, inst, call, callee->signature->parameter_count);
         }
         if (block->last->op == OP_RET) return_to(fn, block, after, results);
@@ -166,8 +192,10 @@ void inline_call(Function *fn, Inst *call, const Function *callee) {
     }
     arena_release(&arena);
     fn->symbol->flags |= callee->symbol->flags & SYMBOL_KEEPS_LOOPS;
-    release_reference(callee->symbol);
+    release_reference(references, callee->symbol);
 }
+
+// ---- The pass
 
 static bool passes_function(const Inst *call) {
     for (uint32_t i = 1; i < call->arg_count; i++)
@@ -184,74 +212,69 @@ static int hottest_first(const void *a, const void *b) {
 
 typedef struct {
     Function *fn;
+    Inlining *inlining;
     Function *itself;  // a copy of the function, to inline for its own recursive calls; null until those are considered
     uint32_t first_id; // the calls before this one have been considered
     bool may_find_more, is_recursive;
 } Inliner;
 
 static Function *body_for(Inliner *inliner, const Inst *inst) {
-    const Symbol *callee = inst->op == OP_CALL && inst->id >= inliner->first_id ? direct_callee(inst) : NULL;
+    const Symbol *callee = inst->id >= inliner->first_id ? direct_callee(inst) : NULL;
     if (callee != inliner->fn->symbol) return callee && !inliner->itself ? callee->function : NULL;
     inliner->is_recursive = true;
     return inliner->itself;
 }
 
 // Returns whether it inlined any call.
-static bool inline_round(Inliner *inliner, PassContext *context) {
+static bool sweep(Inliner *inliner, PassContext *context) {
     Function *fn = inliner->fn;
     require_order(fn);
     InstVec calls = {0};
-    for_each_block(block, fn)
-        for_each_inst(inst, block)
-            if (body_for(inliner, inst)) vec_push(&context->scratch, &calls, inst);
+    for_each_inst_in(inst, fn)
+        if (body_for(inliner, inst)) vec_push(&context->scratch, &calls, inst);
     if (!calls.count) return false;
 
     require_frequencies(fn);
     InstVec by_heat = {arena_copy(&context->scratch, calls.items, calls.count * sizeof(Inst *)), calls.count,
                        calls.count};
     vec_sort(by_heat, hottest_first);
-    Caller caller = describe_caller(fn);
+    Caller caller = describe_caller(fn, inliner->inlining);
     BitSet is_chosen = bitset_new(&context->scratch, fn->id_count);
     for_each(call, by_heat) {
         if (should_inline(&caller, *call, body_for(inliner, *call), context))
             bitset_add(is_chosen, (*call)->id);
         else
-            direct_callee(*call)->is_kept = true;
+            inliner->inlining->references[direct_callee(*call)->id].is_kept = true;
     }
 
     // Last to first, so that splitting a block moves each instruction once.
     bool changed = false;
+    inliner->may_find_more = false;
     uint32_t first_new = fn->id_count;
     for (uint32_t i = calls.count; i-- > 0;) {
         Inst *call = calls.items[i];
         if (!bitset_has(is_chosen, call->id)) continue;
         inliner->may_find_more |= passes_function(call) || inliner->itself;
-        inline_call(fn, call, body_for(inliner, call));
+        inline_call(&caller, call, body_for(inliner, call));
         changed = true;
     }
     inliner->first_id = first_new;
     return changed;
 }
 
-// Further rounds look at the calls that inlining has brought in, if a function was passed to them.
-static bool inline_rounds(Inliner *inliner, PassContext *context) {
-    uint32_t rounds = 0;
-    inliner->first_id = 0;
-    for (inliner->may_find_more = true; inliner->may_find_more && rounds < MOST_ROUNDS; rounds++) {
-        inliner->may_find_more = false;
-        if (!inline_round(inliner, context)) break;
-    }
-    require_order(inliner->fn);
-    return rounds > 0;
-}
-
-// A function's calls of itself wait for the pass's second round, when `tailcall` has made a loop of those that it can.
+// Further sweeps look at the calls that inlining has brought in, if a function was passed to them. A function's calls
+// of itself wait for the pass's second round, when `tailcall` has made a loop of those that it can.
 bool inline_calls(Function *fn, PassContext *context) {
-    Inliner inliner = {.fn = fn, .itself = context->round ? clone_function(fn) : NULL};
-    bool changed = inline_rounds(&inliner, context);
-    if (inliner.itself)
+    Inliner inliner = {fn, context->options->inlining, context->round ? clone_function(fn) : NULL,
+                       .may_find_more = true};
+    if (!inliner.inlining) inliner.inlining = start_inlining(fn->module, &context->scratch);
+    uint32_t sweeps = 0;
+    while (inliner.may_find_more && sweeps < MOST_SWEEPS && sweep(&inliner, context)) sweeps++;
+    require_order(fn);
+    context->wants_another_round = !inliner.itself && inliner.is_recursive && is_optimized(fn, context->options);
+    if (inliner.itself) {
+        discard_summary(inliner.inlining, inliner.itself);
         function_free(inliner.itself);
-    else
-        context->wants_another_round = inliner.is_recursive && is_optimized(fn, context->options);
-    return changed;
+    }
+    return sweeps > 0;
 }

@@ -1,13 +1,51 @@
-// The inliner's question, apart from its mechanism.
+// What the parts of the inliner share: its state, its question and its mechanism.
 #ifndef PASSES_MODULE_INLINE_H
 #define PASSES_MODULE_INLINE_H
 
 #include "passes/passes.h"
 #include "support/bitset.h"
 
+// What has been worked out about a body as a callee.
+typedef struct {
+    const Function *of; // null until it is worked out, and again once the body has changed
+    bool can_be_inlined, uses_alloca;
+    uint32_t bytes; // 0 until it is asked for
+    uint32_t size, calls;
+    uint32_t depth, deepest; // of the calls already inlined into it: at its calls and branches, and anywhere
+    uint64_t peak_frame;
+    float time;
+    uint32_t *if_constant, *if_slot; // by parameter: the instructions that such an argument would save
+} FunctionSummary;
+
+// How much a function is still needed. Inlining a call takes one reference away, and copies those of the callee.
+typedef struct {
+    uint32_t count;
+    bool is_kept; // one of them is no call, or is a call that the inliner has left
+} References;
+
+// The inliner's state, which lasts from one caller to the next. Both tables are by the ids of functions' symbols.
+struct Inlining {
+    uint32_t count;
+    References *references;
+    FunctionSummary *summaries;
+};
+
+// The state before any call is inlined. It lives in the arena.
+Inlining *start_inlining(const Module *module, Arena *arena);
+// A copy for a trial, whose choices must not count. The summaries are only a cache, and are shared.
+Inlining *copy_inlining(const Inlining *inlining, Arena *arena);
+// Call this after changing a body, or before freeing it. `inlining` may be null.
+static inline void discard_summary(Inlining *inlining, const Function *fn) {
+    if (inlining && inlining->summaries[fn->symbol->id].of == fn) inlining->summaries[fn->symbol->id].of = NULL;
+}
+
+// Inlines the calls of always_inline functions that are left, or have come to light. Says whether there were any.
+bool inline_forced_calls(Function *fn, Inlining *inlining);
+
 // A function that is having calls inlined into it, as it will be once those chosen so far are in.
 typedef struct {
     Function *fn;
+    Inlining *inlining;
     uint32_t size, original_size, calls;
     uint64_t frame_bytes, own_frame; // all its variables in memory; those that it had alive at once before
     bool returns_twice;
@@ -25,11 +63,11 @@ typedef struct {
 Preview preview_call(const Inst *call, const Function *callee);
 
 // The caller before any call is chosen.
-Caller describe_caller(Function *fn);
+Caller describe_caller(Function *fn, Inlining *inlining);
 // Whether the call is of an always_inline function and can be inlined now. On a yes it adds the callee to `caller`.
 bool must_inline(Caller *caller, const Inst *call, Function *callee);
 // Replaces the call by the callee's body.
-void inline_call(Function *fn, Inst *call, const Function *callee);
+void inline_call(const Caller *caller, Inst *call, const Function *callee);
 // Decides on a direct call of a function that has a body, and on a yes adds the callee to `caller`.
 bool should_inline(Caller *caller, const Inst *call, Function *callee, const PassContext *context);
 

@@ -172,18 +172,16 @@ static uint64_t peak_frame_of(const Function *fn) {
     Arena scratch = {0};
     BitSet is_marked = bitset_new(&scratch, fn->id_count), is_alive = bitset_new(&scratch, fn->id_count);
     uint64_t unmarked = frame_bytes_of(fn), alive = 0, peak = 0, outgoing = 0;
-    for_each_block(block, fn) {
-        for_each_inst(inst, block) {
-            if (inst->op == OP_CALL) outgoing = MAX(outgoing, stack_argument_bytes(inst->signature));
-            if (!is_slot_marker(inst)) continue;
-            const Inst *slot = arg(inst, 0);
-            if (inst->op == OP_SLOT_BEGIN && bitset_insert(is_marked, slot->id)) unmarked -= slot->size;
-            if (inst->op == OP_SLOT_BEGIN && bitset_insert(is_alive, slot->id)) alive += slot->size;
-            peak = MAX(peak, alive);
-            if (inst->op != OP_SLOT_END || !bitset_has(is_alive, slot->id)) continue;
-            bitset_remove(is_alive, slot->id);
-            alive -= slot->size;
-        }
+    for_each_inst_in(inst, fn) {
+        if (inst->op == OP_CALL) outgoing = MAX(outgoing, stack_argument_bytes(inst->signature));
+        if (!is_slot_marker(inst)) continue;
+        const Inst *slot = arg(inst, 0);
+        if (inst->op == OP_SLOT_BEGIN && bitset_insert(is_marked, slot->id)) unmarked -= slot->size;
+        if (inst->op == OP_SLOT_BEGIN && bitset_insert(is_alive, slot->id)) alive += slot->size;
+        peak = MAX(peak, alive);
+        if (inst->op != OP_SLOT_END || !bitset_has(is_alive, slot->id)) continue;
+        bitset_remove(is_alive, slot->id);
+        alive -= slot->size;
     }
     arena_release(&scratch);
     return unmarked + peak + outgoing;
@@ -221,11 +219,11 @@ static void note_savings(FunctionSummary *summary, const Inst *inst, const uint3
     *saved += inst_cost(inst) + controlled - controlled / inst->block->succs.count;
 }
 
-static const FunctionSummary *summary_of(Function *fn) {
-    FunctionSummary *summary = &fn->summary;
-    if (summary->is_valid) return summary;
+static FunctionSummary *summary_of(const Caller *caller, Function *fn) {
+    FunctionSummary *summary = &caller->inlining->summaries[fn->symbol->id];
+    if (summary->of == fn) return summary;
     require_frequencies(fn);
-    *summary = (FunctionSummary){.is_valid = true,
+    *summary = (FunctionSummary){.of = fn,
                                  .can_be_inlined = !fn->labels.count,
                                  .if_constant = arena_array(&fn->arena, uint32_t, fn->signature->parameter_count),
                                  .if_slot = arena_array(&fn->arena, uint32_t, fn->signature->parameter_count)};
@@ -255,14 +253,12 @@ static const FunctionSummary *summary_of(Function *fn) {
     return summary;
 }
 
-Caller describe_caller(Function *fn) {
-    Caller caller = {.fn = fn, .frame_bytes = frame_bytes_of(fn), .own_frame = peak_frame_of(fn)};
-    for_each_block(block, fn) {
-        for_each_inst(inst, block) {
-            caller.size += inst_cost(inst);
-            caller.calls += inst->op == OP_CALL;
-            caller.returns_twice |= calls_with(inst, SYMBOL_RETURNS_TWICE);
-        }
+Caller describe_caller(Function *fn, Inlining *inlining) {
+    Caller caller = {.fn = fn, .inlining = inlining, .frame_bytes = frame_bytes_of(fn), .own_frame = peak_frame_of(fn)};
+    for_each_inst_in(inst, fn) {
+        caller.size += inst_cost(inst);
+        caller.calls += inst->op == OP_CALL;
+        caller.returns_twice |= calls_with(inst, SYMBOL_RETURNS_TWICE);
     }
     caller.original_size = caller.size;
     return caller;
@@ -270,7 +266,7 @@ Caller describe_caller(Function *fn) {
 
 // ---- The question
 
-static bool is_possible(const Inst *call, Function *callee) {
+static bool is_possible(const Caller *caller, const Inst *call, Function *callee) {
     const Symbol *symbol = callee->symbol;
     // A variadic callee that can be inlined has no va_start, and so ignores or passes on its further arguments.
     Signature passed = *call->signature;
@@ -279,20 +275,15 @@ static bool is_possible(const Inst *call, Function *callee) {
     if (symbol_has(symbol, SYMBOL_NO_INLINE) || !signatures_match(&passed, callee->signature)) return false;
     if (!symbol_has(symbol, SYMBOL_INLINE_ONLY | SYMBOL_ALWAYS_INLINE) && !is_final_definition(callee->module, symbol))
         return false;
-    return summary_of(callee)->can_be_inlined;
-}
-
-static uint32_t bytes_of(Function *fn) {
-    if (fn->summary.bytes) return fn->summary.bytes;
-    for_each_block(block, fn)
-        for_each_inst(inst, block) fn->summary.bytes += inst_bytes(inst);
-    return fn->summary.bytes;
+    return summary_of(caller, callee)->can_be_inlined;
 }
 
 // Only for size: at -O2 a preview of every call would take 4% of the compile time, and the model is no better with it.
-static void describe_outcome(Features *site, const Inst *call, Function *callee) {
+static void describe_outcome(Features *site, const Inst *call, const Function *callee, FunctionSummary *summary) {
+    if (!summary->bytes)
+        for_each_inst_in(inst, callee) summary->bytes += inst_bytes(inst);
     Preview preview = preview_call(call, callee);
-    site->callee_bytes = (float)bytes_of(callee);
+    site->callee_bytes = (float)summary->bytes;
     site->call_bytes = (float)inst_bytes(call);
     // A function that makes calls saves some registers, and any function returns.
     float own_bytes = site->callee_bytes + (site->callee_calls > 0 ? 8 : 1);
@@ -308,8 +299,10 @@ static void describe_outcome(Features *site, const Inst *call, Function *callee)
 }
 
 static Features describe_site(const Caller *caller, const Inst *call, Function *callee) {
-    const FunctionSummary *summary = summary_of(callee);
+    const FunctionSummary *summary = summary_of(caller, callee);
     const Symbol *symbol = callee->symbol;
+    References references = caller->inlining->references[symbol->id];
+    bool is_local = is_removable(symbol) && is_defined(symbol) && symbol != caller->fn->symbol;
     Features site = {
         .callee_size = (float)summary->size,
         .callee_blocks = (float)callee->blocks.count,
@@ -320,8 +313,8 @@ static Features describe_site(const Caller *caller, const Inst *call, Function *
         .is_hinted = symbol_has(symbol, SYMBOL_INLINE_HINT),
         .is_cold = symbol_has(symbol, SYMBOL_COLD | SYMBOL_NO_RETURN),
         .is_recursive = symbol == caller->fn->symbol,
-        .is_local = is_removable(symbol) && is_defined(symbol) && symbol != caller->fn->symbol,
-        .references = (float)MAX(symbol->references, 1),
+        .is_local = is_local,
+        .references = (float)MAX(references.count, 1),
         .call_cost = (float)inst_cost(call),
         .frequency = call->block->frequency,
         .loop_depth = (float)loop_depth(call->block),
@@ -329,7 +322,7 @@ static Features describe_site(const Caller *caller, const Inst *call, Function *
         .caller_growth = (float)(caller->size - caller->original_size),
         .caller_count = (float)caller->fn->entry_count,
         .caller_calls = (float)caller->calls,
-        .may_vanish = may_vanish(symbol) && symbol != caller->fn->symbol,
+        .may_vanish = is_local && (!references.is_kept || references.count <= 1),
         .callee_frame = (float)frame_bytes_of(callee),
         .caller_frame = (float)caller->frame_bytes,
         .time_share = 1000 * share_of_time(caller->fn, call->block->frequency * (float)inst_cost(call)),
@@ -354,7 +347,7 @@ static Features describe_site(const Caller *caller, const Inst *call, Function *
 // level. So a callee may add only a small frame, or about as much as the caller has. Inlined calls share their memory.
 // That of an alloca would last until the caller returned.
 static bool is_within_limits(const Caller *caller, const Features *site, Function *callee) {
-    const FunctionSummary *summary = summary_of(callee);
+    const FunctionSummary *summary = summary_of(caller, callee);
     bool frame_fits = summary->peak_frame <= MAX(SMALL_FRAME - MIN(caller->own_frame, SMALL_FRAME / 2),
                                                  MIN(caller->own_frame, MOST_ADDED_FRAME));
     // A function that is inlined into itself has its variables and its spills several times over.
@@ -366,8 +359,8 @@ static bool is_within_limits(const Caller *caller, const Features *site, Functio
 }
 
 static bool add_callee(Caller *caller, Function *callee) {
-    caller->size += summary_of(callee)->size;
-    caller->calls += summary_of(callee)->calls - 1;
+    caller->size += summary_of(caller, callee)->size;
+    caller->calls += summary_of(caller, callee)->calls - 1;
     caller->frame_bytes += frame_bytes_of(callee);
     return true;
 }
@@ -376,9 +369,10 @@ static bool add_callee(Caller *caller, Function *callee) {
 // function at the top.
 bool must_inline(Caller *caller, const Inst *call, Function *callee) {
     const Symbol *self = caller->fn->symbol;
-    if (!symbol_has(callee->symbol, SYMBOL_ALWAYS_INLINE) || callee->symbol == self || !is_possible(call, callee))
+    if (!symbol_has(callee->symbol, SYMBOL_ALWAYS_INLINE) || callee->symbol == self ||
+        !is_possible(caller, call, callee))
         return false;
-    bool waits = symbol_has(self, SYMBOL_ALWAYS_INLINE) && summary_of(callee)->deepest >= DEEPEST_CHAIN;
+    bool waits = symbol_has(self, SYMBOL_ALWAYS_INLINE) && summary_of(caller, callee)->deepest >= DEEPEST_CHAIN;
     return !waits && caller->size <= LARGEST_FORCED_CALLER && add_callee(caller, callee);
 }
 
@@ -393,18 +387,18 @@ static bool is_allowed(const Caller *caller, const Function *callee, const Pipel
         symbol->flags & ~caller->fn->symbol->flags & SYMBOL_GUARDED)
         return false;
     if (symbol_has(symbol, SYMBOL_INLINE_HINT)) return true;
-    return is_removable(symbol) && symbol->references <= 1 ? !options->keeps_single_calls
-                                                           : !options->inlines_only_hinted;
+    bool is_called_once = is_removable(symbol) && caller->inlining->references[symbol->id].count <= 1;
+    return is_called_once ? !options->keeps_single_calls : !options->inlines_only_hinted;
 }
 
 bool should_inline(Caller *caller, const Inst *call, Function *callee, const PassContext *context) {
     OptLevel level = context->options->level;
     if (symbol_has(callee->symbol, SYMBOL_ALWAYS_INLINE)) return must_inline(caller, call, callee);
-    if (!is_allowed(caller, callee, context->options) || !is_possible(call, callee)) return false;
+    if (!is_allowed(caller, callee, context->options) || !is_possible(caller, call, callee)) return false;
     FeatureVector features = {describe_site(caller, call, callee)};
     features.named.for_size = level == LEVEL_OS || level == LEVEL_O1;
     if (!is_within_limits(caller, &features.named, callee)) return false;
-    if (level == LEVEL_OS) describe_outcome(&features.named, call, callee);
+    if (level == LEVEL_OS) describe_outcome(&features.named, call, callee, summary_of(caller, callee));
     Site site = site_at(caller->fn, call->position);
     site.subject = callee->symbol->name;
     Decider *decider = level == LEVEL_O1 ? NULL : context->options->decider;

@@ -27,18 +27,15 @@ static bool names_any(const Function *fn) {
 
 bool check_remaining_calls(const Module *module) {
     bool is_sound = true;
-    for_each(symbol, module->symbols) {
-        const Function *fn = (*symbol)->function;
-        if (!fn || !is_defined(*symbol) || !names_any(fn)) continue;
-        for_each_block(block, fn) {
-            for_each_inst(inst, block) {
-                const Symbol *callee = inst->op == OP_CALL ? direct_callee(inst) : NULL;
-                if (callee && callee->call_warning)
-                    report(module, inst->position, "warning", callee, callee->call_warning->text);
-                if (!callee || !error_for(callee)) continue;
-                report(module, inst->position, "error", callee, error_for(callee));
-                is_sound = false;
-            }
+    for_each_function(fn, module) {
+        if (!is_defined(fn->symbol) || !names_any(fn)) continue;
+        for_each_inst_in(inst, fn) {
+            const Symbol *callee = direct_callee(inst);
+            if (callee && callee->call_warning)
+                report(module, inst->position, "warning", callee, callee->call_warning->text);
+            if (!callee || !error_for(callee)) continue;
+            report(module, inst->position, "error", callee, error_for(callee));
+            is_sound = false;
         }
     }
     return is_sound;

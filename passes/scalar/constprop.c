@@ -102,13 +102,11 @@ bool propagate_constants(Function *fn, PassContext *context) {
     }
 
     bool changed = false;
-    for_each_block(block, fn) {
-        for_each_inst(inst, block) {
-            Inst *value = propagator.values[inst->id];
-            if (!value || value == inst) continue;
-            replace_inst(inst, value);
-            changed = true;
-        }
+    for_each_inst_in(inst, fn) {
+        Inst *value = propagator.values[inst->id];
+        if (!value || value == inst) continue;
+        replace_inst(inst, value);
+        changed = true;
     }
     return changed;
 }

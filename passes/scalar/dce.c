@@ -39,12 +39,10 @@ static BitSet find_live(const Function *fn, Arena *arena) {
 bool remove_dead_code(Function *fn, PassContext *context) {
     BitSet is_live = find_live(fn, &context->scratch);
     bool changed = false;
-    for_each_block(block, fn) {
-        for_each_inst(inst, block) {
-            if (bitset_has(is_live, inst->id)) continue;
-            remove_inst(inst);
-            changed = true;
-        }
+    for_each_inst_in(inst, fn) {
+        if (bitset_has(is_live, inst->id)) continue;
+        remove_inst(inst);
+        changed = true;
     }
     return changed;
 }

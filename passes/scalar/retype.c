@@ -80,10 +80,8 @@ static void retype_web(const Retyper *retyper) {
 
 bool retype_phis(Function *fn, PassContext *context) {
     InstVec cast_phis = {0};
-    for_each_block(block, fn)
-        for_each_inst(inst, block)
-            if (inst->op == OP_BITCAST && arg(inst, 0)->op == OP_PHI)
-                vec_push(&context->scratch, &cast_phis, arg(inst, 0));
+    for_each_inst_in(inst, fn)
+        if (inst->op == OP_BITCAST && arg(inst, 0)->op == OP_PHI) vec_push(&context->scratch, &cast_phis, arg(inst, 0));
     if (!cast_phis.count) return false;
     require_frequencies(fn);
     Arena *arena = &context->scratch;

@@ -54,10 +54,9 @@ static bool wants_old_value(Use use) {
 // live together, and can share a register without a copy on every iteration.
 static bool recompute_after_loops(Function *fn, Arena *arena) {
     Vec(Use) uses = {0};
-    for_each_block(block, fn)
-        for_each_inst(inst, block)
-            for (uint32_t i = 0; i < inst->arg_count; i++)
-                if (wants_old_value((Use){inst, i})) vec_push(arena, &uses, (Use){inst, i});
+    for_each_inst_in(inst, fn)
+        for (uint32_t i = 0; i < inst->arg_count; i++)
+            if (wants_old_value((Use){inst, i})) vec_push(arena, &uses, (Use){inst, i});
     for_each(use, uses) {
         Inst *phi = arg(use->user, use->index), *place = use->user;
         Induction induction;
