@@ -22,8 +22,7 @@ void name_opcodes(StringVec *names, Arena *arena) {
 void count_opcodes(Function *fn, Vector *vector, Arena *arena) {
     (void)arena;
     float counts[OP_COUNT] = {0}, *column = vector->items;
-    for_each_block(block, fn)
-        for_each_inst(inst, block) counts[inst->op] += !is_slot_marker(inst);
+    for_each_inst_in(inst, fn) counts[inst->op] += !is_slot_marker(inst);
     for (uint32_t op = 0; op < OP_COUNT; op++)
         if (op_info[op].shape != SHAPE_PLACELESS) *column++ += counts[op];
 }
@@ -63,9 +62,8 @@ void spell_dna(Function *fn, Vector *vector, Arena *arena) {
     static const char letters[] = {CATEGORIES(X)};
 #undef X
     require_order(fn);
-    for_each_block(block, fn)
-        for_each_inst(inst, block)
-            if (!is_slot_marker(inst)) vec_push(arena, vector, letters[category_of(inst->op)]);
+    for_each_inst_in(inst, fn)
+        if (!is_slot_marker(inst)) vec_push(arena, vector, letters[category_of(inst->op)]);
 }
 
 // ---- Counts in the manner of MILEPOST GCC (Fursin and others, 2011), for this IR

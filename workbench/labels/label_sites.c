@@ -66,23 +66,10 @@ static FunctionCost price_with_callee(const Trials *trials, Function *fn, const 
     FunctionCost cost = measure_function(fn, &trials->compiler->backend);
     if (!callee) return cost;
     require_frequencies(fn);
-    for_each_block(block, fn)
-        for_each_inst(inst, block)
-            if (inst->op == OP_CALL && direct_callee(inst) == callee)
-                cost.cycles += block->frequency * price_of_callee(trials, callee)->cycles;
+    for_each_inst_in(inst, fn)
+        if (direct_callee(inst) == callee)
+            cost.cycles += inst->block->frequency * price_of_callee(trials, callee)->cycles;
     return cost;
-}
-
-// The inliner keeps count of references in the module as it goes, and a trial must leave them as they were.
-static void inline_in_copy(Function *copy, const PipelineOptions *options) {
-    Arena scratch = {0};
-    Symbol **symbols = copy->module->symbols.items;
-    uint32_t count = copy->module->symbols.count, *references = arena_array(&scratch, uint32_t, count);
-    bool *is_kept = arena_array(&scratch, bool, count);
-    for (uint32_t i = 0; i < count; i++) references[i] = symbols[i]->references, is_kept[i] = symbols[i]->is_kept;
-    inline_and_clean(copy, options);
-    for (uint32_t i = 0; i < count; i++) symbols[i]->references = references[i], symbols[i]->is_kept = is_kept[i];
-    arena_release(&scratch);
 }
 
 // Passes keep probabilities only roughly. So for the speed of inlining no more of them run than must.
@@ -92,7 +79,7 @@ static FunctionCost run_trial(const Trials *trials, const Function *fn, const An
     PipelineOptions pipeline = trials->labeller->compiler->pipeline;
     decider_force(pipeline.decider = trials->compiler->decider, answers);
     Function *copy = clone_function(fn);
-    if (inlines) inline_in_copy(copy, &pipeline);
+    if (inlines) inline_and_clean(copy, &pipeline);
     if (!inlines || trials->labeller->goal == GOAL_SIZE) run_chosen_order(copy, &pipeline);
     FunctionCost price = price_with_callee(trials, copy, callee);
     function_free(copy);
@@ -101,13 +88,11 @@ static FunctionCost run_trial(const Trials *trials, const Function *fn, const An
 
 // Null if the call came from an earlier inlining, or if its callee is in a cycle of calls and has no price yet.
 static const Inst *find_priced_call(const Trials *trials, const Function *fn, Position position) {
-    for_each_block(block, fn) {
-        for_each_inst(inst, block) {
-            const Symbol *callee = inst->op == OP_CALL ? direct_callee(inst) : NULL;
-            if (callee != fn->symbol && price_of_callee(trials, callee) &&
-                !memcmp(&inst->position, &position, sizeof position))
-                return inst;
-        }
+    for_each_inst_in(inst, fn) {
+        const Symbol *callee = direct_callee(inst);
+        if (callee != fn->symbol && price_of_callee(trials, callee) &&
+            !memcmp(&inst->position, &position, sizeof position))
+            return inst;
     }
     return NULL;
 }

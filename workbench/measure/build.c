@@ -49,9 +49,8 @@ OptimizedProgram optimize_program(Compiler *compiler, StringVec sources) {
     for_each(source, sources) {
         Module *module = optimized_module(compiler, *source);
         vec_push(&program.arena, &program.modules, module);
-        for_each(symbol, module->symbols) {
-            Function *fn = (*symbol)->function;
-            if (!fn || !is_defined(*symbol)) continue;
+        for_each_function(fn, module) {
+            if (!is_defined(fn->symbol)) continue;
             vec_push(&program.arena, &program.functions, fn);
             map_put(&program.arena, &program.by_key, key_of(fn), (uintptr_t)fn);
         }

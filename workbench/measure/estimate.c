@@ -19,11 +19,9 @@ Price price_function(Function *fn, const BackendOptions *options) {
     Price price = {.bytes = cost.bytes, .cycles = cost.cycles, .preserved = cost.preserved};
     require_frequencies(fn);
     price.is_doubtful = fn->is_irreducible;
-    for_each_block(block, fn) {
-        for_each_inst(inst, block) {
-            price.instructions++;
-            price.executed += block->frequency;
-        }
+    for_each_inst_in(inst, fn) {
+        price.instructions++;
+        price.executed += inst->block->frequency;
     }
     return price;
 }
