@@ -91,6 +91,24 @@ void clone_blocks(Cloner *cloner, BlockVec blocks) {
     }
 }
 
+void clone_for_edge(Cloner *cloner, Block *from, uint32_t successor, uint32_t way_out) {
+    Function *fn = cloner->into;
+    Block *target = succ(from, successor), *copy = new_block(fn);
+    bool is_decided = way_out != NO_SUCCESSOR;
+    for_each_phi(phi, target) cloner->values[phi->id] = arg(phi, from->succs.items[successor].index);
+    for (const Inst *inst = first_non_phi(target); inst != (is_decided ? target->last : NULL); inst = inst->next)
+        clone_inst(cloner, inst, copy, NULL);
+    Builder builder = builder_at_end(fn, copy, target->last->position);
+    if (is_decided) build_inst(&builder, OP_JUMP, IR_VOID, 0, NULL);
+    for (uint32_t i = is_decided ? way_out : 0; i < (is_decided ? way_out + 1 : target->succs.count); i++) {
+        Edge onward = target->succs.items[i];
+        uint32_t index = add_edge(fn, copy, onward.block, is_decided ? 1 : onward.probability);
+        for_each_phi(phi, onward.block) set_arg(phi, index, cloned_value(cloner, arg(phi, onward.index)));
+    }
+    for_each_inst(inst, target) cloner->values[inst->id] = NULL;
+    redirect_edge(fn, from, successor, copy);
+}
+
 // In another module the slots keep their order, which is the one that mem2reg places phis in.
 static Function *clone_function_into(Module *module, const Function *fn) {
     Function *copy = function_new(module, symbol_in(module, fn->symbol), fn->signature);

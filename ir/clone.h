@@ -28,6 +28,10 @@ Inst *clone_inst(Cloner *cloner, const Inst *inst, Block *block, Inst *before);
 // not copied.
 void clone_blocks(Cloner *cloner, BlockVec blocks);
 
+// Gives one edge a copy of its target all to itself, which needs no phis. The copy ends with a jump to the target's
+// successor `way_out`; or, if that is NO_SUCCESSOR, as the target does.
+void clone_for_edge(Cloner *cloner, Block *from, uint32_t successor, uint32_t way_out);
+
 // A copy without dead placeless values, whose ids are dense. It belongs to the caller.
 Function *clone_function(const Function *fn);
 // A copy without debugging information, for the caller to free. It shares signatures and bytes of data with the

@@ -154,6 +154,9 @@ struct Inst {
     };
 };
 
+// In place of the number of an edge.
+enum { NO_SUCCESSOR = UINT32_MAX };
+
 // One end of a control-flow edge. Two blocks may be joined by several edges.
 typedef struct {
     Block *block;      // the other end

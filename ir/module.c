@@ -59,11 +59,6 @@ Symbol *new_local_symbol(Module *module, const char *prefix, SymbolKind kind) {
     }
 }
 
-void forget_symbols(Module *module, uint32_t count) {
-    while (module->symbols.count > count)
-        map_put(&module->arena, &module->symbol_by_name, vec_pop(&module->symbols)->name->id, 0);
-}
-
 bool is_defined(const Symbol *symbol) {
     if (symbol->function) return !symbol_has(symbol, SYMBOL_INLINE_ONLY);
     return symbol->data || symbol->alias_of || symbol->kind == SYMBOL_LABEL;

@@ -137,9 +137,6 @@ Symbol *declare_symbol(Module *module, const Name *name, SymbolKind kind);
 // Adds a local symbol named `prefix.N`, for the first N that is free.
 Symbol *new_local_symbol(Module *module, const char *prefix, SymbolKind kind);
 
-// Takes back the latest symbols, to which nothing may refer, so that `count` are left.
-void forget_symbols(Module *module, uint32_t count);
-
 // Whether it has any of these flags.
 static inline bool symbol_has(const Symbol *symbol, uint32_t flags) { return symbol->flags & flags; }
 // Whether the object file will hold a definition.

@@ -9,12 +9,8 @@
 #include "passes/module/inline.h"
 #include "support/fatal.h"
 
-// One bit for each row of the table.
+// One bit for each row of the table, which has at most 64.
 typedef uint64_t PassSet;
-#define X(...) +1 // NOLINT(bugprone-macro-parentheses)
-enum { PASS_COUNT = PASSES(X) };
-#undef X
-_Static_assert(PASS_COUNT <= 64, "a PassSet must have a bit for each pass");
 
 typedef struct {
     Function *fn;
@@ -22,18 +18,21 @@ typedef struct {
     PassSet omitted;
 } Manager;
 
-static const Pass *find_pass(const char *name, size_t length) {
+// Takes the first name off a list with commas. Null if no pass has that name.
+static const Pass *take_pass(const char **list) {
+    const char *name = *list;
+    size_t length = strcspn(name, ",");
+    *list += length + (name[length] == ',');
     for (const Pass *pass = pass_table; pass < pass_table + pass_count; pass++)
         if (pass->name[0] == name[0] && !strncmp(pass->name, name, length) && !pass->name[length]) return pass;
     return NULL;
 }
 
+// A comma at the end is followed by an empty name.
 const char *find_unknown_pass(const char *list, Arena *arena) {
-    for (;; list++) {
-        size_t length = strcspn(list, ",");
-        if (!find_pass(list, length)) return arena_string(arena, list, length);
-        list += length;
-        if (!*list) return NULL;
+    for (const char *name = list;; name = list) {
+        if (!take_pass(&list)) return arena_string(arena, name, strcspn(name, ","));
+        if (list[-1] != ',') return NULL;
     }
 }
 
@@ -41,12 +40,11 @@ void report_step(EventType type, const Function *fn, const char *step, const Pip
     if (!is_trial(fn)) notify(options->observer, (Event){type, step, .function = fn});
 }
 
+static PassSet bit_of(const Pass *pass) { return (PassSet)1 << (pass - pass_table); }
+
 static PassSet passes_in(const char *list) {
     PassSet set = 0;
-    for (size_t length; *list; list += length + (list[length] == ',')) {
-        length = strcspn(list, ",");
-        set |= (PassSet)1 << (find_pass(list, length) - pass_table);
-    }
+    while (*list) set |= bit_of(take_pass(&list));
     return set;
 }
 
@@ -61,20 +59,16 @@ static bool prepare(Function *fn, PassNeeds needs) {
     return true;
 }
 
-static bool is_in_pass; // until vectorize and pack leave their clean-ups to the manager
-
 static bool run_round(Function *fn, const Pass *pass, PassContext *context) {
     const PipelineOptions *options = context->options;
     timer_enter(options->timer, pass->name);
-    is_in_pass = pass->run == vectorize_loops || pass->run == pack_statements;
     bool changed = prepare(fn, pass->needs) && pass->run(fn, context);
-    is_in_pass = false;
     timer_leave(options->timer);
     if (changed) discard_summary(options->inlining, fn);
     const char *fault = options->verify ? verify_function(fn, &context->scratch) : NULL;
     if (fault) internal_error("the pass '%s' has left bad IR in '%s': %s", pass->name, fn->symbol->name->text, fault);
     arena_release(&context->scratch);
-    report_step(EVENT_AFTER_STEP, fn, pass->name, options);
+    if (changed || !context->round) report_step(EVENT_AFTER_STEP, fn, pass->name, options);
     return changed;
 }
 
@@ -105,19 +99,16 @@ static bool run_pass(const Manager *manager, const Pass *pass) {
 static bool run_list(const Manager *manager, const char *list) {
     PassSet skipped = manager->omitted;
     bool changed = false;
-    for (size_t length; *list; list += length + (list[length] == ',')) {
-        length = strcspn(list, ",");
-        const Pass *pass = find_pass(list, length);
-        PassSet bit = (PassSet)1 << (pass - pass_table);
-        if (skipped & bit) continue;
-        skipped |= bit;
+    while (*list) {
+        const Pass *pass = take_pass(&list);
+        if (skipped & bit_of(pass)) continue;
+        skipped |= bit_of(pass);
         if (run_pass(manager, pass)) changed = true, skipped = manager->omitted;
     }
     return changed;
 }
 
 static bool run_without(Function *fn, const char *list, PassSet omitted, const PipelineOptions *options) {
-    if (is_in_pass) return false;
     for_each(name, options->omitted_passes) omitted |= passes_in(*name);
     bool changed = run_list(&(Manager){fn, options, omitted}, list);
     if (!is_trial(fn) && !fn->module->is_read_only) merge_additions(fn);

@@ -163,6 +163,16 @@ static const struct {
       "size,no-pin,no-pins,rotate,gvn,ranges,simplify,cfg,dce,pin,pin,pin,pin,pin,pin,pins"}},
 };
 
+// Stored orders, models and logs may name a pass that has since been deleted. Such a name is listed here, before the
+// null, and stands for no passes.
+static const char *const deleted_passes[] = {NULL};
+
+static bool is_deleted(const char *word) {
+    const char *const *name = deleted_passes;
+    while (*name && strcmp(*name, word) != 0) name++;
+    return *name;
+}
+
 static const char *meaning_of(const char *word, bool for_size) {
     for (uint32_t i = 0; i < COUNT_OF(named_orders); i++)
         if (!strcmp(word, named_orders[i].name)) return named_orders[i].meanings[for_size];
@@ -173,12 +183,14 @@ static void add_words(Arena *arena, StringVec *passes, const char *list, bool fo
     for (size_t length; *list; list += length + (list[length] == ',')) {
         length = strcspn(list, ",");
         const char *word = arena_string(arena, list, length);
+        const char *name = strncmp(word, REMOVAL, strlen(REMOVAL)) ? word : word + strlen(REMOVAL);
+        if (is_deleted(name)) continue;
         if (meaning_of(word, for_size)) {
             add_words(arena, passes, meaning_of(word, for_size), for_size);
-        } else if (!strncmp(word, REMOVAL, strlen(REMOVAL)) && !find_unknown_pass(word + strlen(REMOVAL), arena)) {
+        } else if (name != word && !find_unknown_pass(name, arena)) {
             uint32_t kept = 0;
             for_each(pass, *passes)
-                if (strcmp(*pass, word + strlen(REMOVAL)) != 0) passes->items[kept++] = *pass;
+                if (strcmp(*pass, name) != 0) passes->items[kept++] = *pass;
             passes->count = kept;
         } else {
             vec_push(arena, passes, word);

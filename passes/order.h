@@ -9,7 +9,8 @@ void run_chosen_order(Function *fn, const PipelineOptions *options);
 
 // An order is a list with commas. Besides passes it may hold `speed` and `size`, which stand for the two default
 // pipelines, `default`, which is the one for the level, `lean` and `bold`, which are its two runners-up, and `no-PASS`,
-// which takes that pass out of all that comes before it. This gives the plain list.
+// which takes that pass out of all that comes before it. This gives the plain list, without the names of deleted
+// passes.
 const char *spell_out_order(const char *order, bool for_size, Arena *arena);
 
 #endif

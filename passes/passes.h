@@ -14,7 +14,7 @@
 // X(name, function, summary, any other members of Pass)
 #define PASSES(X)                                                                                                     \
     X("builtins", expand_builtins, "turn calls of memcpy, sqrt, strlen and their like into instructions")             \
-    X("sroa", split_aggregates, "split structs and small arrays into one slot for each scalar")                       \
+    X("sroa", split_aggregates, "split structs and small arrays into one slot for each scalar", .most_rounds = 6)     \
     X("mem2reg", promote_slots, "turn stack slots into SSA values")                                                   \
     X("dce", remove_dead_code, "delete instructions whose results nobody needs")                                      \
     X("cfg", simplify_cfg, "fold constant branches, merge blocks and skip empty ones")                                \
@@ -86,6 +86,11 @@ void delete_if_dead(Inst *inst);
 
 // Whether two instructions have the same operation and operands.
 bool computes_the_same(const Inst *a, const Inst *b);
+
+// ---- Parts of values (sroa.c)
+
+// What a load of this type would read, `at` bytes into a place that holds `whole`.
+Inst *build_part(Builder *builder, Inst *whole, uint32_t at, IrType type);
 
 // ---- Questions to the optimizer (library/queries.c)
 

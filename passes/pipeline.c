@@ -3,7 +3,10 @@
 //  1. Every function gets SSA form and a fixed clean-up.
 //  2. Branches are predicted, or given their profile.
 //  3. Callees first, calls are inlined, with a clean-up so that each caller sees its callees' real size.
-//  4. Each function that is still needed gets the passes that the order decision chooses.
+//  4. Each function that is still needed gets the passes that the order decision chooses. The module is read-only
+//     meanwhile; the symbols that those passes make are merged into it afterwards.
+//
+// How a single pass is run is the business of manager.c.
 #include "ir/clone.h"
 #include "passes/branches/predict.h"
 #include "passes/module/inline.h"
@@ -15,6 +18,7 @@ const Pass pass_table[] = {
 #undef X
 };
 const uint32_t pass_count = COUNT_OF(pass_table);
+_Static_assert(COUNT_OF(pass_table) <= 64, "the manager has one bit for each pass");
 
 const Pass pipeline_steps[PIPELINE_STEP_COUNT] = {
     [STEP_LOWER] = {"lower", .summary = "the IR as the front end makes it, with a stack slot for every variable"},
@@ -98,8 +102,8 @@ static void inline_bottom_up(Module *module, PipelineOptions *options, Arena *ar
     }
 }
 
-// Once all inlining is done, what is not known will stay so. Even unoptimized code must lose the paths that the answers
-// rule out, for those may call functions that exist nowhere.
+// Answers __builtin_constant_p and its like: once all inlining is done, what is not known will stay so. Even
+// unoptimized code must lose the paths that the answers rule out, for those may call functions that exist nowhere.
 static void answer_queries(Function *fn, const PipelineOptions *options) {
     Arena arena = {0};
     InstVec queries = find_queries(fn, &arena);

@@ -63,7 +63,6 @@ void require_frequencies(Function *fn) {
 double expected_insts(Function *fn) {
     require_frequencies(fn);
     double count = 0;
-    for_each_block(block, fn)
-        for_each_inst(inst, block) count += block->frequency;
+    for_each_inst_in(inst, fn) count += inst->block->frequency;
     return count;
 }

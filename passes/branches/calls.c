@@ -26,16 +26,14 @@ static void find_calls(Function *fn, CallNode *nodes, Arena *arena) {
     CallNode *node = &nodes[fn->symbol->id];
     require_frequencies(fn);
     for_each(address, fn->addresses) nodes[(*address)->symbol->id].address_uses += (*address)->use_count;
-    for_each_block(block, fn) {
-        for_each_inst(inst, block) {
-            if (inst->op != OP_CALL) continue;
-            const Symbol *callee = direct_callee(inst);
-            if (callee) nodes[callee->id].address_uses--;
-            if (callee == fn->symbol)
-                node->recursion += block->frequency;
-            else if (!callee || callee->function)
-                vec_push(arena, &node->calls, (CallSite){callee, block->frequency});
-        }
+    for_each_inst_in(inst, fn) {
+        if (inst->op != OP_CALL) continue;
+        const Symbol *callee = direct_callee(inst);
+        if (callee) nodes[callee->id].address_uses--;
+        if (callee == fn->symbol)
+            node->recursion += inst->block->frequency;
+        else if (!callee || callee->function)
+            vec_push(arena, &node->calls, (CallSite){callee, inst->block->frequency});
     }
 }
 

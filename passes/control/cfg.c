@@ -1,4 +1,10 @@
-// Control-flow simplification:
+// Control-flow simplification: fewer blocks and fewer edges.
+//
+//     top:  br 1, yes, no
+//     yes:  jump join                  =>      top:  ret %x
+//     join: ret %x
+//
+// These rules are applied until nothing changes, or a few times over:
 //
 //  - a branch or a switch whose outcome is known, or makes no difference, becomes a jump;
 //  - a block with one way in, by a jump, joins the block before it;

@@ -19,7 +19,6 @@ typedef struct {
     const Block *block;
     uint32_t successor;
 } Place;
-enum { NO_SUCCESSOR = UINT32_MAX };
 
 // Bounds on a value read as signed, and read as unsigned.
 typedef struct {

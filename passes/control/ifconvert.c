@@ -63,7 +63,8 @@ static bool is_loaded_through(const Inst *value, const Inst *phi, bool is_addres
     return false;
 }
 
-// `if (a[i] < a[best]) best = i` is seldom true. As a select, each iteration would wait for a load by the one before.
+// `if (a[i] < a[best]) best = i` is seldom true, so the branch is well predicted. As a select it would be slow: each
+// iteration could load a[best] only when the one before had chosen `best`.
 static bool keeps_a_record(const Block *head, const Arm *arm) {
     enum { DEEPEST = 6 };
     if (arm->block) return false;

@@ -25,7 +25,8 @@ static bool use_range(Function *fn, Inst *inst) {
     if (!is_division && inst->op != OP_SEXT) return false;
     if (!is_non_negative_at(place, arg(inst, 0)) || (is_division && !is_non_negative_at(place, arg(inst, 1))))
         return false;
-    // The unsigned twin is right only here, but wherever it moves, its uses stay under the same branches.
+    // The unsigned operation is right only under these branches. A later pass may hoist it above them, but that is
+    // harmless, because its uses stay here.
     if (!is_division) inst->flags = INST_NO_WRAP;
     inst->op = inst->op == OP_SEXT ? OP_ZEXT : inst->op == OP_DIV ? OP_UDIV : OP_UREM;
     return true;

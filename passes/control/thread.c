@@ -64,27 +64,6 @@ static bool is_candidate(const Block *block, const PassContext *context) {
     return cost <= limit && can_be_copied(block);
 }
 
-static Block *copy_for_edge(Function *fn, Cloner *cloner, const Thread *thread) {
-    Block *through = thread->through, *copy = new_block(fn);
-    Edge incoming = thread->from->succs.items[thread->edge];
-    for_each_phi(phi, through) cloner->values[phi->id] = arg(phi, incoming.index);
-    for (const Inst *inst = first_non_phi(through); inst != through->last; inst = inst->next)
-        clone_inst(cloner, inst, copy, NULL);
-    bool is_decided = thread->successor != NO_SUCCESSOR;
-    Builder builder = builder_at_end(fn, copy, through->last->position);
-    if (is_decided)
-        build_inst(&builder, OP_JUMP, IR_VOID, 0, NULL);
-    else
-        clone_inst(cloner, through->last, copy, NULL);
-    for (uint32_t i = is_decided ? thread->successor : 0; i <= (is_decided ? thread->successor : 1); i++) {
-        Edge onward = through->succs.items[i];
-        uint32_t index = add_edge(fn, copy, onward.block, is_decided ? 1 : onward.probability);
-        for_each_phi(phi, onward.block) set_arg(phi, index, cloned_value(cloner, arg(phi, onward.index)));
-    }
-    for_each_inst(inst, through) cloner->values[inst->id] = NULL;
-    return copy;
-}
-
 // What still passes through the block takes the decided way that much less often.
 static void discount(const Thread *thread) {
     Block *through = thread->through;
@@ -123,7 +102,7 @@ bool thread_jumps(Function *fn, PassContext *context) {
     Cloner cloner = new_cloner(fn, fn, arena);
     for_each(thread, threads) {
         if (thread->successor != NO_SUCCESSOR && thread->through->last->op == OP_BR) discount(thread);
-        redirect_edge(fn, thread->from, thread->edge, copy_for_edge(fn, &cloner, thread));
+        clone_for_edge(&cloner, thread->from, thread->edge, thread->successor);
     }
     update_ssa(fn, arena);
     context->wants_another_round = true;

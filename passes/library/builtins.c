@@ -1,5 +1,9 @@
-// Calls of the standard library that are better done in line. The C standard reserves these names (7.1.3), so
-// a function that this unit does not define, and that is called with the standard's types, is the standard one.
+// Calls of the standard library that are better done in line:
+//
+//     call @fabs(%x)  =>  fabs %x          call @strlen("four")  =>  4
+//
+// The C standard reserves these names (7.1.3), so a function that this unit does not define, and that is called with
+// the standard's types, is the standard one.
 #include "passes/library/builtins.h"
 
 static const struct {

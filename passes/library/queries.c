@@ -115,7 +115,8 @@ static bool awaits_answers(const Inst *value, unsigned depth) {
     return false;
 }
 
-// Sizes go first, for headers ask whether a size is a constant.
+// Queries are answered in turns. Sizes go first, because headers write
+// __builtin_constant_p(__builtin_object_size(...)).
 static unsigned turn_of(const Inst *query) {
     enum { DEEPEST = 4 };
     return query->op == OP_OBJECT_SIZE ? 0 : 1 + awaits_answers(arg(query, 0), DEEPEST);

@@ -118,7 +118,8 @@ static bool hoist_from_loop(Hoister *hoister) {
         for_each_inst(inst, *block) {
             if (inst->op == OP_PHI || hoisted >= MOST_HOISTED) continue;
             if (!has_invariant_operands(hoister->loop, inst) || !is_safe_to_hoist(hoister, inst)) continue;
-            // A link in a chain frees its operand's register as it takes its own.
+            // Count the registers that hoisting takes. After `%a = mul %w, %h`, hoisting its only user `add %a, 1`
+            // takes none, since %a no longer needs one.
             hoisted += inst_cost(inst) && !(arg(inst, 0)->block == hoister->preheader && arg(inst, 0)->use_count == 1);
             if (!is_certain(hoister, inst)) drop_promises(inst);
             move_inst(inst, hoister->preheader, hoister->preheader->last);

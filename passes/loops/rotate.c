@@ -30,18 +30,6 @@ static void lift_invariants(const Loop *loop) {
         if (inst->op == OP_OFFSET && has_invariant_operands(loop, inst)) move_inst(inst, preheader, preheader->last);
 }
 
-static void copy_header_into_preheader(Function *fn, Cloner *cloner, Block *header, Block *preheader) {
-    for_each_phi(phi, header) cloner->values[phi->id] = arg(phi, preheader->succs.items[0].index);
-    remove_terminator(fn, preheader);
-    for (const Inst *inst = first_non_phi(header); inst; inst = inst->next) clone_inst(cloner, inst, preheader, NULL);
-    for (uint32_t i = 0; i < 2; i++) {
-        Edge edge = header->succs.items[i];
-        uint32_t index = add_edge(fn, preheader, edge.block, edge.probability);
-        for_each_phi(phi, edge.block) set_arg(phi, index, cloned_value(cloner, arg(phi, edge.index)));
-    }
-    for_each_inst(inst, header) cloner->values[inst->id] = NULL;
-}
-
 bool rotate_loops(Function *fn, PassContext *context) {
     Arena *arena = &context->scratch;
     uint32_t *region_of = arena_array(arena, uint32_t, fn->blocks.count);
@@ -55,7 +43,10 @@ bool rotate_loops(Function *fn, PassContext *context) {
     if (!preheaders.count) return false;
     close_regions(fn, region_of, arena);
     Cloner cloner = new_cloner(fn, fn, arena);
-    for_each(preheader, preheaders) copy_header_into_preheader(fn, &cloner, succ(*preheader, 0), *preheader);
+    for_each(preheader, preheaders) {
+        clone_for_edge(&cloner, *preheader, 0, NO_SUCCESSOR);
+        absorb_successor(fn, *preheader);
+    }
     update_ssa(fn, &context->scratch);
     return true;
 }

@@ -2,8 +2,13 @@
 //
 // Fully: with a known number of iterations, the body is copied for each, and constants fold through the copies.
 //
+//     for (i = 0; i < 3; i++) f(i);      =>      f(0);  f(1);  f(2);
+//
 // By a factor: a main loop runs several copies of the body with no test between them, for as many whole
 // groups as there are. The original loop finishes the rest.
+//
+//     for (i = 0; i < n; i++) f(i);      =>      for (i = 0; i != (n & -2); i += 2) { f(i);  f(i + 1); }
+//                                                for (; i < n; i++) f(i);
 #include "passes/loops/loops.h"
 
 #include "ir/clone.h"
@@ -62,6 +67,7 @@ const DecisionKind unroll_decision = {
     .hand_rule = hand_rule,
 };
 
+// A loop, and what is to be done with it.
 typedef struct {
     Loop *loop;
     Counter counter;
@@ -70,7 +76,7 @@ typedef struct {
     bool is_full;
     float trips;
     Inst *grouped, *end; // the iterations that the main loop will do, and the counter's value after them
-} Plan;
+} Unrolling;
 
 // `folds` marks, by id, the values that would be constants or fixed addresses in each copy.
 static void describe_inst(const Inst *inst, bool *folds, Features *features) {
@@ -93,18 +99,18 @@ static void describe_inst(const Inst *inst, bool *folds, Features *features) {
     if (op_has(inst->op, IS_PURE)) ++*(ir_is_float(inst->type) ? &features->floating : &features->arithmetic);
 }
 
-static Features describe_loop(const Plan *plan, bool *folds, const PassContext *context) {
-    const Loop *loop = plan->loop;
+static Features describe_loop(const Unrolling *unrolling, bool *folds, const PassContext *context) {
+    const Loop *loop = unrolling->loop;
     Features features = {
         .for_size = is_for_size(context),
         .size = (float)blocks_cost(loop->blocks),
         .blocks = (float)loop->blocks.count,
-        .trip_count = (float)constant_trip_count(&plan->counter, MOST_FULL_TRIPS),
+        .trip_count = (float)constant_trip_count(&unrolling->counter, MOST_FULL_TRIPS),
         .expected_trips = expected_trips(loop),
         .depth = (float)loop->depth,
-        .frequency = plan->preheader->frequency,
+        .frequency = unrolling->preheader->frequency,
     };
-    folds[plan->counter.variable.phi->id] = true;
+    folds[unrolling->counter.variable.phi->id] = true;
     for_each_phi(phi, loop->header) features.phis++;
     for_each(block, loop->blocks) {
         for_each(edge, (*block)->succs) features.exits += (float)!loop_contains(loop, edge->block);
@@ -113,22 +119,22 @@ static Features describe_loop(const Plan *plan, bool *folds, const PassContext *
     return features;
 }
 
-static bool make_plan(Function *fn, Plan *plan, bool *folds, const PassContext *context) {
-    if (!is_innermost(plan->loop) || !find_counter(plan->loop, &plan->counter)) return false;
-    plan->preheader = preheader_of(plan->loop);
-    plan->latch = latch_of(plan->loop);
-    FeatureVector features = {describe_loop(plan, folds, context)};
-    double time = plan->loop->header->frequency * features.named.size;
+static bool choose_unrolling(Function *fn, Unrolling *unrolling, bool *folds, const PassContext *context) {
+    if (!is_innermost(unrolling->loop) || !find_counter(unrolling->loop, &unrolling->counter)) return false;
+    unrolling->preheader = preheader_of(unrolling->loop);
+    unrolling->latch = latch_of(unrolling->loop);
+    FeatureVector features = {describe_loop(unrolling, folds, context)};
+    double time = unrolling->loop->header->frequency * features.named.size;
     features.named.time_share = 1000 * share_of_time(fn, time);
     float size = features.named.size, trips = features.named.trip_count;
     ChoiceSet legal = 1U << BY_1 | (ChoiceSet)(trips > 0 && trips * size <= LARGEST_RESULT) << FULLY;
-    for (uint32_t choice = BY_2; choice <= BY_8 && context->round == 0 && is_countable(&plan->counter); choice++)
+    for (uint32_t choice = BY_2; choice <= BY_8 && context->round == 0 && is_countable(&unrolling->counter); choice++)
         legal |= (ChoiceSet)(size * (float)(1 << choice) <= LARGEST_RESULT) << choice;
-    if (legal == 1U << BY_1 || !can_copy_loop(plan->loop)) return false;
-    Site site = site_at(fn, plan->latch->last->position);
+    if (legal == 1U << BY_1 || !can_copy_loop(unrolling->loop)) return false;
+    Site site = site_at(fn, unrolling->latch->last->position);
     uint32_t choice = decide(context->options->decider, &unroll_decision, &site, features.values, legal).choice;
-    plan->is_full = choice == FULLY;
-    plan->copies = plan->is_full ? (uint32_t)trips : 1U << choice;
+    unrolling->is_full = choice == FULLY;
+    unrolling->copies = unrolling->is_full ? (uint32_t)trips : 1U << choice;
     return choice != BY_1;
 }
 
@@ -140,85 +146,88 @@ typedef struct {
 } Copy;
 
 // Makes a copy of the body whose latch goes round to the original header, and sends one of that header's edges to it.
-static Copy add_copy(Function *fn, Cloner *cloner, const Plan *plan, Block *from, uint32_t successor) {
-    const Loop *loop = plan->loop;
+static Copy add_copy(Function *fn, Cloner *cloner, const Unrolling *unrolling, Block *from, uint32_t successor) {
+    const Loop *loop = unrolling->loop;
     clone_blocks(cloner, loop->blocks);
-    Copy copy = {cloner->blocks[loop->header->id], cloner->blocks[plan->latch->id],
-                 cloner->values[plan->counter.variable.next->id]};
+    Copy copy = {cloner->blocks[loop->header->id], cloner->blocks[unrolling->latch->id],
+                 cloner->values[unrolling->counter.variable.next->id]};
     move_edge_to_twin(fn, from, successor, copy.header);
-    move_edge_to_twin(fn, copy.latch, plan->counter.round, loop->header);
+    move_edge_to_twin(fn, copy.latch, unrolling->counter.round, loop->header);
     for_each(block, loop->blocks) cloner->blocks[(*block)->id] = NULL;
     return copy;
 }
 
-static void unroll_fully(Function *fn, Cloner *cloner, const Plan *plan) {
-    Block *from = plan->preheader;
-    for (uint32_t i = 0; i < plan->copies; i++) {
-        from = add_copy(fn, cloner, plan, from, 0).latch;
-        keep_only_successor(fn, from, i + 1 < plan->copies ? plan->counter.round : !plan->counter.round);
+static void unroll_fully(Function *fn, Cloner *cloner, const Unrolling *unrolling) {
+    Block *from = unrolling->preheader;
+    for (uint32_t i = 0; i < unrolling->copies; i++) {
+        from = add_copy(fn, cloner, unrolling, from, 0).latch;
+        keep_only_successor(fn, from, i + 1 < unrolling->copies ? unrolling->counter.round : !unrolling->counter.round);
     }
 }
 
 // Puts a branch before a terminator, which leads to the original header if `condition` holds. The new edge
 // carries the values that the header's edge number `model` carries.
-static void add_way_to_header(Function *fn, const Plan *plan, Inst *last, Inst *condition, uint32_t model,
+static void add_way_to_header(Function *fn, const Unrolling *unrolling, Inst *last, Inst *condition, uint32_t model,
                               float chance) {
     Builder builder = builder_at_end(fn, last->block, last->position);
-    Block *rest = split_block(fn, last), *header = plan->loop->header;
+    Block *rest = split_block(fn, last), *header = unrolling->loop->header;
     build_branch(&builder, condition, header, rest);
     set_chance(builder.block, 0, chance);
     for_each_phi(phi, header) set_arg(phi, header->preds.count - 1, arg(phi, model));
 }
 
-static void count_groups(Function *fn, Plan *plan) {
-    const Counter *counter = &plan->counter;
-    plan->trips = MAX(expected_trips(plan->loop), 2.0F * (float)plan->copies);
-    Simplifier before = {.builder = builder_before(fn, plan->preheader->last)};
-    plan->grouped =
-        build_immediate(&before.builder, OP_AND, build_trip_count(&before, counter), -(int64_t)plan->copies);
-    plan->end = value_after(&before, &counter->variable, plan->grouped);
+static void count_groups(Function *fn, Unrolling *unrolling) {
+    const Counter *counter = &unrolling->counter;
+    unrolling->trips = MAX(expected_trips(unrolling->loop), 2.0F * (float)unrolling->copies);
+    Simplifier before = {.builder = builder_before(fn, unrolling->preheader->last)};
+    unrolling->grouped =
+        build_immediate(&before.builder, OP_AND, build_trip_count(&before, counter), -(int64_t)unrolling->copies);
+    unrolling->end = value_after(&before, &counter->variable, unrolling->grouped);
 }
 
-static void unroll_by_factor(Function *fn, Cloner *cloner, const Plan *plan) {
-    const Counter *counter = &plan->counter;
-    Block *guard = plan->preheader;
-    add_way_to_header(fn, plan, guard->last, plan->grouped, guard->succs.items[0].index, 0.9F);
+//     guard ---(a whole group)---> copy 1 -> ... -> copy N ---(more groups)---> copy 1
+//       |                                             |
+//       +---> the original loop <---(iterations left)-+---> exit
+static void unroll_by_factor(Function *fn, Cloner *cloner, const Unrolling *unrolling) {
+    const Counter *counter = &unrolling->counter;
+    Block *guard = unrolling->preheader;
+    add_way_to_header(fn, unrolling, guard->last, unrolling->grouped, guard->succs.items[0].index, 0.9F);
 
-    Copy first = add_copy(fn, cloner, plan, guard, 0), last = first;
-    for (uint32_t i = 1; i < plan->copies; i++) {
+    Copy first = add_copy(fn, cloner, unrolling, guard, 0), last = first;
+    for (uint32_t i = 1; i < unrolling->copies; i++) {
         keep_only_successor(fn, last.latch, counter->round);
-        last = add_copy(fn, cloner, plan, last.latch, 0);
+        last = add_copy(fn, cloner, unrolling, last.latch, 0);
     }
     Builder builder = builder_before(fn, last.latch->last);
-    Inst *more = build_binary(&builder, OP_NE, last.next, plan->end);
+    Inst *more = build_binary(&builder, OP_NE, last.next, unrolling->end);
     set_chance(last.latch, counter->round, 0.5F);
-    add_way_to_header(fn, plan, last.latch->last, more, last.latch->succs.items[counter->round].index,
-                      1 - (float)plan->copies / plan->trips);
+    add_way_to_header(fn, unrolling, last.latch->last, more, last.latch->succs.items[counter->round].index,
+                      1 - (float)unrolling->copies / unrolling->trips);
     move_edge_to_twin(fn, last.latch, 0, first.header);
-    set_chance(plan->latch, counter->round, 1 - 2 / (float)(plan->copies + 1));
+    set_chance(unrolling->latch, counter->round, 1 - 2 / (float)(unrolling->copies + 1));
 }
 
 // Unrolling a loop fully may turn a local array into scalars, and make the loop round it innermost. Further rounds
 // therefore follow, in which loops are unrolled fully or not at all.
 bool unroll_loops(Function *fn, PassContext *context) {
     Arena *arena = &context->scratch;
-    Vec(Plan) plans = {0};
+    Vec(Unrolling) unrollings = {0};
     Vec(Loop *) loops = {0};
     bool *folds = arena_array(arena, bool, fn->id_count);
     for_each(loop, fn->loops) {
-        Plan plan = {.loop = *loop};
-        if (!make_plan(fn, &plan, folds, context)) continue;
-        vec_push(arena, &plans, plan);
+        Unrolling unrolling = {.loop = *loop};
+        if (!choose_unrolling(fn, &unrolling, folds, context)) continue;
+        vec_push(arena, &unrollings, unrolling);
         vec_push(arena, &loops, *loop);
     }
-    if (!plans.count) return false;
-    for_each(plan, plans)
-        if (!plan->is_full) count_groups(fn, plan);
+    if (!unrollings.count) return false;
+    for_each(unrolling, unrollings)
+        if (!unrolling->is_full) count_groups(fn, unrolling);
     close_loops(fn, loops.items, loops.count, arena);
     Cloner cloner = new_cloner(fn, fn, arena);
-    for_each(plan, plans) {
-        (plan->is_full ? unroll_fully : unroll_by_factor)(fn, &cloner, plan);
-        context->wants_another_round |= plan->is_full;
+    for_each(unrolling, unrollings) {
+        (unrolling->is_full ? unroll_fully : unroll_by_factor)(fn, &cloner, unrolling);
+        context->wants_another_round |= unrolling->is_full;
     }
     update_ssa(fn, &context->scratch);
     return true;

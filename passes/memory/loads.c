@@ -151,14 +151,7 @@ static Inst *extract(Eliminator *eliminator, const Known *known, Inst *load, int
     if (known->type == load->type) return materialize(eliminator, known->content, known->type);
     if (known->location.size > 8 || !known->content->value) return NULL;
     Builder builder = builder_before(eliminator->fn, load);
-    Inst *value = current_value(known->content->value);
-    if (ir_is_float(value->type))
-        value = build_convert(&builder, OP_BITCAST, ir_integer_type(known->location.size), value);
-    if (byte)
-        value = build_immediate(&builder, OP_SHR,
-                                build_resize(&builder, ir_at_least(value->type, IR_I32), value, false), 8 * byte);
-    value = build_resize(&builder, ir_integer_type(ir_size(load->type)), value, false);
-    return ir_is_float(load->type) ? build_convert(&builder, OP_BITCAST, load->type, value) : value;
+    return build_part(&builder, current_value(known->content->value), (uint32_t)byte, load->type);
 }
 
 // Whether every store that the load could see would have made the pass forget what it knows.

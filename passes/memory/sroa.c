@@ -1,5 +1,5 @@
 // Scalar replacement of aggregates: a struct or small array that is only accessed at constant offsets
-// becomes one slot for each part, which mem2reg then promotes.
+// becomes one slot for each part, which then becomes an SSA value.
 //
 //     store (offset %point, 4), %y      =>      store %point.4, %y
 //
@@ -7,7 +7,7 @@
 // by part: a wide load is put together with shifts, and a memcpy becomes loads and stores.
 #include "passes/passes.h"
 
-enum { LARGEST_SLOT = 512, MOST_PARTS_COPIED = 16, MOST_ROUNDS = 6 };
+enum { LARGEST_SLOT = 512, MOST_PARTS_COPIED = 16 };
 
 typedef struct {
     Inst *inst;
@@ -128,6 +128,16 @@ static Inst *as_integer(Builder *builder, Inst *value) {
     return reinterpret(builder, value, ir_integer_type(ir_size(value->type)));
 }
 
+Inst *build_part(Builder *builder, Inst *whole, uint32_t at, IrType type) {
+    if (ir_size(type) == ir_size(whole->type)) return reinterpret(builder, whole, type);
+    Inst *bits = as_integer(builder, whole);
+    if (at) {
+        bits = build_resize(builder, ir_at_least(bits->type, IR_I32), bits, false);
+        bits = build_immediate(builder, OP_SHR, bits, 8 * (int64_t)at);
+    }
+    return reinterpret(builder, build_resize(builder, ir_integer_type(ir_size(type)), bits, false), type);
+}
+
 static Inst *load_parts(Splitter *splitter, const Aggregate *aggregate, const Access *access, Builder *builder) {
     IrType type = access->inst->type, wide = access->size == 8 ? IR_I64 : IR_I32;
     Inst *whole = NULL;
@@ -152,10 +162,7 @@ static Inst *written_value(const Access *access, const Part *part, uint32_t at, 
         uint64_t pattern = repeated_byte(source);
         return bits_constant(builder->fn, part->type, pattern, pattern);
     }
-    if (part->size == access->size) return reinterpret(builder, source, part->type);
-    Inst *bits = build_resize(builder, access->size == 8 ? IR_I64 : IR_I32, as_integer(builder, source), false);
-    if (at) bits = build_immediate(builder, OP_SHR, bits, 8 * (int64_t)at);
-    return reinterpret(builder, build_resize(builder, ir_integer_type(part->size), bits, false), part->type);
+    return build_part(builder, source, at, part->type);
 }
 
 static void rewrite_access(Splitter *splitter, const Aggregate *aggregate, const Access *access) {
@@ -184,7 +191,10 @@ static void rewrite_access(Splitter *splitter, const Aggregate *aggregate, const
 }
 
 // Slots that show their shape by scalar accesses go first, and pass it on to the slots that they are copied to.
-static bool split_round(Function *fn, Arena *arena) {
+// Promoting one slot may free the address of another, so a change asks for another round.
+bool split_aggregates(Function *fn, PassContext *context) {
+    if (!fn->slots.count) return false;
+    Arena *arena = &context->scratch;
     Splitter splitter;
     splitter.fn = fn;
     splitter.known_ids = fn->id_count;
@@ -208,16 +218,6 @@ static bool split_round(Function *fn, Arena *arena) {
             changed = true;
         }
     }
-    return changed;
-}
-
-// Promoting one slot may free the address of another, so the two steps alternate.
-bool split_aggregates(Function *fn, PassContext *context) {
-    bool changed = false;
-    for (uint32_t round = 0; round < MOST_ROUNDS && fn->slots.count; round++) {
-        if (!split_round(fn, &context->scratch)) break;
-        changed = true;
-        update_ssa(fn, &context->scratch);
-    }
-    return changed;
+    if (changed) update_ssa(fn, arena);
+    return context->wants_another_round = changed;
 }

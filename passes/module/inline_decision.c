@@ -365,8 +365,8 @@ static bool add_callee(Caller *caller, Function *callee) {
     return true;
 }
 
-// In a long chain of always_inline functions, each link would get a copy of all below it. So a deep one waits for the
-// function at the top.
+// If always_inline f1 calls f2, which calls f3 and so on, each would get a copy of all that come after it, which is
+// quadratic. So once the chain is deep, the call stays until the ordinary function that calls f1 has its turn.
 bool must_inline(Caller *caller, const Inst *call, Function *callee) {
     const Symbol *self = caller->fn->symbol;
     if (!symbol_has(callee->symbol, SYMBOL_ALWAYS_INLINE) || callee->symbol == self ||

@@ -1,5 +1,11 @@
-// Dead code elimination. Instructions with effects are live, and so is whatever a live instruction uses.
-// The rest is deleted, even phis that only feed one another round a loop.
+// Dead code elimination: delete the instructions that no effect depends on.
+//
+//     loop:  %n = phi [entry: 0], [loop: %m]
+//            %m = add %n, 1                       =>      loop:  store %p, %x
+//            store %p, %x
+//
+// Counting uses would keep %n and %m, which use each other. So the pass works the other way round: an instruction with
+// an effect is live, so is whatever a live instruction uses, and the rest is deleted. Every branch counts as an effect.
 #include "passes/passes.h"
 
 #include "support/bitset.h"

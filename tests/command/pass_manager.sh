@@ -1,5 +1,14 @@
 # Only the manager runs passes, and a pass that is left out never runs.
 
+test_no_pass_runs_the_manager_or_another_pass() {
+    cd "$ROOT"
+    local functions
+    functions=$(sed -n 's/^ *X("[a-z0-9]*", \([a-z_]*\),.*/\1/p' passes/passes.h | paste -sd '|')
+    [[ $functions == *remove_dead_code* ]] || fail "the table of passes was not found"
+    ! grep -rnE "\b($functions|run_passes|run_order)\(" passes/*/ | grep -vE ':bool [a-z_]+\(Function' ||
+        fail "name the pass as a clean-up in passes/passes.h instead"
+}
+
 # Its loops are vectorized, unrolled and turned into memset, each of which has a clean-up.
 write_loops() {
     cat >loops.c <<'EOF'
