@@ -4,7 +4,7 @@
 
 # ---- For the scripts in tests/command
 
-fail() { echo "$*" >&2; exit 1; }
+fail() { echo "$*" >&2; touch "$FAILED"; exit 1; }
 
 # status N COMMAND...: the command exits with status N. What it prints is left in ./stdout and ./stderr.
 status() {
@@ -15,8 +15,8 @@ status() {
 }
 
 # holds FILE TEXT, lacks FILE TEXT
-holds() { grep -qF -e "$2" "$1" || fail "$1 lacks '$2': $(head -c 2000 "$1")"; }
-lacks() { ! grep -qF -e "$2" "$1" || fail "$1 holds '$2'"; }
+holds() { { [ -n "$2" ] && grep -qF -e "$2" "$1"; } || fail "$1 lacks '$2': $(head -c 2000 "$1")"; }
+lacks() { present "$1"; ! grep -qF -e "$2" "$1" || fail "$1 holds '$2'"; }
 
 # prints TEXT COMMAND...: the command succeeds and prints exactly that.
 prints() {
@@ -34,11 +34,21 @@ refuses() {
     holds stderr "$text"
 }
 
-differ() { ! cmp -s "$1" "$2" || fail "$1 and $2 are the same"; }
+present() { [ -e "$1" ] || fail "there is no $1"; }
+differ() { present "$1"; present "$2"; ! cmp -s "$1" "$2" || fail "$1 and $2 are the same"; }
 absent() { [ ! -e "$1" ] || fail "$1 exists"; }
 
 # cell FILE KEY COLUMN: a cell of the CSV row that holds the key.
-cell() { awk -F, -v key="$2" -v name="$3" 'NR == 1 { for (i = 1; i <= NF; i++) at[$i] = i } NR > 1 && index($0, key) { print $at[name]; exit }' "$1"; }
+cell() {
+    awk -F, -v key="$2" -v name="$3" '
+        NR == 1 { for (i = 1; i <= NF; i++) if ($i == name) column = i }
+        NR > 1 && column && index($0, key) { print $column; found = 1; exit }
+        END { exit !found }' "$1" || fail "$1 has no cell for '$2' and '$3'"
+}
+
+# Passes its input on, and fails if there is none: for the list of a loop.
+some() { grep . || fail "a list is empty"; }
+
 below() {
     local number='^-?[0-9]+(\.[0-9]*)?(e[-+]?[0-9]+)?$'
     [[ $# = 2 && $1 =~ $number && $2 =~ $number ]] || fail "below needs two numbers, and has: $*"
@@ -117,7 +127,8 @@ check_diagnostics() {
 
 run_case() {
     set -eE -o pipefail
-    trap 'echo "failed: $BASH_COMMAND" >&2' ERR
+    # The shell ignores the status of $(...) and <(...) in a command's arguments, so a failure also leaves a mark.
+    trap 'echo "failed: $BASH_COMMAND" >&2; touch "$FAILED"' ERR
     "$@"
     [ -z "$(ls -A "$TMPDIR"; find . -name '.minicc-*')" ] || fail "a temporary file was left behind"
 }
@@ -130,8 +141,8 @@ harness=$(realpath "$0")
 folder=$(mktemp -d "$WORK/case-XXXXXX")
 mkdir "$folder"/{bin,tmp,work}
 ln -s "$MINICC" "$folder/bin/minicc"
-if env -C "$folder/work" PATH="$folder/bin:$PATH" TMPDIR="$folder/tmp" \
-    timeout "${TIME_LIMIT:-300}" "$harness" run_case "$@" </dev/null >"$folder/log" 2>&1; then
+if env -C "$folder/work" PATH="$folder/bin:$PATH" TMPDIR="$folder/tmp" FAILED="$folder/failed" \
+    timeout "${TIME_LIMIT:-300}" "$harness" run_case "$@" </dev/null >"$folder/log" 2>&1 && [ ! -e "$folder/failed" ]; then
     echo "ok - ${*:2}"
 else
     printf 'not ok - %s\n%s\n' "${*:2}" "$(head -n 40 "$folder/log" | cut -c 1-300 | sed 's/^/    /')"

@@ -31,6 +31,7 @@ list_samples() { list_in_settings samples/*.c; }
 
 list_scripts() { for file; do sed -n "s|^\(test_[a-z0-9_]*\)().*|check_script $file \1|p" "$file"; done; }
 list_command() { list_scripts tests/command/*.sh; }
+list_workbench() { list_scripts tests/workbench/*.sh; }
 list_tools() { list_scripts tests/tools/*.sh; }
 
 # Criterion's report is in the Test Anything Protocol, whose lines also begin with `ok` or `not ok`.
@@ -46,7 +47,7 @@ run_suite() {
     "list_$1" | grep -F -e "${ONLY:-}" | xargs -r -L 1 -P "${JOBS:-$(nproc)}" tests/harness.sh
 }
 
-[ $# -gt 0 ] || set -- unit passes errors command programs samples
+[ $# -gt 0 ] || set -- unit passes errors command programs samples $([ ! -d workbench ] || echo workbench)
 for suite; do
     run_suite "$suite" | tee -a "$WORK/results" |
         awk -v suite="$suite" '/^ok/ { passed++; next } { print; fflush() } END { print suite ": " passed + 0 " passed" }'

@@ -28,3 +28,12 @@ SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
 test-sanitized:
 	@ASAN_OPTIONS=detect_leaks=0:exitcode=99 UBSAN_OPTIONS=print_stacktrace=1:exitcode=99 SETTINGS="$${SETTINGS:-O0 Os random}" \
 	    $(MAKE) test BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g $(SANITIZERS)'
+
+# The compiler must stand without the workbench. The copy keeps the files' times, so the objects that exist serve it too.
+.PHONY: test-alone
+
+test-alone: $(MINICC) $(UNIT_TESTS)
+	@rm -rf $(BUILD)/alone && mkdir -p $(BUILD)/alone/build
+	@git ls-files -z ':!workbench' ':!tests/workbench' | xargs -0 cp -p --parents -t $(BUILD)/alone
+	@cp -pr $(addprefix $(BUILD)/,support ir frontend passes backend ml) $(BUILD)/alone/build
+	@SETTINGS="$${SETTINGS:-O2}" $(MAKE) -C $(BUILD)/alone BUILD=build test

@@ -5,6 +5,7 @@ includes_only() {
     local allowed
     allowed=$(IFS='|'; echo "$*")
     cd "$ROOT"
+    present "$1"
     ! grep -rnE '^ *# *include *"' "$1" | grep -vE "include *\"($allowed)/" || fail "$1 may include only $*"
 }
 
@@ -15,6 +16,9 @@ test_includes_point_one_way() {
     (includes_only frontend ir support)
     (includes_only passes ir ml support)
     (includes_only backend ir ml support)
+}
+
+test_only_the_table_of_commands_knows_the_workbench() {
     prints "$ROOT/driver/main.c" grep -rl 'include "workbench/' "$ROOT/driver"
 }
 

@@ -1,6 +1,6 @@
 # `minicc fit`. The table is made up, and the reference values are those of lm, glm and predict in R 4.2.2.
 
-table=$ROOT/tests/command/fit/functions.csv
+table=$ROOT/tests/workbench/fit/functions.csv
 
 # agrees START NUMBER...: the line of ./stdout that begins so has these numbers first, to six digits.
 agrees() {

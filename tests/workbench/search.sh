@@ -71,7 +71,7 @@ test_a_search_for_speed_follows_the_profile() {
 
 test_a_search_improves_every_objective() {
     planted_program
-    for objective in $(rows_of Objectives) speed=0.8,size=0.2; do
+    for objective in $(rows_of Objectives | some) speed=0.8,size=0.2; do
         status 0 minicc search planted.c $PLANTED --objective "$objective" --algorithm insertion --evaluations 60 -o best.csv
         [ "$objective" = time ] || holds stdout '(-'
     done
@@ -104,7 +104,7 @@ EOF
 test_every_search_algorithm_finds_the_planted_pass() {
     knowledge_of_planted_programs
     planted_program
-    for algorithm in $(rows_of Algorithms); do
+    for algorithm in $(rows_of Algorithms | some); do
         # Those that only take passes away start from an order that has one too many.
         case $algorithm in
         *batch | iterative | combined | reduce | shorten | flags) start=order=rotate,unroll,gvn,dce,inline=no,unroll=8 ;;

@@ -10,7 +10,7 @@ test_the_page_records_the_real_compilation() {
         minicc explain $level "$SOURCE" --log explained.csv
         minicc -c $level "$SOURCE" --log compiled.csv
         cmp explained.csv compiled.csv
-        [ "$(grep -c '"type":"decision"' sort.html)" = "$(tail -n +2 compiled.csv | wc -l)" ]
+        [ "$(sed -n '/"type":"decision"/p' sort.html | wc -l)" = "$(tail -n +2 compiled.csv | wc -l)" ]
         size=$(nm -S sort.o | sed -n 's/^[0-9a-f]* \([0-9a-f]*\) T main$/\1/p')
         grep '"type":"assembly","function":"main"' sort.html | grep -c "\"bytes\":$((16#$size)),"
     done

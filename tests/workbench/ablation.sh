@@ -10,7 +10,7 @@ beats_its_inversion() {
         NR == 1 { for (i = 1; i <= NF; i++) at[$i] = i }
         $2 ~ /=model/ { model += $at[measure] }
         $2 ~ /=inverted/ { inverted += $at[measure] }
-        END { exit !(model < inverted) }' rows.csv || fail "$kind does not beat its inversion on $measure"
+        END { exit !(at[measure] && 0 < model && model < inverted) }' rows.csv || fail "$kind does not beat its inversion on $measure"
 }
 
 test_branch() { beats_its_inversion branch missed json.c; }
