@@ -60,7 +60,7 @@ bool load_for_interpreter(Compiler *compiler, Interpretation *request) {
         if (module) optimize_module(module, &compiler->pipeline);
         if (!module && !input->language && strcmp(input->text, "-") == 0)
             warning("standard input was read as C; for IR, write '-x ir -'");
-        are_loaded &= module != NULL;
+        are_loaded &= module && check_remaining_calls(module);
     }
     return are_loaded;
 }

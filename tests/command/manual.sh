@@ -34,6 +34,6 @@ test_completion() {
     . "$ROOT/packaging/completion.bash"
     prints run completions ru
     prints --replay completions hello.c --rep
-    prints --shard completions search --shar
+    prints --passes completions opt --passe
     prints dce,mem2reg completions opt --passes dce,mem2r
 }
