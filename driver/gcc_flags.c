@@ -72,7 +72,7 @@ static const char *const hints[] = {
     "-f@(asm|dollars-in-identifiers|extended-identifiers|signed-bitfields|inline-atomics|stack-reuse=all)",
     "-f@(toplevel-reorder|unit-at-a-time|eliminate-unused-debug-@(symbols|types)|aggressive-loop-optimizations)",
     "-f@(input|exec)-charset=[Uu][Tt][Ff]-8", "-fcf-protection=none", "-fstrict-flex-arrays=0",
-    "-fno-@(stack-check|stack-limit|split-stack|exceptions|non-call-exceptions|sanitize=*|trapv|openmp)",
+    "-fno-@(stack-check|stack-limit|split-stack|non-call-exceptions|sanitize=*|trapv|openmp)",
     "-fno-@(rounding-math|signaling-nans|float-store|short-enums|short-wchar|unsigned-bitfields|ms-extensions)",
     "-fno-@(keep-inline-functions|keep-static-functions|keep-static-consts|instrument-functions|profile-arcs)",
 };
@@ -94,7 +94,7 @@ static const struct {
     {"-fstrict-flex-arrays*", "any array at the end of a struct may be flexible"},
     {"-fstack-reuse=*", "variables that are not alive together may share their place"},
     {"-fopenmp*", "there is no OpenMP"},
-    {"-f?(non-call-)exceptions", "clean-ups do not run when an exception passes"},
+    {"-fnon-call-exceptions", "an exception may pass only through calls"},
     {"-ftrapv", "signed overflow does not trap"},
     {"-frounding-math", "constants are folded in the default rounding mode"},
     {"-fshort-*", "types have the sizes that the System V ABI gives them"},

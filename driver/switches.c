@@ -48,6 +48,7 @@ static const Switch switches[] = {
     SETS("-fdata-sections", code.data_sections),
     CLEARS("-fomit-frame-pointer", keep_frame_pointer),
     SETS("-funwind-tables", wants_unwind_tables),
+    SETS("-fexceptions", frontend.exceptions),
     CLEARS("-fasynchronous-unwind-tables", code.no_unwind_tables),
     UNLESS("-foptimize-sibling-calls", code.no_tail_calls),
     UNLESS("-fjump-tables", code.no_jump_tables),
@@ -140,7 +141,7 @@ void obey_switches(CompileOptions *options) {
     options->pipeline = (PipelineOptions){0};
     if (has_level_flag(options, "-Ofast")) obey_switch(options, "-ffast-math");
     for_each(flag, options->switches) obey_switch(options, *flag);
-    options->code.no_unwind_tables &= !options->wants_unwind_tables;
+    options->code.no_unwind_tables &= !options->wants_unwind_tables && !options->frontend.exceptions;
     options->frontend.no_builtins |= options->distrusts_a_builtin;
     options->frontend.keeps_loops |= options->frontend.no_builtins;
 }

@@ -126,7 +126,7 @@ static Passing words_of(Classes classes, uint64_t size) {
 // As a result, with all registers free.
 static Passing classify(const CType *type) {
     if (is_void(type)) return (Passing){0};
-    if (is_scalar(type)) return (Passing){.count = 1, .types = {MAX(ir_type_of(type), IR_I32)}};
+    if (is_scalar(type)) return (Passing){.count = 1, .types = {ir_at_least(ir_type_of(type), IR_I32)}};
     Arena scratch = {0};
     Map known = {0};
     Passing passing = words_of(classes_at(&known, &scratch, type, 0), size_of(type));
@@ -165,15 +165,16 @@ typedef struct {
     Signature *signature;
     Passing result;
     RegisterCount taken;
-} SignatureBuilder;
+} SignatureDraft;
 
-static SignatureBuilder begin_signature(Lowerer *lowerer, const CType *result, uint32_t most_parameters) {
-    SignatureBuilder builder = {.signature = new_signature(lowerer->module, most_parameters + 1), .result = classify(result)};
-    builder.signature->parameter_count = builder.taken.integers = builder.result.in_memory;
-    builder.signature->parameters[0].type = IR_I64;
-    builder.signature->results[0] = builder.result.in_memory ? IR_I64 : builder.result.types[0];
-    builder.signature->results[1] = builder.result.types[1];
-    return builder;
+static SignatureDraft begin_signature(Lowerer *lowerer, const CType *result, uint32_t most_parameters) {
+    SignatureDraft draft = {.signature = new_signature(lowerer->module, most_parameters + 1),
+                            .result = classify(result)};
+    draft.signature->parameter_count = draft.taken.integers = draft.result.in_memory;
+    draft.signature->parameters[0].type = IR_I64;
+    draft.signature->results[0] = draft.result.in_memory ? IR_I64 : draft.result.types[0];
+    draft.signature->results[1] = draft.result.types[1];
+    return draft;
 }
 
 // A typedef's alignment does not change how its type is passed.
@@ -181,9 +182,9 @@ static uint32_t stack_alignment(const CType *type) {
     return MAX(is_record(type) ? type->record->alignment : (uint32_t)type->size, WORD);
 }
 
-static Passing add_parameter(SignatureBuilder *builder, const CType *type) {
-    Passing passing = classify_argument(type, &builder->taken);
-    Signature *signature = builder->signature;
+static Passing draft_parameter(SignatureDraft *draft, const CType *type) {
+    Passing passing = classify_argument(type, &draft->taken);
+    Signature *signature = draft->signature;
     if (passing.in_memory)
         signature->parameters[signature->parameter_count++] =
             (Parameter){.type = IR_I64, .byval_size = (uint32_t)size_of(type), .byval_align = stack_alignment(type)};
@@ -237,20 +238,20 @@ static void receive_parameter(Lowerer *lowerer, Entity *parameter, const CType *
 Function *lower_prologue(Lowerer *lowerer, Entity *function) {
     const Definition *definition = function->definition;
     uint32_t count = definition->parameters.count;
-    SignatureBuilder builder = begin_signature(lowerer, function->type->base, 2 * count);
+    SignatureDraft draft = begin_signature(lowerer, function->type->base, 2 * count);
     Passing *passings = arena_array(&lowerer->scratch, Passing, count);
-    builder.signature->is_variadic = function->type->is_variadic;
+    draft.signature->is_variadic = function->type->is_variadic;
     for (uint32_t i = 0; i < count; i++) {
-        passings[i] = add_parameter(&builder, definition->passed_types[i]);
+        passings[i] = draft_parameter(&draft, definition->passed_types[i]);
         if (definition->parameters.items[i]->type->qualifiers & QUALIFIER_RESTRICT)
-            builder.signature->parameters[builder.signature->parameter_count - 1].is_restrict = true;
+            draft.signature->parameters[draft.signature->parameter_count - 1].is_restrict = true;
     }
-    Function *fn = function->symbol->function = function_new(lowerer->module, function->symbol, builder.signature);
+    Function *fn = function->symbol->function = function_new(lowerer->module, function->symbol, draft.signature);
     fn->position = lowerer->builder.position;
     lowerer->builder = builder_at_end(fn, entry_block(fn), fn->position);
     lowerer->nowhere = add_block(lowerer);
-    lowerer->result_address = builder.result.in_memory ? fn->params[0] : NULL;
-    Inst **words = fn->params + builder.result.in_memory;
+    lowerer->result_address = draft.result.in_memory ? fn->params[0] : NULL;
+    Inst **words = fn->params + draft.result.in_memory;
     for (uint32_t i = 0; i < count; i++) {
         Entity *parameter = definition->parameters.items[i];
         if (passings[i].count + passings[i].in_memory == 1) words[0]->name = parameter->name;
@@ -290,31 +291,31 @@ Inst *lower_call(Lowerer *lowerer, const Expr *call) {
     const CType *type = call->left->type->base, *result = call->type;
     uint32_t most_words = call->argument_count;
     for (uint32_t i = 0; i < call->argument_count; i++) most_words += is_record(call->arguments[i]->type);
-    SignatureBuilder builder = begin_signature(lowerer, result, most_words);
+    SignatureDraft draft = begin_signature(lowerer, result, most_words);
     Inst **words = arena_take(&lowerer->scratch, (most_words + 1) * sizeof(Inst *));
     Inst *callee = lower_value(lowerer, call->left),
          *memory = is_record(result) ? temporary_slot(lowerer, result) : NULL;
     words[0] = memory;
-    builder.signature->is_variadic = type->is_variadic || !type->has_prototype;
+    draft.signature->is_variadic = type->is_variadic || !type->has_prototype;
     const Entity *function = called_function(call);
     bool forwards =
         call->argument_count > type->parameter_count && is_argument_pack(call->arguments[call->argument_count - 1]);
     for (uint32_t i = 0; i < call->argument_count - forwards; i++) {
         const Expr *argument = call->arguments[i];
-        Inst **next = words + builder.signature->parameter_count, *value = lower_value(lowerer, argument);
-        Passing passing = add_parameter(&builder, argument->type);
+        Inst **next = words + draft.signature->parameter_count, *value = lower_value(lowerer, argument);
+        Passing passing = draft_parameter(&draft, argument->type);
         if (passing.in_memory) *next = value;
         split(lowerer, value, argument->type, passing, next);
         if (function && function->symbol_flags & SYMBOL_ALWAYS_INLINE)
-            describe_argument(lowerer, function, argument, i >= type->parameter_count, builder.signature);
+            describe_argument(lowerer, function, argument, i >= type->parameter_count, draft.signature);
     }
     set_position(lowerer, call->at);
-    Inst *results[2] = {build_call(&lowerer->builder, builder.signature, callee, words), NULL};
-    if (builder.result.count == 2)
-        results[1] = build_convert(&lowerer->builder, OP_SECOND, builder.result.types[1], results[0]);
+    Inst *results[2] = {build_call(&lowerer->builder, draft.signature, callee, words), NULL};
+    if (draft.result.count == 2)
+        results[1] = build_convert(&lowerer->builder, OP_SECOND, draft.result.types[1], results[0]);
     results[0]->flags = forwards ? INST_FORWARDS : 0;
     if (function && function->symbol_flags & SYMBOL_NO_RETURN) terminate(lowerer, OP_UNREACHABLE);
-    if (memory) return assemble(lowerer, memory, result, builder.result, results);
+    if (memory) return assemble(lowerer, memory, result, draft.result, results);
     return is_void(result) ? NULL : build_resize(&lowerer->builder, ir_type_of(result), results[0], false);
 }
 

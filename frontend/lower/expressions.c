@@ -10,12 +10,13 @@ Inst *convert_value(Lowerer *lowerer, Inst *value, const CType *from, const CTyp
     if (!is_scalar(to) || from->kind == to->kind) return is_void(to) ? NULL : value;
     if (is_real(from) && is_real(to)) return build_convert(builder, OP_FCONVERT, type, value);
     if (is_real(to)) {
-        bool is_narrow = value->type < IR_I32;
+        bool is_narrow = ir_is_narrow(value->type);
         if (is_narrow) value = build_resize(builder, IR_I32, value, from->is_signed);
         return build_convert(builder, from->is_signed || is_narrow ? OP_ITOF : OP_UTOF, type, value);
     }
     if (is_real(from))
-        value = build_convert(builder, to->is_signed || type < IR_I32 ? OP_FTOI : OP_FTOU, MAX(type, IR_I32), value);
+        value = build_convert(builder, to->is_signed || ir_is_narrow(type) ? OP_FTOI : OP_FTOU,
+                              ir_at_least(type, IR_I32), value);
     return build_resize(builder, type, value, from->is_signed);
 }
 

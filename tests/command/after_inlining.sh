@@ -144,6 +144,7 @@ END
         holds stderr 'p.c:7:27: note: inlined here'
         absent p.o
     done
+    refuses 1 "error: call of 'too_large'" minicc run --interpret -DN=10 p.c
 }
 
 test_switches_keep_calls_and_attributes_keep_functions_unoptimized() {

@@ -122,3 +122,12 @@ test_gnu89_inline_exports_an_inline_function() {
     status 1 minicc run -fgnu89-inline one.c main.c
     [ ! -s stderr ] || fail "$(cat stderr)"
 }
+
+test_exceptions_get_unwind_tables_and_no_clean_up_is_skipped() {
+    echo 'void g(int *); void f(void) { ATTRIBUTE int x = 0; g(&x); }' >a.c
+    minicc -c a.c -DATTRIBUTE= -fexceptions -fno-asynchronous-unwind-tables
+    readelf -S a.o >sections
+    holds sections .eh_frame
+    refuses 1 "'cleanup' is not supported with -fexceptions" minicc -c a.c '-DATTRIBUTE=__attribute__((cleanup(g)))' -fexceptions
+    minicc -c a.c '-DATTRIBUTE=__attribute__((cleanup(g)))' -fexceptions -fno-exceptions
+}

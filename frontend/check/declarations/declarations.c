@@ -255,6 +255,9 @@ void check_object_type(Checker *checker, Entity *entity) {
 static Expr *cleanup_call(Checker *checker, Entity *variable, Expr *function) {
     if (variable->kind != ENTITY_AUTOMATIC)
         return fail_at(checker, variable->at, "'cleanup' is only for automatic variables");
+    if (checker->options->exceptions)
+        return fail_at(checker, variable->at,
+                       "'cleanup' is not supported with -fexceptions: an exception would not run it");
     variable->is_used = true;
     Expr *address = make_address(checker, entity_expr(checker, variable, variable->at), variable->at);
     return make_call(checker, function, add_argument(checker, (ExprVec){0}, address), variable->at);
