@@ -86,8 +86,6 @@ struct Symbol {
     uint32_t align;         // 0 for the default
     uint32_t priority;      // of a constructor; 0 for none
     uint32_t exit_priority; // of a destructor; 0 for none
-    uint32_t references;    // unused
-    bool is_kept;           // unused
     bool makes_calls;       // of a function: known once its own calls have been inlined, and false until then
     uint64_t size;          // of data; 0 when unknown
     const Name *section;    // null for the default

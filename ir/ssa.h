@@ -8,11 +8,11 @@
 #include "ir/ir.h"
 
 // Turns the slots that are only loaded and stored into values and phis. Says whether there were any.
-bool update_ssa(Function *fn, Arena *scratch);
+bool update_ssa(Function *fn, Arena *arena);
 
 // `region_of` is by block id, with 0 for none. Each value that is used outside its region now gets there through a
 // slot.
-void close_regions(Function *fn, const uint32_t *region_of, Arena *scratch);
+void close_regions(Function *fn, const uint32_t *region_of, Arena *arena);
 // Whether the block may be in such a region.
 bool can_be_copied(const Block *block);
 

@@ -3,9 +3,8 @@
 // from counts of what it holds. The hand rule always takes the default pipeline of the level.
 #include "passes/order.h"
 
-#include "ir/analysis.h"
 #include "ir/clone.h"
-#include "passes/size/pins.h"
+#include "passes/passes.h"
 
 enum { ORDER_TRIES = 3 };
 static const char REMOVAL[] = "no-";

@@ -92,6 +92,11 @@ bool computes_the_same(const Inst *a, const Inst *b);
 // What a load of this type would read, `at` bytes into a place that holds `whole`.
 Inst *build_part(Builder *builder, Inst *whole, uint32_t at, IrType type);
 
+// ---- Pinning (size/pins.c)
+
+// The bytes that each of the first `count` runs of the pass `pin` would save, if registers were free.
+void find_pin_savings(Function *fn, float *savings, uint32_t count);
+
 // ---- Questions to the optimizer (library/queries.c)
 
 // The function's `is_constant` and `object_size` instructions, in block order.
@@ -103,7 +108,7 @@ void give_last_answers(Function *fn, InstVec queries, bool may_wait);
 
 // Takes the flag from functions that call themselves through others that have it. Says whether the module has any
 // always_inline function.
-bool prepare_forced_inlining(Module *module, Arena *scratch);
+bool prepare_forced_inlining(Module *module, Arena *arena);
 
 // ---- Functions and variables (globals.c, arguments.c, effects.c)
 

@@ -78,10 +78,11 @@ static void clean_up(Function *fn, const PipelineOptions *options) {
 }
 
 // The clean-up may show that a call through a pointer is one of an always_inline function.
-void inline_and_clean(Function *fn, const PipelineOptions *shared) {
+void inline_and_clean(Function *fn, const PipelineOptions *options) {
     Arena scratch = {0};
-    PipelineOptions own = *shared, *options = &own;
-    if (is_trial(fn)) own.inlining = copy_inlining(shared->inlining, &scratch);
+    PipelineOptions own = *options;
+    if (is_trial(fn)) own.inlining = copy_inlining(options->inlining, &scratch);
+    options = &own;
     bool counts_arguments = !is_optimized(fn, options) && names_any_with(fn, SYMBOL_FORWARDING);
     bool changed = run_passes(fn, "inline", options);
     changed |= inline_forced_calls(fn, options->inlining);

@@ -7,7 +7,7 @@
 // guess costs more in spills than it saved. Between two calls some nearly always are, so `pins` takes every such
 // chance. `pin` spends one register for the whole function, on whatever saves most; an order that runs it three
 // times spends three.
-#include "passes/size/pins.h"
+#include "passes/passes.h"
 
 #include "support/map.h"
 
