@@ -78,15 +78,15 @@ static void build_object(Object *object, Module *module, const BackendOptions *g
     *object = (Object){object->arena, &object->arena, module, .options = options};
     Printer printer = {object, .out = out};
     SymbolVec order = bottom_up_functions(module, &object->arena);
-    for_each(symbol, order) {
-        if (!is_defined(*symbol)) continue;
+    for_each_pointer(symbol, order) {
+        if (!is_defined(symbol)) continue;
         CodePiece piece;
-        compile_function(&piece, (*symbol)->function, options);
+        compile_function(&piece, symbol->function, options);
         if (kind == OUTPUT_MIR)
             print_mir(&printer, &piece.machine);
         else
             join_piece(object, &piece);
-        if (kind != OUTPUT_MIR) preserved[(*symbol)->id] = CALLER_SAVED & ~piece.machine.clobbered;
+        if (kind != OUTPUT_MIR) preserved[symbol->id] = CALLER_SAVED & ~piece.machine.clobbered;
         if (kind == OUTPUT_ASSEMBLY) print_assembly(&printer, &piece.machine);
         arena_release(&piece.object.arena);
     }
@@ -101,10 +101,7 @@ static void emit_assembly(Object *object, Module *module, const BackendOptions *
     FILE *waiting = open_memstream(&code, &size);
     build_object(object, module, options, OUTPUT_ASSEMBLY, waiting);
     fclose(waiting);
-    Printer printer = {object, .out = out};
-    print_assembly_header(&printer);
-    fwrite(code, 1, size, out);
-    print_assembly_data(&printer, hash_bytes(code, size));
+    print_assembly_file(&(Printer){object, .out = out}, code, size);
     free(code);
 }
 
@@ -126,8 +123,7 @@ ObjectSize measure_object(Module *module, const BackendOptions *options) {
     Object object = {0};
     build_object(&object, module, options, OUTPUT_OBJECT, NULL);
     ObjectSize size = {0};
-    for_each(each, object.sections) {
-        const Section *section = *each;
+    for_each_pointer(section, object.sections) {
         if (!(section->flags & SHF_ALLOC) || section->flags & SHF_WRITE) continue;
         uint64_t *data = strcmp(section->name->text, ".eh_frame") ? &size.constants : &size.unwinding;
         *(section->flags & SHF_EXECINSTR ? &size.code : data) += section_size(section);

@@ -4,6 +4,9 @@
 // control falls through on the likely paths. Chains keep their original order, except that cold ones go last.
 // The coldest are split off into a section of their own, and cold functions go whole into another, so the code that
 // does run shares fewer cache lines and pages with code that does not.
+//
+//     a -> b 10%, a -> c 90%, b -> d, c -> d       a-c and c-d are joined first, which leaves b no place in that chain:
+//                                                  a, c, d, then b, which jumps back to d
 #include "backend/mir.h"
 
 // A block that runs less often in a call is split off. So is a function that is called less often in a run.
@@ -24,8 +27,7 @@ void skip_empty_blocks(MFunction *mf) {
             for (uint32_t steps = 0; steps < LONGEST_CHAIN && is_empty(edge->block); steps++)
                 edge->block = edge->block->succs.items[0].block;
         if (terminator(block)->op == M_JCC && block->succs.items[0].block == block->succs.items[1].block) {
-            terminator(block)->op = M_JMP;
-            terminator(block)->condition = 0;
+            *terminator(block) = (MInst){.op = M_JMP, .form = FORM_BLOCK, .position = terminator(block)->position};
             block->succs.count = 1;
             block->succs.items[0].probability = 1;
         }
@@ -91,9 +93,8 @@ static void copy_dispatch(MFunction *mf, MBlock *block) {
 }
 
 static void duplicate_tails(MFunction *mf) {
-    for (uint32_t i = 0, count = mf->blocks.count; i < count; i++) {
-        MBlock *block = mf->blocks.items[i],
-               *target = terminator(block)->op == M_JMP ? block->succs.items[0].block : NULL;
+    for_each_pointer(block, mf->blocks) {
+        MBlock *target = terminator(block)->op == M_JMP ? block->succs.items[0].block : NULL;
         if (target && is_short_return(mf, block, target))
             replace_jump(mf, block, target);
         else if (target && !mf->options->for_size && leads_to_dispatch(block, target))
@@ -104,26 +105,17 @@ static void duplicate_tails(MFunction *mf) {
 
 // ---- Chains
 
+// A block's place in its chain.
 typedef struct {
-    float weight;
-    uint32_t from, to;
-} Link;
-
-typedef struct {
-    uint32_t next, previous; // block ids plus one
-    uint32_t other_end;      // for the first and last block of a chain: the id of the other
+    MBlock *next;
+    bool has_previous;
+    uint32_t other_end; // for the first and last block of a chain: the id of the other
 } Chained;
 
-static int heaviest_first(const void *a, const void *b) {
-    const Link *x = a, *y = b;
-    if (x->weight != y->weight) return x->weight > y->weight ? -1 : 1;
-    if (x->from != y->from) return x->from < y->from ? -1 : 1;
-    return x->to < y->to ? -1 : 1;
-}
-
-// Falling through in place of a jump saves an instruction too. Turning a loop round, so that its
-// test at the bottom falls into its top, seldom does. For size, neighbours stay together, which keeps jumps short,
-// unless a branch is all but certain; that is also how `minicc search` steers the layout.
+// What it is worth for an edge to fall through. For speed that is how often it is taken: a little more for a jump,
+// which then disappears, and far less for a loop's back edge, since a loop with its top below its bottom is seldom
+// faster. For size, blocks that were neighbours stay so, which keeps jumps short, unless a branch is all but certain to
+// go another way. `minicc search` steers the layout through such probabilities.
 static float weight_of_link(const MFunction *mf, const MBlock *block, const MEdge *edge) {
     const float nearly_certain = 0.994F;
     bool is_jump = terminator(block)->op == M_JMP;
@@ -136,21 +128,22 @@ static float weight_of_link(const MFunction *mf, const MBlock *block, const MEdg
 
 static Chained *form_chains(MFunction *mf) {
     Chained *chained = arena_array(mf->arena, Chained, mf->blocks.count);
-    Vec(Link) links = {0};
-    for_each(each, mf->blocks) {
-        const MBlock *block = *each;
+    RankedVec links = {0}; // the edges, heaviest first: the key ends with the source, and the number is the target
+    for_each_pointer(block, mf->blocks) {
         chained[block->id].other_end = block->id;
         if (terminator(block)->form != FORM_BLOCK) continue;
-        for_each(edge, block->succs)
-            if (terminator(edge->block)->op != M_NOP || edge->block->insts.count > 1 || block->succs.count == 1)
-                vec_push(mf->arena, &links, (Link){weight_of_link(mf, block, edge), block->id, edge->block->id});
+        for_each(edge, block->succs) {
+            bool is_unreachable = terminator(edge->block)->op == M_NOP && edge->block->insts.count == 1;
+            uint64_t key = (uint64_t)~key_of_weight(weight_of_link(mf, block, edge)) << 32 | block->id;
+            if (!is_unreachable || block->succs.count == 1) vec_push(mf->arena, &links, (Ranked){key, edge->block->id});
+        }
     }
-    vec_sort(links, heaviest_first);
+    vec_sort(links, lowest_key_first);
     for_each(link, links) {
-        Chained *from = &chained[link->from], *to = &chained[link->to];
-        if (from->next || to->previous || from->other_end == link->to) continue;
-        from->next = link->to + 1;
-        to->previous = link->from + 1;
+        Chained *from = &chained[(uint32_t)link->key], *to = &chained[link->number];
+        if (from->next || to->has_previous || from->other_end == link->number) continue;
+        from->next = mf->blocks.items[link->number];
+        to->has_previous = true;
         uint32_t head = from->other_end, tail = to->other_end;
         chained[head].other_end = tail;
         chained[tail].other_end = head;
@@ -160,8 +153,7 @@ static Chained *form_chains(MFunction *mf) {
 
 static int lowest_rank_first(const void *a, const void *b) {
     const MBlock *x = *(MBlock *const *)a, *y = *(MBlock *const *)b;
-    if (x->rank != y->rank) return x->rank < y->rank ? -1 : 1;
-    return x->id < y->id ? -1 : 1;
+    return THREE_WAY(pair_key(x->rank, x->id), pair_key(y->rank, y->id));
 }
 
 static void number_blocks(MFunction *mf) {
@@ -176,7 +168,7 @@ void sort_blocks_by_rank(MFunction *mf) {
 bool is_cold_function(const MFunction *mf) {
     const Function *fn = mf->source;
     bool is_rare = fn->entry_count > 0 && fn->entry_count < SPLIT_FREQUENCY;
-    return mf->options->optimize && !mf->options->for_size && (is_rare || symbol_has(fn->symbol, SYMBOL_COLD));
+    return is_for_speed(mf) && (is_rare || symbol_has(fn->symbol, SYMBOL_COLD));
 }
 
 typedef enum { WARM, COLD, COLDEST, WARMTH_COUNT } Warmth;
@@ -184,8 +176,8 @@ typedef enum { WARM, COLD, COLDEST, WARMTH_COUNT } Warmth;
 static Warmth warmth_of_chain(const MFunction *mf, const Chained *chained, uint32_t head) {
     if (!head || mf->options->for_size) return WARM;
     float hottest = 0;
-    for (uint32_t at = head + 1; at; at = chained[at - 1].next)
-        hottest = MAX(hottest, mf->blocks.items[at - 1]->frequency);
+    for (const MBlock *at = mf->blocks.items[head]; at; at = chained[at->id].next)
+        hottest = MAX(hottest, at->frequency);
     return hottest < SPLIT_FREQUENCY ? COLDEST : hottest < COLD_RUNS_PER_CALL ? COLD : WARM;
 }
 
@@ -204,10 +196,9 @@ static void order_blocks(MFunction *mf) {
     const Chained *chained = form_chains(mf);
     MBlockVec groups[WARMTH_COUNT] = {{0}};
     for (uint32_t head = 0; head < mf->blocks.count; head++) {
-        if (chained[head].previous) continue;
+        if (chained[head].has_previous) continue;
         MBlockVec *group = &groups[warmth_of_chain(mf, chained, head)];
-        for (uint32_t at = head + 1; at; at = chained[at - 1].next)
-            vec_push(mf->arena, group, mf->blocks.items[at - 1]);
+        for (MBlock *at = mf->blocks.items[head]; at; at = chained[at->id].next) vec_push(mf->arena, group, at);
     }
     mf->blocks.count = 0;
     for (int warmth = 0; warmth < WARMTH_COUNT; warmth++)

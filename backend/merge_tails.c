@@ -9,11 +9,6 @@
 
 enum { MOST_ROUNDS = 12 };
 
-typedef struct {
-    uint64_t hash;
-    MBlock *block;
-} Ending;
-
 static uint64_t hash_inst(uint64_t hash, const MInst *inst) {
     hash = hash_mix(hash, (uint64_t)inst->op << 48 | (uint64_t)inst->dst << 40 | (uint64_t)inst->left << 32 |
                               (uint64_t)inst->right << 24 | inst->address.base << 16 | inst->condition);
@@ -33,57 +28,50 @@ static uint32_t common_length(const MBlock *a, const MBlock *b) {
     return length;
 }
 
-static int compare_endings(const void *a, const void *b) {
-    const Ending *x = a, *y = b;
-    if (x->hash != y->hash) return x->hash < y->hash ? -1 : 1;
-    return x->block->id < y->block->id ? -1 : 1;
-}
-
 static void jump_instead(MFunction *mf, MBlock *block, uint32_t length, MBlock *tail) {
     block->insts.count -= length - 1;
-    *terminator(block) = (MInst){.op = M_JMP, .form = FORM_BLOCK};
+    *terminator(block) = JUMP;
     block->succs.count = 0;
     vec_push(mf->arena, &block->succs, (MEdge){tail, 1});
     tail->frequency += block->frequency;
 }
 
 // Merges the run of like endings that starts at `first`, and returns the ending after it.
-static const Ending *merge_group(MFunction *mf, const Ending *first, const Ending *end, bool *changed) {
-    const MBlock *model = first->block;
-    const Ending *after = first + 1;
+static const Ranked *merge_group(MFunction *mf, const Ranked *first, const Ranked *end) {
+    const MBlock *model = mf->blocks.items[first->number];
+    const Ranked *after = first + 1;
     uint32_t length = model->insts.count;
-    for (; after < end && after->hash == first->hash; after++) length = MIN(length, common_length(model, after->block));
+    for (; after < end && after->key == first->key; after++)
+        length = MIN(length, common_length(model, mf->blocks.items[after->number]));
     // A return alone is worth sharing if it has an epilogue. Any other ending needs one more instruction.
     bool has_epilogue = terminator(model)->op == M_RET && mf->makes_calls;
     if (after == first + 1 || length < (has_epilogue ? 1 : 2)) return after;
 
     MBlock *tail = new_machine_block(mf, 0, model->loop);
-    tail->rank = after[-1].block->rank;
+    tail->rank = mf->blocks.items[after[-1].number]->rank;
     insert_machine_insts(mf, tail, 0, terminator(model) + 1 - length, length);
     for_each(edge, model->succs) vec_push(mf->arena, &tail->succs, *edge);
-    for (const Ending *each = first; each < after; each++) jump_instead(mf, each->block, length, tail);
-    *changed = true;
+    for (const Ranked *each = first; each < after; each++)
+        jump_instead(mf, mf->blocks.items[each->number], length, tail);
     return after;
 }
 
 void merge_tails(MFunction *mf) {
-    Vec(Ending) endings = {0};
-    bool changed = true;
-    for (uint32_t round = 0; changed && round < MOST_ROUNDS; round++) {
+    RankedVec endings = {0}; // the blocks, by the hashes of their endings
+    for (uint32_t round = 0, old_blocks = 0; mf->blocks.count > old_blocks && round < MOST_ROUNDS; round++) {
         skip_empty_blocks(mf);
+        old_blocks = mf->blocks.count; // each merge adds one
         endings.count = 0;
-        for_each(each, mf->blocks) {
-            MBlock *block = *each;
+        for_each_pointer(block, mf->blocks) {
             if (terminator(block)->op == M_JMP_TO) continue;
             uint64_t hash = hash_inst(0, terminator(block));
             for_each(edge, block->succs) hash = hash_mix(hash, edge->block->id);
             if (block->insts.count > 1 && !(terminator(block)->op == M_RET && mf->makes_calls))
                 hash = hash_inst(hash, terminator(block) - 1);
-            vec_push(mf->arena, &endings, (Ending){hash, block});
+            vec_push(mf->arena, &endings, (Ranked){hash, block->id});
         }
-        vec_sort(endings, compare_endings);
-        changed = false;
-        for (const Ending *next = endings.items, *end = next + endings.count; next < end;)
-            next = merge_group(mf, next, end, &changed);
+        vec_sort(endings, lowest_key_first);
+        for (const Ranked *next = endings.items, *end = next + endings.count; next < end;)
+            next = merge_group(mf, next, end);
     }
 }

@@ -1,12 +1,14 @@
-// Making machine instructions and blocks.
+// Making machine instructions and blocks. The table says what an instruction does with its first operand, so one call
+// fills in the right fields:
+//
+//     make_rr(M_MOV, 4, a, b)     dst a           right b
+//     make_rr(M_ADD, 4, a, b)     dst a, left a,  right b
+//     make_rr(M_CMP, 4, a, b)            left a,  right b
 #include "backend/mir.h"
 
 Reg new_register(MFunction *mf, bool is_xmm, unsigned size) {
-    while (mf->registers.count < FIRST_VIRTUAL) {
-        bool physical_is_xmm = mf->registers.count >= XMM0;
-        vec_push(mf->arena, &mf->registers,
-                 (VirtualRegister){.size = physical_is_xmm ? 16 : 8, .is_xmm = physical_is_xmm});
-    }
+    for (Reg reg = mf->registers.count; reg < FIRST_VIRTUAL; reg++)
+        vec_push(mf->arena, &mf->registers, (VirtualRegister){.size = reg >= XMM0 ? 16 : 8, .is_xmm = reg >= XMM0});
     vec_push(mf->arena, &mf->registers, (VirtualRegister){.size = (uint8_t)MAX(size, 4), .is_xmm = is_xmm});
     return mf->registers.count - 1;
 }
@@ -42,23 +44,23 @@ void link_blocks(MFunction *mf) {
     BitSet reached = bitset_new(mf->arena, mf->blocks.count);
     MBlock **stack = arena_take(mf->arena, mf->blocks.count * sizeof(MBlock *));
     uint32_t depth = 0, kept = 0;
-    for_each(block, mf->blocks) {
-        (*block)->preds.count = 0;
-        if (((*block)->id == 0 || (*block)->label) && bitset_insert(reached, (*block)->id)) stack[depth++] = *block;
+    for_each_pointer(block, mf->blocks) {
+        block->preds.count = 0;
+        if ((block->id == 0 || block->label) && bitset_insert(reached, block->id)) stack[depth++] = block;
     }
     while (depth) {
         const MBlock *block = stack[--depth];
         for_each(edge, block->succs)
             if (bitset_insert(reached, edge->block->id)) stack[depth++] = edge->block;
     }
-    for_each(block, mf->blocks) {
-        if (!bitset_has(reached, (*block)->id)) {
-            (*block)->succs.count = 0;
+    for_each_pointer(block, mf->blocks) {
+        if (!bitset_has(reached, block->id)) {
+            block->succs.count = 0;
             continue;
         }
-        for_each(edge, (*block)->succs) vec_push(mf->arena, &edge->block->preds, *block);
-        (*block)->id = kept;
-        mf->blocks.items[kept++] = *block;
+        for_each(edge, block->succs) vec_push(mf->arena, &edge->block->preds, block);
+        block->id = kept;
+        mf->blocks.items[kept++] = block;
     }
     mf->blocks.count = kept;
 }
@@ -72,34 +74,30 @@ void insert_machine_insts(MFunction *mf, MBlock *block, uint32_t index, const MI
     block->insts.count += count;
 }
 
-MInst make_r(MOp op, unsigned size, Reg first) {
-    Role role = x86_info[op].role;
-    return (MInst){.op = op,
-                   .form = FORM_R,
-                   .size = (uint8_t)size,
-                   .dst = role == READS ? NO_REG : first,
-                   .left = role == WRITES ? NO_REG : first};
+static MInst complete(MInst inst, MOp op, unsigned size, Reg first) {
+    inst.op = op;
+    inst.size = (uint8_t)size;
+    inst.dst = x86_info[op].role == READS ? NO_REG : first;
+    inst.left = x86_info[op].role == WRITES ? NO_REG : first;
+    return inst;
 }
 
+MInst make_r(MOp op, unsigned size, Reg first) { return complete((MInst){.form = FORM_R}, op, size, first); }
+
 MInst make_rr(MOp op, unsigned size, Reg first, Reg second) {
-    MInst inst = make_r(op, size, first);
-    inst.form = FORM_RR;
-    inst.right = second;
-    return inst;
+    return complete((MInst){.form = FORM_RR, .right = second}, op, size, first);
 }
 
 MInst make_ri(MOp op, unsigned size, Reg first, int64_t immediate) {
-    MInst inst = make_r(op, size, first);
-    inst.form = FORM_RI;
-    inst.immediate = immediate;
-    return inst;
+    return complete((MInst){.form = FORM_RI, .immediate = immediate}, op, size, first);
 }
 
 MInst make_rm(MOp op, unsigned size, Reg first, Address address) {
-    MInst inst = make_r(op, size, first);
-    inst.form = FORM_RM;
-    inst.address = address;
-    return inst;
+    return complete((MInst){.form = FORM_RM, .address = address}, op, size, first);
+}
+
+MInst make_m(MOp op, unsigned size, Address address) {
+    return complete((MInst){.form = FORM_M, .address = address}, op, size, NO_REG);
 }
 
 MInst make_mr(MOp op, unsigned size, Address address, Reg second) {
@@ -117,4 +115,16 @@ bool same_inst(const MInst *a, const MInst *b) {
            a->dst == b->dst && !memcmp(a->reads, b->reads, sizeof a->reads) && a->immediate == b->immediate &&
            x->kind == y->kind && x->displacement == y->displacement && x->scale == y->scale && same_target &&
            !(a->op == M_CALL && a->returns_twice);
+}
+
+int lowest_key_first(const void *a, const void *b) {
+    const Ranked *x = a, *y = b;
+    return x->key != y->key ? THREE_WAY(x->key, y->key) : THREE_WAY(x->number, y->number);
+}
+
+// The bits of a float that is not negative grow with its value.
+uint32_t key_of_weight(float weight) {
+    uint32_t bits = 0;
+    if (weight > 0) memcpy(&bits, &weight, sizeof bits);
+    return bits;
 }

@@ -141,10 +141,9 @@ typedef struct MFunction {
     Vec(JumpTable) tables;
 
     Vec(FrameObject) frame;
-    RangeVec *slot_lives; // by a slot's id, below `slot_life_count`; empty for one that lives throughout
-    uint32_t slot_life_count;
-    uint32_t canary;         // one more than the index of the stack protector's frame object; 0 for none
-    uint32_t outgoing_bytes; // of arguments on the stack, for the call that has most
+    Vec(RangeVec) slot_lives; // by a slot's id; empty or absent for one that lives throughout
+    uint32_t canary;          // one more than the index of the stack protector's frame object; 0 for none
+    uint32_t outgoing_bytes;  // of arguments on the stack, for the call that has most
     bool has_frame_pointer, has_dynamic_stack, makes_calls, calls_setjmp;
     MInstVec prologue;
     RegSet named_registers; // by inline assembly: they count as changed, and keep their names
@@ -175,9 +174,16 @@ void link_blocks(MFunction *mf);
 // Inserts instructions before the one at `index`.
 void insert_machine_insts(MFunction *mf, MBlock *block, uint32_t index, const MInst *insts, uint32_t count);
 
+static inline bool is_for_speed(const MFunction *mf) { return mf->options->optimize && !mf->options->for_size; }
 // Whether the function is so seldom called that its speed does not matter, at a level where speed otherwise does.
 bool is_cold_function(const MFunction *mf);
 
+// Like for_each, for a vector of pointers: `item` is each of them in turn. Those that the body adds are not
+// visited; it may add some, since an arena keeps the old array.
+#define for_each_pointer(item, vec)                                                                      \
+    for (__typeof__(*(vec).items) *item##_at = (vec).items,                                              \
+                                  *item##_end = (vec).count ? item##_at + (vec).count : item##_at, item; \
+         item##_at != item##_end && (item = *item##_at++, true);)
 // Every instruction of every block. `break` leaves only the block.
 #define for_each_machine_inst(inst, mf)  \
     for_each(inst##_block, (mf)->blocks) \
@@ -197,9 +203,19 @@ MInst make_r(MOp op, unsigned size, Reg first);
 MInst make_rr(MOp op, unsigned size, Reg first, Reg second);
 MInst make_ri(MOp op, unsigned size, Reg first, int64_t immediate);
 MInst make_rm(MOp op, unsigned size, Reg first, Address address);
+MInst make_m(MOp op, unsigned size, Address address);
 MInst make_mr(MOp op, unsigned size, Address address, Reg second);
+// The ends of a block, whose successors say where they go.
+static const MInst JUMP = {.op = M_JMP, .form = FORM_BLOCK};
+static inline MInst make_branch(Condition condition) { return (MInst){M_JCC, FORM_BLOCK, .condition = condition}; }
 // The instruction that moves this many bytes between memory and a register of that kind.
 MOp memory_move(bool is_xmm, unsigned size);
+
+// Replaces each register that the instruction names by its entry in `names`.
+static inline void rename_operands(MInst *inst, const Reg *names) {
+    inst->dst = names[inst->dst];
+    for (uint32_t i = 0; i < READ_OPERANDS; i++) inst->reads[i] = names[inst->reads[i]];
+}
 
 // Whether either could stand for the other.
 bool same_inst(const MInst *a, const MInst *b);
@@ -245,6 +261,17 @@ static inline Site machine_site(const MFunction *mf, Position position) {
     const Module *module = mf->source->module;
     return (Site){module->name, mf->source->symbol->name, position, module->inlined_calls.items, NULL};
 }
+
+// The number of something, with the key to sort it by. Equal keys go by number, so the order is always the same.
+typedef struct {
+    uint64_t key;
+    uint32_t number;
+} Ranked;
+typedef Vec(Ranked) RankedVec;
+
+int lowest_key_first(const void *a, const void *b);
+// A key that orders as the weights do.
+uint32_t key_of_weight(float weight);
 
 // ---- The stages, in order. See backend.c.
 

@@ -12,9 +12,8 @@ Section *get_section(Object *object, const char *name, uint32_t type, uint32_t f
     const Name *interned = intern_string(name);
     uint64_t *number = map_place(&object->arena, &object->section_by_name, interned->id);
     if (!*number) {
-        Section *section = arena_new(&object->arena, Section);
-        *section = (Section){&object->arena, interned, object->sections.count, type, flags, .align = 1};
-        vec_push(&object->arena, &object->sections, section);
+        Section section = {&object->arena, interned, object->sections.count, type, flags, .align = 1};
+        vec_push(&object->arena, &object->sections, arena_copy(&object->arena, &section, sizeof section));
         *number = object->sections.count;
     }
     return object->sections.items[*number - 1];
@@ -130,9 +129,8 @@ void append_relocation(Section *section, uint32_t type, const Symbol *target, in
 Placement *placement_of(Object *object, const Symbol *symbol) {
     uint64_t *number = map_place(&object->arena, &object->placement_by_name, symbol->name->id);
     if (!*number) {
-        Placement *placement = arena_new(&object->arena, Placement);
-        placement->symbol = symbol;
-        vec_push(&object->arena, &object->placements, placement);
+        Placement placement = {.symbol = symbol};
+        vec_push(&object->arena, &object->placements, arena_copy(&object->arena, &placement, sizeof placement));
         *number = object->placements.count;
     }
     return object->placements.items[*number - 1];

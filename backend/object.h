@@ -31,6 +31,7 @@ typedef struct {
     uint64_t size;               // of a section that has no bytes
     uint64_t code_size;          // functions come first in it, and end here
     Vec(Relocation) relocations; // by offset
+    const Symbol *start;         // of a section for the debugger: a name for its first byte
 } Section;
 
 // A symbol that the object defines or mentions.
@@ -42,6 +43,11 @@ typedef struct {
     uint32_t elf_index;
 } Placement;
 
+// Whether it is defined here, for this object alone.
+static inline bool is_local(const Placement *placement) {
+    return placement->section && symbol_has(placement->symbol, SYMBOL_LOCAL);
+}
+
 struct Object {
     Arena arena;
     Arena *symbol_arena; // for the symbols that it makes. A piece's are in its function's arena, and so outlive it
@@ -50,8 +56,6 @@ struct Object {
     Vec(Section *) sections;
     Vec(Placement *) placements; // in order of first mention
     Map section_by_name, placement_by_name;
-    Section *lines; // under -g
-    const Symbol *lines_start;
 };
 
 // Finds or adds a section.
@@ -88,7 +92,6 @@ Placement *place_symbol(Object *object, const Symbol *symbol, Section *section, 
 // A local symbol that is not in the module, named .LPURPOSE.SUBJECT. The name says what it stands for, and not when it
 // was made, so functions can be compiled in any order, and two that ask for the same thing get the same name.
 Symbol *private_symbol(Object *object, SymbolKind kind, const char *purpose, const char *subject);
-static inline bool is_private_name(const Name *name) { return name->text[0] == '.' && name->text[1] == 'L'; }
 // The symbol of a libc function that generated code calls.
 Symbol *library_function(Object *object, const char *name);
 // A read-only constant of 4, 8 or 16 bytes, aligned to its size. Equal constants are shared.

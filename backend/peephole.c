@@ -1,4 +1,11 @@
 // Tidying after register allocation, when it is known which moves were needed and which registers are dead.
+//
+//     mov eax, 0                   =>     xor eax, eax          if the flags are dead
+//     cmp eax, 0                   =>     test eax, eax
+//     sub eax, ecx;  cmp eax, 0    =>     sub eax, ecx          which has set the flags already
+//     mov ecx, eax                 =>                           if ecx is dead
+//
+// Each block is walked backwards, with the set of live registers and the instruction that reads the flags.
 #include "backend/mir.h"
 
 static RegSet live_out_of(const MBlock *block) {
@@ -17,8 +24,7 @@ static RegSet live_before(const MInst *inst, RegSet live_after) {
 // Sets each block's `live_in`, after allocation.
 static void find_live_registers(MFunction *mf) {
     RegSet(*effect)[2] = arena_alloc(mf->arena, mf->blocks.count * sizeof *effect); // what a block reads, and writes
-    for_each(each, mf->blocks) {
-        MBlock *block = *each;
+    for_each_pointer(block, mf->blocks) {
         for (uint32_t i = block->insts.count; i-- > 0;) {
             effect[block->id][0] = live_before(&block->insts.items[i], effect[block->id][0]);
             effect[block->id][1] |= physical_writes(&block->insts.items[i]);
@@ -127,8 +133,8 @@ static void improve_block(const MFunction *mf, MBlock *block) {
         if (inst->op == M_SET) live |= set_of(inst->dst); // it keeps the upper bytes
     }
     uint32_t kept = 0;
-    for (uint32_t i = 0; i < block->insts.count; i++)
-        if (!mop_has(insts[i].op, PSEUDO) || i == block->insts.count - 1) insts[kept++] = insts[i];
+    for_each(inst, block->insts)
+        if (!mop_has(inst->op, PSEUDO) || inst == terminator(block)) insts[kept++] = *inst;
     block->insts.count = kept;
 }
 
@@ -147,8 +153,7 @@ static const MInst *comparison_in_flags(const MBlock *block, uint32_t index) {
 }
 
 void drop_repeated_compares(MFunction *mf) {
-    for_each(each, mf->blocks) {
-        MBlock *block = *each;
+    for_each_pointer(block, mf->blocks) {
         uint32_t kept = 0;
         for_each(inst, block->insts) {
             bool compares = (inst->op == M_CMP || inst->op == M_TEST) && !has_memory_operand(inst);
@@ -176,9 +181,7 @@ static bool has_made(const MBlock *block, const MInst *move) {
 static void drop_repeated_moves(const MBlock *block, MBlock *edge) {
     while (edge->preds.count == 1 && is_move(edge->insts.items) && has_made(block, edge->insts.items)) {
         edge->live_in |= REG_BIT(edge->insts.items->dst);
-        edge->insts.items++;
-        edge->insts.count--;
-        edge->insts.capacity--;
+        edge->insts = (MInstVec){edge->insts.items + 1, edge->insts.count - 1, edge->insts.capacity - 1};
     }
 }
 
@@ -211,11 +214,11 @@ static void hoist_edge_moves(MFunction *mf, MBlock *block, uint32_t successor) {
 void improve_allocated_code(MFunction *mf) {
     skip_empty_blocks(mf);
     find_live_registers(mf);
-    for_each(block, mf->blocks) {
-        if (terminator(*block)->op != M_JCC) continue;
-        hoist_edge_moves(mf, *block, 0);
-        hoist_edge_moves(mf, *block, 1);
-        drop_repeated_moves(*block, (*block)->succs.items[0].block);
+    for_each_pointer(block, mf->blocks) {
+        if (terminator(block)->op != M_JCC) continue;
+        hoist_edge_moves(mf, block, 0);
+        hoist_edge_moves(mf, block, 1);
+        drop_repeated_moves(block, block->succs.items[0].block);
     }
     for_each(block, mf->blocks) improve_block(mf, *block);
 }

@@ -13,11 +13,16 @@ typedef Vec(Range) RangeVec; // sorted, and not overlapping
 // From the start of the first range to the end of the last.
 static inline Range hull(RangeVec ranges) { return (Range){ranges.items[0].from, vec_last(ranges).to}; }
 
+static inline Range point(uint32_t position) { return (Range){position, position + 1}; }
+// Of two that overlap.
+static inline Range common_part(Range a, Range b) { return (Range){MAX(a.from, b.from), MIN(a.to, b.to)}; }
+
 // Adds a range at the end, joining it to the last one if they touch.
 void append_range(Arena *arena, RangeVec *ranges, Range range);
 // The index of the first range that ends after the position; the count if there is none.
 uint32_t find_range(RangeVec ranges, uint32_t position);
 bool overlaps(RangeVec ranges, Range range);
+
 bool ranges_intersect(RangeVec a, RangeVec b);
 // Makes `into` the union of the two.
 void merge_ranges(Arena *arena, RangeVec *into, RangeVec other);

@@ -21,10 +21,10 @@ typedef Vec(Jump) JumpVec;
 
 static JumpVec find_jumps(MFunction *mf) {
     JumpVec jumps = {0};
-    for_each(block, mf->blocks) {
-        uint32_t offset = (*block)->offset;
-        for_each(inst, (*block)->insts) {
-            if (inst->form == FORM_BLOCK) vec_push(mf->arena, &jumps, (Jump){inst, *block, .start = (int32_t)offset});
+    for_each_pointer(block, mf->blocks) {
+        uint32_t offset = block->offset;
+        for_each(inst, block->insts) {
+            if (inst->form == FORM_BLOCK) vec_push(mf->arena, &jumps, (Jump){inst, block, .start = (int32_t)offset});
             offset += inst->length;
         }
     }
@@ -102,10 +102,10 @@ void relay_jumps(MFunction *mf) {
     MBlockVec blocks = mf->blocks;
     mf->blocks = (MBlockVec){0};
     Jump *next = jumps.items, *end = next + jumps.count;
-    for_each(block, blocks) {
-        (*block)->id = mf->blocks.count;
-        vec_push(mf->arena, &mf->blocks, *block);
-        for (; next < end && next->block == *block; next++)
+    for_each_pointer(block, blocks) {
+        block->id = mf->blocks.count;
+        vec_push(mf->arena, &mf->blocks, block);
+        for (; next < end && next->block == block; next++)
             if (next->is_relay) next->block = cut_before(mf, next->inst);
     }
     for_each(jump, jumps)

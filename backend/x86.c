@@ -1,4 +1,5 @@
-// The instruction table, and what follows from a row of it.
+// The instruction table, and what follows from a row of it. The row of `imul` has two operands and only an `rm` opcode,
+// for example, so it has the forms `imul r, r` and `imul r, [m]`, but none that writes memory.
 #include "backend/x86.h"
 
 // SSE3 has fisttp, which truncates a long double without a change of the rounding mode.

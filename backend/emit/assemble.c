@@ -1,5 +1,13 @@
 // A function to bytes. A jump is two bytes if its target is within 128, else five or six, and each jump
 // that grows may push another target out of reach. So all start short, and those that fail grow until none does.
+//
+//     jne done      2 bytes     `done` is just in reach of the jne. But `far` is not in reach of the jmp, which grows
+//     by jmp far       2 bytes     three bytes, and so in the next round the jne has to grow too.
+//     ...         124 bytes
+//     done:
+//
+// Everything else is encoded once, into the piece. Padding before a loop depends on where the function lands, so join.c
+// fits the jumps again when it knows that.
 #include "backend/emit/emit.h"
 
 enum { NEAR_JUMP_LENGTH = 5, NEAR_BRANCH_LENGTH = 6, PATIENT_ROUNDS = 12 };
@@ -20,8 +28,7 @@ static uint8_t alignment_of_loop(const MBlock *top, const uint32_t *sizes, uint3
 // The offsets of blocks, given their sizes and the function's place in its section. Returns the size of both parts.
 static uint32_t place_blocks(MFunction *mf, const uint32_t *sizes, uint32_t start) {
     uint32_t position = start, cold_size = 0;
-    for_each(each, mf->blocks) {
-        MBlock *block = *each;
+    for_each_pointer(block, mf->blocks) {
         if (block->is_split_off) {
             block->offset = cold_size;
             cold_size += sizes[block->id];
@@ -38,8 +45,7 @@ static uint32_t place_blocks(MFunction *mf, const uint32_t *sizes, uint32_t star
 // Jumps come last in their blocks, so their ends are found from the block's end.
 static bool grow_jumps(MFunction *mf, uint32_t *sizes, bool grow_all) {
     bool grew = false;
-    for_each(each, mf->blocks) {
-        const MBlock *block = *each;
+    for_each_pointer(block, mf->blocks) {
         int64_t end = block->offset + sizes[block->id];
         for (uint32_t i = block->insts.count; i-- > 0 && block->insts.items[i].form == FORM_BLOCK;) {
             MInst *jump = &block->insts.items[i];
@@ -57,8 +63,7 @@ static bool grow_jumps(MFunction *mf, uint32_t *sizes, bool grow_all) {
 
 uint32_t fit_jumps(MFunction *mf, uint32_t start) {
     uint32_t *sizes = arena_array(mf->arena, uint32_t, mf->blocks.count);
-    for_each(each, mf->blocks) {
-        const MBlock *block = *each;
+    for_each_pointer(block, mf->blocks) {
         sizes[block->id] = block->bytes.to - block->bytes.from;
         for (uint32_t i = block->insts.count; i-- > 0 && block->insts.items[i].form == FORM_BLOCK;)
             sizes[block->id] += block->insts.items[i].length = SHORT_JUMP_LENGTH;
@@ -72,14 +77,14 @@ uint32_t fit_jumps(MFunction *mf, uint32_t start) {
 void encode_function(MFunction *mf) {
     Section *code = get_section(mf->object, ".text", SHT_PROGBITS, 0);
     code->bytes.count = code->relocations.count = 0;
-    for_each(block, mf->blocks) {
-        (*block)->bytes.from = code->bytes.count;
-        for_each(inst, (*block)->insts) {
+    for_each_pointer(block, mf->blocks) {
+        block->bytes.from = code->bytes.count;
+        for_each(inst, block->insts) {
             uint32_t start = code->bytes.count;
             if (inst->form != FORM_BLOCK) encode_inst(mf->object, code, inst, 0);
             inst->length = code->bytes.count - start;
         }
-        (*block)->bytes.to = code->bytes.count;
+        block->bytes.to = code->bytes.count;
     }
     mf->size = fit_jumps(mf, 0);
 }

@@ -37,7 +37,6 @@ typedef struct {
 typedef struct {
     Object *object;
     Section *entries, *abbreviations, *ranges;
-    const Symbol *ranges_start;
     ByteVec shape; // of the entry that is being written
     uint32_t entry_start;
     Map code_by_shape;
@@ -101,7 +100,7 @@ static void put_expression(Writer *writer, Attribute attribute, const uint8_t *c
 // In a list of ranges, a pair that starts with all ones gives the address that the following pairs count from. Ours
 // count from 0, so that the linker writes both ends, and can make a range empty when it drops the function.
 static void put_ranges(Writer *writer, const Description *scope) {
-    put_section_offset(writer, ITS_RANGES, writer->ranges_start, writer->ranges->bytes.count);
+    put_section_offset(writer, ITS_RANGES, writer->ranges->start, writer->ranges->bytes.count);
     append_integer(writer->ranges, UINT64_MAX, ADDRESS_SIZE);
     append_integer(writer->ranges, 0, ADDRESS_SIZE);
     for_each(extent, scope->extents) {
@@ -136,7 +135,7 @@ static void put_unit_attributes(Writer *writer) {
     put_text(writer, ITS_PRODUCER, "minicc");
     put_number(writer, ITS_LANGUAGE, AS_BYTE, LANGUAGE_C99);
     put_text(writer, ITS_FOLDER, map_prefix(&object->arena, object->options->prefix_maps, folder ? folder : "."));
-    put_section_offset(writer, ITS_LINE_TABLE, line_table(object), 0);
+    put_section_offset(writer, ITS_LINE_TABLE, line_table(object)->start, 0);
     free(folder);
 }
 
@@ -194,9 +193,9 @@ static void put_own_attributes(Writer *writer, const Description *it) {
 
 // An inlined call does not name its function, but refers to an entry that stands for the function in the abstract.
 static void write_origins(Writer *writer) {
-    for_each(each, writer->object->module->descriptions) {
-        const Description *function = (*each)->type;
-        if ((*each)->kind != DESCRIBES_INLINED_CALL || map_get(&writer->origin_by_function, function->id)) continue;
+    for_each_pointer(each, writer->object->module->descriptions) {
+        const Description *function = each->type;
+        if (each->kind != DESCRIBES_INLINED_CALL || map_get(&writer->origin_by_function, function->id)) continue;
         map_put(&writer->object->arena, &writer->origin_by_function, function->id,
                 begin_entry(writer, DESCRIBES_FUNCTION, false));
         put_text(writer, ITS_NAME, function->name);
@@ -218,14 +217,12 @@ static void write_tree(Writer *writer, Description *it) {
 
 void write_descriptions(Object *object) {
     if (!object->module->descriptions.count) return;
-    const Symbol *abbreviations = NULL, *unused = NULL;
-    Writer writer = {.object = object};
-    writer.abbreviations = start_debug_section(object, ".debug_abbrev", &abbreviations);
-    writer.ranges = start_debug_section(object, ".debug_ranges", &writer.ranges_start);
-    Section *entries = writer.entries = start_debug_section(object, ".debug_info", &unused);
+    Writer writer = {.object = object, .abbreviations = debug_section(object, ".debug_abbrev")};
+    writer.ranges = debug_section(object, ".debug_ranges");
+    Section *entries = writer.entries = debug_section(object, ".debug_info");
     append_integer(entries, 0, 4);
     append_integer(entries, DWARF_VERSION, 2);
-    append_relocation(entries, R_X86_64_32, abbreviations, 0, 4);
+    append_relocation(entries, R_X86_64_32, writer.abbreviations->start, 0, 4);
     append_byte(entries, ADDRESS_SIZE);
     write_tree(&writer, unit_description(object->module));
     append_byte(writer.abbreviations, 0);

@@ -8,14 +8,17 @@ enum { END_SEQUENCE = 1, SET_ADDRESS };
 // One byte can step the address and move the line by this much.
 enum { LOWEST_LINE_STEP = -5, LINE_STEPS = 14 };
 
-Section *start_debug_section(Object *object, const char *name, const Symbol **start) {
+Section *debug_section(Object *object, const char *name) {
     Section *section = get_section(object, name, SHT_PROGBITS, 0);
-    *start = place_symbol(object, private_symbol(object, SYMBOL_DATA, "section", name), section, 0, 0)->symbol;
+    if (!section->start)
+        section->start =
+            place_symbol(object, private_symbol(object, SYMBOL_DATA, "section", name), section, 0, 0)->symbol;
     return section;
 }
 
-const Symbol *line_table(Object *object) {
-    if (object->lines) return object->lines_start;
+Section *line_table(Object *object) {
+    Section *section = debug_section(object, ".debug_line");
+    if (section->bytes.count) return section;
     // clang-format off
     static const uint8_t parameters[] = {
         1, 1, 1, (uint8_t)LOWEST_LINE_STEP, LINE_STEPS, FIRST_SPECIAL, // units of one byte; every row is a statement
@@ -23,21 +26,19 @@ const Symbol *line_table(Object *object) {
         0,                                                             // no list of folders
     };
     // clang-format on
-    Section *section = object->lines = start_debug_section(object, ".debug_line", &object->lines_start);
     append_integer(section, 0, 4);
     append_integer(section, DWARF_VERSION, 2);
     uint32_t header = section->bytes.count;
     append_integer(section, 0, 4);
     append_bytes(section, parameters, sizeof parameters);
-    for_each(file, object->module->files) {
-        append_text(section,
-                    (*file)->length ? map_prefix(&object->arena, object->options->prefix_maps, (*file)->text) : "?");
+    for_each_pointer(file, object->module->files) {
+        append_text(section, file->length ? map_prefix(&object->arena, object->options->prefix_maps, file->text) : "?");
         append_integer(section, 0, 3); // folder, time and size
     }
     append_byte(section, 0);
     patch_length(section, header);
     patch_length(section, 0);
-    return object->lines_start;
+    return section;
 }
 
 typedef struct {
@@ -69,11 +70,6 @@ static void start_extended(Section *section, unsigned opcode, unsigned operand_b
     append_integer(section, (operand_bytes + 1) << 8 | opcode << 16, 3);
 }
 
-// Unoptimized code first stores its parameters, at the function's own position. A breakpoint belongs after that.
-static bool is_past_prologue(const MFunction *mf, Position position) {
-    return position.line && memcmp(&position, &mf->source->position, sizeof position) != 0;
-}
-
 // A part that is split off starts at its own first line, so that a breakpoint at the function's line is not there too.
 static Position opening_position(const MFunction *mf) {
     for (uint32_t i = 0; mf->start == mf->cold_start && i < mf->blocks.count; i++)
@@ -83,19 +79,21 @@ static Position opening_position(const MFunction *mf) {
 }
 
 void record_lines(const MFunction *mf, uint32_t size) {
-    line_table(mf->object);
-    Section *section = mf->object->lines;
+    Section *section = line_table(mf->object);
     start_extended(section, SET_ADDRESS, 8);
     append_relocation(section, R_X86_64_64, mf->start, 0, 8);
     Row last = {0, 1, 1};
     bool is_in_prologue = !mf->options->optimize;
     Position first = opening_position(mf);
     add_row(section, &last, (Row){0, MAX(first.line, 1), first.file + 1U});
-    for_each(block, mf->blocks) {
-        uint32_t offset = (*block)->offset;
-        for_each(inst, (*block)->insts) {
+    for_each_pointer(block, mf->blocks) {
+        uint32_t offset = block->offset;
+        for_each(inst, block->insts) {
             Row row = {offset, inst->position.line, inst->position.file + 1U};
-            bool ends_prologue = is_in_prologue && is_past_prologue(mf, inst->position);
+            // Unoptimized code first stores its parameters, at the function's own position. A breakpoint belongs after
+            // that.
+            bool ends_prologue =
+                is_in_prologue && row.line && memcmp(&inst->position, &mf->source->position, sizeof(Position)) != 0;
             if (ends_prologue) append_byte(section, LINE_ENDS_PROLOGUE);
             is_in_prologue &= !ends_prologue;
             if (ends_prologue || (row.line && (row.line != last.line || row.file != last.file)))

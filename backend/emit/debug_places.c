@@ -63,9 +63,9 @@ static void place_scopes(Scopes *scopes, uint32_t size) {
     const MFunction *mf = scopes->mf;
     Description *current = scopes->function;
     uint32_t start = 0;
-    for_each(block, mf->blocks) {
-        uint32_t offset = (*block)->offset;
-        for_each(inst, (*block)->insts) {
+    for_each_pointer(block, mf->blocks) {
+        uint32_t offset = block->offset;
+        for_each(inst, block->insts) {
             Description *scope = inst->position.line ? scope_at(scopes, inst->position) : current;
             if (scope != current) {
                 extend(scopes->module, current, (Extent){mf->start, start, offset});
@@ -83,9 +83,9 @@ static void place_scopes(Scopes *scopes, uint32_t size) {
 enum { READ_MEMORY = 0x06, PUSH_SIGNED = 0x11, BITWISE_AND = 0x1a, DIVIDE = 0x1b, PUSH_FRAME_OFFSET = 0x91 };
 
 typedef struct {
+    const MFunction *mf;
     Section code;
     Map frame_object_by_slot; // one more than its index
-    const MFunction *mf;
     ArgumentLayout arguments;
 } Locator;
 
@@ -130,9 +130,7 @@ static bool locate(Locator *locator, const Home *home) {
 
 static void place_variables(Scopes *scopes) {
     const MFunction *mf = scopes->mf;
-    Locator locator = {.code = {.arena = &mf->object->arena},
-                       .mf = mf,
-                       .arguments = lay_out_arguments(mf->arena, mf->source->signature)};
+    Locator locator = {mf, {.arena = &mf->object->arena}, {0}, lay_out_arguments(mf->arena, mf->source->signature)};
     for (uint32_t i = 0; i < mf->frame.count; i++)
         if (mf->frame.items[i].value)
             map_put(mf->arena, &locator.frame_object_by_slot, mf->frame.items[i].value->id, i + 1);

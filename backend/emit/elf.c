@@ -1,5 +1,7 @@
 // The ELF writer: a header, the contents of the sections, and a table that describes them.
 // The format is in the System V ABI, chapter 4.
+//
+//     header | .text .data ... | .symtab | .rela.text ... | .strtab | section headers
 #include "backend/emit/emit.h"
 
 typedef struct {
@@ -25,6 +27,14 @@ static void add_section(Writer *writer, Elf64_Shdr header, const void *contents)
     vec_push(&writer->object->arena, &writer->contents, contents);
 }
 
+// A section that is an array of words or larger entries. The header has its type, entry size and links.
+static void add_table(Writer *writer, const char *name, Elf64_Shdr header, const void *entries, uint32_t count) {
+    header.sh_name = add_name(writer, name);
+    header.sh_size = count * header.sh_entsize;
+    header.sh_addralign = MIN(header.sh_entsize, 8);
+    add_section(writer, header, entries);
+}
+
 // Section 0 of an ELF file is empty, and so is symbol 0. A symbol for each section follows that one.
 static uint32_t elf_index(const Section *section) { return section->index + 1; }
 
@@ -41,9 +51,7 @@ static void add_entry(Writer *writer, Elf64_Sym entry, const Section *section) {
 
 static void add_symbol(Writer *writer, Placement *placement) {
     const Symbol *symbol = placement->symbol;
-    unsigned binding = symbol_has(symbol, SYMBOL_LOCAL) && placement->section ? STB_LOCAL
-                       : symbol_has(symbol, SYMBOL_WEAK)                      ? STB_WEAK
-                                                                              : STB_GLOBAL;
+    unsigned binding = is_local(placement) ? STB_LOCAL : symbol_has(symbol, SYMBOL_WEAK) ? STB_WEAK : STB_GLOBAL;
     bool is_common = symbol->data && symbol_has(symbol, SYMBOL_COMMON);
     unsigned type = symbol_has(symbol, SYMBOL_THREAD)   ? STT_TLS
                     : !placement->section && !is_common ? STT_NOTYPE
@@ -63,10 +71,6 @@ static void add_symbol(Writer *writer, Placement *placement) {
     add_entry(writer, entry, placement->section);
 }
 
-static bool is_local(const Placement *placement) {
-    return placement->section && symbol_has(placement->symbol, SYMBOL_LOCAL);
-}
-
 // Local symbols come first. Returns their number.
 static uint32_t add_symbols(Writer *writer) {
     Object *object = writer->object;
@@ -77,10 +81,10 @@ static uint32_t add_symbols(Writer *writer) {
                       .st_info = ELF64_ST_INFO(STB_LOCAL, STT_FILE),
                       .st_shndx = SHN_ABS};
     add_entry(writer, file, NULL);
-    for_each(placement, object->placements) {
-        const Symbol *symbol = (*placement)->symbol;
-        bool is_listed = !is_private_name(symbol->name) || symbol_has(symbol, SYMBOL_THREAD);
-        if (is_local(*placement) && is_listed && symbol->kind != SYMBOL_LABEL) add_symbol(writer, *placement);
+    for_each_pointer(placement, object->placements) {
+        const Symbol *symbol = placement->symbol;
+        bool is_listed = strncmp(symbol->name->text, ".L", 2) != 0 || symbol_has(symbol, SYMBOL_THREAD);
+        if (is_local(placement) && is_listed && symbol->kind != SYMBOL_LABEL) add_symbol(writer, placement);
     }
     uint32_t local_count = writer->symbols.count;
     for_each(placement, object->placements)
@@ -91,23 +95,11 @@ static uint32_t add_symbols(Writer *writer) {
 // Returns the number of its section.
 static uint32_t add_symbol_table(Writer *writer) {
     uint32_t local_count = add_symbols(writer), symbol_table = writer->headers.count;
-    add_section(writer,
-                (Elf64_Shdr){.sh_name = add_name(writer, ".symtab"),
-                             .sh_type = SHT_SYMTAB,
-                             .sh_size = writer->symbols.count * sizeof(Elf64_Sym),
-                             .sh_info = local_count,
-                             .sh_addralign = 8,
-                             .sh_entsize = sizeof(Elf64_Sym)},
-                writer->symbols.items);
+    Elf64_Shdr header = {.sh_type = SHT_SYMTAB, .sh_info = local_count, .sh_entsize = sizeof(Elf64_Sym)};
+    add_table(writer, ".symtab", header, writer->symbols.items, writer->symbols.count);
     if (writer->object->sections.count < SHN_LORESERVE) return symbol_table;
-    add_section(writer,
-                (Elf64_Shdr){.sh_name = add_name(writer, ".symtab_shndx"),
-                             .sh_type = SHT_SYMTAB_SHNDX,
-                             .sh_size = writer->symbols.count * sizeof(Elf64_Word),
-                             .sh_link = symbol_table,
-                             .sh_addralign = 4,
-                             .sh_entsize = sizeof(Elf64_Word)},
-                writer->symbol_sections.items);
+    header = (Elf64_Shdr){.sh_type = SHT_SYMTAB_SHNDX, .sh_link = symbol_table, .sh_entsize = sizeof(Elf64_Word)};
+    add_table(writer, ".symtab_shndx", header, writer->symbol_sections.items, writer->symbols.count);
     return symbol_table;
 }
 
@@ -139,17 +131,11 @@ static void add_relocations(Writer *writer, Section *section, uint32_t symbol_ta
         entries.items[entries.count++] = (Elf64_Rela){relocation->offset, ELF64_R_INFO(symbol, relocation->type),
                                                       by_name ? relocation->addend : in_section};
     }
-    if (!entries.count) return;
-    add_section(writer,
-                (Elf64_Shdr){.sh_name = add_name(writer, arena_format(&object->arena, ".rela%s", section->name->text)),
-                             .sh_type = SHT_RELA,
-                             .sh_flags = SHF_INFO_LINK,
-                             .sh_size = entries.count * sizeof(Elf64_Rela),
-                             .sh_link = symbol_table,
-                             .sh_info = elf_index(section),
-                             .sh_addralign = 8,
-                             .sh_entsize = sizeof(Elf64_Rela)},
-                entries.items);
+    Elf64_Shdr header = {.sh_type = SHT_RELA, .sh_flags = SHF_INFO_LINK, .sh_entsize = sizeof(Elf64_Rela)};
+    header.sh_link = symbol_table;
+    header.sh_info = elf_index(section);
+    const char *name = arena_format(&object->arena, ".rela%s", section->name->text);
+    if (entries.count) add_table(writer, name, header, entries.items, entries.count);
 }
 
 static void write_at(FILE *out, uint64_t *position, uint64_t offset, const void *bytes, uint64_t size) {
@@ -191,8 +177,7 @@ void write_elf(Object *object, FILE *out) {
     add_name(&writer, "");
     add_section(&writer, (Elf64_Shdr){0}, NULL);
     writer.file_size = sizeof(Elf64_Ehdr);
-    for_each(each, object->sections) {
-        const Section *section = *each;
+    for_each_pointer(section, object->sections) {
         add_section(&writer,
                     (Elf64_Shdr){.sh_name = add_name(&writer, section->name->text),
                                  .sh_type = section->type,
@@ -205,8 +190,7 @@ void write_elf(Object *object, FILE *out) {
     for_each(section, object->sections) add_relocations(&writer, *section, symbol_table);
     writer.headers.items[symbol_table].sh_link = writer.headers.count;
     uint32_t name = add_name(&writer, ".strtab");
-    add_section(&writer,
-                (Elf64_Shdr){.sh_name = name, .sh_type = SHT_STRTAB, .sh_size = writer.names.count, .sh_addralign = 1},
-                writer.names.items);
+    Elf64_Shdr names = {.sh_name = name, .sh_type = SHT_STRTAB, .sh_size = writer.names.count, .sh_addralign = 1};
+    add_section(&writer, names, writer.names.items);
     write_file(&writer, out);
 }

@@ -37,10 +37,10 @@ void record_unwinding(const MFunction *mf, uint32_t size);
 // ---- Debugging information, for -g
 
 enum { DWARF_VERSION = 4 };
-// Returns a new section, and a symbol for its start.
-Section *start_debug_section(Object *object, const char *name, const Symbol **start);
-// The start of the table of lines, which the first call makes.
-const Symbol *line_table(Object *object);
+// Finds or adds a section that has a symbol for its start.
+Section *debug_section(Object *object, const char *name);
+// The table of lines. The first call writes its header.
+Section *line_table(Object *object);
 // For each assembled function: its lines, and where its scopes and variables are.
 void record_lines(const MFunction *mf, uint32_t size);
 void record_places(const MFunction *mf, uint32_t size);
@@ -55,9 +55,8 @@ void write_elf(Object *object, FILE *out);
 typedef struct {
     Object *object;
     FILE *out;
-    Arena arena;          // for `files`: whoever has printed a whole function releases it
-    Vec(StringVec) files; // the lines of the source files that comments have quoted
-    Map lines_by_file;
+    Arena arena;      // for `files`: whoever has printed a whole function releases it
+    StringVec *files; // by Position.file: the lines of those that comments have quoted
     uint32_t function_count;
 } Printer;
 
@@ -69,9 +68,7 @@ void print_symbol_name(FILE *out, const Symbol *symbol);
 void print_mir(Printer *printer, const MFunction *mf);
 // An assembled function, as NASM source.
 void print_assembly(Printer *printer, const MFunction *mf);
-// What goes before the functions (declarations) and after them (all that is not a function).
-// `code_hash` tells this file's code from any other's.
-void print_assembly_header(Printer *printer);
-void print_assembly_data(Printer *printer, uint64_t code_hash);
+// The whole file: declarations, the text of the functions, and all that is not a function.
+void print_assembly_file(Printer *printer, const char *code, size_t size);
 
 #endif

@@ -3,6 +3,9 @@
 //     [lock] [segment] [66] [prefix] [REX] opcode [ModRM [SIB] [displacement]] [immediate]
 //
 // Where the machine offers several encodings, this takes the one that NASM takes, so that NASM can check it.
+//
+//     add r9, [rbx+8]      4c     03     4b                      08
+//                          REX    add    r9, rbx and one byte    the displacement
 #include "backend/emit/emit.h"
 
 enum { REX = 0x40, REX_W = 8, REX_R = 4, REX_X = 2, REX_B = 1, LONGEST_INSTRUCTION = 16 };

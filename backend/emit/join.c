@@ -10,12 +10,6 @@
 
 enum { FUNCTION_ALIGNMENT = 16 };
 
-typedef struct {
-    MFunction *mf;
-    const Section *code; // of the piece
-    uint32_t relocation; // the first of the piece's that has yet to be copied
-} Joiner;
-
 // The no-operation instructions that the Intel SDM recommends, by length.
 static void pad_with_nops(Section *section, uint64_t count) {
     static const uint64_t nops[] = {0,          0x90,         0x9066,     0x001f0f,  0x00401f0f,
@@ -26,7 +20,7 @@ static void pad_with_nops(Section *section, uint64_t count) {
 }
 
 uint32_t function_alignment(const MFunction *mf) {
-    bool is_fast = mf->options->optimize && !mf->options->for_size && !is_cold_function(mf);
+    bool is_fast = is_for_speed(mf) && !is_cold_function(mf);
     uint32_t usual = is_fast ? FUNCTION_ALIGNMENT : 1, asked = mf->options->code.function_alignment;
     return MAX(mf->source->symbol->align, asked ? asked : usual);
 }
@@ -52,13 +46,12 @@ static void place_jump_table(const MFunction *mf, const JumpTable *table) {
     }
 }
 
-static void copy_bytes(Joiner *joiner, Section *section, Range bytes) {
-    const Section *code = joiner->code;
-    for (; joiner->relocation < code->relocations.count; joiner->relocation++) {
-        Relocation relocation = code->relocations.items[joiner->relocation];
-        if (relocation.offset >= bytes.to) break;
-        relocation.offset = relocation.offset - bytes.from + section->bytes.count;
-        vec_push(section->arena, &section->relocations, relocation);
+// Moves a block's bytes from the piece to the section, and with them the relocations that are first in the piece's
+// list.
+static void move_bytes(Section *code, Section *section, Range bytes) {
+    for (; code->relocations.count && code->relocations.items->offset < bytes.to; code->relocations.count--) {
+        vec_push(section->arena, &section->relocations, *code->relocations.items++);
+        vec_last(section->relocations).offset += (uint64_t)section->bytes.count - bytes.from;
     }
     if (bytes.from < bytes.to) append_bytes(section, code->bytes.items + bytes.from, bytes.to - bytes.from);
 }
@@ -77,19 +70,18 @@ static void encode_jumps(const MFunction *mf, Section *section, const MBlock *bl
 }
 
 // To the unwinder and the debugger, a part is like a function with only those blocks. Returns its size.
-static uint32_t join_part(Joiner *joiner, uint32_t first, uint32_t end) {
-    const MFunction *mf = joiner->mf;
+static uint32_t join_part(const MFunction *mf, Section *code, uint32_t first, uint32_t end) {
     MFunction part = *mf;
     part.blocks = (MBlockVec){mf->blocks.items + first, end - first, end - first};
     part.start = origin_of(mf, part.blocks.items[0]);
     const Placement *start = placement_of(mf->object, part.start);
     Section *section = start->section;
-    for_each(block, part.blocks) {
-        section->align = MAX(section->align, (*block)->loop_bottom ? FETCH_LINE : 1);
-        pad_with_nops(section, start->offset + (*block)->offset - section->bytes.count);
-        if ((*block)->label) place_symbol(mf->object, (*block)->label, section, section->bytes.count, 0);
-        copy_bytes(joiner, section, (*block)->bytes);
-        encode_jumps(mf, section, *block);
+    for_each_pointer(block, part.blocks) {
+        section->align = MAX(section->align, block->loop_bottom ? FETCH_LINE : 1);
+        pad_with_nops(section, start->offset + block->offset - section->bytes.count);
+        if (block->label) place_symbol(mf->object, block->label, section, section->bytes.count, 0);
+        move_bytes(code, section, block->bytes);
+        encode_jumps(mf, section, block);
     }
     section->code_size = section->bytes.count;
     uint32_t size = (uint32_t)(section->code_size - start->offset);
@@ -130,17 +122,17 @@ static Placement *place_function(MFunction *mf) {
 void assemble_function(MFunction *mf) {
     const Object *piece = mf->object;
     Object *object = mf->object = mf->destination;
-    Joiner joiner = {mf, piece->sections.items[0], 0};
-    for_each(mention, piece->placements) {
-        const Placement *known = placement_of(object, (*mention)->symbol);
-        if ((*mention)->is_pooled && !known->section) place_variable(object, known->symbol);
+    Section *code = piece->sections.items[0];
+    for_each_pointer(mention, piece->placements) {
+        const Placement *known = placement_of(object, mention->symbol);
+        if (mention->is_pooled && !known->section) place_variable(object, known->symbol);
     }
     Placement *placement = place_function(mf);
     uint32_t kept = mf->blocks.count;
     while (mf->blocks.items[kept - 1]->is_split_off) kept--;
     if (kept < mf->blocks.count) mf->cold_start = place_cold_part(mf);
-    placement->size = join_part(&joiner, 0, kept);
-    if (mf->cold_start) placement_of(object, mf->cold_start)->size = join_part(&joiner, kept, mf->blocks.count);
+    placement->size = join_part(mf, code, 0, kept);
+    if (mf->cold_start) placement_of(object, mf->cold_start)->size = join_part(mf, code, kept, mf->blocks.count);
     for_each(table, mf->tables)
         if (table->block->succs.count) place_jump_table(mf, table);
 }

@@ -1,4 +1,10 @@
 // Instructions and functions as NASM source, with each source line as a comment above its code.
+//
+//     $twice:
+//         ; twice.c:2: return 2 * x;
+//         mov eax, edi
+//         shl eax, 1
+//         ret
 #include "backend/emit/emit.h"
 
 #include <inttypes.h>
@@ -105,6 +111,7 @@ static const char *as_comment(Arena *arena, const char *line) {
 // Only a regular file can be read a second time.
 static StringVec read_source_lines(Arena *arena, const char *path) {
     StringVec lines = {0};
+    vec_push(arena, &lines, ""); // lines are counted from 1
     struct stat status;
     FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "r") : NULL;
     if (!file) return lines;
@@ -117,16 +124,14 @@ static StringVec read_source_lines(Arena *arena, const char *path) {
 
 static void print_source_line(Printer *printer, Position position) {
     Arena *arena = &printer->arena;
-    const char *path = printer->object->module->files.items[position.file]->text;
-    uint64_t *number = map_place(arena, &printer->lines_by_file, position.file);
-    if (!*number) {
-        vec_push(arena, &printer->files, read_source_lines(arena, path));
-        *number = printer->files.count;
-    }
-    StringVec lines = printer->files.items[*number - 1];
+    const Module *module = printer->object->module;
+    const char *path = module->files.items[position.file]->text;
+    if (!printer->files) printer->files = arena_array(arena, StringVec, module->files.count);
+    if (!printer->files[position.file].count) printer->files[position.file] = read_source_lines(arena, path);
+    StringVec lines = printer->files[position.file];
     const char *slash = strrchr(path, '/');
     fprintf(printer->out, "    ; %s:%u: %s\n", as_comment(arena, slash ? slash + 1 : path), position.line,
-            position.line <= lines.count ? lines.items[position.line - 1] : "");
+            position.line < lines.count ? lines.items[position.line] : "");
 }
 
 static void print_insts(Printer *printer, const MBlock *block, Position *last) {
@@ -145,10 +150,10 @@ void print_mir(Printer *printer, const MFunction *mf) {
     FILE *out = printer->out;
     Position last = {0};
     fprintf(out, "%s:\n", mf->source->symbol->name->text);
-    for_each(block, mf->blocks) {
-        fprintf(out, "block%u: ; runs %.3g times a call\n", (*block)->id, (double)(*block)->frequency);
-        print_insts(printer, *block, &last);
-        for_each(edge, (*block)->succs)
+    for_each_pointer(block, mf->blocks) {
+        fprintf(out, "block%u: ; runs %.3g times a call\n", block->id, (double)block->frequency);
+        print_insts(printer, block, &last);
+        for_each(edge, block->succs)
             fprintf(out, "    -> block%u, %.0f%%\n", edge->block->id, 100 * (double)edge->probability);
     }
     fputc('\n', out);

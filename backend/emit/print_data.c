@@ -1,5 +1,8 @@
 // The rest of a NASM file: declarations, and all that is not a function. This is printed
 // from the same bytes and relocations that go into an object file.
+//
+//     char *greeting = "hello";     =>     ..@S.Lstring.1:  db "hello", 0
+//                                          $greeting:       dq ..@S.Lstring.1
 #include "backend/emit/emit.h"
 
 #include "support/fatal.h"
@@ -45,7 +48,7 @@ static void print_refusal(FILE *out, const Symbol *symbol, const char *reason) {
 
 static void declare_symbol_to_nasm(FILE *out, const Placement *placement) {
     const Symbol *symbol = placement->symbol;
-    if (placement->section && symbol_has(symbol, SYMBOL_LOCAL)) return;
+    if (is_local(placement)) return;
     bool is_common = symbol->data && symbol_has(symbol, SYMBOL_COMMON);
     const char *binding = symbol_has(symbol, SYMBOL_WEAK) ? " weak" : "";
     const char *visibility = symbol_has(symbol, SYMBOL_HIDDEN)      ? " hidden"
@@ -81,8 +84,8 @@ static void refuse_ambiguous_names(Printer *printer) {
     for_each(placement, object->placements)
         if ((*placement)->section && !symbol_has((*placement)->symbol, SYMBOL_LOCAL))
             ++*map_place(&object->arena, &names_at, place_key(*placement));
-    for_each(section, object->sections) {
-        for_each(relocation, (*section)->relocations) {
+    for_each_pointer(section, object->sections) {
+        for_each(relocation, section->relocations) {
             const Symbol *target = relocation->target;
             if (!is_bound_by_name(object, target) || map_get(&names_at, place_key(placement_of(object, target))) < 2)
                 continue;
@@ -98,16 +101,16 @@ static void note_retained_symbols(Object *object) {
         Elf64_Nhdr header;
         char owner[8];
     } note = {{.n_namesz = sizeof "minicc", .n_descsz = 4}, "minicc"};
-    for_each(placement, object->placements) {
-        if (!(*placement)->section || !symbol_has((*placement)->symbol, SYMBOL_RETAINED)) continue;
+    for_each_pointer(placement, object->placements) {
+        if (!placement->section || !symbol_has(placement->symbol, SYMBOL_RETAINED)) continue;
         Section *section = loaded_section(object, ".note.retained", 0);
         align_section(section, 4);
         append_bytes(section, &note, sizeof note);
-        append_relocation(section, R_X86_64_PC32, (*placement)->symbol, 0, 4);
+        append_relocation(section, R_X86_64_PC32, placement->symbol, 0, 4);
     }
 }
 
-void print_assembly_header(Printer *printer) {
+static void print_declarations(Printer *printer) {
     FILE *out = printer->out;
     note_retained_symbols(printer->object);
     fputs("bits 64\ndefault rel\n%use smartalign\nalignmode p6, nojmp\n\n", out);
@@ -190,9 +193,9 @@ static void print_up_to(Printer *printer, Cursor *cursor, uint64_t end) {
 
 static int compare_placements(const void *a, const void *b) {
     const Placement *x = *(Placement *const *)a, *y = *(Placement *const *)b;
-    if (x->section != y->section) return x->section->index < y->section->index ? -1 : 1;
-    return x->offset != y->offset ? (x->offset < y->offset ? -1 : 1)
-                                  : strcmp(x->symbol->name->text, y->symbol->name->text);
+    int order =
+        x->section != y->section ? THREE_WAY(x->section->index, y->section->index) : THREE_WAY(x->offset, y->offset);
+    return order ? order : strcmp(x->symbol->name->text, y->symbol->name->text);
 }
 
 // NASM reaches a thread-local variable only through a global symbol, so a static one gets a hidden second name.
@@ -200,29 +203,27 @@ static void print_global_twin(FILE *out, uint64_t unique) {
     fprintf(out, "global thread.%" PRIx64 ":data hidden\nthread.%" PRIx64 ":\n", unique, unique);
 }
 
-// The functions have been printed, with their labels and relocations.
-static Cursor after_functions(const Section *section) {
-    Cursor cursor = {section, section->code_size, 0};
-    FIND_FIRST(cursor.relocation, section->relocations.count,
-               section->relocations.items[cursor.relocation].offset >= section->code_size);
-    return cursor;
-}
-
-void print_assembly_data(Printer *printer, uint64_t code_hash) {
+void print_assembly_file(Printer *printer, const char *code, size_t size) {
+    print_declarations(printer);
+    fwrite(code, 1, size, printer->out);
+    uint64_t code_hash = hash_bytes(code, size); // tells this file from any other
     Object *object = printer->object;
     Vec(Placement *) placed = {0};
-    for_each(placement, object->placements) {
-        const Symbol *symbol = (*placement)->symbol;
-        if ((*placement)->section && (symbol->kind == SYMBOL_DATA || symbol->alias_of))
-            vec_push(&object->arena, &placed, *placement);
+    for_each_pointer(placement, object->placements) {
+        const Symbol *symbol = placement->symbol;
+        if (placement->section && (symbol->kind == SYMBOL_DATA || symbol->alias_of))
+            vec_push(&object->arena, &placed, placement);
     }
     vec_sort(placed, compare_placements);
 
     uint32_t next = 0;
-    for_each(section, object->sections) {
-        Cursor cursor = after_functions(*section);
-        fprintf(printer->out, "\nsection %s\n", (*section)->name->text);
-        for (; next < placed.count && placed.items[next]->section == *section; next++) {
+    for_each_pointer(section, object->sections) {
+        Cursor cursor = {section, section->code_size, 0}; // the functions have been printed, with their relocations
+        while (cursor.relocation < section->relocations.count &&
+               section->relocations.items[cursor.relocation].offset < cursor.offset)
+            cursor.relocation++;
+        fprintf(printer->out, "\nsection %s\n", section->name->text);
+        for (; next < placed.count && placed.items[next]->section == section; next++) {
             print_up_to(printer, &cursor, placed.items[next]->offset);
             const Symbol *symbol = placed.items[next]->symbol;
             if (symbol_has(symbol, SYMBOL_THREAD) && symbol_has(symbol, SYMBOL_LOCAL))
@@ -233,6 +234,6 @@ void print_assembly_data(Printer *printer, uint64_t code_hash) {
             else
                 fputs(":\n", printer->out);
         }
-        print_up_to(printer, &cursor, section_size(*section));
+        print_up_to(printer, &cursor, section_size(section));
     }
 }

@@ -3,6 +3,9 @@
 // For every address it tells how to find the caller's stack pointer (the "canonical frame address")
 // and the saved registers. We follow the prologue and epilogue instructions as the processor
 // would, and write down each change. The format is in the System V ABI, section 4.2.4, and DWARF 5, section 6.4.
+//
+//     push rbx       the frame address is rsp + 16, and rbx is saved 16 below it
+//     sub rsp, 32    the frame address is rsp + 48
 #include "backend/emit/emit.h"
 
 enum {
@@ -95,12 +98,6 @@ static void follow(FrameState *state, const MInst *inst) {
     if (state->base == RSP) state->depth = state->pushed_bytes;
 }
 
-static FrameState state_after_prologue(const MFunction *mf) {
-    FrameState state = ON_ENTRY;
-    for_each(inst, mf->prologue) follow(&state, inst);
-    return state;
-}
-
 void record_unwinding(const MFunction *mf, uint32_t size) {
     Section *section = get_section(mf->object, ".eh_frame", SHT_PROGBITS, SHF_ALLOC);
     Recorder recorder = {section, ON_ENTRY, 0};
@@ -113,7 +110,8 @@ void record_unwinding(const MFunction *mf, uint32_t size) {
     append_integer(section, size, 4);
     append_byte(section, 0); // no extra data
 
-    FrameState framed = state_after_prologue(mf);
+    FrameState framed = ON_ENTRY;
+    for_each(inst, mf->prologue) follow(&framed, inst);
     for (uint32_t i = 0; mf->prologue.count && i < mf->blocks.count; i++) {
         const MBlock *block = mf->blocks.items[i];
         FrameState state = block->has_frame ? framed : ON_ENTRY;

@@ -1,4 +1,7 @@
 // The placing of variables: each goes to the section that its attributes and its first value call for.
+//
+//     int a = 1;   .data        const int c = 1;        .rodata
+//     int b;       .bss         int *const d = &a;      .data.rel.ro, since the loader must write the address
 #include "backend/emit/emit.h"
 
 #include "support/fatal.h"
@@ -65,12 +68,11 @@ static void place_alias(Object *object, const Symbol *alias) {
 
 void place_data(Object *object) {
     write_descriptions(object);
-    for_each(symbol, object->module->symbols) {
-        if ((*symbol)->data) place_variable(object, *symbol);
-        if (!is_defined(*symbol)) continue;
-        if (symbol_has(*symbol, SYMBOL_CONSTRUCTOR)) list_in_array(object, *symbol, ".init_array", (*symbol)->priority);
-        if (symbol_has(*symbol, SYMBOL_DESTRUCTOR))
-            list_in_array(object, *symbol, ".fini_array", (*symbol)->exit_priority);
+    for_each_pointer(symbol, object->module->symbols) {
+        if (symbol->data) place_variable(object, symbol);
+        if (!is_defined(symbol)) continue;
+        if (symbol_has(symbol, SYMBOL_CONSTRUCTOR)) list_in_array(object, symbol, ".init_array", symbol->priority);
+        if (symbol_has(symbol, SYMBOL_DESTRUCTOR)) list_in_array(object, symbol, ".fini_array", symbol->exit_priority);
     }
     for_each(symbol, object->module->symbols)
         if ((*symbol)->alias_of) place_alias(object, *symbol);

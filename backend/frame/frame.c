@@ -22,8 +22,7 @@ typedef struct {
 
 static Frame lay_out_frame(MFunction *mf) {
     RegSet written = mf->named_registers & ~(mf->has_frame_pointer ? REG_BIT(RBP) : 0);
-    for_each(block, mf->blocks)
-        for_each(inst, (*block)->insts) written |= physical_writes(inst);
+    for_each_machine_inst(inst, mf) written |= physical_writes(inst);
     mf->clobbered = written & CALLER_SAVED;
     Frame frame = {.saved = written & CALLEE_SAVED};
     uint64_t used = place_objects(mf);
@@ -67,19 +66,15 @@ static void make_prologue(MFunction *mf, const Frame *frame) {
         add_step(mf, &mf->prologue, make_rr(M_MOV, 8, RBP, RSP));
     }
     for_each_bit(reg, frame->saved) add_step(mf, &mf->prologue, make_r(M_PUSH, 8, reg));
-    if (frame->subtracted)
-        add_step(mf, &mf->prologue,
-                 is_one_word(mf, frame) ? make_r(M_PUSH, 8, RAX) : make_ri(M_SUB, 8, RSP, frame->subtracted));
+    MInst reserve = is_one_word(mf, frame) ? make_r(M_PUSH, 8, RAX) : make_ri(M_SUB, 8, RSP, frame->subtracted);
+    if (frame->subtracted) add_step(mf, &mf->prologue, reserve);
 }
 
 static MInstVec make_epilogue(MFunction *mf, const Frame *frame, Reg unused) {
     MInstVec code = {0};
-    if (mf->has_dynamic_stack) {
-        add_step(mf, &code, make_rm(M_LEA, 8, RSP, at_register(RBP, 16 - (int32_t)frame->pushed_bytes)));
-    } else if (frame->subtracted) {
-        add_step(mf, &code,
-                 is_one_word(mf, frame) ? make_r(M_POP, 8, unused) : make_ri(M_ADD, 8, RSP, frame->subtracted));
-    }
+    MInst release = is_one_word(mf, frame) ? make_r(M_POP, 8, unused) : make_ri(M_ADD, 8, RSP, frame->subtracted);
+    if (mf->has_dynamic_stack) release = make_rm(M_LEA, 8, RSP, at_register(RBP, 16 - (int32_t)frame->pushed_bytes));
+    if (mf->has_dynamic_stack || frame->subtracted) add_step(mf, &code, release);
     for (Reg reg = R15; reg >= RAX; reg--)
         if (frame->saved & REG_BIT(reg)) add_step(mf, &code, make_r(M_POP, 8, reg));
     if (mf->has_frame_pointer) add_step(mf, &code, make_r(M_POP, 8, RBP));
@@ -93,13 +88,10 @@ static void start_with_probes(MFunction *mf, const Frame *frame, MBlock *block) 
     loop->has_frame = rest->has_frame = true;
     SWAP(block->insts, rest->insts);
     SWAP(block->succs, rest->succs);
-    const MInst start[] = {make_ri(M_MOV, 4, PROBE_COUNTER, frame->subtracted - PROBE_STEP),
-                           {.op = M_JMP, .form = FORM_BLOCK}};
-    const MInst step[] = {
-        make_mr(M_TEST, 4, (Address){.base = RSP, .index = PROBE_COUNTER, .scale = 1}, PROBE_COUNTER),
-        make_ri(M_SUB, 4, PROBE_COUNTER, PROBE_STEP),
-        {.op = M_JCC, .form = FORM_BLOCK, .condition = CC_AE},
-    };
+    const Address page = {.base = RSP, .index = PROBE_COUNTER, .scale = 1};
+    const MInst start[] = {make_ri(M_MOV, 4, PROBE_COUNTER, frame->subtracted - PROBE_STEP), JUMP};
+    const MInst step[] = {make_mr(M_TEST, 4, page, PROBE_COUNTER), make_ri(M_SUB, 4, PROBE_COUNTER, PROBE_STEP),
+                          make_branch(CC_AE)};
     insert_machine_insts(mf, block, 0, start, COUNT_OF(start));
     insert_machine_insts(mf, loop, 0, step, COUNT_OF(step));
     vec_push(mf->arena, &block->succs, (MEdge){loop, 1});
@@ -115,45 +107,27 @@ static void start_with_prologue(MFunction *mf, const Frame *frame, MBlock *block
 // ---- Shrink-wrapping
 
 static bool needs_frame(const MBlock *block) {
-    for_each(inst, block->insts) {
+    for_each(inst, block->insts)
         if (uses_stack(inst) || (physical_reads(inst) | physical_writes(inst)) & (CALLEE_SAVED | REG_BIT(RSP)))
             return true;
-    }
     return false;
 }
 
-static bool is_short_exit(const MBlock *block) {
-    return terminator(block)->op == M_RET && block->insts.count <= 4 && !block->label;
-}
-
-static void spread_frame(MFunction *mf, MBlock *start, MBlockVec *work) {
-    if (start->has_frame) return;
-    start->has_frame = true;
-    vec_push(mf->arena, work, start);
-    while (work->count) {
-        const MBlock *block = vec_pop(work);
-        for_each(edge, block->succs) {
-            if (!edge->block->has_frame) vec_push(mf->arena, work, edge->block);
-            edge->block->has_frame = true;
-        }
-    }
-}
-
 // A short return that needs no frame is copied for the paths that have none.
-static void copy_plain_returns(MFunction *mf) {
-    uint32_t count = mf->blocks.count;
-    MBlock **copies = arena_array(mf->arena, MBlock *, count);
-    for (uint32_t i = 0; i < count; i++) {
-        MBlock *block = mf->blocks.items[i];
-        for_each(edge, block->succs) {
-            const MBlock *target = edge->block;
-            if (block->has_frame || !target->has_frame || !is_short_exit(target) || needs_frame(target)) continue;
-            if (!copies[target->id]) {
-                copies[target->id] = new_machine_block(mf, 0, NULL);
-                insert_machine_insts(mf, copies[target->id], 0, target->insts.items, target->insts.count);
-            }
-            edge->block = copies[target->id];
-            edge->block->frequency += block->frequency * edge->probability;
+static bool is_plain_return(const MBlock *block) {
+    return terminator(block)->op == M_RET && block->insts.count <= 4 && !block->label && !needs_frame(block);
+}
+
+// A frame lasts until the return, so every block after one that needs it has it too.
+static void find_framed_blocks(MFunction *mf) {
+    MBlockVec work = {0};
+    for_each_pointer(start, mf->blocks) {
+        if (!start->has_frame && needs_frame(start)) vec_push(mf->arena, &work, start);
+        while (work.count) {
+            MBlock *block = vec_pop(&work);
+            if (block->has_frame) continue;
+            block->has_frame = true;
+            for_each(edge, block->succs) vec_push(mf->arena, &work, edge->block);
         }
     }
 }
@@ -162,13 +136,13 @@ static void copy_plain_returns(MFunction *mf) {
 static bool is_worth_wrapping(const MFunction *mf) {
     uint32_t entrances = 0;
     float entered = 0;
-    for_each(block, mf->blocks) {
-        for_each(edge, (*block)->succs) {
-            if ((*block)->has_frame || !edge->block->has_frame) continue;
+    for_each_pointer(block, mf->blocks) {
+        for_each(edge, block->succs) {
+            if (block->has_frame || !edge->block->has_frame) continue;
             if (edge->block->label) return false;
-            if (is_short_exit(edge->block) && !needs_frame(edge->block)) continue;
+            if (is_plain_return(edge->block)) continue;
             entrances++;
-            entered += (*block)->frequency * edge->probability;
+            entered += block->frequency * edge->probability;
         }
     }
     uint32_t most = mf->prologue.count <= 2 ? 4 * MOST_PROLOGUES : MOST_PROLOGUES;
@@ -176,33 +150,31 @@ static bool is_worth_wrapping(const MFunction *mf) {
 }
 
 static void place_prologue(MFunction *mf, const Frame *frame) {
-    MBlockVec work = {0};
-    bool may_wrap = mf->options->optimize && !mf->options->for_size && !mf->has_frame_pointer &&
-                    !(mf->named_registers & CALLEE_SAVED);
-    for (uint32_t i = 0; may_wrap && i < mf->blocks.count; i++)
-        if (!mf->blocks.items[i]->has_frame && needs_frame(mf->blocks.items[i]))
-            spread_frame(mf, mf->blocks.items[i], &work);
-    MBlock *entry = mf->blocks.items[0];
+    bool may_wrap = is_for_speed(mf) && !mf->has_frame_pointer && !(mf->named_registers & CALLEE_SAVED);
+    if (may_wrap) find_framed_blocks(mf);
     if (!may_wrap || !is_worth_wrapping(mf)) {
         for_each(block, mf->blocks) (*block)->has_frame = true;
-        start_with_prologue(mf, frame, entry);
+        start_with_prologue(mf, frame, mf->blocks.items[0]);
         return;
     }
-    copy_plain_returns(mf);
+    // Each block at the frame's border gets one entrance for all the paths without a frame. Copies of returns go last.
     MBlock **entrances = arena_array(mf->arena, MBlock *, mf->blocks.count);
-    for (uint32_t i = 0, count = mf->blocks.count; i < count; i++) {
+    for (uint32_t i = 0, count = mf->blocks.count, last_rank = count; i < count; i++) {
         MBlock *block = mf->blocks.items[i];
         for (uint32_t k = 0; !block->has_frame && k < block->succs.count; k++) {
             MEdge *edge = &block->succs.items[k];
             if (!edge->block->has_frame) continue;
             MBlock **entrance = &entrances[edge->block->id];
             if (*entrance) {
-                edge->block = *entrance;
-                edge->block->frequency += block->frequency * edge->probability;
+                (*entrance)->frequency += block->frequency * edge->probability;
+            } else if (is_plain_return(edge->block)) {
+                *entrance = new_machine_block(mf, block->frequency * edge->probability, NULL);
+                (*entrance)->rank = last_rank++;
+                insert_machine_insts(mf, *entrance, 0, edge->block->insts.items, edge->block->insts.count);
             } else {
-                *entrance = split_machine_edge(mf, block, k);
-                start_with_prologue(mf, frame, *entrance);
+                start_with_prologue(mf, frame, *entrance = split_machine_edge(mf, block, k));
             }
+            edge->block = *entrance;
         }
     }
 }
@@ -214,8 +186,7 @@ void build_frame(MFunction *mf) {
     if (mf->prologue.count) place_prologue(mf, &frame);
     MInstVec before_return = make_epilogue(mf, &frame, RCX), before_tail_call = make_epilogue(mf, &frame, R10);
     if (is_one_word(mf, &frame)) mf->clobbered |= REG_BIT(RCX) | REG_BIT(R10);
-    for_each(each, mf->blocks) {
-        MBlock *block = *each;
+    for_each_pointer(block, mf->blocks) {
         for_each(inst, block->insts) resolve_address(mf, &frame, &inst->address);
         MInstVec epilogue = terminator(block)->op == M_RET ? before_return : before_tail_call;
         if (block->has_frame && (terminator(block)->op == M_RET || terminator(block)->op == M_TAIL_CALL))

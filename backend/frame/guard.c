@@ -54,9 +54,8 @@ static void insert_at(MFunction *mf, MBlock *block, uint32_t index, MInst *insts
 
 static MBlock *add_failure(MFunction *mf, Position position) {
     MBlock *block = new_machine_block(mf, 0, NULL);
-    MInst call = {.op = M_CALL, .form = FORM_SYMBOL, .size = 8};
-    call.address.symbol = library_function(mf->object, "__stack_chk_fail");
-    MInst code[] = {call, {.op = M_NOP}};
+    Address routine = {.symbol = library_function(mf->object, "__stack_chk_fail")};
+    MInst code[] = {{.op = M_CALL, .form = FORM_SYMBOL, .size = 8, .address = routine}, {.op = M_NOP}};
     insert_at(mf, block, 0, code, COUNT_OF(code), position);
     mf->makes_calls = true;
     return block;
@@ -67,9 +66,7 @@ static void check_before_return(MFunction *mf, MBlock *block, Address canary, MB
     MBlock *exit = new_machine_block(mf, block->frequency, NULL);
     exit->rank = block->rank;
     insert_machine_insts(mf, exit, 0, &ret, 1);
-    MInst check[] = {make_rm(M_MOV, 8, CARRIER, canary),
-                     make_rm(M_SUB, 8, CARRIER, SECRET),
-                     {.op = M_JCC, .form = FORM_BLOCK, .condition = CC_NE}};
+    MInst check[] = {make_rm(M_MOV, 8, CARRIER, canary), make_rm(M_SUB, 8, CARRIER, SECRET), make_branch(CC_NE)};
     insert_at(mf, block, block->insts.count, check, COUNT_OF(check), ret.position);
     vec_push(mf->arena, &block->succs, (MEdge){failure, 0});
     vec_push(mf->arena, &block->succs, (MEdge){exit, 1});
@@ -81,8 +78,7 @@ void guard_stack(MFunction *mf) {
                      make_rr(M_XOR, 4, CARRIER, CARRIER)};
     insert_at(mf, mf->blocks.items[0], 0, start, COUNT_OF(start), mf->source->position);
     MBlock *failure = NULL;
-    for (uint32_t i = 0, count = mf->blocks.count; i < count; i++) {
-        MBlock *block = mf->blocks.items[i];
+    for_each_pointer(block, mf->blocks) {
         if (terminator(block)->op != M_RET) continue;
         if (!failure) failure = add_failure(mf, terminator(block)->position);
         check_before_return(mf, block, canary, failure);

@@ -55,7 +55,7 @@ static RangeVec life_of(Walk *walk, const Inst *slot, IndexVec beginnings) {
     }
     vec_sort(walk->positions, lowest_first);
     RangeVec life = {0};
-    for_each(position, walk->positions) append_range(walk->mf->arena, &life, (Range){*position, *position + 1});
+    for_each(position, walk->positions) append_range(walk->mf->arena, &life, point(*position));
     return life;
 }
 
@@ -83,9 +83,9 @@ void find_slot_lives(MFunction *mf) {
             if (marker->op == OP_SLOT_BEGIN) vec_push(mf->arena, &beginnings[arg(marker, 0)->id], i);
         }
         walk.visitor = arena_array(mf->arena, const Inst *, fn->blocks.count);
-        mf->slot_lives = arena_array(mf->arena, RangeVec, mf->slot_life_count = fn->id_count);
+        mf->slot_lives.items = arena_array(mf->arena, RangeVec, mf->slot_lives.count = fn->id_count);
         for_each(slot, fn->slots)
-            if (walk.steps_left > 0) mf->slot_lives[(*slot)->id] = life_of(&walk, *slot, beginnings[(*slot)->id]);
+            if (walk.steps_left > 0) mf->slot_lives.items[(*slot)->id] = life_of(&walk, *slot, beginnings[(*slot)->id]);
     }
     for_each(marker, walk.markers) remove_inst(marker->inst);
 }

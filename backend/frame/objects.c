@@ -27,22 +27,21 @@ static Zone zone_of(const MFunction *mf, uint32_t index) {
     const Inst *value = mf->frame.items[index].value;
     if (index + 1 == mf->canary) return ZONE_CANARY;
     if (!mf->canary || !value || value->op != OP_SLOT) return ZONE_PLAIN;
-    return value->flags & INST_HOLDS_CHARACTERS ? ZONE_CHARACTERS
-           : value->flags & INST_HOLDS_ARRAY    ? ZONE_ARRAYS
-                                                : ZONE_PLAIN;
+    if (value->flags & INST_HOLDS_CHARACTERS) return ZONE_CHARACTERS;
+    return value->flags & INST_HOLDS_ARRAY ? ZONE_ARRAYS : ZONE_PLAIN;
 }
 
 static Usage *find_usage(const MFunction *mf) {
     Usage *usage = arena_array(mf->arena, Usage, mf->frame.count);
     for (uint32_t i = 0; i < mf->frame.count; i++) usage[i] = (Usage){.index = i, .host = i, .zone = zone_of(mf, i)};
     uint32_t position = 0;
-    for_each(block, mf->blocks) {
-        for_each(inst, (*block)->insts) {
+    for_each_pointer(block, mf->blocks) {
+        for_each(inst, block->insts) {
             if (inst->address.kind != AT_FRAME) continue;
             Usage *used = &usage[inst->address.frame_object];
-            if (!used->block) used->mentions.from = position, used->block = *block;
+            if (!used->block) used->mentions.from = position, used->block = block;
             used->mentions.to = ++position;
-            used->is_shared_by_blocks |= used->block != *block;
+            used->is_shared_by_blocks |= used->block != block;
             used->density++;
         }
     }
@@ -57,8 +56,8 @@ static void choose_hosts(MFunction *mf, Usage *usage) {
         const FrameObject *object = &mf->frame.items[i];
         const Inst *value = object->value;
         if (!value || mf->calls_setjmp) continue;
-        if (value->op == OP_SLOT && value->id < mf->slot_life_count && mf->slot_lives[value->id].count)
-            vec_push(mf->arena, &tenants, (Tenant){mf->slot_lives[value->id], object->size, usage[i].zone, i, i});
+        RangeVec life = value->id < mf->slot_lives.count ? mf->slot_lives.items[value->id] : (RangeVec){0};
+        if (life.count) vec_push(mf->arena, &tenants, (Tenant){life, object->size, usage[i].zone, i, i});
         if (value->type == IR_F80 && value->op != OP_PHI && usage[i].block && !usage[i].is_shared_by_blocks)
             vec_push(mf->arena, &tenants, (Tenant){{&usage[i].mentions, 1, 1}, object->size, ZONE_COUNT, i, i});
     }
@@ -81,10 +80,7 @@ static int lowest_first(const void *a, const void *b) {
 uint64_t place_objects(MFunction *mf) {
     uint64_t end = mf->outgoing_bytes;
     if (!mf->frame.count) return end;
-    struct {
-        Usage *items;
-        uint32_t count;
-    } objects = {find_usage(mf), mf->frame.count};
+    Vec(Usage) objects = {find_usage(mf), mf->frame.count, mf->frame.count};
     choose_hosts(mf, objects.items);
     // The stack pointer is below the objects, and a frame pointer is above them.
     for_each(usage, objects)

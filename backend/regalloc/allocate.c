@@ -80,10 +80,10 @@ static uint32_t choose_allocator(const Allocation *allocation, uint32_t copies) 
         .entry_count = (float)mf->source->entry_count,
     };
     double time = 0;
-    for_each(block, mf->blocks) {
-        time += (*block)->frequency * (float)(*block)->insts.count;
-        features.edges += (float)(*block)->succs.count;
-        features.hottest_block = MAX(features.hottest_block, (*block)->frequency);
+    for_each_pointer(block, mf->blocks) {
+        time += block->frequency * (float)block->insts.count;
+        features.edges += (float)block->succs.count;
+        features.hottest_block = MAX(features.hottest_block, block->frequency);
     }
     measure_webs(allocation, &features);
     features.time_share = share_of_time(mf->source, time);

@@ -1,6 +1,12 @@
 // The allocation checker, after regalloc2's. It runs the allocated code on symbols: a fact says "this
 // place holds the value of that virtual register". Moves carry facts along, writes replace them, and where
 // paths meet only the common facts survive. Every operand must then hold what the original instruction named.
+//
+//     before          after             facts
+//     v = 1           rax = 1           rax holds v
+//                     rbx = rax         rax holds v, rbx holds v
+//     call f          call f            rbx holds v
+//     push v          push rax          wrong: nothing says that rax holds v
 #include "backend/regalloc/regalloc.h"
 
 typedef struct {
@@ -92,8 +98,7 @@ static const char *run_inst(Checker *checker, const MInst *inst) {
 
 static int compare_facts(const void *a, const void *b) {
     const Fact *x = a, *y = b;
-    if (x->place != y->place) return x->place < y->place ? -1 : 1;
-    return THREE_WAY(x->value, y->value);
+    return THREE_WAY(pair_key(x->place, x->value), pair_key(y->place, y->value));
 }
 
 // Facts about dead values would only slow the search down.

@@ -2,17 +2,13 @@
 // copy disappears. So do the result and the first operand of an instruction that overwrites that operand.
 //
 // This is aggressive (Chaitin), hottest copies first. The allocators split a web again where it does not fit.
+//
+//     v1 = add v0, 1;  v2 = copy v1;  v3 = xor v2, v9      =>      v1 = add v0, 1;  v1 = xor v1, v9
 #include "backend/regalloc/regalloc.h"
 
 // A join moves the ranges that lie after the newcomer's first. The allowance for moving many at once keeps
 // that linear in a function with thousands of branches, where some copies then remain.
 enum { FEW_RANGES = 32, MOVED_RANGES_PER_INST = 64 };
-
-typedef struct {
-    Reg a, b;
-    float weight;
-    uint32_t inst;
-} Affinity;
 
 typedef struct {
     Allocation *allocation;
@@ -40,14 +36,13 @@ static bool can_afford_merge(Coalescer *coalescer, RangeVec into, RangeVec other
 static bool is_harmless(const Coalescer *coalescer, Reg a, Reg b, Range overlap) {
     enum { LONGEST_OVERLAP = 64 };
     const Allocation *allocation = coalescer->allocation;
-    uint32_t first = inst_at(overlap.from), last = inst_at(overlap.to - 1);
+    uint32_t first = inst_at(overlap.from);
     const MInst *copy = allocation->insts[first];
     if (overlap.from != write_point(first) || copy->op != M_COPY || overlap.to - overlap.from > LONGEST_OVERLAP)
         return false;
     Reg to = find_leader(coalescer, copy->dst), from = find_leader(coalescer, copy->right);
-    if (!((to == a && from == b) || (to == b && from == a)) ||
-        allocation->block_of[first] != allocation->block_of[last])
-        return false;
+    bool joins_them = (to == a && from == b) || (to == b && from == a);
+    if (!joins_them || !is_within_block(allocation, overlap)) return false;
     for (uint32_t i = first + 1; write_point(i) < overlap.to; i++) {
         Reg written = find_leader(coalescer, allocation->insts[i]->dst);
         if (written == a || written == b) return false;
@@ -58,12 +53,9 @@ static bool is_harmless(const Coalescer *coalescer, Reg a, Reg b, Range overlap)
 static bool interfere(const Coalescer *coalescer, Reg a, Reg b) {
     RangeVec few = coalescer->allocation->webs[a].ranges, many = coalescer->allocation->webs[b].ranges;
     if (few.count > many.count) SWAP(few, many);
-    for_each(range, few) {
-        for (uint32_t i = find_range(many, range->from); i < many.count && many.items[i].from < range->to; i++) {
-            Range overlap = {MAX(range->from, many.items[i].from), MIN(range->to, many.items[i].to)};
-            if (!is_harmless(coalescer, a, b, overlap)) return true;
-        }
-    }
+    for_each(range, few)
+        for (uint32_t i = find_range(many, range->from); i < many.count && many.items[i].from < range->to; i++)
+            if (!is_harmless(coalescer, a, b, common_part(*range, many.items[i]))) return true;
     return false;
 }
 
@@ -101,30 +93,22 @@ static void pin_registers(Coalescer *coalescer) {
     }
 }
 
-static int heaviest_first(const void *a, const void *b) {
-    enum { IGNORED_BITS = 20 };
-    const Affinity *x = a, *y = b;
-    // Weights that are nearly equal count as equal: webs that are joined in program order grow at their ends, which is
-    // cheap.
-    int32_t x_bits = 0, y_bits = 0;
-    memcpy(&x_bits, &x->weight, sizeof x_bits);
-    memcpy(&y_bits, &y->weight, sizeof y_bits);
-    if (x_bits >> IGNORED_BITS != y_bits >> IGNORED_BITS) return x_bits > y_bits ? -1 : 1;
-    return x->inst < y->inst ? -1 : 1;
-}
-
+// Heaviest first. Weights that are nearly equal count as equal, and then go in program order: so webs grow at their
+// ends, which is cheap.
 static void join_copies(Coalescer *coalescer) {
+    enum { IGNORED_BITS = 20 };
     const Allocation *allocation = coalescer->allocation;
-    Vec(Affinity) copies = {0};
+    RankedVec copies = {0};
     for (uint32_t i = 0; i < allocation->inst_count; i++) {
         const MInst *inst = allocation->insts[i];
         if (inst->op != M_COPY || !is_virtual(inst->dst) || !is_virtual(inst->right)) continue;
         // A copy that is alone on an edge costs a jump as well.
         float weight = weight_at(allocation, i) * (allocation->block_of[i]->insts.count == 2 ? 2.0F : 1.0F);
-        vec_push(allocation->arena, &copies, (Affinity){inst->dst, inst->right, weight, i});
+        vec_push(allocation->arena, &copies, (Ranked){~key_of_weight(weight) >> IGNORED_BITS, i});
     }
-    vec_sort(copies, heaviest_first);
-    for_each(copy, copies) try_to_join(coalescer, copy->a, copy->b);
+    vec_sort(copies, lowest_key_first);
+    for_each(copy, copies)
+        try_to_join(coalescer, allocation->insts[copy->number]->dst, allocation->insts[copy->number]->right);
 }
 
 // An addition can always be a lea, so its registers are left free to differ.
@@ -150,8 +134,7 @@ void coalesce(Allocation *allocation) {
         coalescer.leader[reg] = find_leader(&coalescer, reg);
     for (uint32_t i = 0; i < allocation->inst_count; i++) {
         MInst *inst = allocation->insts[i];
-        inst->dst = coalescer.leader[inst->dst];
-        for (uint32_t k = 0; k < READ_OPERANDS; k++) inst->reads[k] = coalescer.leader[inst->reads[k]];
+        rename_operands(inst, coalescer.leader);
         if (inst->op == M_COPY && inst->dst == inst->right) *inst = (MInst){.op = M_NOP, .origin = inst->origin};
     }
     find_mentions(allocation);

@@ -3,6 +3,9 @@
 // Webs that are live together are neighbours. A web with fewer neighbours than registers can always be
 // coloured, so it is set aside; when none is left, the cheapest to spill is set aside in hope. Colours are
 // then given in the opposite order. A web that gets none goes on to spill.c.
+//
+//     a --- b --- c      With two registers: a has one neighbour and is set aside, then so has b, then c.
+//                        Back again: c gets rax, b gets rcx, and a can have rax too.
 #include "backend/regalloc/regalloc.h"
 
 typedef struct {
@@ -91,12 +94,8 @@ static void build_graph(Coloring *coloring) {
     Node *nodes = coloring->nodes.items;
     IndexVec ends = find_edges(coloring);
     allocation->mf->allocator_work += ends.count;
-    uint32_t *room = arena_take(allocation->arena, ends.count * sizeof(uint32_t));
     for_each(end, ends) nodes[*end].degree++;
-    for_each(node, coloring->nodes) {
-        node->neighbours = room;
-        room += node->degree;
-    }
+    for_each(node, coloring->nodes) node->neighbours = arena_take(allocation->arena, node->degree * sizeof(uint32_t));
     for (uint32_t i = 0; i < ends.count; i++) {
         Node *node = &nodes[ends.items[i]];
         node->neighbours[node->neighbour_count++] = ends.items[i ^ 1];
@@ -106,38 +105,28 @@ static void build_graph(Coloring *coloring) {
 
 // ---- Simplify and select
 
-typedef struct {
-    float cost;
-    uint32_t node;
-} Candidate;
-
-static int cheapest_first(const void *a, const void *b) {
-    const Candidate *x = a, *y = b;
-    if (x->cost != y->cost) return x->cost < y->cost ? -1 : 1;
-    return x->node < y->node ? -1 : 1;
-}
-
 // Returns the nodes in the order of their removal.
 static IndexVec simplify(Coloring *coloring) {
     Arena *arena = coloring->allocation->arena;
     Node *nodes = coloring->nodes.items;
     IndexVec removed = {0};
     vec_reserve(arena, &removed, coloring->nodes.count);
-    Vec(Candidate) candidates = {0};
+    RankedVec candidates = {0}; // by the cost of spilling, for each neighbour that it would relieve
     for (uint32_t i = coloring->nodes.count; i-- > 0;) {
         nodes[i].is_removed = nodes[i].degree < nodes[i].colours;
         if (nodes[i].is_removed)
             removed.items[removed.count++] = i;
         else
-            vec_push(arena, &candidates, (Candidate){nodes[i].piece->weight / ((float)nodes[i].degree + 1), i});
+            vec_push(arena, &candidates,
+                     (Ranked){key_of_weight(nodes[i].piece->weight / ((float)nodes[i].degree + 1)), i});
     }
-    vec_sort(candidates, cheapest_first);
-    const Candidate *cheapest = candidates.items;
+    vec_sort(candidates, lowest_key_first);
+    const Ranked *cheapest = candidates.items;
     for (uint32_t done = 0; done < coloring->nodes.count; done++) {
         if (done == removed.count) {
-            while (nodes[cheapest->node].is_removed) cheapest++;
-            nodes[cheapest->node].is_removed = true;
-            removed.items[removed.count++] = cheapest->node;
+            while (nodes[cheapest->number].is_removed) cheapest++;
+            nodes[cheapest->number].is_removed = true;
+            removed.items[removed.count++] = cheapest->number;
         }
         const Node *node = &nodes[removed.items[done]];
         for (uint32_t k = 0; k < node->neighbour_count; k++) {

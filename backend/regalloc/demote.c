@@ -24,9 +24,9 @@ void demote_long_webs(const Allocation *allocation) {
     for_each(web, allocation->too_long)
         homes[*web] =
             new_frame_object(mf, register_info(allocation, *web)->size, register_info(allocation, *web)->size);
-    for_each(block, mf->blocks) {
+    for_each_pointer(block, mf->blocks) {
         MInstVec code = {0}, after = {0};
-        for_each(inst, (*block)->insts) {
+        for_each(inst, block->insts) {
             for (uint32_t i = 0; i <= READ_OPERANDS; i++) {
                 Reg web = i < READ_OPERANDS ? inst->reads[i] : inst->dst;
                 if (web < allocation->web_count && homes[web].kind == AT_FRAME)
@@ -35,6 +35,6 @@ void demote_long_webs(const Allocation *allocation) {
             vec_push(mf->arena, &code, *inst);
             if (after.count) vec_push(mf->arena, &code, vec_pop(&after));
         }
-        (*block)->insts = code;
+        block->insts = code;
     }
 }

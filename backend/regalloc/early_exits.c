@@ -1,6 +1,9 @@
 // Many functions test something and return at once. If their arguments were moved into callee-saved registers
 // on entry, that quick path would pay for the pushes and pops. So those registers are withheld from the
 // blocks of early exits, and the moves land after them, where the frame code can then put the prologue.
+//
+//     if (!node) return 0;                 node stays in rdi, and nothing is pushed
+//     visit(node);  return node->size;     push rbx;  mov rbx, rdi;  call visit;  ...
 #include "backend/regalloc/regalloc.h"
 
 enum { MOST_EARLY_INSTRUCTIONS = 48, MOST_EARLY_VALUES = 8 };
@@ -22,25 +25,31 @@ static bool has_room(const Allocation *allocation, RangeVec early) {
         uint32_t place = 0;
         for_each(range, early)
             for (uint32_t position = range->from; position < range->to; position++, place++)
-                if (overlaps(ranges, (Range){position, position + 1}) && ++live[place] > MOST_EARLY_VALUES)
-                    return false;
+                if (overlaps(ranges, point(position)) && ++live[place] > MOST_EARLY_VALUES) return false;
     }
     return true;
 }
 
-void reserve_early_exits(Allocation *allocation) {
-    const MFunction *mf = allocation->mf;
-    if (mf->has_frame_pointer || mf->options->for_size || !is_frameless(mf->blocks.items[0])) return;
-    bool *is_early = arena_array(allocation->arena, bool, mf->blocks.count);
+// Marks the frameless blocks that are reached only through others of their kind. Returns the number of their
+// instructions.
+static uint32_t mark_early_blocks(const MFunction *mf, bool *is_early) {
     uint32_t size = 0;
-    for_each(each, mf->blocks) {
-        const MBlock *block = *each;
+    for_each_pointer(block, mf->blocks) {
         bool is_reached_early = size + block->insts.count <= MOST_EARLY_INSTRUCTIONS;
         for (uint32_t i = 0; is_reached_early && i < block->preds.count; i++)
             is_reached_early = is_early[block->preds.items[i]->id];
         is_early[block->id] = is_reached_early && is_frameless(block);
         size += is_early[block->id] ? block->insts.count : 0;
     }
+    return size;
+}
+
+void reserve_early_exits(Allocation *allocation) {
+    const MFunction *mf = allocation->mf;
+    if (mf->has_frame_pointer || mf->options->for_size || !is_frameless(mf->blocks.items[0])) return;
+    bool *is_early = arena_array(allocation->arena, bool, mf->blocks.count);
+    if (mark_early_blocks(mf, is_early) == allocation->inst_count) return; // there is no frame to put off
+    // Of those blocks, only the ones on the way to a return are kept.
     float exits = 0;
     for (uint32_t i = mf->blocks.count; i-- > 0;) {
         const MBlock *block = mf->blocks.items[i];
@@ -52,7 +61,7 @@ void reserve_early_exits(Allocation *allocation) {
     RangeVec early = {0};
     for_each(block, mf->blocks)
         if (is_early[(*block)->id]) append_range(allocation->arena, &early, span_of_block(*block));
-    if (exits < LEAST_EXIT_FREQUENCY || size == allocation->inst_count || !has_room(allocation, early)) return;
+    if (exits < LEAST_EXIT_FREQUENCY || !has_room(allocation, early)) return;
     allocation->early = early;
     for_each(range, early)
         for (uint32_t position = range->from; position < range->to; position++)

@@ -1,5 +1,9 @@
 // Expansion: allocated instructions become ones that the machine has. A spilled operand becomes a
 // memory operand, a copy becomes the right kind of move, and `dst = left op right` becomes two-address code.
+//
+//     rax = sub rcx, rdx     =>     mov rax, rcx;  sub rax, rdx
+//     rax = add rcx, rdx     =>     lea rax, [rcx+rdx]
+//     cmp rax, v7            =>     cmp rax, [slot of v7]
 #include "backend/regalloc/regalloc.h"
 
 typedef struct {
@@ -13,6 +17,7 @@ typedef struct {
 static const float MOVE_CYCLES = 0.25F, ACCESS_CYCLES = 1;
 
 static void put(Expander *expander, MInst inst) {
+    if (inst.op == M_ZERO_XMM) inst = make_rr(M_XORPS, 0, inst.dst, inst.dst);
     inst.position = expander->position;
     vec_push(expander->mf->arena, &expander->code, inst);
 }
@@ -29,9 +34,6 @@ static Address slot_of(Expander *expander, Reg web) {
     return (Address){.kind = AT_FRAME, .frame_object = expander->slots[web] - 1};
 }
 
-// Writing a whole XMM register also ends any wait for its old contents.
-static void put_zero(Expander *expander, Reg reg) { put(expander, make_rr(M_XORPS, 0, reg, reg)); }
-
 static void put_copy(Expander *expander, Reg to, Reg from, unsigned size) {
     const VirtualRegister *registers = expander->mf->registers.items;
     if (to == from || registers[to].recipe) return;
@@ -39,10 +41,7 @@ static void put_copy(Expander *expander, Reg to, Reg from, unsigned size) {
         MInst again = *recipe_for(expander->mf, from);
         again.dst = to;
         expander->overhead += MOVE_CYCLES;
-        if (again.op == M_ZERO_XMM)
-            put_zero(expander, to);
-        else
-            put(expander, again);
+        put(expander, again);
     } else if (is_virtual(to) && is_virtual(from)) {
         put_copy(expander, XMM_SCRATCH, from, size);
         put_copy(expander, to, XMM_SCRATCH, size);
@@ -97,7 +96,7 @@ static bool put_as_lea(Expander *expander, const MInst *inst) {
 static void expand(Expander *expander, MInst inst) {
     if (inst.position.line) expander->position = inst.position;
     if (inst.op == M_COPY) put_copy(expander, inst.dst, inst.right, inst.size);
-    if (inst.op == M_ZERO_XMM && !is_virtual(inst.dst)) put_zero(expander, inst.dst);
+    if (inst.op == M_ZERO_XMM && !is_virtual(inst.dst)) put(expander, inst);
     if (inst.op == M_USE && expander->mf->options->optimize) put(expander, inst); // the peephole stage drops it
     if (mop_has(inst.op, PSEUDO) || expander->mf->registers.items[inst.dst].recipe) return;
 
@@ -117,15 +116,15 @@ static void expand(Expander *expander, MInst inst) {
         inst.left = inst.dst;
     }
     fold_spilled_operand(expander, &inst);
+    // Writing a whole XMM register first ends any wait for its old contents.
     if (mop_has(inst.op, MERGES) && inst.right != inst.dst && !expander->mf->options->for_size)
-        put_zero(expander, inst.dst);
+        put(expander, make_r(M_ZERO_XMM, 0, inst.dst));
     put(expander, inst);
 }
 
 void expand_instructions(MFunction *mf) {
     Expander expander = {.mf = mf, .slots = arena_array(mf->arena, uint32_t, mf->registers.count)};
-    for_each(each, mf->blocks) {
-        MBlock *block = *each;
+    for_each_pointer(block, mf->blocks) {
         expander.code.count = 0;
         expander.overhead = 0;
         expander.position = (Position){0};

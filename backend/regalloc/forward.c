@@ -85,8 +85,7 @@ void forward_copies(MFunction *mf) {
     link_blocks(mf);
     Forwarder forwarder = {.mf = mf};
     Contents **at_end = arena_array(mf->arena, Contents *, mf->blocks.count);
-    for_each(each, mf->blocks) {
-        MBlock *block = *each;
+    for_each_pointer(block, mf->blocks) {
         const Contents *before = block->preds.count == 1 ? at_end[block->preds.items[0]->id] : NULL;
         if (before) forwarder.now = *before;
         forwarder.now.known = before ? before->known : 0;

@@ -4,9 +4,31 @@
 // One sweep takes pieces in order of their start. A piece gets a register that is free to its end, or else
 // the one that is free longest. If none is, the occupant that can best afford it goes to memory until
 // its next use. Every remainder goes back in the queue.
+//
+// Take three values and two registers. W writes a value, R reads it, and a dash is where it is live:
+//
+//     instruction   0    1    2    3    4    5    6
+//     a             W-----------------------------R
+//     b                  W---------R
+//     c                       W---------R
+//
+//     at 0   a is first in the queue. rax is free to its end, so a gets it.
+//     at 1   b gets rcx in the same way.
+//     at 2   c needs a register, and none is free. b is next used at 3 and a only at 6, so a is evicted. It is cut in
+//            three: the piece up to its last mention keeps rax, the idle piece gets nothing, which means its stack
+//            slot, and the piece from its next use on is queued. c gets rax.
+//     at 6   the last piece of a has its second chance, and finds a register free.
+//
+//     a             rax  .... slot .............  rax
+//     b                  rcx-------
+//     c                       rax-------
+//
+// Only the places are chosen here. resolve.c then adds the store after 0 and the reload before 6. There is no list of
+// "active" intervals, as there is in the papers: pieces.c records which registers are busy at each position.
 #include "backend/regalloc/regalloc.h"
 
-// A web that has failed this often to fit as a whole is no longer tried so, which keeps the sweep linear.
+// Trying to fit all the rest of a web takes time in its length. After so many failures we stop, to keep the sweep
+// linear.
 enum { MOST_WHOLE_TRIES = 8 };
 // A piece that has no further use counts as one whose next use is so many instructions away.
 enum { NEVER_AGAIN = 64 };
@@ -21,6 +43,8 @@ typedef struct {
 } Scan;
 
 static uint32_t start_of(const Piece *piece) { return piece->ranges.items[0].from; }
+
+// ---- The queue, a binary heap
 
 static void enqueue(Scan *scan, Piece *piece) {
     if (!piece->ranges.count) return;
@@ -40,6 +64,8 @@ static Piece *dequeue(Scan *scan) {
     }
     return first;
 }
+
+// ---- The sweep
 
 // The piece's first mention at or after an instruction, or null.
 static const Mention *next_mention(const Allocation *allocation, const Piece *piece, uint32_t inst) {
@@ -64,8 +90,9 @@ static void wait_for_next_use(Scan *scan, Piece *piece, uint32_t position) {
     enqueue(scan, piece);
 }
 
-// How far some register stays free from the start of the piece, and which registers those are. The answer lies
-// between two instructions. It stops short where going on would open a callee-saved register.
+// The position up to which some register stays free from the start of the piece, and in `longest` the registers that
+// last so long. The position lies between two instructions. Where the only ones to last longer are callee-saved and
+// still unused, and so would cost a push and a pop, the search stops.
 static uint32_t free_until(Allocation *allocation, const Piece *piece, uint32_t limit, RegSet *longest) {
     RegSet free = *longest = class_of(allocation, piece->web);
     for_each(range, piece->ranges) {
@@ -83,41 +110,44 @@ static uint32_t free_until(Allocation *allocation, const Piece *piece, uint32_t 
     return span_of_inst(inst_at(vec_last(piece->ranges).to - 1)).to;
 }
 
-// The occupant to send away is the one whose next use is furthest off and least often run.
+// A store and a reload, spread over the instructions for which they free the register.
+static float cost_of_eviction(const Allocation *allocation, const Piece *occupant, uint32_t inst) {
+    const Mention *next = next_mention(allocation, occupant, inst + 1);
+    float weight = idle_stretch(allocation, occupant->web, inst).weight;
+    return next ? (weight + weight_at(allocation, next->inst)) / (float)(next->inst - inst) : weight / NEVER_AGAIN;
+}
+
+// Frees a register for the piece at this instruction. Those that the instruction itself needs cannot be had.
 static void evict_for(Scan *scan, const Piece *piece, uint32_t inst) {
     Allocation *allocation = scan->allocation;
     Range span = span_of_inst(inst);
     RegSet allowed = class_of(allocation, piece->web);
     RangeVec here = {0};
     for (uint32_t position = span.from; position < span.to; position++) {
-        if (!overlaps(piece->ranges, (Range){position, position + 1})) continue;
+        if (!overlaps(piece->ranges, point(position))) continue;
         allowed &= ~allocation->fixed[position];
-        append_range(allocation->arena, &here, (Range){position, position + 1});
+        append_range(allocation->arena, &here, point(position));
     }
     PieceVec occupants = find_occupants(allocation, here, allowed);
     for_each(occupant, occupants)
         if (needs_register_at(allocation, (*occupant)->web, inst)) allowed &= ~REG_BIT((*occupant)->reg);
     Reg victim = NO_REG;
     float lowest = 0;
-    for_each(occupant, occupants) {
-        const Mention *next = next_mention(allocation, *occupant, inst + 1);
-        float weight = 0;
-        idle_stretch(allocation, (*occupant)->web, inst, &weight);
-        float cost =
-            next ? (weight + weight_at(allocation, next->inst)) / (float)(next->inst - inst) : weight / NEVER_AGAIN;
-        if (!(allowed & REG_BIT((*occupant)->reg)) || (victim && cost >= lowest)) continue;
-        victim = (*occupant)->reg;
+    for_each_pointer(occupant, occupants) {
+        float cost = cost_of_eviction(allocation, occupant, inst);
+        if (!(allowed & REG_BIT(occupant->reg)) || (victim && cost >= lowest)) continue;
+        victim = occupant->reg;
         lowest = cost;
     }
     assert(victim);
-    for_each(occupant, occupants) {
-        if ((*occupant)->reg != victim) continue;
-        float weight = 0;
-        uint32_t from = idle_stretch(allocation, (*occupant)->web, inst, &weight).from;
-        wait_for_next_use(scan, split_off(allocation, *occupant, (Range){from, UINT32_MAX}), span.to);
+    for_each_pointer(occupant, occupants) {
+        if (occupant->reg != victim) continue;
+        uint32_t from = idle_stretch(allocation, occupant->web, inst).span.from;
+        wait_for_next_use(scan, split_off(allocation, occupant, (Range){from, UINT32_MAX}), span.to);
     }
 }
 
+// Gives a register to the whole piece, or to a first part of it, or sends a first part to memory. The rest is queued.
 static void allocate_piece(Scan *scan, Piece *piece) {
     Allocation *allocation = scan->allocation;
     bool is_windowed = scan->is_crowded && vec_last(piece->ranges).to - start_of(piece) > CROWDED_WINDOW;
@@ -137,8 +167,8 @@ static void allocate_piece(Scan *scan, Piece *piece) {
     uint32_t limit = is_windowed ? needed.from + CROWDED_WINDOW : UINT32_MAX;
     uint32_t until = free_until(allocation, piece, limit, &registers);
     if (until < needed.to) {
-        if (start_of(piece) < needed.from || !first->needs_register) {
-            bool is_early = start_of(piece) < needed.from;
+        bool is_early = start_of(piece) < needed.from;
+        if (is_early || !first->needs_register) {
             wait_for_next_use(scan, piece, is_early ? needed.from : needed.to);
             return;
         }
@@ -146,10 +176,8 @@ static void allocate_piece(Scan *scan, Piece *piece) {
         until = free_until(allocation, piece, limit, &registers);
     }
     // The register is given up after the last use that it serves, or before the loop in which it runs out.
-    if (until < vec_last(piece->ranges).to && !needs_register_at(allocation, piece->web, inst_at(until))) {
-        float weight = 0;
-        until = MAX(idle_stretch(allocation, piece->web, inst_at(until), &weight).from, needed.to);
-    }
+    if (until < vec_last(piece->ranges).to && !needs_register_at(allocation, piece->web, inst_at(until)))
+        until = MAX(idle_stretch(allocation, piece->web, inst_at(until)).span.from, needed.to);
     give_best_register(allocation, split_off(allocation, piece, (Range){0, until}), registers);
     wait_for_next_use(scan, piece, until);
 }

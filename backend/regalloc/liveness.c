@@ -3,6 +3,11 @@
 //
 // The answer itself is quadratic where thousands of values live through thousands of blocks, as in a long ladder of
 // clean-up labels. So the walks have a budget, and a register that would overdraw it is left to demote.c.
+//
+//     0: v = 1          v is read at 3. Its block has no write before that, so v is live on entry to the block, and at
+//     1: jump           the end of each predecessor. There the walk meets the write at 0, and stops.
+//     2: w = 2
+//     3: cmp v, w       v is live at positions 1 to 6, and w at 5 and 6.
 #include "backend/regalloc/regalloc.h"
 
 // Physical registers live only within a block, so one backward walk finds where they are taken.
@@ -35,9 +40,9 @@ void number_instructions(Allocation *allocation) {
     MFunction *mf = allocation->mf;
     Arena *arena = allocation->arena;
     uint32_t count = 0;
-    for_each(block, mf->blocks) {
-        (*block)->first = count;
-        count += (*block)->insts.count;
+    for_each_pointer(block, mf->blocks) {
+        block->first = count;
+        count += block->insts.count;
     }
     allocation->inst_count = count;
     allocation->insts = arena_take(arena, count * sizeof(MInst *));
@@ -46,16 +51,16 @@ void number_instructions(Allocation *allocation) {
     allocation->fixed = arena_take(arena, position_count(allocation) * sizeof(RegSet));
     allocation->loops = arena_array(arena, LoopSpan, mf->source->loops.count);
     uint32_t number = 0;
-    for_each(block, mf->blocks) {
-        for_each(inst, (*block)->insts) {
+    for_each_pointer(block, mf->blocks) {
+        for_each(inst, block->insts) {
             allocation->insts[number] = inst;
-            allocation->block_of[number] = *block;
+            allocation->block_of[number] = block;
             allocation->calls_before[number] = allocation->calls.count;
             if (inst->op == M_CALL) vec_push(arena, &allocation->calls, number);
             inst->origin = ++number;
         }
-        find_fixed_registers(allocation, *block);
-        measure_loops(allocation, *block);
+        find_fixed_registers(allocation, block);
+        measure_loops(allocation, block);
     }
     allocation->calls_before[count] = allocation->calls.count;
 }
@@ -125,14 +130,8 @@ void find_mentions(Allocation *allocation) {
         webs[inst->dst].mentions.count++;
         for (uint32_t i = 0; i < READ_OPERANDS; i++) webs[inst->reads[i]].mentions.count++;
     }
-    size_t total = 0;
-    for (Reg reg = FIRST_VIRTUAL; reg < allocation->web_count; reg++) total += webs[reg].mentions.count;
-    Mention *room = arena_take(allocation->arena, total * sizeof(Mention));
-    for (Reg reg = FIRST_VIRTUAL; reg < allocation->web_count; reg++) {
-        webs[reg].mentions.items = room;
-        room += webs[reg].mentions.count;
-        webs[reg].mentions.count = 0;
-    }
+    for (Web *web = webs + FIRST_VIRTUAL; web < webs + allocation->web_count; web++)
+        web->mentions = (MentionList){.items = arena_take(allocation->arena, web->mentions.count * sizeof(Mention))};
     for (uint32_t number = 0; number < allocation->inst_count; number++) note_mentions(allocation, number);
 }
 
@@ -140,58 +139,6 @@ uint32_t find_mention(MentionList mentions, uint32_t inst) {
     uint32_t index;
     FIND_FIRST(index, mentions.count, mentions.items[index].inst >= inst);
     return index;
-}
-
-bool overlaps(RangeVec ranges, Range range) {
-    uint32_t index = find_range(ranges, range.from);
-    return index < ranges.count && ranges.items[index].from < range.to;
-}
-
-bool ranges_intersect(RangeVec a, RangeVec b) {
-    if (a.count > b.count) SWAP(a, b);
-    for_each(range, a)
-        if (overlaps(b, *range)) return true;
-    return false;
-}
-
-// Merges from the back, so the ranges before the first newcomer are not touched.
-void merge_ranges(Arena *arena, RangeVec *into, RangeVec other) {
-    vec_reserve(arena, into, other.count);
-    Range *items = into->items;
-    uint32_t mine = into->count, total = mine + other.count;
-    for (uint32_t theirs = other.count; theirs;) {
-        Range *last = &items[mine + theirs - 1];
-        if (mine && items[mine - 1].from > other.items[theirs - 1].from)
-            *last = items[--mine];
-        else
-            *last = other.items[--theirs];
-    }
-    into->count = mine;
-    for (uint32_t i = mine; i < total; i++) append_range(arena, into, items[i]);
-}
-
-RangeVec cut_ranges(Arena *arena, RangeVec *ranges, Range window) {
-    RangeVec inside = {0};
-    uint32_t first = find_range(*ranges, window.from), end = first;
-    for (; end < ranges->count && ranges->items[end].from < window.to; end++)
-        vec_push(arena, &inside,
-                 (Range){MAX(ranges->items[end].from, window.from), MIN(ranges->items[end].to, window.to)});
-    if (!inside.count) return inside;
-
-    Range kept[2];
-    uint32_t kept_count = 0;
-    if (ranges->items[first].from < window.from) kept[kept_count++] = (Range){ranges->items[first].from, window.from};
-    if (ranges->items[end - 1].to > window.to) kept[kept_count++] = (Range){window.to, ranges->items[end - 1].to};
-    if (first == 0 && kept_count <= end) { // cutting from the front moves nothing
-        ranges->items += end - kept_count;
-        ranges->capacity -= end - kept_count;
-    } else {
-        vec_reserve(arena, ranges, 1);
-        memmove(ranges->items + first + kept_count, ranges->items + end, (ranges->count - end) * sizeof(Range));
-    }
-    memcpy(ranges->items + first, kept, kept_count * sizeof(Range));
-    ranges->count = ranges->count - inside.count + kept_count;
-    return inside;
 }
 
 // ---- Ranges
@@ -236,10 +183,10 @@ static bool explore(Walk *walk, Reg reg) {
     while (walk->work.count && walk->steps_left >= 0) {
         const MBlock *block = vec_pop(&walk->work);
         walk->steps_left -= block->preds.count;
-        for_each(before, block->preds) {
-            touch(walk, *before);
-            walk->facts[(*before)->id].live_out = reg;
-            if (walk->facts[(*before)->id].written != reg) mark_live_in(walk, *before, reg);
+        for_each_pointer(before, block->preds) {
+            touch(walk, before);
+            walk->facts[before->id].live_out = reg;
+            if (walk->facts[before->id].written != reg) mark_live_in(walk, before, reg);
         }
     }
     walk->work.count = 0;
@@ -257,7 +204,7 @@ static const Mention *add_block_ranges(Walk *walk, Reg reg, const MBlock *block,
         if (mention->reads) append_range(arena, &web->ranges, (Range){start, read_at + 1 + mention->is_late});
         if (!mention->writes) continue;
         start = write_point(mention->inst);
-        append_range(arena, &web->ranges, (Range){start, start + 1});
+        append_range(arena, &web->ranges, point(start));
     }
     if (walk->facts[block->id].live_out == reg) append_range(arena, &web->ranges, (Range){start, span.to});
     return mention;
@@ -266,13 +213,10 @@ static const Mention *add_block_ranges(Walk *walk, Reg reg, const MBlock *block,
 void find_live_ranges(Allocation *allocation) {
     enum { FREE_STEPS = 1 << 21, STEPS_PER_INST = 32 };
     MBlockVec blocks = allocation->mf->blocks;
-    // In memory, a value would not be kept for the second return of a setjmp.
-    Walk walk = {.allocation = allocation,
-                 .steps_left = allocation->mf->calls_setjmp
-                                   ? INT64_MAX / 2
-                                   : FREE_STEPS + (int64_t)STEPS_PER_INST * allocation->inst_count,
-                 .facts = arena_array(allocation->arena, BlockFacts, blocks.count),
+    Walk walk = {allocation, arena_array(allocation->arena, BlockFacts, blocks.count),
                  .touched = bitset_new(allocation->arena, blocks.count)};
+    walk.steps_left = FREE_STEPS + (int64_t)STEPS_PER_INST * allocation->inst_count;
+    if (allocation->mf->calls_setjmp) walk.steps_left = INT64_MAX / 2; // a demoted value is not kept for a longjmp
     for (Reg reg = FIRST_VIRTUAL; reg < allocation->web_count; reg++) {
         if (!allocation->webs[reg].mentions.count) continue;
         walk.lowest = UINT32_MAX;

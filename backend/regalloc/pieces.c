@@ -2,6 +2,9 @@
 //
 // Each position has a mask of the registers that are busy there, so asking what is free for a piece
 // is an OR over its positions, sixty-four at a time where it is long.
+//
+//     position      0     1     2     3     4     5
+//     busy          rdi   rax   rax   rax   -     rcx        a piece over 3 to 5 can have anything but rax and rcx
 #include "backend/regalloc/regalloc.h"
 
 enum { CHUNK = 64 };
@@ -11,29 +14,27 @@ static const float PUSH_AND_POP_COST = 1.25F, REMAKE_COST = 0.5F, MOVE_COST = 0.
 static const float FOLDED_ACCESS_COST = 0.875F; // as the memory operand of another instruction
 
 Piece *new_piece(Allocation *allocation, Reg web, RangeVec ranges) {
-    Piece *piece = arena_take(allocation->arena, sizeof *piece);
-    *piece = (Piece){.web = web, .ranges = ranges};
-    return piece;
+    return arena_copy(allocation->arena, &(Piece){.web = web, .ranges = ranges}, sizeof(Piece));
 }
 
 Piece *whole_piece(Allocation *allocation, Reg web) {
-    RangeVec ranges = allocation->webs[web].ranges;
-    ranges.items = arena_copy(allocation->arena, ranges.items, ranges.count * sizeof(Range));
-    ranges.capacity = ranges.count;
-    return new_piece(allocation, web, ranges);
+    RangeVec own = allocation->webs[web].ranges;
+    return new_piece(
+        allocation, web,
+        (RangeVec){arena_copy(allocation->arena, own.items, own.count * sizeof(Range)), own.count, own.count});
 }
 
 MentionList mentions_within(const Allocation *allocation, Reg web, Range range) {
     MentionList all = allocation->webs[web].mentions;
     uint32_t first = find_mention(all, inst_at(range.from));
-    return (MentionList){all.items + first, find_mention(all, inst_at(range.to + 1)) - first};
+    return (MentionList){all.items + first, find_mention(all, inst_at(range.to + 1)) - first, 0};
 }
 
 MentionList mentions_in(Allocation *allocation, const Piece *piece) {
     if (!piece->ranges.count) return (MentionList){0};
     MentionList slice = mentions_within(allocation, piece->web, hull(piece->ranges));
     if (piece->ranges.count == 1) return slice;
-    MentionList inside = {arena_take(allocation->arena, slice.count * sizeof(Mention)), 0};
+    MentionList inside = {arena_take(allocation->arena, slice.count * sizeof(Mention)), 0, slice.count};
     const Range *range = piece->ranges.items;
     for_each(mention, slice) {
         while (range->to <= read_point(mention->inst)) range++;
@@ -137,8 +138,7 @@ PieceVec find_occupants(Allocation *allocation, RangeVec ranges, RegSet register
     for_each(range, ranges) {
         for (uint32_t chunk = range->from / CHUNK; chunk <= (range->to - 1) / CHUNK; chunk++) {
             allocation->mf->allocator_work += allocation->in_chunk[chunk].count;
-            for_each(each, allocation->in_chunk[chunk]) {
-                Piece *piece = *each;
+            for_each_pointer(piece, allocation->in_chunk[chunk]) {
                 if (piece->stamp == stamp || !(REG_BIT(piece->reg) & registers) || !overlaps(piece->ranges, *range))
                     continue;
                 piece->stamp = stamp;
@@ -224,19 +224,16 @@ static Range between_mentions(const Allocation *allocation, Reg web, uint32_t in
                    after < mentions.count ? span_of_inst(mentions.items[after].inst).from : UINT32_MAX};
 }
 
-Range idle_stretch(const Allocation *allocation, Reg web, uint32_t inst, float *weight) {
+Idle idle_stretch(const Allocation *allocation, Reg web, uint32_t inst) {
     const MBlock *block = allocation->block_of[inst];
-    Range idle = between_mentions(allocation, web, inst), span = span_of_block(block);
-    Range stretch = {MAX(idle.from, span.from), MIN(idle.to, span.to)};
-    *weight = weight_of_block(allocation, block);
+    Range gap = between_mentions(allocation, web, inst);
+    Idle idle = {common_part(gap, span_of_block(block)), weight_of_block(allocation, block)};
     for (const Loop *loop = block->loop; loop; loop = loop->parent) {
         const LoopSpan *whole = &allocation->loops[loop->index];
-        if (whole->span.from < idle.from || whole->span.to > idle.to) break;
-        if (whole->entries > *weight) continue;
-        stretch = whole->span;
-        *weight = whole->entries;
+        if (whole->span.from < gap.from || whole->span.to > gap.to) break;
+        if (whole->entries <= idle.weight) idle = (Idle){whole->span, whole->entries};
     }
-    return stretch;
+    return idle;
 }
 
 // What is left of a piece that waits in memory while calls run. Stops early if that costs more than `limit`.
@@ -253,14 +250,13 @@ static RangeVec avoid_calls(Allocation *allocation, const Piece *piece, float *r
                 i = MAX(i + 1, allocation->calls_before[inst_at(idle_until)]) - 1;
                 continue;
             }
-            float weight = 0;
-            Range idle = idle_stretch(allocation, piece->web, call, &weight);
-            *reloads += needs_register_at(allocation, piece->web, call) ? limit : weight;
+            Idle idle = idle_stretch(allocation, piece->web, call);
+            *reloads += needs_register_at(allocation, piece->web, call) ? limit : idle.weight;
             if (*reloads >= limit) return (RangeVec){0};
-            while (rest.count && vec_last(rest).from >= idle.from) rest.count--;
-            if (rest.count) vec_last(rest).to = MIN(vec_last(rest).to, idle.from);
-            if (from < idle.from) append_range(allocation->arena, &rest, (Range){from, idle.from});
-            from = idle_until = idle.to;
+            while (rest.count && vec_last(rest).from >= idle.span.from) rest.count--;
+            if (rest.count) vec_last(rest).to = MIN(vec_last(rest).to, idle.span.from);
+            if (from < idle.span.from) append_range(allocation->arena, &rest, (Range){from, idle.span.from});
+            from = idle_until = idle.span.to;
         }
         if (from < range->to) append_range(allocation->arena, &rest, (Range){from, range->to});
     }

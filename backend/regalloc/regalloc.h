@@ -27,10 +27,7 @@ typedef struct {
     bool needs_register; // the instruction has no form that takes this operand from memory
 } Mention;
 
-typedef struct {
-    Mention *items;
-    uint32_t count;
-} MentionList;
+typedef Vec(Mention) MentionList;
 
 // Virtual registers that coalescing has joined. It goes by the number of one of them.
 typedef struct {
@@ -184,8 +181,14 @@ void give_best_register(Allocation *allocation, Piece *piece, RegSet candidates)
 // Gives the piece a register for all of it, or for all but the calls that it crosses, if one is free and that is
 // cheaper than memory. `entry_cost` is the price of moving in and out of the piece.
 bool try_register(Allocation *allocation, Piece *piece, Preferences *preferences, float entry_cost);
+// Where a web could wait in memory, and how often it would then be stored and reloaded.
+typedef struct {
+    Range span;
+    float weight;
+} Idle;
+
 // The stretch round an instruction in which the web is not mentioned: within the block, or a whole loop if it can be.
-Range idle_stretch(const Allocation *allocation, Reg web, uint32_t inst, float *weight);
+Idle idle_stretch(const Allocation *allocation, Reg web, uint32_t inst);
 // Whether the instruction cannot do without the web in a register.
 bool needs_register_at(const Allocation *allocation, Reg web, uint32_t inst);
 

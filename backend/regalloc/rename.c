@@ -1,6 +1,8 @@
 // Renaming, for size. The six callee-saved registers can stand for each other, but not in as many bytes: r12 to r15
 // need a prefix unless the instruction has one already, r12 as a base needs a SIB byte, and rbp and r13 a
 // displacement. So two of them change places in the whole function for as long as that makes it shorter.
+//
+//     mov eax, [r12]  (4 bytes)      =>      mov eax, [rbx]  (2 bytes)
 #include "backend/regalloc/regalloc.h"
 
 // How the function uses one register.
@@ -12,10 +14,8 @@ typedef struct {
 } Usage;
 
 static uint32_t extra_bytes(Usage usage, Reg reg) {
-    return (reg >= R8    ? usage.unprefixed
-            : reg == RBP ? usage.as_byte
-                         : 0) +
-           (reg == R12 ? usage.as_base : 0) + (reg == RBP || reg == R13 ? usage.undisplaced : 0);
+    uint32_t prefixes = reg >= R8 ? usage.unprefixed : reg == RBP ? usage.as_byte : 0;
+    return prefixes + (reg == R12 ? usage.as_base : 0) + (reg == RBP || reg == R13 ? usage.undisplaced : 0);
 }
 
 static void note_usage(const MInst *inst, Usage *usage) {
@@ -36,11 +36,9 @@ void rename_saved_registers(MFunction *mf, RegSet available) {
     enum { PUSH_AND_POP = 2 };
     Usage usage[REGISTER_LIMIT] = {0};
     RegSet used = 0, movable = available & CALLEE_SAVED;
-    for_each(block, mf->blocks) {
-        for_each(inst, (*block)->insts) {
-            note_usage(inst, usage);
-            used |= physical_writes(inst);
-        }
+    for_each_machine_inst(inst, mf) {
+        note_usage(inst, usage);
+        used |= physical_writes(inst);
     }
     Reg name[REGISTER_LIMIT];
     for (Reg reg = 0; reg < REGISTER_LIMIT; reg++) name[reg] = reg;
@@ -57,10 +55,5 @@ void rename_saved_registers(MFunction *mf, RegSet available) {
             }
         }
     }
-    for_each(block, mf->blocks) {
-        for_each(inst, (*block)->insts) {
-            inst->dst = name[inst->dst];
-            for (uint32_t i = 0; i < READ_OPERANDS; i++) inst->reads[i] = name[inst->reads[i]];
-        }
-    }
+    for_each_machine_inst(inst, mf) rename_operands(inst, name);
 }

@@ -3,6 +3,10 @@
 //
 // A web's stack slot is kept up to date in the cheaper of two ways: by a store after every write,
 // or by a store whenever the value leaves a register in which it may have been changed.
+//
+//     v is in rax up to 1, in its slot at 2, and in rcx from 3 on:
+//
+//     1: v = 7;  2: call f;  3: cmp v, 0      =>      rax = 7;  slot = rax;  call f;  rcx = slot;  cmp rcx, 0
 #include "backend/regalloc/regalloc.h"
 
 typedef struct {
@@ -53,8 +57,7 @@ static bool has_write(MentionList mentions) {
 static IndexVec gather_segments(Resolver *resolver) {
     Allocation *allocation = resolver->allocation;
     BitSet is_whole = bitset_new(allocation->arena, allocation->web_count);
-    for_each(each, allocation->pieces) {
-        const Piece *piece = *each;
+    for_each_pointer(piece, allocation->pieces) {
         Web *web = &allocation->webs[piece->web];
         if (piece->ranges.count == web->ranges.count &&
             !memcmp(piece->ranges.items, web->ranges.items, web->ranges.count * sizeof(Range))) {
@@ -109,7 +112,9 @@ static void note_change(Resolver *resolver, Reg web, const Segment *from, const 
                  (Move){key, web, to->place, from->place, may_need_store, weight});
 }
 
-// The high half of a key orders the groups. Past the last instruction, it names a block, and the low half a successor.
+// Sorting by key puts the moves in program order: the high half counts instructions and phases. A move that needs a new
+// block on its edge sorts after all instructions, with its block's id added to the high half and its successor in the
+// low.
 static uint64_t key_before(uint32_t inst, unsigned phase) { return ((uint64_t)inst * PHASES + phase) << 32; }
 
 static uint64_t key_of_edge(const Allocation *allocation, const MBlock *block, uint32_t successor) {
@@ -147,6 +152,7 @@ static Reg place_of(const Resolver *resolver, Reg reg, uint32_t position) {
     return segments.count ? segment_at(segments, position)->place : resolver->allocation->webs[reg].last_given;
 }
 
+// Lists the moves of one web, and the stores that keep its slot up to date in the cheaper way.
 static void plan_moves(Resolver *resolver, Reg web) {
     Allocation *allocation = resolver->allocation;
     bool uses_slot = complete_segments(resolver, web);
@@ -177,28 +183,28 @@ static void plan_moves(Resolver *resolver, Reg web) {
 
 // ---- Rewriting
 
-static void emit_move(const Allocation *allocation, MInstVec *code, MOp op, Reg to, Reg from, unsigned size) {
-    vec_push(allocation->arena, code, make_rr(op, size, to, from));
+static MInst copy_for(const Allocation *allocation, const Move *move) {
+    return make_rr(M_COPY, register_info(allocation, move->web)->size, move->to, move->from);
 }
 
-// `source` says where each register's new value comes from. A register may be written once nothing waits
+// `copies` has the copy into each pending register. A register may be written once nothing waits
 // to read it; when only cycles are left, an exchange or the scratch register breaks one.
-static void emit_shuffle(const Allocation *allocation, MInstVec *code, RegSet pending, Reg *source,
-                         const uint8_t *size) {
+static void emit_shuffle(const Allocation *allocation, MInstVec *code, RegSet pending, MInst *copies) {
     while (pending) {
         RegSet read = 0;
-        for_each_bit(reg, pending) read |= set_of(source[reg]);
-        for_each_bit(reg, pending & ~read) emit_move(allocation, code, M_COPY, reg, source[reg], size[reg]);
+        for_each_bit(reg, pending) read |= set_of(copies[reg].right);
+        for_each_bit(reg, pending & ~read) vec_push(allocation->arena, code, copies[reg]);
         if (pending & ~read) {
             pending &= read;
             continue;
         }
-        Reg first = (Reg)__builtin_ctz(pending), stand_in = is_xmm(first) ? XMM_SCRATCH : source[first];
-        emit_move(allocation, code, is_xmm(first) ? M_COPY : M_XCHG, stand_in, first, is_xmm(first) ? 16 : 8);
+        Reg first = (Reg)__builtin_ctz(pending), stand_in = is_xmm(first) ? XMM_SCRATCH : copies[first].right;
+        vec_push(allocation->arena, code,
+                 is_xmm(first) ? make_rr(M_COPY, 16, stand_in, first) : make_rr(M_XCHG, 8, stand_in, first));
         if (!is_xmm(first)) pending &= ~REG_BIT(first);
         for_each_bit(reg, pending) {
-            if (source[reg] == first) source[reg] = stand_in;
-            if (source[reg] == reg) pending &= ~REG_BIT(reg);
+            if (copies[reg].right == first) copies[reg].right = stand_in;
+            if (copies[reg].right == reg) pending &= ~REG_BIT(reg);
         }
     }
 }
@@ -208,21 +214,17 @@ static const Move *emit_group(const Resolver *resolver, MInstVec *code, const Mo
     const Allocation *allocation = resolver->allocation;
     const Move *end = move;
     while (end < resolver->moves.items + resolver->moves.count && end->key == move->key) end++;
-    Reg source[REGISTER_LIMIT];
-    uint8_t size[REGISTER_LIMIT];
+    MInst copies[REGISTER_LIMIT];
     RegSet pending = 0;
     for (const Move *each = move; each < end; each++) {
-        uint8_t bytes = register_info(allocation, each->web)->size;
-        if (is_virtual(each->to)) emit_move(allocation, code, M_COPY, each->to, each->from, bytes);
+        if (is_virtual(each->to)) vec_push(allocation->arena, code, copy_for(allocation, each));
         if (is_virtual(each->to) || is_virtual(each->from)) continue;
         pending |= REG_BIT(each->to);
-        source[each->to] = each->from;
-        size[each->to] = bytes;
+        copies[each->to] = copy_for(allocation, each);
     }
-    emit_shuffle(allocation, code, pending, source, size);
+    emit_shuffle(allocation, code, pending, copies);
     for (const Move *each = move; each < end; each++)
-        if (is_virtual(each->from))
-            emit_move(allocation, code, M_COPY, each->to, each->from, register_info(allocation, each->web)->size);
+        if (is_virtual(each->from)) vec_push(allocation->arena, code, copy_for(allocation, each));
     return end;
 }
 
@@ -251,8 +253,7 @@ void resolve_allocation(Allocation *allocation) {
     vec_sort(resolver.moves, compare_moves);
 
     const Move *move = resolver.moves.items;
-    for_each(each, mf->blocks) {
-        MBlock *block = *each;
+    for_each_pointer(block, mf->blocks) {
         MInstVec code = {0};
         bool has_moves = move->key < key_before(block->first + block->insts.count, 0);
         if (has_moves) vec_reserve(allocation->arena, &code, block->insts.count + 4);

@@ -8,19 +8,14 @@
 // slot that nothing else writes, and copied back just after it.
 #include "backend/regalloc/regalloc.h"
 
-typedef struct {
-    MInstVec saves, restores;
-} Copies;
-
-static void keep_registers(const Allocation *allocation, uint32_t call, Copies *copies) {
+static void keep_registers(const Allocation *allocation, uint32_t call, MInstVec *saves, MInstVec *restores) {
     MFunction *mf = allocation->mf;
     for (Reg web = FIRST_VIRTUAL; web < allocation->web_count; web++) {
         VirtualRegister info = *register_info(allocation, web);
-        if (info.recipe || !overlaps(allocation->webs[web].ranges, (Range){write_point(call), write_point(call) + 1}))
-            continue;
+        if (info.recipe || !overlaps(allocation->webs[web].ranges, point(write_point(call)))) continue;
         Reg kept = new_register(mf, info.is_xmm, info.size);
-        vec_push(mf->arena, &copies->saves, make_rr(M_COPY, 8, kept, web));
-        vec_push(mf->arena, &copies->restores, make_rr(M_COPY, 8, web, kept));
+        vec_push(mf->arena, saves, make_rr(M_COPY, 8, kept, web));
+        vec_push(mf->arena, restores, make_rr(M_COPY, 8, web, kept));
     }
 }
 
@@ -31,14 +26,14 @@ static void copy_long_double(MFunction *mf, MInstVec *code, Address to, Address 
 }
 
 // A long double lives in the frame, and can be overwritten only if its instruction may run again.
-static void keep_long_doubles(MFunction *mf, Copies *copies) {
+static void keep_long_doubles(MFunction *mf, MInstVec *saves, MInstVec *restores) {
     for (uint32_t i = 0, count = mf->frame.count; i < count; i++) {
         const Inst *value = mf->frame.items[i].value;
         if (!value || value->type != IR_F80 || !value->block || !may_repeat(mf->source, value->block)) continue;
         Address home = {.kind = AT_FRAME, .frame_object = i},
                 kept = new_frame_object(mf, ir_size(IR_F80), ir_size(IR_F80));
-        copy_long_double(mf, &copies->saves, kept, home);
-        copy_long_double(mf, &copies->restores, home, kept);
+        copy_long_double(mf, saves, kept, home);
+        copy_long_double(mf, restores, home, kept);
     }
 }
 
@@ -50,10 +45,10 @@ void keep_values_for_longjmp(const Allocation *allocation) {
         MBlock *block = allocation->block_of[call];
         uint32_t place = call - block->first;
         if (!block->insts.items[place].returns_twice) continue;
-        Copies copies = {0};
-        keep_registers(allocation, call, &copies);
-        keep_long_doubles(mf, &copies);
-        insert_machine_insts(mf, block, place + 1, copies.restores.items, copies.restores.count);
-        insert_machine_insts(mf, block, place, copies.saves.items, copies.saves.count);
+        MInstVec saves = {0}, restores = {0};
+        keep_registers(allocation, call, &saves, &restores);
+        keep_long_doubles(mf, &saves, &restores);
+        insert_machine_insts(mf, block, place + 1, restores.items, restores.count);
+        insert_machine_insts(mf, block, place, saves.items, saves.count);
     }
 }

@@ -1,46 +1,33 @@
 // Spill slots are shared like registers: two webs that are never live together can wait in the same memory. After
 // resolution a virtual register stands for its web's slot, so sharing is a renaming, which the checker then proves.
+//
+//     v1  W----R                v1 and v3 both become v1, and so have one slot
+//     v2     W--------R
+//     v3          W------R
 #include "backend/regalloc/regalloc.h"
 
-typedef struct {
-    const Allocation *allocation;
-    TenantVec tenants;
-    Reg *host; // by web; NO_REG for one that has no slot
-} Slots;
-
-static void note_slot(Slots *slots, Reg web) {
-    if (!is_virtual(web) || slots->host[web]) return;
-    slots->host[web] = web;
-    const VirtualRegister *info = register_info(slots->allocation, web);
-    if (!info->recipe)
-        vec_push(slots->allocation->arena, &slots->tenants,
-                 (Tenant){slots->allocation->webs[web].ranges, info->size, info->size, web, web});
+// The webs that are in their slots somewhere. One with a recipe needs no slot.
+static TenantVec find_spilled_webs(const Allocation *allocation) {
+    TenantVec tenants = {0};
+    BitSet is_seen = bitset_new(allocation->arena, allocation->web_count);
+    for_each_machine_inst(inst, allocation->mf) {
+        const Reg operands[] = {inst->dst, inst->left, inst->right};
+        for (const Reg *web = operands; web < operands + COUNT_OF(operands); web++) {
+            if (!is_virtual(*web) || recipe_for(allocation->mf, *web) || !bitset_insert(is_seen, *web)) continue;
+            uint32_t size = register_info(allocation, *web)->size;
+            vec_push(allocation->arena, &tenants, (Tenant){allocation->webs[*web].ranges, size, size, *web, *web});
+        }
+    }
+    return tenants;
 }
 
-static void use_host(const Slots *slots, Reg *reg) {
-    if (is_virtual(*reg)) *reg = slots->host[*reg];
-}
-
-// A longjmp comes back to slots that look dead from where it starts.
 void share_spill_slots(const Allocation *allocation) {
-    const MFunction *mf = allocation->mf;
-    if (mf->calls_setjmp) return;
-    Slots slots = {allocation, .host = arena_array(allocation->arena, Reg, allocation->web_count)};
-    for_each(block, mf->blocks) {
-        for_each(inst, (*block)->insts) {
-            note_slot(&slots, inst->dst);
-            note_slot(&slots, inst->left);
-            note_slot(&slots, inst->right);
-        }
-    }
-    if (slots.tenants.count < 2) return;
-    share_memory(allocation->arena, slots.tenants);
-    for_each(tenant, slots.tenants) slots.host[tenant->id] = tenant->host;
-    for_each(block, mf->blocks) {
-        for_each(inst, (*block)->insts) {
-            use_host(&slots, &inst->dst);
-            use_host(&slots, &inst->left);
-            use_host(&slots, &inst->right);
-        }
-    }
+    TenantVec tenants = find_spilled_webs(allocation);
+    // A longjmp comes back to slots that look dead from where it starts.
+    if (tenants.count < 2 || allocation->mf->calls_setjmp) return;
+    share_memory(allocation->arena, tenants);
+    Reg *hosts = arena_array(allocation->arena, Reg, allocation->web_count);
+    for (Reg reg = 0; reg < allocation->web_count; reg++) hosts[reg] = reg;
+    for_each(tenant, tenants) hosts[tenant->id] = tenant->host;
+    for_each_machine_inst(inst, allocation->mf) rename_operands(inst, hosts);
 }

@@ -1,6 +1,10 @@
 // Spilling, for graph colouring. A web that gets no colour is not sent to memory everywhere. In the manner of Callahan
 // and Koblenz (1991) it is split along the loop tree, and tries again in each loop that uses it, then in each block,
 // and last at each instruction, where it borrows a register from a web that is idle there.
+//
+//     v = ...               in a register for this instruction, and stored
+//     loop 1:  ...          not mentioned: it waits in memory, and leaves its register to others
+//     loop 2:  ... v ...    a piece of its own, which is loaded once before the loop
 #include "backend/regalloc/regalloc.h"
 
 #include <math.h>
@@ -60,23 +64,17 @@ static void split_by_loops(Spiller *spiller, Piece *piece) {
     Piece *between = new_piece(allocation, piece->web, (RangeVec){0});
     float crossings = 0;
     while (piece->ranges.count) {
-        Range *first = &piece->ranges.items[0];
-        const MBlock *block = block_at(allocation, first->from);
+        const MBlock *block = block_at(allocation, piece->ranges.items[0].from);
         const Loop *loop = child_of(piece->scope, block->loop);
         if (loop) {
             Piece *inner = split_off(allocation, piece, allocation->loops[loop->index].span);
             inner->scope = loop;
             wait_in(spiller, &spiller->in_loops, inner);
             crossings += allocation->loops[loop->index].entries;
-            continue;
+        } else {
+            merge_ranges(allocation->arena, &between->ranges,
+                         split_off(allocation, piece, span_of_block(block))->ranges);
         }
-        uint32_t end = MIN(first->to, span_of_block(block).to);
-        append_range(allocation->arena, &between->ranges, (Range){first->from, end});
-        first->from = end;
-        if (first->from < first->to) continue;
-        piece->ranges.items++;
-        piece->ranges.count--;
-        piece->ranges.capacity--;
     }
     if (!between->ranges.count) return;
     if (crossings == 0 || !try_register(allocation, between, &(Preferences){0}, crossings))
@@ -90,17 +88,17 @@ static bool take_over_loop(Spiller *spiller, Piece *piece) {
     RegSet allowed = unfixed_registers(allocation, piece);
     PieceVec occupants = find_occupants(allocation, piece->ranges, allowed);
     float loss[REGISTER_LIMIT] = {0};
-    for_each(occupant, occupants) {
-        MentionList inside = mentions_within(allocation, (*occupant)->web, loop->span);
-        loss[(*occupant)->reg] += EVICTION_MARGIN * spill_cost(allocation, (*occupant)->web, inside) + loop->entries;
+    for_each_pointer(occupant, occupants) {
+        MentionList inside = mentions_within(allocation, occupant->web, loop->span);
+        loss[occupant->reg] += EVICTION_MARGIN * spill_cost(allocation, occupant->web, inside) + loop->entries;
     }
     Reg best = NO_REG;
     for_each_bit(reg, allowed)
         if (!best || loss[reg] < loss[best]) best = reg;
     if (!best || loss[best] + 2 * loop->entries >= piece->weight) return false;
-    for_each(occupant, occupants) {
-        if ((*occupant)->reg != best) continue;
-        Piece *evicted = split_off(allocation, *occupant, loop->span);
+    for_each_pointer(occupant, occupants) {
+        if (occupant->reg != best) continue;
+        Piece *evicted = split_off(allocation, occupant, loop->span);
         evicted->scope = piece->scope;
         wait_in(spiller, &spiller->in_loops, evicted);
     }
@@ -108,15 +106,7 @@ static bool take_over_loop(Spiller *spiller, Piece *piece) {
     return true;
 }
 
-// The stretch round a piece within one block in which another web does not need its register; empty if there is none.
-static Range room_for(const Allocation *allocation, const Piece *piece, Reg web, float *weight) {
-    Range span = hull(piece->ranges);
-    uint32_t first = inst_at(span.from);
-    Range idle = idle_stretch(allocation, web, first, weight);
-    return idle.to < span.to || needs_register_at(allocation, web, first) ? (Range){0} : idle;
-}
-
-// How an occupant can best give up its register: where, and at what cost.
+// How an occupant can best give up its register: where, and at what cost, which is infinite if it cannot.
 typedef struct {
     Range stretch;
     float loss;
@@ -128,8 +118,10 @@ static Offer offer_of(const Allocation *allocation, const Piece *piece, const Pi
     enum { MOST_COUNTED = 32, MOST_WEIGHED = 512 };
     // The loads and stores that stepping aside costs a constant, a web that is written once, and any other.
     const float remade = 0.5F, written_once = 1.25F, written_often = 2;
-    float weight = 0;
-    Range idle = room_for(allocation, piece, occupant->web, &weight), extent = hull(occupant->ranges);
+    Range span = hull(piece->ranges);
+    Idle idle = idle_stretch(allocation, occupant->web, inst_at(span.from));
+    if (idle.span.to < span.to || needs_register_at(allocation, occupant->web, inst_at(span.from)))
+        return (Offer){.loss = INFINITY};
     MentionList mentions = allocation->webs[occupant->web].mentions;
     uint32_t writes = 0;
     for (uint32_t i = 0; i < MIN(mentions.count, MOST_COUNTED); i++) writes += mentions.items[i].writes;
@@ -137,10 +129,10 @@ static Offer offer_of(const Allocation *allocation, const Piece *piece, const Pi
                      : writes > 1                                     ? written_often
                                                                       : written_once;
     // Among equals, a longer stretch is better: it may serve the next piece too.
-    Offer offer = {idle, weight * (accesses + 2 / (float)(idle.to - idle.from + 4)), false};
+    Offer offer = {idle.span, idle.weight * (accesses + 2 / (float)(idle.span.to - idle.span.from + 4)), false};
 
-    const Loop *loop = block_at(allocation, hull(piece->ranges).from)->loop;
-    if (!idle.to || !loop || is_within_block(allocation, extent)) return offer;
+    const Loop *loop = block_at(allocation, span.from)->loop;
+    if (!loop || is_within_block(allocation, hull(occupant->ranges))) return offer;
     MentionList inside = mentions_within(allocation, occupant->web, allocation->loops[loop->index].span);
     if (inside.count > MOST_WEIGHED) return offer;
     float loss = spill_cost(allocation, occupant->web, inside) + 2 * allocation->loops[loop->index].entries;
@@ -153,17 +145,14 @@ static Reg borrow_register(Spiller *spiller, const Piece *piece, float most_loss
     RegSet allowed = unfixed_registers(allocation, piece);
     PieceVec occupants = find_occupants(allocation, piece->ranges, allowed);
     float loss[REGISTER_LIMIT] = {0};
-    for_each(occupant, occupants) {
-        Offer offer = offer_of(allocation, piece, *occupant);
-        loss[(*occupant)->reg] += offer.stretch.to ? offer.loss : INFINITY;
-    }
+    for_each(occupant, occupants) loss[(*occupant)->reg] += offer_of(allocation, piece, *occupant).loss;
     Reg best = NO_REG;
     for_each_bit(reg, allowed)
         if (loss[reg] < (best ? loss[best] : most_loss)) best = reg;
-    for_each(occupant, occupants) {
-        if ((*occupant)->reg != best) continue;
-        Offer offer = offer_of(allocation, piece, *occupant);
-        Piece *evicted = split_off(allocation, *occupant, offer.stretch);
+    for_each_pointer(occupant, occupants) {
+        if (occupant->reg != best) continue;
+        Offer offer = offer_of(allocation, piece, occupant);
+        Piece *evicted = split_off(allocation, occupant, offer.stretch);
         if (offer.is_whole_loop) split_by_blocks(spiller, evicted);
     }
     return best;
@@ -178,9 +167,8 @@ static bool place_in_block(Spiller *spiller, Piece *piece, float most_loss) {
 
 static int heaviest_first(const void *a, const void *b) {
     const Piece *x = *(Piece *const *)a, *y = *(Piece *const *)b;
-    if (x->weight != y->weight) return x->weight > y->weight ? -1 : 1;
-    if (x->web != y->web) return x->web < y->web ? -1 : 1;
-    return x->ranges.items[0].from < y->ranges.items[0].from ? -1 : 1;
+    if (x->weight != y->weight) return THREE_WAY(y->weight, x->weight);
+    return THREE_WAY(pair_key(x->web, hull(x->ranges).from), pair_key(y->web, hull(y->ranges).from));
 }
 
 static PieceVec take_all(PieceVec *queue) {
@@ -190,15 +178,16 @@ static PieceVec take_all(PieceVec *queue) {
     return taken;
 }
 
-static void place_waiting_pieces(Spiller *spiller) {
+void place_spilled_webs(Allocation *allocation, PieceVec spilled) {
     enum { ROUNDS_WITH_EVICTION = 6 };
-    Allocation *allocation = spiller->allocation;
+    Spiller *spiller = &(Spiller){.allocation = allocation};
+    for_each(piece, spilled) split_by_loops(spiller, *piece);
     for (uint32_t round = 0; spiller->in_loops.count; round++) {
         PieceVec waiting = take_all(&spiller->in_loops);
-        for_each(piece, waiting) {
-            if (try_register(allocation, *piece, &(Preferences){0}, allocation->loops[(*piece)->scope->index].entries))
+        for_each_pointer(piece, waiting) {
+            if (try_register(allocation, piece, &(Preferences){0}, allocation->loops[piece->scope->index].entries))
                 continue;
-            if (round >= ROUNDS_WITH_EVICTION || !take_over_loop(spiller, *piece)) split_by_loops(spiller, *piece);
+            if (round >= ROUNDS_WITH_EVICTION || !take_over_loop(spiller, piece)) split_by_loops(spiller, piece);
         }
     }
     while (spiller->in_blocks.count || spiller->at_instructions.count) {
@@ -208,10 +197,4 @@ static void place_waiting_pieces(Spiller *spiller) {
         waiting = take_all(&spiller->at_instructions);
         for_each(piece, waiting) place_in_block(spiller, *piece, INFINITY);
     }
-}
-
-void place_spilled_webs(Allocation *allocation, PieceVec spilled) {
-    Spiller spiller = {.allocation = allocation};
-    for_each(piece, spilled) split_by_loops(&spiller, *piece);
-    place_waiting_pieces(&spiller);
 }

@@ -2,6 +2,9 @@
 // which one is the `schedule` decision. It runs before allocation, and only on the hot blocks of inner loops.
 //
 // Calls, and instructions that name physical registers, stay where they are and divide a block into regions.
+//
+//     a = [p];  a = add a, 1;  b = [q];  b = add b, 1      The two loads are ready at first. If both go before the
+//                                                          additions, the one's latency hides the other's.
 #include "backend/schedule/schedule.h"
 
 #include <math.h>
@@ -138,20 +141,14 @@ static void visit_block(const Scheduler *scheduler, MBlock *block) {
 
 void visit_regions(const MFunction *mf, uint32_t largest, RegionVisitor *visit, void *context) {
     if (!mf->source->loops.count) return;
-    Scheduler scheduler = {mf,
-                           arena_array(mf->arena, uint32_t, mf->registers.count),
-                           arena_array(mf->arena, uint32_t, mf->registers.count),
-                           largest,
-                           visit,
-                           context};
-    for_each(block, mf->blocks) {
-        for_each(inst, (*block)->insts) {
-            scheduler.writes[inst->dst]++;
-            for (uint32_t i = 0; i < READ_OPERANDS; i++) scheduler.reads[inst->reads[i]]++;
-        }
+    Scheduler scheduler = {mf, .largest_region = largest, .visit = visit, .context = context};
+    scheduler.reads = arena_array(mf->arena, uint32_t, mf->registers.count);
+    scheduler.writes = arena_array(mf->arena, uint32_t, mf->registers.count);
+    for_each_machine_inst(inst, mf) {
+        scheduler.writes[inst->dst]++;
+        for (uint32_t i = 0; i < READ_OPERANDS; i++) scheduler.reads[inst->reads[i]]++;
     }
-    for_each(each, mf->blocks) {
-        MBlock *block = *each;
+    for_each_pointer(block, mf->blocks) {
         if (block->loop && is_innermost(block->loop) && block->frequency >= HOT_FREQUENCY)
             visit_block(&scheduler, block);
     }

@@ -1,5 +1,7 @@
 // Addressing modes. x86 adds `base + index * scale + displacement` for free, so a tree of sums is
 // matched against that shape first, and only its leaves are put in registers.
+//
+//     load (offset (offset %a, (shl %i, 2)), 12)      =>      mov v, [a + i*4 + 12]
 #include "backend/select/select.h"
 
 // Keeps sums of displacements, frame offsets and symbol offsets far from overflow.
@@ -30,7 +32,8 @@ static bool is_nearby(const Selector *selector, const Inst *value, bool for_lea)
     return value->block == here || (value->block && value->block->loop == here->loop && value->use_count <= 2);
 }
 
-// A value that goes round its loop, or that lives on anyway, is best used as it is: its operand can then die.
+// Moves the constant terms of a sum into the displacement. Not those of `%next = add %i, 1` if %next goes on to a phi:
+// it is in a register anyway, and using %i in its place would keep both alive.
 static Inst *strip_constants(const Selector *selector, Mode *mode, Inst *value, int64_t scale, bool for_lea) {
     while (is_sum(value) && (!for_lea || is_nearby(selector, value, true))) {
         if ((state_of(selector, value)->feeds_phi && value != selector->root) ||
@@ -113,6 +116,7 @@ Address access_address(Selector *selector, const Inst *access) {
 }
 
 bool select_as_lea(Selector *selector, Inst *sum) {
+    if (!is_sum(sum)) return false;
     Mode mode = match_mode(selector, sum, true);
     if (mode.absorbed < (mode.base->op == OP_SLOT ? 1 : 2)) return false;
     if (mode.scale == 1 && mode.index &&
@@ -132,7 +136,8 @@ void emit_address(Selector *selector, Reg to, Inst *value) {
     if (value->offset) {
         Reg start = new_temporary(selector, IR_I64), sum = new_temporary(selector, IR_I64);
         emit_address(selector, start, global_address(selector->fn, value->symbol, 0));
-        emit_tied(selector, M_ADD, 8, sum, start, constant_register(selector, IR_I64, value->offset));
+        Reg offset = use_register(selector, int_constant(selector->fn, IR_I64, value->offset));
+        emit_tied(selector, M_ADD, 8, sum, start, offset);
         emit_copy(selector, to, sum);
     } else if (symbol_has(value->symbol, SYMBOL_THREAD)) {
         Reg base = new_temporary(selector, IR_I64), distance = new_temporary(selector, IR_I64);

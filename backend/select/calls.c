@@ -1,5 +1,7 @@
 // The System V calling convention (ABI, section 3.2.3). The front end has classified structs already;
 // what is left is to count registers and stack slots.
+//
+//     %r = call @f(i32 %a, f64 %x, i64 7)     =>     xmm0 = x;  rdi = a;  rsi = 7;  call f;  r = rax
 #include "backend/select/select.h"
 
 static const Reg general_arguments[] = {RDI, RSI, RDX, RCX, R8, R9};
@@ -158,30 +160,32 @@ static RegSet clobbers_of(Selector *selector, const Inst *call, const Symbol *ca
     return clobbers;
 }
 
+// A call through the global offset table saves a jump. The linker makes it direct if the callee turns out to be ours.
+// A library keeps the PLT, so that it can be loaded while a function that it never calls is missing. NASM cannot write
+// a call through the PLT to a function of the same section.
+static bool skips_plt(const MFunction *mf, const Symbol *callee) {
+    bool is_fast = is_for_speed(mf) && !mf->source->module->is_shared;
+    return !is_near(mf->source->module, callee) && (is_fast || is_defined(callee) || mf->options->code.no_plt);
+}
+
 void select_call(Selector *selector, Inst *call) {
     ArgumentLayout layout = lay_out_arguments(selector->mf->arena, call->signature);
-    const Symbol *callee = direct_callee(call);
-    if (callee && symbol_has(callee, SYMBOL_THREAD)) callee = NULL;
+    const Symbol *named = direct_callee(call), *callee = named && symbol_has(named, SYMBOL_THREAD) ? NULL : named;
     bool is_tail = is_tail_call(selector, call);
     MInst inst = make_r(is_tail ? M_TAIL_CALL : M_CALL, 8, NO_REG);
     pass_on_stack(selector, call, &layout);
-    if (callee) {
-        // A call through the global offset table saves a jump. The linker makes it direct if the callee turns out to be
-        // ours. A library keeps the PLT, so that it can be loaded while a function that it never calls is missing. NASM
-        // cannot write a call through the PLT to a function of the same section.
-        bool is_fast =
-            selector->mf->options->optimize && !selector->mf->options->for_size && !selector->fn->module->is_shared;
-        bool skips_plt = !is_near(selector->fn->module, callee) &&
-                         (is_fast || is_defined(callee) || selector->mf->options->code.no_plt);
-        inst.form = skips_plt ? FORM_M : FORM_SYMBOL;
-        inst.address.kind = skips_plt ? AT_GOT : AT_REGISTERS;
-        inst.address.symbol = callee;
+    if (needs_lookup(selector->mf, named)) {
+        inst.form = FORM_SYMBOL;
+        inst.address = (Address){.kind = AT_TLS_INDEX, .symbol = named};
+    } else if (callee) {
+        inst.form = skips_plt(selector->mf, callee) ? FORM_M : FORM_SYMBOL;
+        inst.address = (Address){.kind = inst.form == FORM_M ? AT_GOT : AT_REGISTERS, .symbol = callee};
         inst.returns_twice = symbol_has(callee, SYMBOL_RETURNS_TWICE);
     } else if (is_tail) {
         inst.left = R11; // which no epilogue restores and no argument uses
         copy_value(selector, R11, arg(call, 0));
     } else {
-        set_first_operand(selector, &inst, arg(call, 0));
+        inst = make_reader(selector, M_CALL, 8, arg(call, 0));
     }
     inst.arguments = pass_in_registers(selector, call, &layout);
     inst.clobbers = clobbers_of(selector, call, callee);

@@ -1,14 +1,16 @@
 // Comparisons, and what consumes the flags that they set. The comparison is repeated at each user,
 // so the flags never live longer than from one instruction to the next.
+//
+//     %c = lt %a, %b;   br %c             =>     cmp a, b;  jl
+//                       select %c, x, y   =>     cmp a, b;  v = cmovl y, x
+//                       ret %c            =>     cmp a, b;  setl t;  movzx v, t
 #include "backend/select/select.h"
 
 #include "ir/speculation.h"
 
 // One that may raise an exception is not put off past a write to memory, which may be a call of fetestexcept.
 static bool can_compare_floats_here(const Selector *selector, const Inst *value) {
-    return is_float_compare(value->op) &&
-           (!may_raise(selector->fn, value) ||
-            state_of(selector, value)->epoch == state_of(selector, selector->root)->epoch);
+    return is_float_compare(value->op) && (!may_raise(selector->fn, value) || is_recent(selector, value));
 }
 
 // minsd and cmpsd order two numbers only as `<` does, raising "invalid" on a NaN.
@@ -47,8 +49,7 @@ static Condition select_mask_test(Selector *selector, const Inst *value) {
         emit(selector, make_ri(M_BT, 8, use_register(selector, left), floor_log2(bits)));
         return CC_B;
     }
-    MInst test = make_r(M_TEST, size, NO_REG);
-    set_first_operand(selector, &test, left);
+    MInst test = make_reader(selector, M_TEST, size, left);
     // A mask within one byte needs only that byte.
     unsigned byte = bits && test.form == FORM_M ? (unsigned)__builtin_ctzll(bits) / 8 : 0;
     if (bits && bits >> 8 * byte <= UINT8_MAX) {
@@ -74,8 +75,7 @@ static Condition select_integer_compare(Selector *selector, Op op, Inst *left, I
         Condition some_bit = select_mask_test(selector, left);
         return op == OP_NE ? some_bit : opposite(some_bit);
     }
-    MInst compare = make_r(M_CMP, ir_size(left->type), NO_REG);
-    set_first_operand(selector, &compare, left);
+    MInst compare = make_reader(selector, M_CMP, ir_size(left->type), left);
     set_second_operand(selector, &compare, right);
     emit(selector, compare);
     return conditions[op];
@@ -123,13 +123,11 @@ static Reg emit_set(Selector *selector, Condition condition) {
 
 void select_boolean(Selector *selector, Reg to, Inst *compare) {
     Condition condition = select_condition(selector, compare);
-    Reg byte = NO_REG;
-    if (condition < CC_FLOAT_EQUAL) {
-        byte = emit_set(selector, condition);
-    } else {
-        bool is_equal = condition == CC_FLOAT_EQUAL;
-        Reg zero = emit_set(selector, is_equal ? CC_E : CC_NE), parity = emit_set(selector, is_equal ? CC_NP : CC_P);
-        byte = emit_tied(selector, is_equal ? M_AND : M_OR, 4, new_temporary(selector, IR_I8), zero, parity);
+    bool is_equal = condition == CC_FLOAT_EQUAL, needs_parity = is_equal || condition == CC_FLOAT_NOT_EQUAL;
+    Reg byte = emit_set(selector, !needs_parity ? condition : is_equal ? CC_E : CC_NE);
+    if (needs_parity) {
+        Reg parity = emit_set(selector, is_equal ? CC_NP : CC_P);
+        byte = emit_tied(selector, is_equal ? M_AND : M_OR, 4, new_temporary(selector, IR_I8), byte, parity);
     }
     emit(selector, make_rr(M_MOVZX8, 4, to, byte));
 }

@@ -1,6 +1,9 @@
 // Floating point. float and double use SSE2. A long double expression is worked out on the x87 stack, which is empty
 // again afterwards, and its result has a "home" in the frame. One that is only copied travels as 16 bytes in an XMM
 // register.
+//
+//     fadd f64 %a, %b                =>     v = addsd a, b
+//     fadd f80 %a, (fmul %b, %c)     =>     fld [a];  fld [b];  fld [c];  fmulp;  faddp;  fstp [home]
 #include "backend/select/select.h"
 
 static Address x87_scratch(Selector *selector) {
@@ -41,9 +44,9 @@ static void push_result(Selector *selector, const Inst *inst, unsigned depth) {
 // operand may read another phi that has been set already; nor past a write, which may be a call of fetestexcept.
 static void push_within(Selector *selector, Inst *value, unsigned depth) {
     enum { DEEPEST = 6 };
-    const Inst *root = selector->root;
-    if (is_x87_result(value) && value->use_count == 1 &&
-        state_of(selector, value)->epoch == state_of(selector, root)->epoch && root->op != OP_JUMP && depth < DEEPEST) {
+
+    if (is_x87_result(value) && value->use_count == 1 && is_recent(selector, value) && selector->root->op != OP_JUMP &&
+        depth < DEEPEST) {
         push_result(selector, value, depth);
         return;
     }
@@ -56,22 +59,18 @@ static void push_within(Selector *selector, Inst *value, unsigned depth) {
         address = address_of_constant(selector, value);
     else
         emit_store(selector, address, value);
-    emit(selector, (MInst){.op = x87_moves[value->type].push, .form = FORM_M, .address = address});
+    emit(selector, make_m(x87_moves[value->type].push, 0, address));
 }
 
 void x87_push(Selector *selector, Inst *value) { push_within(selector, value, 0); }
-void x87_pop(Selector *selector, Address to) { emit(selector, (MInst){.op = M_FSTP80, .form = FORM_M, .address = to}); }
+void x87_pop(Selector *selector, Address to) { emit(selector, make_m(M_FSTP80, 0, to)); }
 
 static void select_x87(Selector *selector, const Inst *inst) {
     IrType type = inst->type;
     push_result(selector, inst, 0);
-    if (type == IR_F80) {
-        x87_pop(selector, home_of(selector, inst));
-        return;
-    }
-    emit(selector, (MInst){.op = x87_moves[type].pop, .form = FORM_M, .address = x87_scratch(selector)});
-    emit(selector, make_rm(memory_move(ir_is_float(type), ir_size(type)), ir_size(type),
-                           result_register(selector, inst), x87_scratch(selector)));
+    Address address = type == IR_F80 ? home_of(selector, inst) : x87_scratch(selector);
+    emit(selector, make_m(x87_moves[type].pop, 0, address));
+    if (type != IR_F80) emit_load(selector, result_register(selector, inst), address, type);
 }
 
 static void select_sign_change(Selector *selector, const Inst *inst, Reg dst) {

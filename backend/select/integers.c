@@ -1,13 +1,16 @@
-// Integer arithmetic and conversions.
+// Integer arithmetic and conversions. Most operations are one instruction. The rest have a cheaper form for some
+// constant, or need particular registers:
+//
+//     mul %x, 9       =>     lea v, [x+x*8]
+//     and %x, 255     =>     movzx v, x
+//     shl %x, %n      =>     rcx = n;  v = shl x, cl
+//     rem %x, %y      =>     rax = x;  cdq;  idiv y;  v = rdx
 #include "backend/select/select.h"
 
-MOp updating_instruction(Op op) {
-    static const MOp instructions[OP_COUNT] = {
-        [OP_ADD] = M_ADD, [OP_OFFSET] = M_ADD, [OP_SUB] = M_SUB, [OP_AND] = M_AND,  [OP_OR] = M_OR,   [OP_XOR] = M_XOR,
-        [OP_SHL] = M_SHL, [OP_SHR] = M_SHR,    [OP_SAR] = M_SAR, [OP_ROTL] = M_ROL, [OP_NEG] = M_NEG, [OP_NOT] = M_NOT,
-    };
-    return instructions[op];
-}
+const MOp updating_instruction[OP_COUNT] = {
+    [OP_ADD] = M_ADD, [OP_OFFSET] = M_ADD, [OP_SUB] = M_SUB, [OP_AND] = M_AND,  [OP_OR] = M_OR,   [OP_XOR] = M_XOR,
+    [OP_SHL] = M_SHL, [OP_SHR] = M_SHR,    [OP_SAR] = M_SAR, [OP_ROTL] = M_ROL, [OP_NEG] = M_NEG, [OP_NOT] = M_NOT,
+};
 
 // The machine ignores the upper bits of a count, so conversions and masks of it need no code.
 static Inst *shift_count(Inst *count, unsigned bits) {
@@ -32,7 +35,7 @@ static bool select_short_swap(Selector *selector, const Inst *inst, Reg dst) {
 
 static void select_shift(Selector *selector, const Inst *inst, Reg dst) {
     if (select_short_swap(selector, inst, dst)) return;
-    MOp op = updating_instruction(inst->op);
+    MOp op = updating_instruction[inst->op];
     unsigned size = ir_size(inst->type);
     Inst *count = arg(inst, 1);
     MInst shift = make_ri(op, size, dst, 0);
@@ -98,8 +101,7 @@ static void select_wide(Selector *selector, const Inst *inst, Reg dst) {
     bool is_signed = inst->op == OP_MULHI || inst->op == OP_DIV || inst->op == OP_REM;
     bool constant_first = is_product && arg(inst, 1)->op == OP_CONST;
     MOp multiply = is_signed ? M_IMUL_WIDE : M_MUL_WIDE, divide = is_signed ? M_IDIV : M_DIV;
-    MInst wide = make_r(is_product ? multiply : divide, size, NO_REG);
-    set_first_operand(selector, &wide, arg(inst, !constant_first));
+    MInst wide = make_reader(selector, is_product ? multiply : divide, size, arg(inst, !constant_first));
     copy_value(selector, RAX, arg(inst, constant_first));
     if (!is_product) emit(selector, is_signed ? (MInst){.op = size == 8 ? M_CQO : M_CDQ} : make_ri(M_MOV, 4, RDX, 0));
     emit(selector, wide);
@@ -133,18 +135,11 @@ void select_integer(Selector *selector, Inst *inst) {
     switch (inst->op) {
     case OP_MUL: select_multiply(selector, inst, dst); break;
     case OP_MULHI:
-    case OP_UMULHI:
-    case OP_DIV:
-    case OP_UDIV:
-    case OP_REM:
-    case OP_UREM: select_wide(selector, inst, dst); break;
-    case OP_SHL:
-    case OP_SHR:
-    case OP_SAR:
+    case OP_UMULHI: select_wide(selector, inst, dst); break;
     case OP_ROTL: select_shift(selector, inst, dst); break;
     case OP_AND: select_and(selector, inst, dst); break;
     case OP_NEG:
-    case OP_NOT: emit_unary(selector, updating_instruction(inst->op), size, dst, value); break;
+    case OP_NOT: emit_unary(selector, updating_instruction[inst->op], size, dst, value); break;
     case OP_BSWAP: emit_unary(selector, M_BSWAP, size, dst, value); break;
     case OP_CTZ: emit_unary(selector, M_TZCNT, size, dst, value); break;
     case OP_CLZ: {
@@ -157,7 +152,11 @@ void select_integer(Selector *selector, Inst *inst) {
     case OP_SEXT: emit_extension(selector, dst, value, ir_size(value->type), size, inst->op == OP_SEXT); break;
     case OP_TRUNC: emit(selector, make_rr(M_MOV, 4, dst, use_register(selector, value))); break;
     default:
-        if ((inst->op == OP_ADD || inst->op == OP_OFFSET) && select_as_lea(selector, inst)) break;
-        emit_binary(selector, updating_instruction(inst->op), size, dst, value, arg(inst, 1));
+        if (op_has(inst->op, IS_DIVISION))
+            select_wide(selector, inst, dst);
+        else if (op_has(inst->op, IS_SHIFT))
+            select_shift(selector, inst, dst);
+        else if (!select_as_lea(selector, inst))
+            emit_binary(selector, updating_instruction[inst->op], size, dst, value, arg(inst, 1));
     }
 }

@@ -1,7 +1,11 @@
 // Legalization: rewrites, in the IR, what baseline x86-64 has no instruction for, and gives each phi's
 // operands a block of their own to be copied in.
+//
+//     %n = popcount %x            =>     shifts, masks and a multiplication
+//     memcpy %to, %from, %n       =>     call @memcpy(%to, %from, %n)
+//     switch                      =>     branches and table jumps; see switches.c
 #include "backend/select/select.h"
-#include "ir/build.h"
+#include "ir/additions.h"
 #include "ir/fold.h"
 
 // The machine converts only signed integers. A number with its top bit set is halved first,
@@ -50,11 +54,9 @@ static void call_if_large(MFunction *mf, Inst *inst) {
     bool is_copy = inst->op == OP_MEMCPY, is_known = size->op == OP_CONST && (is_copy || arg(inst, 1)->op == OP_CONST);
     const char *name = is_copy ? "memcpy" : "memset";
     if (is_known && unsigned_value(size) <= inline_memory_limit(mf->options)) return;
-    Signature *signature = arena_new(&mf->source->arena, Signature);
-    *signature = (Signature){.parameter_count = 3, .parameters = arena_array(&mf->source->arena, Parameter, 3)};
-    for (uint32_t i = 0; i < 3; i++) signature->parameters[i].type = arg(inst, i)->type;
     Builder builder = builder_before(mf->source, inst);
-    build_call(&builder, signature, global_address(mf->source, library_function(mf->object, name), 0), inst->args);
+    build_added_call(&builder, library_function(mf->object, name), IR_VOID, 3,
+                     (Inst *[]){arg(inst, 0), arg(inst, 1), arg(inst, 2)});
     remove_inst(inst);
 }
 
@@ -153,8 +155,7 @@ static void separate_early_returns(MFunction *mf) {
         bitset_add(is_early, block->id);
         vec_push(mf->arena, &early, block);
     }
-    for_each(each, early) {
-        Block *block = *each;
+    for_each_pointer(block, early) {
         for (uint32_t i = 0; i < block->succs.count && block->last->op != OP_INDIRECT; i++) {
             const Block *target = succ(block, i);
             if (bitset_has(is_early, target->id) || !only_returns(target)) continue;
@@ -176,14 +177,13 @@ void legalize(MFunction *mf) {
     Function *fn = mf->source;
     require_order(fn);
     look_up_thread_locals(mf);
-    for (uint32_t i = 0, count = fn->blocks.count; i < count; i++) {
-        Block *block = fn->blocks.items[i];
+    for_each_pointer(block, fn->blocks) {
         for_each_inst(inst, block) legalize_inst(mf, inst);
     }
     if (mf->options->optimize && !uses_slots(fn))
         for_each_block(block, fn) return_after_call(fn, block);
     require_order(fn);
-    if (mf->options->optimize && !mf->options->for_size) separate_early_returns(mf);
+    if (is_for_speed(mf)) separate_early_returns(mf);
     require_order(fn);
     for_each_block(block, fn) isolate_phi_edges(fn, block);
     if (mf->options->optimize) rebase_pointers(mf);

@@ -1,4 +1,7 @@
 // Loads, stores, block copies and the dynamic stack.
+//
+//     store %p, (add (load %p), 1)     =>     add [p], 1
+//     memcpy %to, %from, 23            =>     16 bytes from offset 0, then 8 from offset 15: the two overlap by one
 #include "backend/select/select.h"
 
 enum { WIDEST_MOVE = 16, MOST_INLINE_BYTES = 256, MOST_INLINE_BYTES_FOR_SIZE = 32 };
@@ -7,9 +10,9 @@ uint64_t inline_memory_limit(const BackendOptions *options) {
     return options->for_size ? MOST_INLINE_BYTES_FOR_SIZE : MOST_INLINE_BYTES;
 }
 
-static void emit_load(Selector *selector, Reg to, Address address, bool is_xmm_value, unsigned size) {
-    MOp op = size == 1 ? M_MOVZX8 : size == 2 ? M_MOVZX16 : memory_move(is_xmm_value, size);
-    emit(selector, make_rm(op, MAX(size, 4), to, address));
+void emit_load(Selector *selector, Reg to, Address address, IrType type) {
+    MOp op = type == IR_I8 ? M_MOVZX8 : type == IR_I16 ? M_MOVZX16 : memory_move(!ir_is_integer(type), ir_size(type));
+    emit(selector, make_rm(op, register_size(type), to, address));
 }
 
 void emit_store(Selector *selector, Address address, Inst *value) {
@@ -37,17 +40,14 @@ static bool is_proper_count(const Inst *count, IrType type) {
 // `*p = *p op x` is one instruction.
 static bool select_update(Selector *selector, const Inst *store) {
     const Inst *value = arg(store, 1);
-    MOp op = updating_instruction(value->op);
+    MOp op = updating_instruction[value->op];
     if (!op || value->use_count != 1 || store->flags & INST_VOLATILE) return false;
     for (uint32_t i = 0; i <= (mop_has(op, COMMUTES) ? 1U : 0U); i++) {
         const Inst *old = arg(value, i);
         if (!can_absorb_load(selector, old) || arg(old, 0) != arg(store, 0)) continue;
         Inst *other = value->arg_count == 2 ? arg(value, !i) : NULL;
         if (mop_has(op, BYTE_IMMEDIATE) && !is_proper_count(other, value->type)) return false;
-        MInst update = {.op = op,
-                        .form = FORM_M,
-                        .size = (uint8_t)ir_size(value->type),
-                        .address = access_address(selector, store)};
+        MInst update = make_m(op, ir_size(value->type), access_address(selector, store));
         if (other) set_second_operand(selector, &update, other);
         emit(selector, update);
         return true;
@@ -76,8 +76,10 @@ void emit_block_copy(Selector *selector, Address to, Address from, uint64_t size
     }
     for (uint64_t offset = 0; offset < size;) {
         unsigned width = next_piece(size, &offset);
-        Reg piece = new_register(selector->mf, width == WIDEST_MOVE, width);
-        emit_load(selector, piece, displaced(from, (int64_t)offset), width == WIDEST_MOVE, width);
+        IrType type =
+            width == WIDEST_MOVE ? IR_F80 : ir_integer_type(width); // a long double is loaded as 16 plain bytes
+        Reg piece = new_temporary(selector, type);
+        emit_load(selector, piece, displaced(from, (int64_t)offset), type);
         emit(selector, make_mr(memory_move(width == WIDEST_MOVE, width), width, displaced(to, (int64_t)offset), piece));
         offset += width;
     }
@@ -127,8 +129,7 @@ void select_memory(Selector *selector, Inst *inst) {
     if (moves_stack || inst->op == OP_BARRIER) emit(selector, (MInst){.op = M_BARRIER});
     switch (inst->op) {
     case OP_LOAD:
-        emit_load(selector, result_register(selector, inst), access_address(selector, inst), !ir_is_integer(inst->type),
-                  ir_size(inst->type));
+        emit_load(selector, result_register(selector, inst), access_address(selector, inst), inst->type);
         break;
     case OP_STORE:
         if (!select_update(selector, inst)) emit_store(selector, access_address(selector, inst), arg(inst, 1));

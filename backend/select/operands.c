@@ -1,4 +1,8 @@
-// Getting IR values into machine operands: registers, immediates and absorbed loads.
+// Getting IR values into machine operands. The second operand of `add %a, %b` becomes the first of these that fits:
+//
+//     add a, 5           %b is a constant of 32 bits
+//     add a, [p]         %b is a load that nothing else uses, and memory has not been written since
+//     add a, b           anything else, which is then selected in its own right
 #include "backend/select/select.h"
 
 // ---- Free conversions
@@ -30,7 +34,8 @@ static bool phi_is_zero_padded(const Selector *selector, const Inst *phi) {
     return true;
 }
 
-// Phis are assumed to be padded until an operand shows otherwise. A long chain of doubt condemns them all.
+// Phis are assumed to be padded until an operand shows otherwise. If that has not settled after a few rounds, none is
+// taken to be, which is always safe.
 void find_zero_padded_values(Selector *selector) {
     enum { MOST_ROUNDS = 8 };
     InstVec phis = {0};
@@ -138,27 +143,22 @@ Reg use_register(Selector *selector, Inst *value) {
     return reg;
 }
 
-Reg constant_register(Selector *selector, IrType type, int64_t value) {
-    return use_register(selector, int_constant(selector->fn, type, value));
-}
-
 // ---- Operands
 
 bool can_absorb_load(const Selector *selector, const Inst *value) {
     return value->op == OP_LOAD && value->use_count == 1 && !(value->flags & INST_VOLATILE) &&
-           !state_of(selector, value)->reg &&
-           state_of(selector, value)->epoch == state_of(selector, selector->root)->epoch;
+           !state_of(selector, value)->reg && is_recent(selector, value);
 }
 
 // An operand in memory must be as wide as the value: the bytes after it may not be readable.
-static bool fits_memory_operand(const MInst *inst, OperandType type, const Inst *value) {
-    return type != XMM128 && operand_width(type, inst->size) == ir_size(value->type);
+static bool fits_memory_operand(OperandType type, unsigned size, const Inst *value) {
+    return type != XMM128 && operand_width(type, size) == ir_size(value->type);
 }
 
 void set_second_operand(Selector *selector, MInst *inst, Inst *value) {
     bool in_memory = has_memory_operand(inst);
     bool may_load =
-        !in_memory && has_form(inst->op, FORM_RM) && fits_memory_operand(inst, x86_info[inst->op].second, value);
+        !in_memory && has_form(inst->op, FORM_RM) && fits_memory_operand(x86_info[inst->op].second, inst->size, value);
     if (is_immediate(value) && has_form(inst->op, FORM_RI)) {
         inst->form = in_memory ? FORM_MI : FORM_RI;
         inst->immediate = value->integer;
@@ -175,13 +175,10 @@ void set_second_operand(Selector *selector, MInst *inst, Inst *value) {
     }
 }
 
-void set_first_operand(Selector *selector, MInst *inst, Inst *value) {
-    if (can_absorb_load(selector, value) && fits_memory_operand(inst, x86_info[inst->op].first, value)) {
-        inst->form = FORM_M;
-        inst->address = access_address(selector, value);
-    } else {
-        inst->left = use_register(selector, value);
-    }
+MInst make_reader(Selector *selector, MOp op, unsigned size, Inst *value) {
+    if (can_absorb_load(selector, value) && fits_memory_operand(x86_info[op].first, size, value))
+        return make_m(op, size, access_address(selector, value));
+    return make_r(op, size, use_register(selector, value));
 }
 
 void emit_unary(Selector *selector, MOp op, unsigned size, Reg dst, Inst *value) {
@@ -209,8 +206,6 @@ MInst *emit_binary(Selector *selector, MOp op, unsigned size, Reg dst, Inst *lef
 }
 
 Reg emit_tied(Selector *selector, MOp op, unsigned size, Reg dst, Reg left, Reg right) {
-    MInst inst = make_rr(op, size, dst, right);
-    inst.left = left;
-    emit(selector, inst);
+    emit(selector, make_rr(op, size, dst, right))->left = left;
     return dst;
 }

@@ -1,12 +1,15 @@
 // The walk over the function, and control flow: jumps, branches, and the copies that stand for phis.
+//
+//     %p = offset %a, 8       not selected: the load has absorbed it
+//     %x = load %p            not selected: the add has absorbed it
+//     %y = add %n, %x         v1 = add v2, [v3+8]         selected, because the ret has asked for %y in a register
+//     ret %y                  rax = copy v1;  ret         the walk starts here
 #include "backend/select/select.h"
 
 MInst *emit(Selector *selector, MInst inst) {
     inst.position = selector->root->position;
-    vec_reserve(selector->mf->arena, &selector->code, 1);
-    MInst *place = &selector->code.items[selector->code.count++];
-    *place = inst;
-    return place;
+    vec_push(selector->mf->arena, &selector->code, inst);
+    return &vec_last(selector->code);
 }
 
 Reg new_temporary(Selector *selector, IrType type) {
@@ -37,8 +40,12 @@ static void copy_chain(Selector *selector, Inst *phi, uint32_t index) {
     }
 }
 
-// The phis of a block take their values all at once, so none is overwritten while another has yet to read it.
-// A cycle is broken with a temporary. Constants go last, to take a register that another operand has just left.
+// The phis of a block take their values all at once, so none is overwritten while another has yet to read it:
+//
+//     a <- b, b <- c      =>     a = b;  b = c
+//     a <- b, b <- a      =>     t = b;  b = a;  a = t        a cycle is broken with a temporary
+//
+// Constants go last, to take a register that another operand has just left.
 static void select_phi_copies(Selector *selector, const Block *from) {
     const Block *to = succ(from, 0);
     uint32_t index = from->succs.items[0].index;
@@ -81,30 +88,6 @@ static void select_table_jump(Selector *selector, const Inst *inst) {
     emit(selector, make_r(M_JMP_TO, 8, emit_tied(selector, M_ADD, 8, new_temporary(selector, IR_I64), distance, base)));
 }
 
-static void select_terminator(Selector *selector, Inst *inst) {
-    switch (inst->op) {
-    case OP_JUMP:
-        select_phi_copies(selector, inst->block);
-        emit(selector, (MInst){.op = M_JMP, .form = FORM_BLOCK});
-        break;
-    case OP_BR:
-        emit(selector, (MInst){.op = M_JCC, .form = FORM_BLOCK, .condition = select_condition(selector, arg(inst, 0))});
-        break;
-    case OP_SWITCH: select_table_jump(selector, inst); break;
-    case OP_INDIRECT: {
-        MInst jump = make_r(M_JMP_TO, 8, NO_REG);
-        set_first_operand(selector, &jump, arg(inst, 0));
-        emit(selector, jump);
-        break;
-    }
-    case OP_RET:
-        select_return(selector, inst);
-        break;
-        // Unreachable code takes no bytes, unless the function would then have none.
-    default: emit(selector, (MInst){.op = inst->op == OP_TRAP || !inst->block->id ? M_UD2 : M_NOP});
-    }
-}
-
 static void select_inst(Selector *selector, Inst *inst) {
     switch (inst->op) {
     case OP_PHI:
@@ -116,16 +99,22 @@ static void select_inst(Selector *selector, Inst *inst) {
         copy_value(selector, result_register(selector, inst),
                    int_constant(selector->fn, inst->type, answer_if_unknown(inst)));
         break;
-    case OP_CALL:
-        (needs_lookup(selector->mf, direct_callee(inst)) ? select_lookup : select_call)(selector, inst);
-        break;
+    case OP_CALL: select_call(selector, inst); break;
     case OP_PIN: copy_value(selector, result_register(selector, inst), arg(inst, 0)); break;
     case OP_VA_START: select_va_start(selector, inst); break;
     case OP_SELECT: select_choice(selector, inst); break;
+    case OP_JUMP:
+        select_phi_copies(selector, inst->block);
+        emit(selector, JUMP);
+        break;
+    case OP_BR: emit(selector, make_branch(select_condition(selector, arg(inst, 0)))); break;
+    case OP_SWITCH: select_table_jump(selector, inst); break;
+    case OP_INDIRECT: emit(selector, make_reader(selector, M_JMP_TO, 8, arg(inst, 0))); break;
+    case OP_RET: select_return(selector, inst); break;
+    case OP_TRAP: emit(selector, (MInst){.op = M_UD2}); break;
+    case OP_UNREACHABLE: emit(selector, (MInst){.op = inst->block->id ? M_NOP : M_UD2}); break; // no function is empty
     default:
-        if (op_has(inst->op, IS_TERMINATOR))
-            select_terminator(selector, inst);
-        else if (is_compare(inst->op))
+        if (is_compare(inst->op))
             select_boolean(selector, result_register(selector, inst), inst);
         else if (is_vector_op(inst->op))
             select_vector(selector, inst);
@@ -170,8 +159,7 @@ static void select_block(Selector *selector, const Block *block, IndexVec *start
 
 // Block order, but with the blocks of each loop together.
 static void add_blocks(Selector *selector, BlockVec blocks, const Loop *loop) {
-    for_each(each, blocks) {
-        const Block *block = *each;
+    for_each_pointer(block, blocks) {
         if (block->loop == loop) {
             selector->blocks[block->id] = new_machine_block(selector->mf, block->frequency, loop);
             selector->blocks[block->id]->label = block->label;
@@ -182,6 +170,7 @@ static void add_blocks(Selector *selector, BlockVec blocks, const Loop *loop) {
 }
 
 static void survey_function(Selector *selector) {
+    MFunction *mf = selector->mf;
     uint32_t epoch = 0;
     bool has_stack_memory = uses_slots(selector->fn);
     for_each_block(block, selector->fn) {
@@ -192,12 +181,11 @@ static void survey_function(Selector *selector) {
                 state_of(selector, arg(inst, i))->feeds_phi |=
                     arg(inst, i)->block && may_repeat(selector->fn, arg(inst, i)->block);
             epoch += op_has(inst->op, WRITES_MEMORY) || inst->flags & INST_VOLATILE;
-            selector->mf->has_dynamic_stack |= inst->op == OP_ALLOCA || inst->op == OP_STACK_RESTORE;
+            mf->has_dynamic_stack |= inst->op == OP_ALLOCA || inst->op == OP_STACK_RESTORE;
             has_stack_memory |= inst->op == OP_VA_START;
-            selector->mf->calls_setjmp |= calls_with(inst, SYMBOL_RETURNS_TWICE);
+            mf->calls_setjmp |= calls_with(inst, SYMBOL_RETURNS_TWICE);
         }
     }
-    MFunction *mf = selector->mf;
     if (needs_canary(mf)) mf->canary = new_frame_object(mf, sizeof(uint64_t), sizeof(uint64_t)).frame_object + 1;
     has_stack_memory |= mf->canary;
     selector->may_tail_call = mf->options->optimize && !mf->options->code.no_tail_calls && !has_stack_memory &&

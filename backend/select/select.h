@@ -52,6 +52,10 @@ typedef struct {
 MInst *emit(Selector *selector, MInst inst);
 static inline void emit_copy(Selector *selector, Reg to, Reg from) { emit(selector, make_rr(M_COPY, 8, to, from)); }
 static inline ValueState *state_of(const Selector *selector, const Inst *value) { return &selector->values[value->id]; }
+// Whether the value is defined in the block being selected, and nothing writes memory between there and here.
+static inline bool is_recent(const Selector *selector, const Inst *value) {
+    return state_of(selector, value)->epoch == state_of(selector, selector->root)->epoch;
+}
 // The size at which integer arithmetic is done: narrow values live in 32-bit registers, with anything above them.
 static inline unsigned register_size(IrType type) { return MAX(ir_size(type), 4); }
 // A fresh virtual register for a value of this type.
@@ -69,8 +73,6 @@ Reg use_register(Selector *selector, Inst *value);
 Reg result_register(Selector *selector, const Inst *inst);
 // Puts a value in a given register, physical or virtual.
 void copy_value(Selector *selector, Reg to, Inst *value);
-// A register that holds this integer here.
-Reg constant_register(Selector *selector, IrType type, int64_t value);
 // Whether the conversion needs no instruction, so that it shares its operand's register.
 bool is_free_conversion(const Selector *selector, const Inst *inst);
 // Sets `is_zero_padded` of the phis, before anything is selected.
@@ -82,8 +84,8 @@ static inline bool is_immediate(const Inst *value) { return is_int_constant(valu
 bool can_absorb_load(const Selector *selector, const Inst *value);
 // Makes the value the instruction's second operand: an immediate or memory if the table allows, else a register.
 void set_second_operand(Selector *selector, MInst *inst, Inst *value);
-// Makes the value the first operand, in memory if possible, of an instruction that only reads it.
-void set_first_operand(Selector *selector, MInst *inst, Inst *value);
+// An instruction that only reads its first operand, which is the value: in memory if possible.
+MInst make_reader(Selector *selector, MOp op, unsigned size, Inst *value);
 // Emits `dst = op value` and `dst = left op right`.
 void emit_unary(Selector *selector, MOp op, unsigned size, Reg dst, Inst *value);
 MInst *emit_binary(Selector *selector, MOp op, unsigned size, Reg dst, Inst *left, Inst *right);
@@ -107,7 +109,7 @@ void emit_address(Selector *selector, Reg to, Inst *value);
 
 void select_integer(Selector *selector, Inst *inst);
 // The x86 instruction that updates its first operand as the operation does; M_NOP if there is none.
-MOp updating_instruction(Op op);
+extern const MOp updating_instruction[OP_COUNT];
 void select_float(Selector *selector, Inst *inst);
 void select_vector(Selector *selector, Inst *inst);
 // Whether it is a long double that is kept in the frame, and where.
@@ -126,6 +128,7 @@ void select_choice(Selector *selector, Inst *select);
 
 // For loads, stores, block operations and the dynamic stack.
 void select_memory(Selector *selector, Inst *inst);
+void emit_load(Selector *selector, Reg to, Address address, IrType type);
 void emit_store(Selector *selector, Address address, Inst *value);
 void emit_block_copy(Selector *selector, Address to, Address from, uint64_t size);
 // The largest memcpy or memset that is written out in line.
@@ -151,7 +154,6 @@ void rebase_pointers(MFunction *mf);
 void look_up_thread_locals(MFunction *mf);
 // Whether a call of this symbol is such a lookup.
 bool needs_lookup(const MFunction *mf, const Symbol *symbol);
-void select_lookup(Selector *selector, Inst *call);
 
 // ---- switches.c: rewrites a switch as branches and, for dense cases, switches that index a table.
 void lower_switch(MFunction *mf, Inst *inst);

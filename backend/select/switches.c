@@ -1,6 +1,10 @@
 // Switches. The sorted cases are grouped into clusters: a dense run becomes a jump table, a run within one
 // machine word that has few targets becomes bit tests, and the rest are ranges. A binary search, balanced
 // by probability, finds the cluster. (Sayle, "A Superoptimizer Analysis of Multiway Branch Code Generation", 2008.)
+//
+//     case 0, 1, 2, ... 9, each with its own code     a table:      if x <= 9, jump through entry x
+//     case 500, 502, 505, all with the same code      bit tests:    if x - 500 <= 5, test that bit of 0b100101
+//     case 9000                                       a range:      if x == 9000
 #include "backend/select/select.h"
 
 #include "ir/build.h"

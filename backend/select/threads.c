@@ -9,42 +9,31 @@
 //     %n = load @count      =>      %address = call @count()
 //                                   %n = load %address
 #include "backend/select/select.h"
-#include "ir/build.h"
+#include "ir/additions.h"
 
 bool needs_lookup(const MFunction *mf, const Symbol *symbol) {
     return symbol && symbol_has(symbol, SYMBOL_THREAD) && !symbol_has(symbol, SYMBOL_INITIAL_EXEC) &&
            mf->source->module->is_shared && mf->options->output != OUTPUT_ASSEMBLY;
 }
 
-// An operand that is the address of such a variable.
 typedef struct {
-    Use use;
-    Block *block; // where to ask
-} Mention;
+    MFunction *mf;
+    InstVec calls;
+    Map numbers; // by block and variable: one more than an index of `calls`
+} Lookups;
 
-typedef Vec(Mention) MentionVec;
-
-static MentionVec find_mentions(MFunction *mf) {
-    MentionVec mentions = {0};
-    require_loops(mf->source);
-    Block **places = arena_array(mf->arena, Block *, mf->source->blocks.count); // the nearest dominators in no loop
-    for_each_block(block, mf->source) places[block->id] = block->loop ? places[block->idom->id] : block;
-    for_each_block(block, mf->source) {
-        for_each_inst(inst, block) {
-            for (uint32_t i = 0; i < inst->arg_count; i++) {
-                if (arg(inst, i)->op != OP_GLOBAL || !needs_lookup(mf, arg(inst, i)->symbol)) continue;
-                Use use = {inst, i};
-                vec_push(mf->arena, &mentions, (Mention){use, places[use_block(use)->id]});
-            }
-        }
+// The address, from the call at the top of the block.
+static Inst *look_up(Lookups *lookups, Block *block, const Inst *address) {
+    Function *fn = lookups->mf->source;
+    uint64_t *number = map_place(lookups->mf->arena, &lookups->numbers, pair_key(block->id, address->symbol->id));
+    if (!*number) {
+        Builder builder = builder_before(fn, first_non_phi(block));
+        vec_push(lookups->mf->arena, &lookups->calls, build_added_call(&builder, address->symbol, IR_I64, 0, NULL));
+        *number = lookups->calls.count;
     }
-    return mentions;
-}
-
-static Inst *build_lookup(Function *fn, Block *block, Symbol *variable) {
-    static const Signature signature = {.results = {IR_I64}};
-    Builder builder = builder_before(fn, first_non_phi(block));
-    return build_call(&builder, &signature, global_address(fn, variable, 0), NULL);
+    Inst *start = lookups->calls.items[*number - 1];
+    Builder builder = builder_before(fn, start->next);
+    return build_offset(&builder, start, address->offset);
 }
 
 void look_up_thread_locals(MFunction *mf) {
@@ -52,26 +41,14 @@ void look_up_thread_locals(MFunction *mf) {
     bool has_any = false;
     for_each(address, fn->addresses) has_any |= needs_lookup(mf, (*address)->symbol);
     if (!has_any) return;
-    InstVec lookups = {0};
-    Map lookup_numbers = {0}; // by block and variable
-    MentionVec mentions = find_mentions(mf);
-    for_each(mention, mentions) {
-        const Inst *address = arg(mention->use.user, mention->use.index);
-        uint64_t *number = map_place(mf->arena, &lookup_numbers, pair_key(mention->block->id, address->symbol->id));
-        if (!*number) {
-            vec_push(mf->arena, &lookups, build_lookup(fn, mention->block, address->symbol));
-            *number = lookups.count;
-        }
-        Inst *start = lookups.items[*number - 1];
-        Builder builder = builder_before(fn, start->next);
-        set_arg(mention->use.user, mention->use.index, build_offset(&builder, start, address->offset));
-    }
-}
-
-void select_lookup(Selector *selector, Inst *call) {
-    Address variable = {.kind = AT_TLS_INDEX, .symbol = direct_callee(call)};
-    emit(selector,
-         (MInst){.op = M_CALL, .form = FORM_SYMBOL, .size = 8, .address = variable, .clobbers = CALLER_SAVED});
-    emit_copy(selector, result_register(selector, call), RAX);
-    selector->mf->makes_calls = true;
+    require_loops(fn);
+    Block **places = arena_array(mf->arena, Block *, fn->blocks.count); // the nearest dominators in no loop
+    for_each_block(block, fn) places[block->id] = block->loop ? places[block->idom->id] : block;
+    Lookups lookups = {.mf = mf};
+    uint32_t first_added = fn->id_count;
+    for_each_block(block, fn)
+        for_each_inst(inst, block)
+            for (uint32_t i = 0; i < inst->arg_count && inst->id < first_added; i++)
+                if (arg(inst, i)->op == OP_GLOBAL && needs_lookup(mf, arg(inst, i)->symbol))
+                    set_arg(inst, i, look_up(&lookups, places[use_block((Use){inst, i})->id], arg(inst, i)));
 }
