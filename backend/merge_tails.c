@@ -9,9 +9,12 @@
 
 enum { MOST_ROUNDS = 12 };
 
+// The hash decides the order of merging, so it takes what the instruction's row says, and not the row's number.
 static uint64_t hash_inst(uint64_t hash, const MInst *inst) {
-    hash = hash_mix(hash, (uint64_t)inst->op << 48 | (uint64_t)inst->dst << 40 | (uint64_t)inst->left << 32 |
-                              (uint64_t)inst->right << 24 | inst->address.base << 16 | inst->condition);
+    const X86Info *info = &x86_info[inst->op];
+    hash = hash_mix(mix_text(hash, info->mnemonic), pair_key(info->flags, info->first << 8 | info->second));
+    hash = hash_mix(
+        hash, pair_key(inst->dst << 16 | inst->left << 8 | inst->right, inst->address.base << 8 | inst->condition));
     bool has_symbol = inst->form == FORM_SYMBOL || inst->address.kind == AT_SYMBOL;
     return hash_mix(hash_mix(hash, (uint64_t)inst->immediate),
                     pair_key(has_symbol ? inst->address.symbol->name->hash : 0, (uint32_t)inst->address.displacement));
