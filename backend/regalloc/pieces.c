@@ -14,7 +14,9 @@ static const float PUSH_AND_POP_COST = 1.25F, REMAKE_COST = 0.5F, MOVE_COST = 0.
 static const float FOLDED_ACCESS_COST = 0.875F; // as the memory operand of another instruction
 
 Piece *new_piece(Allocation *allocation, Reg web, RangeVec ranges) {
-    return arena_copy(allocation->arena, &(Piece){.web = web, .ranges = ranges}, sizeof(Piece));
+    Piece *piece = arena_take(allocation->arena, sizeof *piece);
+    *piece = (Piece){.web = web, .ranges = ranges};
+    return piece;
 }
 
 Piece *whole_piece(Allocation *allocation, Reg web) {

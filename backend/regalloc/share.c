@@ -11,6 +11,7 @@ static TenantVec find_spilled_webs(const Allocation *allocation) {
     TenantVec tenants = {0};
     BitSet is_seen = bitset_new(allocation->arena, allocation->web_count);
     for_each_machine_inst(inst, allocation->mf) {
+        if (!is_virtual(MAX(inst->dst, MAX(inst->left, inst->right)))) continue;
         const Reg operands[] = {inst->dst, inst->left, inst->right};
         for (const Reg *web = operands; web < operands + COUNT_OF(operands); web++) {
             if (!is_virtual(*web) || recipe_for(allocation->mf, *web) || !bitset_insert(is_seen, *web)) continue;

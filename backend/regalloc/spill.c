@@ -72,8 +72,11 @@ static void split_by_loops(Spiller *spiller, Piece *piece) {
             wait_in(spiller, &spiller->in_loops, inner);
             crossings += allocation->loops[loop->index].entries;
         } else {
-            merge_ranges(allocation->arena, &between->ranges,
-                         split_off(allocation, piece, span_of_block(block))->ranges);
+            Range *first = piece->ranges.items, part = common_part(*first, span_of_block(block));
+            append_range(allocation->arena, &between->ranges, part);
+            first->from = part.to;
+            if (part.to == first->to)
+                piece->ranges = (RangeVec){first + 1, piece->ranges.count - 1, piece->ranges.capacity - 1};
         }
     }
     if (!between->ranges.count) return;
