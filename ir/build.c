@@ -1,6 +1,8 @@
 // Each function here is build_inst with the result type worked out.
 #include "ir/build.h"
 
+#include "ir/vectors.h"
+
 Inst *build_inst(Builder *builder, Op op, IrType type, uint32_t arg_count, Inst *const *args) {
     Inst *inst = new_inst(builder->fn, op, type, arg_count);
     for (uint32_t i = 0; i < arg_count; i++) set_arg(inst, i, args[i]);
@@ -12,7 +14,8 @@ Inst *build_inst(Builder *builder, Op op, IrType type, uint32_t arg_count, Inst 
 Inst *build_unary(Builder *builder, Op op, Inst *value) { return build_inst(builder, op, value->type, 1, &value); }
 
 Inst *build_binary(Builder *builder, Op op, Inst *left, Inst *right) {
-    return build_inst(builder, op, is_compare(op) ? IR_I32 : left->type, 2, (Inst *[]){left, right});
+    IrType type = is_compare(op) ? IR_I32 : is_vector_op(op) ? IR_V128 : left->type;
+    return build_inst(builder, op, type, 2, (Inst *[]){left, right});
 }
 
 Inst *build_immediate(Builder *builder, Op op, Inst *left, int64_t right) {
@@ -20,12 +23,22 @@ Inst *build_immediate(Builder *builder, Op op, Inst *left, int64_t right) {
 }
 
 Inst *build_convert(Builder *builder, Op op, IrType type, Inst *value) {
+    if (op == OP_BITCAST && ir_is_vector(type) && ir_stands_for(value->type, type)) return value;
     return build_inst(builder, op, type, 1, &value);
+}
+
+Inst *build_lanes(Builder *builder, Op op, IrType lane, Inst *left, Inst *right) {
+    if (is_lanewise(op) && op_has(vector_ops[op].scalar, IS_LOGIC)) return build_binary(builder, op, left, right);
+    return build_inst(builder, op, vector_type(lane), op_info[op].operand_count, (Inst *[]){left, right});
+}
+
+Inst *build_lanes_by(Builder *builder, Op op, IrType lane, Inst *vector, int64_t constant) {
+    return build_lanes(builder, op, lane, vector, int_constant(builder->fn, IR_I32, constant));
 }
 
 Inst *build_resize(Builder *builder, IrType type, Inst *value, bool is_signed) {
     if (value->type == type) return value;
-    return build_convert(builder, type < value->type ? OP_TRUNC : is_signed ? OP_SEXT : OP_ZEXT, type, value);
+    return build_convert(builder, resizing_op(value->type, type, is_signed), type, value);
 }
 
 Inst *build_select(Builder *builder, Inst *condition, Inst *if_true, Inst *if_false) {

@@ -24,12 +24,20 @@ Inst *build_inst(Builder *builder, Op op, IrType type, uint32_t arg_count, Inst 
 
 // An operation whose result has its operand's type.
 Inst *build_unary(Builder *builder, Op op, Inst *value);
-// Arithmetic or a comparison.
+// Arithmetic or a comparison; or an operation on vectors whose lanes do not matter.
 Inst *build_binary(Builder *builder, Op op, Inst *left, Inst *right);
 // The same, with a constant of the left operand's type on the right.
 Inst *build_immediate(Builder *builder, Op op, Inst *left, int64_t right);
 // An operation on one value, with a result of this type.
 Inst *build_convert(Builder *builder, Op op, IrType type, Inst *value);
+// An operation on vectors, with such lanes in its result; `right` is null if it has one operand.
+Inst *build_lanes(Builder *builder, Op op, IrType lane, Inst *left, Inst *right);
+// The same for a shift, a slide or a shuffle.
+Inst *build_lanes_by(Builder *builder, Op op, IrType lane, Inst *vector, int64_t constant);
+// The conversion between two integer types.
+static inline Op resizing_op(IrType from, IrType to, bool is_signed) {
+    return ir_is_wider(from, to) ? OP_TRUNC : is_signed ? OP_SEXT : OP_ZEXT;
+}
 // Extends or truncates an integer; the value itself if it has that type already.
 Inst *build_resize(Builder *builder, IrType type, Inst *value, bool is_signed);
 Inst *build_select(Builder *builder, Inst *condition, Inst *if_true, Inst *if_false);

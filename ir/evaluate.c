@@ -158,7 +158,7 @@ bool evaluate_operation(Op op, IrType type, IrType from, IrValue left, IrValue r
     } else if (op == OP_FNEG || op == OP_FABS) {
         *result = change_sign(op, type, left);
     } else if (is_vector_op(op)) {
-        *result = evaluate_vector(op, left, right);
+        *result = evaluate_vector(op, type, left, right);
     } else {
         *result = evaluate_float(op, type, number_of(from, left), number_of(from, right));
     }

@@ -7,7 +7,7 @@
 // A value of any type, kept as a constant is: an integer sign-extended, and a float's bits zero-extended.
 typedef struct {
     int64_t low;
-    uint64_t high; // sign and exponent of an f80; the upper half of a v128
+    uint64_t high; // sign and exponent of an f80; the upper half of a vector
 } IrValue;
 enum { F80_SIGN = 0x8000 }; // in `high`
 
@@ -15,7 +15,7 @@ enum { F80_SIGN = 0x8000 }; // in `high`
 static inline IrValue value_from_bits(IrType type, uint64_t low, uint64_t high) {
     if (ir_is_integer(type)) return (IrValue){sign_extend(low, ir_bits(type)), 0};
     if (type == IR_F32) low = (uint32_t)low;
-    return (IrValue){(int64_t)low, type == IR_V128 ? high : type == IR_F80 ? (uint16_t)high : 0};
+    return (IrValue){(int64_t)low, ir_is_vector(type) ? high : type == IR_F80 ? (uint16_t)high : 0};
 }
 
 // Between a floating value and the number that it stands for.
@@ -26,7 +26,7 @@ IrValue value_from_number(IrType type, long double number);
 // the result. False if it traps.
 bool evaluate_operation(Op op, IrType type, IrType from, IrValue left, IrValue right, IrValue *result);
 // The same for an operation whose operands and result are vectors.
-IrValue evaluate_vector(Op op, IrValue left, IrValue right);
+IrValue evaluate_vector(Op op, IrType type, IrValue left, IrValue right);
 // Whether a scalar operation with this result has raised "invalid", "divide by zero" or "overflow". A program may be
 // out to do just that, so it is best not folded.
 bool is_exceptional(Op op, IrType type, IrType from, IrValue left, IrValue right, IrValue result);

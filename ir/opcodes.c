@@ -4,7 +4,7 @@
 #include "ir/ir.h"
 
 const IrTypeInfo ir_types[IR_TYPE_COUNT] = {
-#define X(name, text, kind, size) {text, IR_KIND_##kind, size},
+#define X(name, text, kind, size, lane) {text, IR_KIND_##kind, size, IR_##lane},
     IR_TYPES(X)
 #undef X
 };

@@ -1,7 +1,7 @@
 // The types and operations of the IR, each described once.
 //
 // Integers have no sign: operations do. A pointer is an i64. A comparison gives an i32 that is 0 or 1, and
-// `br` and `select` test any integer against zero.
+// `br` and `select` test any integer against zero. Vectors are explained in vectors.h.
 #ifndef IR_OPCODES_H
 #define IR_OPCODES_H
 
@@ -9,17 +9,23 @@
 
 typedef enum { IR_KIND_VOID, IR_KIND_INTEGER, IR_KIND_FLOAT, IR_KIND_VECTOR } IrTypeKind;
 
-// X(name, text, kind, bytes in memory)
-#define IR_TYPES(X)           \
-    X(VOID, "void", VOID, 0)  \
-    X(I8, "i8", INTEGER, 1)   \
-    X(I16, "i16", INTEGER, 2) \
-    X(I32, "i32", INTEGER, 4) \
-    X(I64, "i64", INTEGER, 8) \
-    X(F32, "f32", FLOAT, 4)   \
-    X(F64, "f64", FLOAT, 8)   \
-    X(F80, "f80", FLOAT, 16)  \
-    X(V128, "v128", VECTOR, 16)
+// X(name, text, kind, bytes in memory, type of a lane)
+#define IR_TYPES(X)                                                      \
+    X(VOID, "void", VOID, 0, VOID)                                       \
+    X(I8, "i8", INTEGER, 1, VOID)                                        \
+    X(I16, "i16", INTEGER, 2, VOID)                                      \
+    X(I32, "i32", INTEGER, 4, VOID)                                      \
+    X(I64, "i64", INTEGER, 8, VOID)                                      \
+    X(F32, "f32", FLOAT, 4, VOID)                                        \
+    X(F64, "f64", FLOAT, 8, VOID)                                        \
+    X(F80, "f80", FLOAT, 16, VOID)                                       \
+    X(V128, "v128", VECTOR, 16, I32) /* where the lanes do not matter */ \
+    X(I8X16, "i8x16", VECTOR, 16, I8)                                    \
+    X(I16X8, "i16x8", VECTOR, 16, I16)                                   \
+    X(I32X4, "i32x4", VECTOR, 16, I32)                                   \
+    X(I64X2, "i64x2", VECTOR, 16, I64)                                   \
+    X(F32X4, "f32x4", VECTOR, 16, F32)                                   \
+    X(F64X2, "f64x2", VECTOR, 16, F64)
 
 // Void is the first row, so that zeroed memory has no type. The order of the others means nothing.
 typedef enum __attribute__((packed)) {
@@ -33,6 +39,7 @@ typedef struct {
     const char *name;
     uint8_t kind; // an IrTypeKind
     uint8_t size;
+    IrType lane;
 } IrTypeInfo;
 
 extern const IrTypeInfo ir_types[IR_TYPE_COUNT];
@@ -42,6 +49,10 @@ static inline unsigned ir_bits(IrType type) { return 8 * ir_size(type); }
 static inline bool ir_is_integer(IrType type) { return ir_types[type].kind == IR_KIND_INTEGER; }
 static inline bool ir_is_float(IrType type) { return ir_types[type].kind == IR_KIND_FLOAT; }
 static inline bool ir_is_vector(IrType type) { return ir_types[type].kind == IR_KIND_VECTOR; }
+// Whether a value of one type can stand where the other is wanted: any vector will do for another of its size.
+static inline bool ir_stands_for(IrType type, IrType wanted) {
+    return type == wanted || (ir_is_vector(type) && ir_is_vector(wanted) && ir_size(type) == ir_size(wanted));
+}
 // Whether it is an integer that C would promote.
 static inline bool ir_is_narrow(IrType type) { return type == IR_I8 || type == IR_I16; }
 // Of two integer types, or of two floating ones: whether the first has more bits, and the one that has no fewer.
@@ -64,8 +75,8 @@ typedef enum {
     SHAPE_INT_COMPARE,   // two operands of one type; an i32 result
     SHAPE_FLOAT_COMPARE, //
     SHAPE_CONVERT,       // one operand of another type
-    SHAPE_VECTOR,        // v128 operands and result; the operation's name gives the width of a lane
-    SHAPE_VECTOR_BY,     // a v128, and an i32 constant from 0 to 255
+    SHAPE_VECTOR,        // vectors; the result's type says how they are cut into lanes
+    SHAPE_VECTOR_BY,     // a vector, and an i32 constant from 0 to 255
     SHAPE_SPECIAL,       // as the table's comment says
 } OpShape;
 
@@ -85,6 +96,7 @@ enum {
     IS_LOGIC = 1 << 11,      // and, or, xor
     IS_SHIFT = 1 << 12,      //
     IS_MODULAR = 1 << 13,    // the low bits of its result need only the low bits of its two operands
+    IS_VECTOR = 1 << 14,     // it reads or makes the lanes of a vector
 };
 
 enum { ANY_COUNT = UINT8_MAX };
@@ -93,6 +105,7 @@ enum { ANY_COUNT = UINT8_MAX };
 #define PURE_WIDE (IS_PURE | IS_WIDE_ONLY)
 #define PURE_TRAPPING (IS_PURE | IS_WIDE_ONLY | MAY_TRAP)
 #define PURE_RAISING (IS_PURE | MAY_RAISE)
+#define PURE_VECTOR (IS_PURE | IS_VECTOR)
 #define ANY_EFFECT (READS_MEMORY | WRITES_MEMORY | HAS_EFFECT | MAY_TRAP)
 #define ENDS_BLOCK (IS_TERMINATOR | HAS_EFFECT)
 
@@ -161,67 +174,43 @@ enum { ANY_COUNT = UINT8_MAX };
     X(FTOU,      "ftou",     1, CONVERT, PURE_WIDE | MAY_RAISE) \
     X(FCONVERT,  "fconvert", 1, CONVERT, PURE_RAISING) /* between floating types */ \
     X(BITCAST,   "bitcast",  1, CONVERT, PURE_WIDE) /* between i32 and f32, or i64 and f64 */ \
-    X(VECTOR,    "vector",   1, CONVERT, PURE_WIDE) /* a scalar in the lowest lane, and anything above */ \
-    X(SCALAR,    "scalar",   1, CONVERT, PURE_WIDE) /* the lowest lane */ \
-    X(VADD8,     "vadd8",    2, VECTOR, PURE_COMMUTATIVE) \
-    X(VADD16,    "vadd16",   2, VECTOR, PURE_COMMUTATIVE) \
-    X(VADD32,    "vadd32",   2, VECTOR, PURE_COMMUTATIVE) \
-    X(VADD64,    "vadd64",   2, VECTOR, PURE_COMMUTATIVE) \
-    X(VSUB8,     "vsub8",    2, VECTOR, IS_PURE) \
-    X(VSUB16,    "vsub16",   2, VECTOR, IS_PURE) \
-    X(VSUB32,    "vsub32",   2, VECTOR, IS_PURE) \
-    X(VSUB64,    "vsub64",   2, VECTOR, IS_PURE) \
-    X(VZIP8,     "vzip8",    2, VECTOR, IS_PURE) /* the low lanes of the two, by turns */ \
-    X(VZIP16,    "vzip16",   2, VECTOR, IS_PURE) \
-    X(VZIP32,    "vzip32",   2, VECTOR, IS_PURE) \
-    X(VZIP64,    "vzip64",   2, VECTOR, IS_PURE) \
-    X(VEQ8,      "veq8",     2, VECTOR, PURE_COMMUTATIVE) /* comparisons fill a lane with ones or zeros */ \
-    X(VEQ16,     "veq16",    2, VECTOR, PURE_COMMUTATIVE) \
-    X(VEQ32,     "veq32",    2, VECTOR, PURE_COMMUTATIVE) \
-    X(VGT8,      "vgt8",     2, VECTOR, IS_PURE) \
-    X(VGT16,     "vgt16",    2, VECTOR, IS_PURE) \
-    X(VGT32,     "vgt32",    2, VECTOR, IS_PURE) \
-    X(VMUL16,    "vmul16",   2, VECTOR, PURE_COMMUTATIVE) \
-    X(VUMUL32,   "vumul32",  2, VECTOR, PURE_COMMUTATIVE) /* the 64-bit products of lanes 0 and 2 */ \
-    X(VMINU8,    "vminu8",   2, VECTOR, PURE_COMMUTATIVE) \
-    X(VMAXU8,    "vmaxu8",   2, VECTOR, PURE_COMMUTATIVE) \
-    X(VMIN16,    "vmin16",   2, VECTOR, PURE_COMMUTATIVE) \
-    X(VMAX16,    "vmax16",   2, VECTOR, PURE_COMMUTATIVE) \
-    X(VSAD8,     "vsad8",    2, VECTOR, PURE_COMMUTATIVE) /* in each half, the sum of the bytes' distances */ \
-    X(VMADD16,   "vmadd16",  2, VECTOR, PURE_COMMUTATIVE) /* the sums of neighbouring signed products */ \
-    X(VPACK16,   "vpack16",  2, VECTOR, IS_PURE) /* the lanes of both in 8 bits, saturating to unsigned */ \
-    X(VPACK32,   "vpack32",  2, VECTOR, IS_PURE) /* in 16 bits, saturating to signed */ \
-    X(VAND,      "vand",     2, VECTOR, PURE_COMMUTATIVE) \
-    X(VANDN,     "vandn",    2, VECTOR, IS_PURE) /* ~first & second */ \
-    X(VOR,       "vor",      2, VECTOR, PURE_COMMUTATIVE) \
-    X(VXOR,      "vxor",     2, VECTOR, PURE_COMMUTATIVE) \
-    X(VFADD32,   "vfadd32",  2, VECTOR, PURE_COMMUTATIVE | MAY_RAISE) \
-    X(VFADD64,   "vfadd64",  2, VECTOR, PURE_COMMUTATIVE | MAY_RAISE) \
-    X(VFSUB32,   "vfsub32",  2, VECTOR, PURE_RAISING) \
-    X(VFSUB64,   "vfsub64",  2, VECTOR, PURE_RAISING) \
-    X(VFMUL32,   "vfmul32",  2, VECTOR, PURE_COMMUTATIVE | MAY_RAISE) \
-    X(VFMUL64,   "vfmul64",  2, VECTOR, PURE_COMMUTATIVE | MAY_RAISE) \
-    X(VFDIV32,   "vfdiv32",  2, VECTOR, PURE_RAISING) \
-    X(VFDIV64,   "vfdiv64",  2, VECTOR, PURE_RAISING) \
-    X(VITOF32,   "vitof32",  1, VECTOR, PURE_RAISING) /* from i32; those that widen use the low lanes, and those that narrow fill them */ \
-    X(VITOF64,   "vitof64",  1, VECTOR, IS_PURE) \
-    X(VFTOI32,   "vftoi32",  1, VECTOR, PURE_RAISING) /* to i32 */ \
-    X(VFTOI64,   "vftoi64",  1, VECTOR, PURE_RAISING) \
-    X(VFWIDEN,   "vfwiden",  1, VECTOR, IS_PURE) \
-    X(VFNARROW,  "vfnarrow", 1, VECTOR, PURE_RAISING) \
-    X(VSHL32,    "vshl32",   2, VECTOR_BY, IS_PURE) \
-    X(VSHL64,    "vshl64",   2, VECTOR_BY, IS_PURE) \
-    X(VSHR32,    "vshr32",   2, VECTOR_BY, IS_PURE) \
-    X(VSHR64,    "vshr64",   2, VECTOR_BY, IS_PURE) \
-    X(VSAR32,    "vsar32",   2, VECTOR_BY, IS_PURE) \
-    X(VSLIDE,    "vslide",   2, VECTOR_BY, IS_PURE) /* the whole vector, down by so many bytes */ \
-    X(VSHUFFLE,  "vshuffle", 2, VECTOR_BY, IS_PURE) /* each two bits of the constant pick a 32-bit lane */ \
-    X(VFEQ32,    "vfeq32",   2, VECTOR, IS_PURE) \
-    X(VFEQ64,    "vfeq64",   2, VECTOR, IS_PURE) \
-    X(VFLT32,    "vflt32",   2, VECTOR, PURE_RAISING) \
-    X(VFLT64,    "vflt64",   2, VECTOR, PURE_RAISING) \
-    X(VFLE32,    "vfle32",   2, VECTOR, PURE_RAISING) \
-    X(VFLE64,    "vfle64",   2, VECTOR, PURE_RAISING) \
+    X(VECTOR,    "vector",   1, CONVERT, PURE_WIDE | IS_VECTOR) /* a scalar in the lowest lane, and anything above */ \
+    X(SCALAR,    "scalar",   1, CONVERT, PURE_WIDE | IS_VECTOR) /* the lowest lane */ \
+    X(VADD,      "vadd",     2, VECTOR, PURE_VECTOR | IS_COMMUTATIVE) \
+    X(VSUB,      "vsub",     2, VECTOR, PURE_VECTOR) \
+    X(VMUL,      "vmul",     2, VECTOR, PURE_VECTOR | IS_COMMUTATIVE) \
+    X(VAND,      "vand",     2, VECTOR, PURE_VECTOR | IS_COMMUTATIVE) \
+    X(VOR,       "vor",      2, VECTOR, PURE_VECTOR | IS_COMMUTATIVE) \
+    X(VXOR,      "vxor",     2, VECTOR, PURE_VECTOR | IS_COMMUTATIVE) \
+    X(VANDN,     "vandn",    2, VECTOR, PURE_VECTOR) /* ~first & second */ \
+    X(VSHL,      "vshl",     2, VECTOR_BY, PURE_VECTOR) /* a count beyond the width shifts every bit out */ \
+    X(VSHR,      "vshr",     2, VECTOR_BY, PURE_VECTOR) \
+    X(VSAR,      "vsar",     2, VECTOR_BY, PURE_VECTOR) \
+    X(VMIN,      "vmin",     2, VECTOR, PURE_VECTOR | IS_COMMUTATIVE) \
+    X(VMAX,      "vmax",     2, VECTOR, PURE_VECTOR | IS_COMMUTATIVE) \
+    X(VMINU,     "vminu",    2, VECTOR, PURE_VECTOR | IS_COMMUTATIVE) \
+    X(VMAXU,     "vmaxu",    2, VECTOR, PURE_VECTOR | IS_COMMUTATIVE) \
+    X(VFADD,     "vfadd",    2, VECTOR, PURE_VECTOR | IS_COMMUTATIVE | MAY_RAISE) \
+    X(VFSUB,     "vfsub",    2, VECTOR, PURE_VECTOR | MAY_RAISE) \
+    X(VFMUL,     "vfmul",    2, VECTOR, PURE_VECTOR | IS_COMMUTATIVE | MAY_RAISE) \
+    X(VFDIV,     "vfdiv",    2, VECTOR, PURE_VECTOR | MAY_RAISE) \
+    X(VEQ,       "veq",      2, VECTOR, PURE_VECTOR | IS_COMMUTATIVE) /* comparisons fill a lane with ones or zeros */ \
+    X(VGT,       "vgt",      2, VECTOR, PURE_VECTOR) \
+    X(VFEQ,      "vfeq",     2, VECTOR, PURE_VECTOR) \
+    X(VFLT,      "vflt",     2, VECTOR, PURE_VECTOR | MAY_RAISE) \
+    X(VFLE,      "vfle",     2, VECTOR, PURE_VECTOR | MAY_RAISE) \
+    X(VITOF,     "vitof",    1, VECTOR, PURE_VECTOR | MAY_RAISE) /* conversions that widen use the low lanes, and those that narrow fill them */ \
+    X(VFTOI,     "vftoi",    1, VECTOR, PURE_VECTOR | MAY_RAISE) /* from f32 */ \
+    X(VDTOI,     "vdtoi",    1, VECTOR, PURE_VECTOR | MAY_RAISE) /* from f64 */ \
+    X(VFCONVERT, "vfconvert", 1, VECTOR, PURE_VECTOR | MAY_RAISE) \
+    X(VZIP,      "vzip",     2, VECTOR, PURE_VECTOR) /* the low lanes of the two, by turns */ \
+    X(VSLIDE,    "vslide",   2, VECTOR_BY, PURE_VECTOR) /* every lane, down by so many places */ \
+    X(VSHUFFLE,  "vshuffle", 2, VECTOR_BY, PURE_VECTOR) /* each two bits of the constant pick a lane */ \
+    X(VPACK,     "vpack",    2, VECTOR, PURE_VECTOR) /* the lanes of both in half the width, saturating */ \
+    X(VPACKU,    "vpacku",   2, VECTOR, PURE_VECTOR) /* likewise, from signed lanes to unsigned ones */ \
+    X(VUMUL,     "vumul",    2, VECTOR, PURE_VECTOR | IS_COMMUTATIVE) /* the product of the lanes' unsigned low halves */ \
+    X(VMADD,     "vmadd",    2, VECTOR, PURE_VECTOR | IS_COMMUTATIVE) /* the sum of the products of their signed halves */ \
+    X(VSAD,      "vsad",     2, VECTOR, PURE_VECTOR | IS_COMMUTATIVE) /* the sum of the distances between their bytes */ \
     X(SELECT,    "select",   3, SPECIAL, IS_PURE) /* condition, if true, if false */ \
     X(PHI,       "phi",      ANY_COUNT, SPECIAL, HAS_PAYLOAD) /* one operand for each predecessor, in order */ \
     X(LOAD,      "load",     1, SPECIAL, READS_MEMORY | MAY_TRAP, .takes = {IR_I64}, .flags = INST_VOLATILE) /* address, of any alignment */ \
@@ -279,7 +268,8 @@ static inline bool is_equality(Op op) { return op == OP_EQ || op == OP_NE; }
 static inline bool is_float_arithmetic(Op op) {
     return op_info[op].shape == SHAPE_FLOAT_UNARY || op_info[op].shape == SHAPE_FLOAT_BINARY;
 }
-static inline bool is_vector_op(Op op) { return op >= OP_VECTOR && op < OP_SELECT; }
+static inline bool is_vector_op(Op op) { return op_has(op, IS_VECTOR); }
+#define OP_VZIP32 OP_VZIP // on v128, whose lanes are words
 
 // A comparison's relatives.
 typedef struct {
@@ -294,6 +284,7 @@ extern const Comparison comparisons[OP_COUNT];
 static inline Op negated_compare(Op op) { return comparisons[op].negated; }
 static inline bool has_negation(Op op) { return is_compare(op) && negated_compare(op) != OP_COUNT; }
 static inline Op swapped_compare(Op op) { return comparisons[op].swapped; }
+static inline bool is_int_ordering(Op op) { return is_int_compare(op) && !is_equality(op); }
 static inline bool is_unsigned_compare(Op op) { return is_int_compare(op) && comparisons[op].as_signed != op; }
 
 #endif

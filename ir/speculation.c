@@ -25,5 +25,6 @@ bool may_raise(const Function *fn, const Inst *inst) {
     if (!op_has(inst->op, MAY_RAISE) || inst->flags & INST_QUIET || fn->module->no_trapping_math) return false;
     if (inst->op == OP_ITOF || inst->op == OP_UTOF) return !converts_exactly(inst);
     // Widening is exact. But behind a guard there may be an integer of a union, with the bits of a signalling NaN.
-    return inst->op != OP_FCONVERT || inst->type < arg(inst, 0)->type || !op_has(arg(inst, 0)->op, MAY_RAISE);
+    return inst->op != OP_FCONVERT || ir_is_wider(arg(inst, 0)->type, inst->type) ||
+           !op_has(arg(inst, 0)->op, MAY_RAISE);
 }

@@ -18,6 +18,15 @@ void print_ir_inst(const Function *fn, const Inst *inst, FILE *out);
 // Reads and verifies a module. Bad text is reported with its line, and the result is then null.
 Module *parse_module(const char *path, const char *text, size_t length);
 
+// What version 1 called each vector operation with such a type. The list ends with a null name.
+typedef struct {
+    const char *name;
+    Op op;
+    IrType type;
+} Version1Name;
+
+extern const Version1Name version1_names[];
+
 // Checks every rule of the IR. Returns null if all hold, or else a message in `arena`.
 // It leaves the function as it is, so that --verify never changes the code.
 const char *verify_function(const Function *fn, Arena *arena);

@@ -131,7 +131,7 @@ static Arguments *pass_arguments(Machine *machine, const Frame *frame, const Ins
         if (parameter->byval_size)
             memcpy(place, as_pointer((uint64_t)value.low), parameter->byval_size);
         else
-            copy_scalar(place, &value, MAX(parameter->type, IR_I64));
+            copy_scalar(place, &value, ir_is_integer(parameter->type) ? IR_I64 : parameter->type);
     }
     return arguments;
 }

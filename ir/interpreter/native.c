@@ -48,10 +48,10 @@ static IrValue from_double(double number) {
 }
 
 static void refuse_vectors(Machine *machine, const Signature *signature) {
-    bool has_vector = signature->results[0] == IR_V128 || signature->results[1] == IR_V128;
+    bool has_vector = ir_is_vector(signature->results[0]) || ir_is_vector(signature->results[1]);
     for (uint32_t i = 0; i < signature->parameter_count; i++)
         has_vector |=
-            signature->parameters[i].type == IR_V128 || signature->parameters[i].byval_align > sizeof(IrValue);
+            ir_is_vector(signature->parameters[i].type) || signature->parameters[i].byval_align > sizeof(IrValue);
     if (has_vector)
         stop(machine, "the interpreter cannot pass a vector or an over-aligned struct to or from a library");
 }

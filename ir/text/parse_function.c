@@ -130,7 +130,7 @@ static void fill_operands(const Body *body, WrittenInst *written) {
         if (operand->name && !number)
             reject_line(body->reader, written->line, "%%%s is not defined", operand->name->text);
         Inst *value = number ? body->values.items[number - 1] : operand->value;
-        if (operand->type && value->type != operand->type)
+        if (operand->type && !ir_stands_for(value->type, operand->type))
             reject_line(body->reader, written->line, "operand %u is %s, and must be %s", operand->place + 1,
                         ir_types[value->type].name, ir_types[operand->type].name);
         set_arg(inst, i, value);
@@ -248,10 +248,11 @@ static void read_phi(const Body *body, WrittenInst *phi) {
     }
 }
 
-static void read_operands(const Body *body, WrittenInst *written) {
+// `type` is IR_VOID unless it has been read already.
+static void read_operands(const Body *body, WrittenInst *written, IrType type) {
     Inst *inst = written->inst;
     WrittenType role = written_type(inst->op);
-    IrType type = role == WRITES_NO_TYPE ? IR_VOID : read_type(body->reader);
+    if (!type && role != WRITES_NO_TYPE) type = read_type(body->reader);
     inst->type = role == WRITES_RESULT_TYPE ? type : fixed_result_type(inst->op);
     uint32_t count = inst->op == OP_RET ? result_count(body->fn->signature) : op_info[inst->op].operand_count;
     for (uint32_t i = 0; i < count; i++) {
@@ -337,7 +338,9 @@ static void read_annotations(Reader *reader, Inst *inst) {
 static Inst *read_instruction(Body *body, Block *block) {
     Reader *reader = body->reader;
     WrittenInst written = {.line = reader->token.line};
-    Op op = read_opcode(reader);
+    Op op;
+    IrType type = IR_VOID;
+    if (!take_version1_operation(reader, &op, &type)) op = read_opcode(reader);
     if (block->last && op_has(block->last->op, IS_TERMINATOR))
         reject_line(reader, written.line, "the block has ended already; start another with 'name:'");
     Inst *inst = written.inst = new_inst(body->fn, op, IR_VOID, 0);
@@ -349,7 +352,7 @@ static Inst *read_instruction(Body *body, Block *block) {
     else if (op == OP_PHI)
         read_phi(body, &written);
     else
-        read_operands(body, &written);
+        read_operands(body, &written, type);
     if (op_has(op, IS_TERMINATOR)) read_successors(body, inst);
     read_annotations(reader, inst);
     vec_push(reader->arena, &body->insts, written);

@@ -69,6 +69,10 @@ Position read_position(Reader *reader);
 // Flags, size, alignment and so on, in any order.
 void read_symbol_settings(Reader *reader, Symbol *symbol);
 
+// A vector operation as version 1 spelled it, such as `vadd32 v128`. If one is here, takes it, and gives today's
+// operation and type.
+bool take_version1_operation(Reader *reader, Op *op, IrType *type);
+
 // From the bracket before the parameters to the closing brace. Sets symbol->function, and verifies it.
 void read_function(Reader *reader, Symbol *symbol);
 

@@ -24,7 +24,7 @@ IrType fixed_result_type(Op op) { return is_compare(op) ? IR_I32 : op_info[op].g
 
 IrType operand_type(const Function *fn, const Inst *inst, uint32_t index) {
     OpShape shape = op_info[inst->op].shape;
-    if (shape == SHAPE_VECTOR_BY && index) return IR_I32;
+    if (shape == SHAPE_VECTOR || shape == SHAPE_VECTOR_BY) return shape == SHAPE_VECTOR_BY && index ? IR_I32 : IR_V128;
     if (shape != SHAPE_SPECIAL) return is_compare(inst->op) || shape == SHAPE_CONVERT ? IR_VOID : inst->type;
     switch (inst->op) {
     case OP_PHI: return inst->type;

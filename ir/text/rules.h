@@ -3,8 +3,9 @@
 #define IR_TEXT_RULES_H
 
 #include "ir/assembly.h"
+#include "ir/vectors.h"
 
-enum { IR_TEXT_VERSION = 1 };
+enum { IR_TEXT_VERSION = 2 };
 
 // The words for the bits of Symbol.flags and Inst.flags, and for each BranchConstruct. Each list ends with null.
 extern const char *const symbol_flag_words[], *const inst_flag_words[], *const construct_words[];

@@ -183,27 +183,25 @@ static bool check_operands(Verifier *verifier, const Inst *inst) {
         verifier->uses[value->id]++;
         IrType wanted = operand_type(fn, inst, i);
         REQUIRE(value->type != IR_VOID, "operand %u has no value", i + 1);
-        REQUIRE(!wanted || value->type == wanted, "operand %u is %s, and must be %s", i + 1, ir_types[value->type].name,
-                ir_types[wanted].name);
+        REQUIRE(!wanted || ir_stands_for(value->type, wanted), "operand %u is %s, and must be %s", i + 1,
+                ir_types[value->type].name, ir_types[wanted].name);
     }
     return true;
 }
-
-static bool is_narrow(IrType type) { return type == IR_I8 || type == IR_I16; }
 
 static bool can_convert(Op op, IrType from, IrType to) {
     bool both_integers = ir_is_integer(from) && ir_is_integer(to);
     switch (op) {
     case OP_ZEXT:
-    case OP_SEXT: return both_integers && from < to;
-    case OP_TRUNC: return both_integers && from > to;
+    case OP_SEXT: return both_integers && ir_is_wider(to, from);
+    case OP_TRUNC: return both_integers && ir_is_wider(from, to);
     case OP_ITOF:
     case OP_UTOF: return ir_is_integer(from) && ir_is_float(to);
     case OP_FTOI:
     case OP_FTOU: return ir_is_float(from) && ir_is_integer(to);
     case OP_FCONVERT: return ir_is_float(from) && ir_is_float(to) && from != to;
-    case OP_VECTOR: return to == IR_V128 && ir_size(from) <= 8;
-    case OP_SCALAR: return from == IR_V128 && ir_size(to) <= 8;
+    case OP_VECTOR: return ir_is_vector(to) && ir_size(from) <= 8;
+    case OP_SCALAR: return ir_is_vector(from) && ir_size(to) <= 8;
     default: return from != to && ir_size(to) <= 8 && ir_size(from) == ir_size(to);
     }
 }
@@ -211,7 +209,7 @@ static bool can_convert(Op op, IrType from, IrType to) {
 // What operand_type leaves open.
 static bool has_fitting_types(const Inst *inst) {
     IrType result = inst->type, first = inst->arg_count ? arg(inst, 0)->type : IR_VOID;
-    if (op_has(inst->op, IS_WIDE_ONLY) && (is_narrow(result) || is_narrow(first))) return false;
+    if (op_has(inst->op, IS_WIDE_ONLY) && (ir_is_narrow(result) || ir_is_narrow(first))) return false;
     if (inst->op == OP_SWAP_IF) return ir_is_integer(result);
     if (inst->op == OP_CALL) return result == inst->signature->results[0];
     if (inst->op == OP_ASM)
@@ -225,9 +223,10 @@ static bool has_fitting_types(const Inst *inst) {
     case SHAPE_FLOAT_BINARY: return ir_is_float(result);
     case SHAPE_INT_COMPARE: return ir_is_integer(first) && first == arg(inst, 1)->type;
     case SHAPE_FLOAT_COMPARE: return ir_is_float(first) && first == arg(inst, 1)->type;
-    case SHAPE_VECTOR: return result == IR_V128;
+    case SHAPE_VECTOR: return has_lanes(inst->op, lane_type(result));
     case SHAPE_VECTOR_BY:
-        return result == IR_V128 && arg(inst, 1)->op == OP_CONST && unsigned_value(arg(inst, 1)) <= UINT8_MAX;
+        return has_lanes(inst->op, lane_type(result)) && arg(inst, 1)->op == OP_CONST &&
+               unsigned_value(arg(inst, 1)) <= UINT8_MAX;
     case SHAPE_CONVERT: return can_convert(inst->op, first, result);
     default: return (inst->op != OP_SELECT && inst->op != OP_BR && inst->op != OP_SWITCH) || ir_is_integer(first);
     }

@@ -177,7 +177,7 @@ Inst *simplified_immediate(Simplifier *simplifier, Op op, Inst *left, int64_t ri
 
 Inst *simplified_resize(Simplifier *simplifier, IrType type, Inst *value, bool is_signed) {
     if (value->type == type) return value;
-    return simplified_unary(simplifier, type < value->type ? OP_TRUNC : is_signed ? OP_SEXT : OP_ZEXT, type, value);
+    return simplified_unary(simplifier, resizing_op(value->type, type, is_signed), type, value);
 }
 
 // Dead operands are deleted at once, so that the rules' counts of uses are true.

@@ -64,7 +64,7 @@ static Inst *simplify_multiply(Simplifier *simplifier, Inst *inst, Inst *a, Inst
     if (has_constant(a, OP_MUL, &inner) && is_used_once(a))
         return rewrite_immediate(simplifier, inst, OP_MUL, arg(a, 0), wrapping_multiply(inner, b->integer));
     if (has_constant(a, OP_DIV, &inner) && a->flags & INST_EXACT && inner == b->integer) return arg(a, 0);
-    if (b->integer < 0 || !is_power_of_two((uint64_t)b->integer) || inst->type < IR_I32) return NULL;
+    if (b->integer < 0 || !is_power_of_two((uint64_t)b->integer) || ir_is_narrow(inst->type)) return NULL;
     return rewrite_with_flags(inst, OP_SHL, a, constant_like(simplifier, b, floor_log2(unsigned_value(b))),
                               inst->flags);
 }

@@ -192,7 +192,7 @@ bool is_exactly_float(const Inst *value) {
 // A double has more than twice a float's precision, so one operation on floats rounds the same through it (Figueroa,
 // 1995).
 static Inst *simplify_float_conversion(Simplifier *simplifier, Inst *inst, Inst *a) {
-    if (a->op == OP_FCONVERT && arg(a, 0)->type < a->type)
+    if (a->op == OP_FCONVERT && ir_is_wider(a->type, arg(a, 0)->type))
         return arg(a, 0)->type == inst->type ? arg(a, 0) : rewrite(inst, OP_FCONVERT, arg(a, 0), NULL);
     if (inst->type != IR_F32 || a->type != IR_F64 || !is_float_arithmetic(a->op) || !is_used_once(a)) return NULL;
     for_each_arg(value, a)

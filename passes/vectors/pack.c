@@ -2,6 +2,18 @@
 //
 //     p->x += k * v->x;  p->y += k * v->y;      =>      (p->x, p->y) += (k, k) * (v->x, v->y);
 //
+// A bundle is the scalars that would be the lanes of one vector. Stores that fill a vector are the seed, and the
+// operands of a bundle make further bundles (pack_plan.c), until the lanes no longer do the same thing:
+//
+//     store (p->x, p->y)
+//       '- vfadd
+//            |- load (p->x, p->y)
+//            '- vfmul
+//                 |- gather (k, k)
+//                 '- load (v->x, v->y)
+//
+// Here six vector instructions replace ten scalar ones.
+//
 // Each lane is computed as it was, so floating results do not change. The stores of a block are planned together,
 // because they often share what they load, and the plan is carried out if it leaves clearly fewer instructions.
 #include "passes/vectors/pack.h"
@@ -85,7 +97,7 @@ static bool is_literal_vector(const Bundle *bundle) {
 // An integer has to cross to a vector register first.
 static uint32_t bundle_cost(const Bundle *bundle) {
     uint32_t lanes = lanes_in(bundle->type), crossing = ir_is_integer(bundle->type);
-    if (bundle->kind != BUNDLE_GATHER) return 1 + (bundle->kind == BUNDLE_LOAD && bundle->shuffle != NO_SHUFFLE);
+    if (bundle->kind != BUNDLE_GATHER) return 1 + (bundle->kind == BUNDLE_LOAD && bundle->shuffle != WORDS_0123);
     return is_literal_vector(bundle) ? 1 : is_splat(bundle) ? 1 + crossing : lanes + lanes * crossing;
 }
 
@@ -124,17 +136,17 @@ static bool is_worthwhile(const Packing *packing) {
 
 static Inst *gather(Builder *builder, const Bundle *bundle) {
     if (is_splat(bundle)) return splat(builder, bundle->lanes[0]);
-    uint32_t count = lanes_in(bundle->type), bits = ir_bits(bundle->type);
+    uint32_t count = lanes_in(bundle->type);
     if (is_literal_vector(bundle)) {
-        uint64_t halves[2] = {0};
-        for (uint32_t i = 0; i < count; i++) halves[i * bits / 64] |= unsigned_value(bundle->lanes[i]) << i * bits % 64;
-        return bits_constant(builder->fn, IR_V128, halves[0], halves[1]);
+        uint64_t bits[MOST_LANES];
+        for (uint32_t i = 0; i < count; i++) bits[i] = unsigned_value(bundle->lanes[i]);
+        return listed_lanes(builder->fn, bundle->type, bits, count);
     }
     Inst *parts[MOST_LANES] = {0};
     for (uint32_t i = 0; i < count; i++) parts[i] = build_convert(builder, OP_VECTOR, IR_V128, bundle->lanes[i]);
     for (uint32_t i = 0; count == 4 && i < 2; i++)
-        parts[i] = build_binary(builder, OP_VZIP32, parts[2 * (size_t)i], parts[2 * i + 1]);
-    return build_binary(builder, OP_VZIP64, parts[0], parts[1]);
+        parts[i] = build_lanes(builder, OP_VZIP, IR_I32, parts[2 * (size_t)i], parts[2 * i + 1]);
+    return build_lanes(builder, OP_VZIP, IR_I64, parts[0], parts[1]);
 }
 
 // A gathered vector is built for each user, and left to value numbering.
@@ -150,25 +162,25 @@ static AliasTag common_tag(const Bundle *bundle) {
     return tag;
 }
 
-static Inst *build_bundle(Function *fn, const Bundle *bundle) {
-    Widener widener = {.body = builder_before(fn, bundle->last)};
-    Builder *builder = &widener.body;
+static Inst *build_bundle(Builder *builder, const Bundle *bundle) {
     if (bundle->kind == BUNDLE_LOAD) {
         Inst *loaded = build_load(builder, IR_V128, arg(bundle->lowest, 0), common_tag(bundle));
-        return bundle->shuffle == NO_SHUFFLE ? loaded : build_vector_by(builder, OP_VSHUFFLE, loaded, bundle->shuffle);
+        return bundle->shuffle == WORDS_0123 ? loaded : shuffle_words(builder, loaded, bundle->shuffle);
     }
     Inst *left = operand_vector(builder, bundle, 0);
     if (bundle->kind == BUNDLE_STORE) return build_store(builder, arg(bundle->lowest, 0), left, common_tag(bundle));
     if (bundle->operands[1])
-        return combine_lanes(&widener, builder, bundle->last->op, bundle->type, left,
-                             operand_vector(builder, bundle, 1));
-    return shift_lanes(&widener, bundle->last->op, bundle->type, left,
+        return combine_lanes(builder, bundle->last->op, bundle->type, left, operand_vector(builder, bundle, 1));
+    return shift_lanes(builder, bundle->last->op, bundle->type, left,
                        (unsigned)arg(bundle->last, 1)->integer % ir_bits(bundle->type));
 }
 
 static void carry_out(Function *fn, const Packing *packing) {
-    for_each(bundle, packing->bundles)
-        if ((*bundle)->kind != BUNDLE_GATHER) (*bundle)->vector = build_bundle(fn, *bundle);
+    for_each(bundle, packing->bundles) {
+        if ((*bundle)->kind == BUNDLE_GATHER) continue;
+        Builder builder = builder_before(fn, (*bundle)->last);
+        (*bundle)->vector = build_bundle(&builder, *bundle);
+    }
     for_each(bundle, packing->bundles)
         for (uint32_t i = 0; (*bundle)->kind == BUNDLE_STORE && i < lanes_in((*bundle)->type); i++)
             remove_inst((*bundle)->lanes[i]);

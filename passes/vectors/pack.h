@@ -3,7 +3,8 @@
 #define PASSES_VECTORS_PACK_H
 
 #include "ir/alias.h"
-#include "passes/vectors/vectorize.h"
+#include "passes/passes.h"
+#include "passes/vectors/lanes.h"
 
 enum { MOST_LANES = 4 };
 
@@ -24,7 +25,7 @@ struct Bundle {
     Inst *last; // of the lanes, in the block's order: the vector instruction goes here
     Bundle *operands[2];
     Inst *lowest;    // of an access: the lane at the lowest address
-    uint8_t shuffle; // of a load
+    uint8_t shuffle; // of a load: the constant of the vshuffle that puts its lanes in order
     Inst *vector;    // once it is built
 };
 
@@ -37,12 +38,8 @@ typedef struct {
     Vec(Bundle *) bundles; // each after its operands
 } Packing;
 
-static inline uint32_t lanes_in(IrType type) { return VECTOR_BYTES / ir_size(type); }
-
 // Adds stores that fill a vector, lowest address first, with all that feeds them. False if they cannot be done
 // together.
 bool plan_stores(Packing *packing, Inst *const *stores);
-// The place of the loads' values in the vector when they are in order.
-enum { NO_SHUFFLE = 0xe4 };
 
 #endif

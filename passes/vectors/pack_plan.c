@@ -1,5 +1,9 @@
-// From stores to neighbouring addresses, upward through their operands, for as long as the lanes do the same thing.
-// A bundle's vector takes the place of its last scalar, so the others move down, and must be free to.
+// The tree of bundles: from stores to neighbouring addresses, upward through their operands, for as long as the lanes
+// do the same thing. A bundle's vector goes where its last scalar is:
+//
+//     %x = load f64 %p
+//     store %q, ...            the first load moves down past this store, so the two must not overlap
+//     %y = load f64 %p+8       <- load v128 %p
 #include "passes/vectors/pack.h"
 
 enum { MOST_BUNDLES = 128, DEEPEST = 12 };
@@ -17,8 +21,8 @@ static bool is_lane_of(const Bundle *bundle, const Inst *inst) {
     return false;
 }
 
-// The stores that are being packed go further down than anything that feeds them, so they are in nobody's way.
-// Any other store may give its memory a new type, so types do not show that it can be passed.
+// Whether each of the accesses can move down to the last of them. The stores that are being packed are no obstacle,
+// since they move further still. Types cannot clear any other store: it may be giving the same memory a new type.
 static bool can_move_down(const Packing *packing, const Bundle *accesses, const Bundle *stores) {
     for (uint32_t i = 0; i < lanes_in(accesses->type); i++) {
         const Inst *access = accesses->lanes[i];
@@ -70,8 +74,8 @@ static bool has_vector_form(const Bundle *bundle) {
             if (arg(bundle->lanes[i], 1) != arg(first, 1)) return false;
         return arg(first, 1)->op == OP_CONST;
     }
-    return first->op == OP_ADD || first->op == OP_SUB || (first->op >= OP_AND && first->op <= OP_XOR) ||
-           (first->op >= OP_FADD && first->op <= OP_FDIV);
+    return !op_has(first->op, IS_SHIFT) && first->arg_count == 2 &&
+           find_vector_op(LANES_COMPUTE, first->op, bundle->type, bundle->type) != OP_COUNT;
 }
 
 // A call might test or trap the exceptions of a lane that has been moved past it.

@@ -3,42 +3,61 @@
 //     for (i = 0; i < n; i++)         for (i = 0; i + 4 <= n; i += 4)
 //         a[i] += k * b[i];     =>        a[i..i+3] += k * b[i..i+3];      then the old loop, for the rest
 //
-// Integer sums, masks, minima and maxima are kept in each lane and combined at the end. Floating sums are not,
-// since their order matters. Where two arrays might overlap, a test before the loop falls back to the old one.
+// In IR, `sum += a[i]` on ints becomes
+//
+//     %sum  = phi i32 [5], [%next]          %sums  = phi v128 [0], [%nexts]
+//     %a    = load i32 %p           =>      %as    = load v128 %p
+//     %next = add i32 %sum, %a              %nexts = vadd i32x4 %sums, %as       and after the loop, 5 + the four lanes
+//
+// Integer sums, masks, minima and maxima are kept in each lane like that. Floating sums are not, since their order
+// matters. The old loop stays, for the iterations that do not fill a vector and for arrays that overlap:
+//
+//     preheader: is there a vector's worth? --no--.
+//         |                                       |
+//     checks: are the arrays apart? ---------no---+
+//         |                                       |
+//     launch                                   fallback
+//         |                                       |
+//     body: `lanes` iterations at once <-.        |
+//         |------------------------------'        |
+//     after: combines the lanes.                  v
+//         | Are iterations left? ---yes---> the old loop <-.
+//         |                                       |--------'
+//         '---------------no------------------> exit
+//
+// The body is built first, unconnected, and only then is it known whether the target can do it and whether it pays. If
+// not, it is left for the clean-up, and half as many lanes are tried.
 #include "passes/vectors/vectorize.h"
 
 #include "ir/alias.h"
 
-enum {
-    LARGEST_BODY = 100,
-    MOST_ACCESSES = 16,
-    MOST_REDUCTIONS = 4,
-    MOST_CHECKS = 8,
-    LONGEST_SUM = 4,
-    MOST_COUNTED_TRIPS = 64
-};
+// Limits on the work for one loop.
+enum { LARGEST_BODY = 100, MOST_ACCESSES = 16, MOST_REDUCTIONS = 4, MOST_CHECKS = 8 };
+enum { LONGEST_SUM = 4, MOST_COUNTED_TRIPS = 64 };
 
+// A load or a store. `start` is its address in the first iteration.
 typedef struct {
     Inst *inst, *start;
     IrType type;
     bool is_fixed; // a load from one address
 } Access;
 
+// A phi that gathers a result, with its value after an iteration and its twin in the vector loop.
 // `op` folds the lanes together; for a minimum or a maximum it is the comparison that picks the one to keep.
 typedef struct {
     Inst *phi, *next, *vector;
     Op op;
 } Reduction;
 
+// What is known of a loop, and of the vector loop that is being built for it.
 typedef struct {
     Widener widener;
     Counter counter;
-    Access accesses[MOST_ACCESSES];
-    Reduction reductions[MOST_REDUCTIONS];
-    uint32_t access_count, reduction_count;
+    Vec(Access) accesses;
+    Vec(Reduction) reductions;
     Inst *trips, *grouped; // i64: all the iterations, and those that the vector loop does
-    Inst *is_safe;
-} Plan;
+    Inst *is_safe;         // whether no arrays overlap
+} VectorLoop;
 
 // ---- What qualifies
 
@@ -63,10 +82,10 @@ static bool find_reduction(const Loop *loop, Inst *phi, Reduction *reduction) {
     *reduction = (Reduction){phi, next, NULL, next->op == OP_SUB ? OP_ADD : next->op};
     if (!ir_is_integer(phi->type)) return false;
     if (next->op != OP_SELECT)
-        return (reduction->op == OP_ADD || (next->op >= OP_AND && next->op <= OP_XOR)) &&
+        return (reduction->op == OP_ADD || op_has(next->op, IS_LOGIC)) &&
                accumulates(next, phi, reduction->op, LONGEST_SUM);
     const Inst *test = arg(next, 0), *kept = arg(next, 1), *other = arg(next, 2);
-    if (test->op < OP_LT || test->op > OP_ULE || (kept != phi && other != phi) || kept == other) return false;
+    if (!is_int_ordering(test->op) || (kept != phi && other != phi) || kept == other) return false;
     reduction->op = arg(test, 0) == kept ? test->op : swapped_compare(test->op);
     bool compares_the_two =
         (arg(test, 0) == kept && arg(test, 1) == other) || (arg(test, 1) == kept && arg(test, 0) == other);
@@ -74,82 +93,84 @@ static bool find_reduction(const Loop *loop, Inst *phi, Reduction *reduction) {
            uses_in(phi->block, test) == 1;
 }
 
-static bool add_access(Plan *plan, Inst *inst) {
-    const Loop *loop = plan->widener.loop;
+static bool add_access(VectorLoop *vectors, Inst *inst) {
+    const Loop *loop = vectors->widener.loop;
     IrType type = inst->op == OP_LOAD ? inst->type : arg(inst, 1)->type;
-    if (plan->access_count == MOST_ACCESSES || inst->flags & INST_VOLATILE || !is_affine(loop, arg(inst, 0)))
+    if (vectors->accesses.count == MOST_ACCESSES || inst->flags & INST_VOLATILE || !is_affine(loop, arg(inst, 0)))
         return false;
     int64_t step = constant_step(loop, arg(inst, 0));
-    plan->accesses[plan->access_count++] = (Access){inst, NULL, type, step == 0};
+    vec_push(vectors->widener.arena, &vectors->accesses, (Access){inst, NULL, type, step == 0});
     return step == ir_size(type) || (step == 0 && inst->op == OP_LOAD);
 }
 
 // Sets `lanes` to the most that the accesses allow.
-static bool survey(Plan *plan) {
-    const Loop *loop = plan->widener.loop;
+static bool survey(VectorLoop *vectors) {
+    const Loop *loop = vectors->widener.loop;
     uint32_t size = 0, widest = 0;
     Induction induction;
     for_each_inst(inst, loop->header) {
         if (++size > LARGEST_BODY) return false;
-        if (inst->op == OP_LOAD || inst->op == OP_STORE ? !add_access(plan, inst)
+        if (inst->op == OP_LOAD || inst->op == OP_STORE ? !add_access(vectors, inst)
                                                         : inst->op != OP_PHI && inst->op != OP_BR && !is_total(inst))
             return false;
     }
     for_each_phi(phi, loop->header) {
         if (find_induction(loop, phi, &induction)) continue;
-        if (plan->reduction_count == MOST_REDUCTIONS ||
-            !find_reduction(loop, phi, &plan->reductions[plan->reduction_count]))
-            return false;
-        plan->reduction_count++;
+        Reduction reduction;
+        if (vectors->reductions.count == MOST_REDUCTIONS || !find_reduction(loop, phi, &reduction)) return false;
+        vec_push(vectors->widener.arena, &vectors->reductions, reduction);
     }
-    bool has_result = plan->reduction_count;
-    for (const Access *access = plan->accesses; access < plan->accesses + plan->access_count; access++) {
+    bool has_result = vectors->reductions.count;
+    for_each(access, vectors->accesses) {
         has_result |= access->inst->op == OP_STORE;
         widest = MAX(widest, ir_size(access->type));
     }
-    plan->widener.lanes = VECTOR_BYTES / MAX(widest, 1);
-    return has_result && plan->widener.lanes > 1;
+    vectors->widener.lanes = VECTOR_BYTES / MAX(widest, 1);
+    return has_result && vectors->widener.lanes > 1;
 }
 
 // ---- Overlap
 
-// A vector does the earlier access for all its iterations before the later one for any. With equal strides that is
-// wrong only if the later one runs ahead by less than a vector. Otherwise the two must be wholly apart.
-static Inst *are_independent(Plan *plan, const Access *earlier, const Access *later) {
-    Simplifier *before = &plan->widener.before;
+static Inst *bytes_swept(VectorLoop *vectors, const Access *access) {
+    Simplifier *before = &vectors->widener.before;
+    Inst *elements = access->is_fixed ? constant_like(before, vectors->trips, 1) : vectors->trips;
+    return simplified_immediate(before, OP_MUL, elements, ir_size(access->type));
+}
+
+// A test, before the loop, that two accesses can be vectorized. The vector loop does the earlier one for several
+// iterations before it does the later one for any. That is wrong for `a[i+1] = a[i]`, where the later access runs ahead
+// by less than a vector, but right for `a[i] = a[i+1]`. With unequal strides, the two arrays must be wholly apart.
+static Inst *are_independent(VectorLoop *vectors, const Access *earlier, const Access *later) {
+    Simplifier *before = &vectors->widener.before;
     Inst *distance = simplified_binary(before, OP_SUB, later->start, earlier->start);
     if (!earlier->is_fixed && !later->is_fixed && ir_size(earlier->type) == ir_size(later->type)) {
         // A load from just behind a recent store would have to wait for it, so a few vectors' distance is asked.
-        int64_t reach = (int64_t)ir_size(later->type) * plan->widener.lanes * (earlier->inst->op == OP_LOAD ? 4 : 1);
+        int64_t reach = (int64_t)ir_size(later->type) * vectors->widener.lanes * (earlier->inst->op == OP_LOAD ? 4 : 1);
         return simplified_immediate(before, OP_UGE, simplified_immediate(before, OP_ADD, distance, -1), reach - 1);
     }
-    Inst *one = constant_like(before, distance, 1);
-    Inst *first_length =
-        simplified_immediate(before, OP_MUL, earlier->is_fixed ? one : plan->trips, ir_size(earlier->type));
-    Inst *second_length =
-        simplified_immediate(before, OP_MUL, later->is_fixed ? one : plan->trips, ir_size(later->type));
-    Inst *is_after = simplified_binary(before, OP_UGE, distance, first_length);
-    return simplified_binary(
-        before, OP_AND, is_after,
-        simplified_binary(before, OP_UGE, simplified_unary(before, OP_NEG, IR_I64, distance), second_length));
+    Inst *earlier_bytes = bytes_swept(vectors, earlier), *later_bytes = bytes_swept(vectors, later);
+    Inst *is_after = simplified_binary(before, OP_UGE, distance, earlier_bytes);
+    Inst *is_before =
+        simplified_binary(before, OP_UGE, simplified_unary(before, OP_NEG, IR_I64, distance), later_bytes);
+    return simplified_binary(before, OP_AND, is_after, is_before);
 }
 
-static bool check_overlaps(Plan *plan, const AliasInfo *aliases) {
-    Simplifier *before = &plan->widener.before;
+static bool check_overlaps(VectorLoop *vectors, const AliasInfo *aliases) {
+    Simplifier *before = &vectors->widener.before;
     uint32_t checks = 0;
-    for (Access *later = plan->accesses; later < plan->accesses + plan->access_count; later++) {
-        later->start = build_affine(before, plan->widener.loop, arg(later->inst, 0)).start;
-        for (const Access *earlier = plan->accesses; earlier < later; earlier++) {
+    for_each(later, vectors->accesses) {
+        later->start = build_affine(before, vectors->widener.loop, arg(later->inst, 0)).start;
+        for (const Access *earlier = vectors->accesses.items; earlier < later; earlier++) {
             if (earlier->inst->op == OP_LOAD && later->inst->op == OP_LOAD) continue;
             if (arg(earlier->inst, 0) == arg(later->inst, 0) ||
                 !may_ever_alias(aliases, earlier->inst, later->inst, earlier->inst->op == OP_LOAD))
                 continue;
-            Inst *is_safe = are_independent(plan, earlier, later);
+            Inst *is_safe = are_independent(vectors, earlier, later);
             checks += is_safe->op != OP_CONST;
-            plan->is_safe = simplified_binary(before, OP_AND, plan->is_safe, is_safe);
+            vectors->is_safe = simplified_binary(before, OP_AND, vectors->is_safe, is_safe);
         }
     }
-    return checks <= MOST_CHECKS && !is_constant(plan->is_safe, 0);
+    return checks <= MOST_CHECKS && !is_constant(vectors->is_safe, 0);
 }
 
 // ---- The vector loop
@@ -183,16 +204,20 @@ static void widen_access(Widener *widener, const Access *access, Inst *index) {
     }
 }
 
+// A starting value in every lane would count several times in a sum, so it is added at the end instead.
+static bool starts_from_zero(const Reduction *reduction) { return reduction->op == OP_ADD || reduction->op == OP_XOR; }
+
+// Rebuilds the chain that `accumulates` found.
 static Inst *add_terms(Widener *widener, const Reduction *reduction, const Inst *sum) {
     if (sum == reduction->phi) return reduction->vector;
     uint32_t side = !accumulates(arg(sum, 0), reduction->phi, OP_ADD, LONGEST_SUM);
     Inst *so_far = add_terms(widener, reduction, arg(sum, side));
-    return combine_lanes(widener, &widener->body, sum->op, sum->type, so_far, partial_sums(widener, arg(sum, !side)));
+    return combine_lanes(&widener->body, sum->op, sum->type, so_far, partial_sums(widener, arg(sum, !side)));
 }
 
 // Builds the vector loop in a block that nothing leads to yet, but `launch`. Returns whether it is worth having.
-static bool build_body(Plan *plan, Block *launch, Block *after) {
-    Widener *widener = &plan->widener;
+static bool build_body(VectorLoop *vectors, Block *launch, Block *after) {
+    Widener *widener = &vectors->widener;
     Function *fn = widener->before.builder.fn;
     const Block *scalar = widener->loop->header;
     Builder builder = builder_at_end(fn, launch, scalar->last->position);
@@ -204,20 +229,19 @@ static bool build_body(Plan *plan, Block *launch, Block *after) {
     Inst *next = build_immediate(&widener->body, OP_ADD, index, widener->lanes);
     set_arg(index, 0, int_constant(fn, IR_I64, 0));
     set_arg(index, 1, next);
-    set_arg(branch, 0, build_binary(&widener->body, OP_NE, next, plan->grouped));
+    set_arg(branch, 0, build_binary(&widener->body, OP_NE, next, vectors->grouped));
     widener->body.before = next;
 
-    for (Reduction *each = plan->reductions; each < plan->reductions + plan->reduction_count; each++) {
+    for_each(each, vectors->reductions) {
         Inst *start = arg(each->phi, entry_index(widener->loop));
-        bool counts_once = each->op == OP_ADD || each->op == OP_XOR;
         each->vector = new_phi(fn, body, IR_V128);
         set_arg(each->vector, 0,
-                counts_once ? bits_constant(fn, IR_V128, 0, 0) : splat(&widener->before.builder, start));
-        if (each->op != OP_ADD && ir_size(each->phi->type) * widener->lanes > VECTOR_BYTES) fail_to_widen(widener);
+                starts_from_zero(each) ? bits_constant(fn, IR_V128, 0, 0) : splat(&widener->before.builder, start));
+        if (each->op != OP_ADD && ir_size(each->phi->type) * widener->lanes > VECTOR_BYTES) widener->has_failed = true;
         record_vector(widener, each->phi, each->phi->type, each->vector);
     }
-    for (uint32_t i = 0; i < plan->access_count; i++) widen_access(widener, &plan->accesses[i], index);
-    for (Reduction *each = plan->reductions; each < plan->reductions + plan->reduction_count; each++)
+    for_each(access, vectors->accesses) widen_access(widener, access, index);
+    for_each(each, vectors->reductions)
         set_arg(each->vector, 1,
                 each->op == OP_ADD ? add_terms(widener, each, each->next)
                                    : lanes_of(widener, each->next, each->next->type));
@@ -227,45 +251,44 @@ static bool build_body(Plan *plan, Block *launch, Block *after) {
 }
 
 // Halves the vector until one lane is left.
-static Inst *finish_reduction(Plan *plan, Builder *builder, const Reduction *reduction) {
+static Inst *finish_reduction(VectorLoop *vectors, Builder *builder, const Reduction *reduction) {
     IrType type = reduction->phi->type;
     Inst *vector = arg(reduction->vector, 1);
-    for (unsigned bytes = MIN(plan->widener.lanes * ir_size(type), VECTOR_BYTES) / 2; bytes >= ir_size(type);
+    for (unsigned bytes = MIN(vectors->widener.lanes * ir_size(type), VECTOR_BYTES) / 2; bytes >= ir_size(type);
          bytes /= 2) {
-        Inst *upper = build_vector_by(builder, OP_VSLIDE, vector, bytes);
+        Inst *upper = build_lanes_by(builder, OP_VSLIDE, IR_I8, vector, bytes);
         vector = is_compare(reduction->op)
-                     ? select_lanes(&plan->widener, builder, (LaneTest){reduction->op, type, vector, upper}, type,
-                                    vector, upper)
-                     : combine_lanes(&plan->widener, builder, reduction->op, type, vector, upper);
+                     ? select_lanes(builder, (LaneTest){reduction->op, type, vector, upper}, type, vector, upper)
+                     : combine_lanes(builder, reduction->op, type, vector, upper);
     }
-    Inst *result = build_resize(builder, type, build_convert(builder, OP_SCALAR, MAX(type, IR_I32), vector), false);
-    bool counts_once = reduction->op == OP_ADD || reduction->op == OP_XOR;
-    return counts_once
-               ? build_binary(builder, reduction->op, result, arg(reduction->phi, entry_index(plan->widener.loop)))
+    Inst *result =
+        build_resize(builder, type, build_convert(builder, OP_SCALAR, ir_at_least(type, IR_I32), vector), false);
+    return starts_from_zero(reduction)
+               ? build_binary(builder, reduction->op, result, arg(reduction->phi, entry_index(vectors->widener.loop)))
                : result;
 }
 
 // The value that a phi of the old loop has once the vector loop is done.
-static Inst *resumed_value(Plan *plan, Builder *builder, Inst *phi) {
-    for (const Reduction *each = plan->reductions; each < plan->reductions + plan->reduction_count; each++)
-        if (each->phi == phi) return finish_reduction(plan, builder, each);
+static Inst *resumed_value(VectorLoop *vectors, Builder *builder, Inst *phi) {
+    for_each(each, vectors->reductions)
+        if (each->phi == phi) return finish_reduction(vectors, builder, each);
     Induction induction;
-    find_induction(plan->widener.loop, phi, &induction);
-    return value_after(&(Simplifier){*builder, 0}, &induction, plan->grouped);
+    find_induction(vectors->widener.loop, phi, &induction);
+    return value_after(&(Simplifier){*builder, 0}, &induction, vectors->grouped);
 }
 
 // The preheader chooses between the two loops, and the vector loop leads into the old one, or past it if nothing is
 // left.
-static void connect(Plan *plan, Block *launch, Block *after, bool may_finish) {
-    const Loop *loop = plan->widener.loop;
-    Function *fn = plan->widener.body.fn;
+static void connect(VectorLoop *vectors, Block *launch, Block *after, bool may_finish) {
+    const Loop *loop = vectors->widener.loop;
+    Function *fn = vectors->widener.body.fn;
     Block *header = loop->header, *preheader = preheader_of(loop);
     Builder builder = builder_at_end(fn, after, header->last->position);
     InstVec resumed = {0};
-    for_each_phi(phi, header) vec_push(plan->widener.arena, &resumed, resumed_value(plan, &builder, phi));
+    for_each_phi(phi, header) vec_push(vectors->widener.arena, &resumed, resumed_value(vectors, &builder, phi));
     if (may_finish) {
-        Edge exit = header->succs.items[!plan->counter.round];
-        build_branch(&builder, build_binary(&builder, OP_NE, plan->grouped, plan->trips), header, exit.block);
+        Edge exit = header->succs.items[!vectors->counter.round];
+        build_branch(&builder, build_binary(&builder, OP_NE, vectors->grouped, vectors->trips), header, exit.block);
         for_each_phi(phi, exit.block) set_arg(phi, after->succs.items[1].index, arg(phi, exit.index));
     } else {
         build_jump(&builder, header);
@@ -274,69 +297,68 @@ static void connect(Plan *plan, Block *launch, Block *after, bool may_finish) {
     for_each_phi(phi, header) set_arg(phi, after->succs.items[0].index, *value++);
 
     builder = builder_before(fn, preheader->last);
-    Inst *is_worthwhile = build_immediate(&builder, OP_NE, plan->grouped, 0);
+    Inst *is_worthwhile = build_immediate(&builder, OP_NE, vectors->grouped, 0);
     Block *checks = split_block(fn, preheader->last), *fallback = split_block(fn, checks->last);
     builder = builder_at_end(fn, preheader, builder.position);
     build_branch(&builder, is_worthwhile, checks, fallback);
     builder.block = checks;
-    build_branch(&builder, plan->is_safe, launch, fallback);
+    build_branch(&builder, vectors->is_safe, launch, fallback);
     set_chance(preheader, 0, 0.9F);
     set_chance(checks, 0, 0.95F);
-    set_chance(header, plan->counter.round, 1 - 2 / (float)(MIN(plan->widener.lanes, 6) + 1));
+    set_chance(header, vectors->counter.round, 1 - 2 / (float)(MIN(vectors->widener.lanes, 6) + 1));
 }
 
 // When the vector loop does every iteration, it takes the old loop's place.
-static void replace_loop(Plan *plan, Block *launch, Block *after) {
-    Function *fn = plan->widener.body.fn;
-    Block *header = plan->widener.loop->header, *preheader = preheader_of(plan->widener.loop);
+static void replace_loop(VectorLoop *vectors, Block *launch, Block *after) {
+    Function *fn = vectors->widener.body.fn;
+    Block *header = vectors->widener.loop->header, *preheader = preheader_of(vectors->widener.loop);
     Builder builder = builder_at_end(fn, after, header->last->position);
-    for (const Reduction *each = plan->reductions; each < plan->reductions + plan->reduction_count; each++)
-        replace_inst(each->next, finish_reduction(plan, &builder, each));
-    Edge exit = header->succs.items[!plan->counter.round];
+    for_each(each, vectors->reductions) replace_inst(each->next, finish_reduction(vectors, &builder, each));
+    Edge exit = header->succs.items[!vectors->counter.round];
     build_jump(&builder, exit.block);
     for_each_phi(phi, exit.block) set_arg(phi, after->succs.items[0].index, arg(phi, exit.index));
     redirect_edge(fn, preheader, 0, launch);
 }
 
-static bool try_lanes(Function *fn, Plan plan, const AliasInfo *aliases) {
-    const Loop *loop = plan.widener.loop;
-    uint32_t lanes = plan.widener.lanes, known_trips = constant_trip_count(&plan.counter, MOST_COUNTED_TRIPS);
+static bool try_lanes(Function *fn, VectorLoop vectors, const AliasInfo *aliases) {
+    const Loop *loop = vectors.widener.loop;
+    uint32_t lanes = vectors.widener.lanes, known_trips = constant_trip_count(&vectors.counter, MOST_COUNTED_TRIPS);
     uint32_t outside = uses_outside(loop->header), of_results = 0;
-    for (const Reduction *each = plan.reductions; each < plan.reductions + plan.reduction_count; each++)
-        of_results += each->next->use_count - 1;
+    for_each(each, vectors.reductions) of_results += each->next->use_count - 1;
     if (known_trips && known_trips < lanes) return false;
 
-    Simplifier *before = &plan.widener.before;
+    Simplifier *before = &vectors.widener.before;
     before->builder = builder_before(fn, preheader_of(loop)->last);
-    plan.trips = known_trips ? int_constant(fn, IR_I64, known_trips) : build_wide_trip_count(before, &plan.counter);
-    plan.is_safe = int_constant(fn, IR_I32, 1);
-    if (!check_overlaps(&plan, aliases)) return false;
-    bool is_whole = plan.trips->op == OP_CONST && plan.trips->integer % lanes == 0 && is_constant(plan.is_safe, 1) &&
-                    outside == of_results;
+    vectors.trips =
+        known_trips ? int_constant(fn, IR_I64, known_trips) : build_wide_trip_count(before, &vectors.counter);
+    vectors.is_safe = int_constant(fn, IR_I32, 1);
+    if (!check_overlaps(&vectors, aliases)) return false;
+    bool is_whole = vectors.trips->op == OP_CONST && vectors.trips->integer % lanes == 0 &&
+                    is_constant(vectors.is_safe, 1) && outside == of_results;
     // Otherwise, if later code uses the loop's values, the old loop is left an iteration in which to compute them.
     bool may_finish = is_whole || !outside;
     if (known_trips && known_trips < 2 * lanes && (!may_finish || known_trips % lanes)) return false;
-    plan.grouped = simplified_immediate(before, OP_AND, simplified_immediate(before, OP_ADD, plan.trips, -!may_finish),
-                                        -(int64_t)lanes);
+    vectors.grouped = simplified_immediate(
+        before, OP_AND, simplified_immediate(before, OP_ADD, vectors.trips, -!may_finish), -(int64_t)lanes);
     Block *launch = new_block(fn), *after = new_block(fn);
-    if (!build_body(&plan, launch, after)) {
+    if (!build_body(&vectors, launch, after)) {
         build_inst(&(Builder){.fn = fn, .block = after}, OP_UNREACHABLE, IR_VOID, 0, NULL);
         return false;
     }
     if (is_whole)
-        replace_loop(&plan, launch, after);
+        replace_loop(&vectors, launch, after);
     else
-        connect(&plan, launch, after, may_finish);
+        connect(&vectors, launch, after, may_finish);
     return true;
 }
 
 // Returns whether it has built anything, even if only for a try that failed.
 static bool vectorize(Function *fn, const Loop *loop, const AliasInfo *aliases, Arena *arena) {
-    Plan plan = {.widener = {.loop = loop, .arena = arena}};
+    VectorLoop vectors = {.widener = {.loop = loop, .arena = arena}};
     if (loop->blocks.count > 1 || expected_trips(loop) < 3 || preheader_of(loop)->frequency < COLD_RUNS_PER_CALL)
         return false;
-    if (!find_counter(loop, &plan.counter) || !counts_exactly(&plan.counter) || !survey(&plan)) return false;
-    while (plan.widener.lanes > 1 && !try_lanes(fn, plan, aliases)) plan.widener.lanes /= 2;
+    if (!find_counter(loop, &vectors.counter) || !counts_exactly(&vectors.counter) || !survey(&vectors)) return false;
+    while (vectors.widener.lanes > 1 && !try_lanes(fn, vectors, aliases)) vectors.widener.lanes /= 2;
     return true;
 }
 

@@ -72,7 +72,7 @@ static Inst *integer_work(Maker *maker, Inst *a, Inst *b) {
     static const Op wrapping[] = {OP_ADD, OP_ADD, OP_SUB, OP_MUL}, dividing[] = {OP_DIV, OP_UDIV, OP_SAR, OP_SHR};
     Builder *builder = &maker->builder;
     int64_t small = 1 + random_below(maker->random, 4);
-    switch (random_below(maker->random, a->type < IR_I32 ? 4 : 10)) {
+    switch (random_below(maker->random, ir_is_narrow(a->type) ? 4 : 10)) {
     case 0: return promising(build_unary(builder, OP_NEG, a), INST_NO_WRAP);
     case 4: return promising(build_immediate(builder, OP_SHL, a, small), INST_NO_WRAP);
     case 5: return promising(build_immediate(builder, PICK(maker, dividing), a, small), INST_EXACT);
@@ -101,7 +101,7 @@ static Inst *use_of(Maker *maker, Inst *value) {
     static const Op undoing[] = {OP_SHL, OP_SAR, OP_MUL, OP_DIV, OP_REM};
     Builder *builder = &maker->builder;
     IrType type = value->type;
-    switch (random_below(maker->random, type < IR_I32 ? 3 : 7)) {
+    switch (random_below(maker->random, ir_is_narrow(type) ? 3 : 7)) {
     case 0: return value;
     case 1: return build_resize(builder, type, compare(maker, value, any_value(maker, type)), false);
     case 2: {
@@ -254,7 +254,7 @@ Function *guarded_function(Module *module, Random *random) {
     Maker maker = {.builder = builder_at_end(fn, entry_block(fn), (Position){0}), .random = random};
     Builder *builder = &maker.builder;
     maker.integer = PICK(&maker, integers);
-    if (maker.integer >= IR_I32 && one_in(&maker, 2)) maker.floating = one_in(&maker, 2) ? IR_F32 : IR_F64;
+    if (!ir_is_narrow(maker.integer) && one_in(&maker, 2)) maker.floating = one_in(&maker, 2) ? IR_F32 : IR_F64;
     for (uint32_t i = 0; i < 2; i++) {
         keep(&maker, spread(&maker, fn->params[i], maker.integer));
         if (!maker.floating) continue;

@@ -10,16 +10,19 @@ static Arena arena;
 // Version 1 of the format, with everything that it can say. Every later release must read this.
 static const char *everything(void) { return read_file(&arena, "tests/unit/version1.ir").text; }
 
-Test(ir_text, everything_reads_back) { cr_expect_str_eq(text_of(module_from(everything())), everything()); }
+// It is printed with today's version.
+static const char *reprinted(void) { return arena_format(&arena, "minicc-ir 2%s", strchr(everything(), '\n')); }
+
+Test(ir_text, everything_reads_back) { cr_expect_str_eq(text_of(module_from(everything())), reprinted()); }
 
 Test(ir_text, line_ends_and_byte_order_mark_do_not_matter) {
     char *saved = arena_alloc(&arena, 2 * strlen(everything())), *next = stpcpy(saved, "\xef\xbb\xbf");
     for (const char *c = everything(); c[1]; *next++ = *c++)
         if (*c == '\n') *next++ = '\r';
-    cr_expect_str_eq(text_of(module_from(saved)), everything());
+    cr_expect_str_eq(text_of(module_from(saved)), reprinted());
     char *only_returns = arena_format(&arena, "; a comment\r%s", everything());
     for (char *c = only_returns; (c = strchr(c, '\n'));) *c = '\r';
-    cr_expect_str_eq(text_of(module_from(only_returns)), everything());
+    cr_expect_str_eq(text_of(module_from(only_returns)), reprinted());
 }
 
 Test(ir_text, names_written_by_hand_become_numbers) {
@@ -28,7 +31,7 @@ Test(ir_text, names_written_by_hand_become_numbers) {
                                  "loop:\n %i = phi i32 [loop: %next], [entry: 0xffffffff] ; any order\n"
                                  " %next = add i32 %i, 1\n jump loop\n"
                                  "done:\n ret 0\n}");
-    cr_expect_str_eq(text_of(module), "minicc-ir 1\nmodule \"test.ir\"\n\nfunction @f(i32 %n) -> i32 {\n"
+    cr_expect_str_eq(text_of(module), "minicc-ir 2\nmodule \"test.ir\"\n\nfunction @f(i32 %n) -> i32 {\n"
                                       "b0:\n    br %n, b1 0.75, b2 0.25\n"
                                       "b1:\n    %0 = phi i32 [b0: -1], [b1: %1]\n    %1 = add i32 %0, 1\n    jump b1\n"
                                       "b2:\n    ret 0\n}\n");
@@ -49,7 +52,8 @@ Test(ir_text, constants_keep_every_bit) {
     for (int i = 0; i < 3000; i++) {
         uint64_t low = random_bits(&random) >> (i % 5 ? 0 : random_below(&random, 64));
         uint64_t high = i % 3 ? random_bits(&random) : 0;
-        Inst *constant = bits_constant(fn, (IrType)(IR_I8 + random_below(&random, IR_F80)), low, high);
+        IrType type = (IrType)(1 + random_below(&random, IR_TYPE_COUNT - 1)); // any but void
+        Inst *constant = bits_constant(fn, type, low, high);
         build_store(&builder, int_constant(fn, IR_I64, 0), constant, (AliasTag){0});
     }
     const Inst *copy = entry_block(function_from(text_of(fn->module)))->first;
@@ -74,7 +78,12 @@ static const char *complaint(const char *text) {
 
 Test(ir_text, each_broken_rule_is_reported_on_its_line) {
     static const char *const cases[][2] = {
-        {"minicc-ir 2", "t:1: error: this is IR version 2"},
+        {"minicc-ir 3", "t:1: error: this is IR version 3"},
+        {BODY("vmul i32x4 undef, undef\nret"), "t:3: error: 'vmul' does not work on these types"},
+        {BODY("vadd f32x4 undef, undef\nret"), "t:3: error: 'vadd' does not work on these types"},
+        {BODY("vadd i32 undef, undef\nret"), "t:3: error: 'vadd' does not work on these types"},
+        {BODY("vadd i32x4 %x, undef\nret"), "t:3: error: operand 1 is i32, and must be v128"},
+        {BODY("vadd32 i8x16 undef, undef\nret"), "t:3: error: unknown instruction 'vadd32'"},
         {"\xff\xfe", "t:1: error: unexpected byte 0xff"},
         {"data @a\ndata @a", "t:2: error: @a is declared twice"},
         {"data @a { \"x }", "t:1: error: this string has no closing quote"},

@@ -57,8 +57,9 @@ static Inst *convert(Maker *maker, IrType type, Inst *value) {
     if (ir_size(type) == ir_size(value->type) && one_in(maker, 2))
         return build_convert(builder, OP_BITCAST, type, value);
     if (ir_is_integer(type))
-        return convert(maker, type, build_convert(builder, is_signed ? OP_FTOI : OP_FTOU, MAX(type, IR_I32), value));
-    value = convert(maker, MAX(value->type, IR_I32), value);
+        return convert(maker, type,
+                       build_convert(builder, is_signed ? OP_FTOI : OP_FTOU, ir_at_least(type, IR_I32), value));
+    value = convert(maker, ir_at_least(value->type, IR_I32), value);
     return build_convert(builder, is_signed ? OP_ITOF : OP_UTOF, type, value);
 }
 
@@ -75,7 +76,7 @@ static Inst *address(Maker *maker, uint32_t size, uint32_t depth) {
 static Op random_op(const Maker *maker, OpShape shape, IrType type) {
     for (;;) {
         Op op = (Op)random_below(maker->random, OP_COUNT);
-        bool fits = op_info[op].shape == shape && op != OP_OFFSET && (type >= IR_I32 || !op_has(op, IS_WIDE_ONLY));
+        bool fits = op_info[op].shape == shape && op != OP_OFFSET && (!ir_is_narrow(type) || !op_has(op, IS_WIDE_ONLY));
         if (fits && (!op_has(op, MAY_TRAP) || one_in(maker, 2))) return op;
     }
 }
