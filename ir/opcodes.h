@@ -269,7 +269,6 @@ static inline bool is_float_arithmetic(Op op) {
     return op_info[op].shape == SHAPE_FLOAT_UNARY || op_info[op].shape == SHAPE_FLOAT_BINARY;
 }
 static inline bool is_vector_op(Op op) { return op_has(op, IS_VECTOR); }
-#define OP_VZIP32 OP_VZIP // on v128, whose lanes are words
 
 // A comparison's relatives.
 typedef struct {

@@ -61,7 +61,7 @@ static void note_access(Promotion *promotion, Variable *variable, Inst *inst) {
     variable->accesses++;
     if (is_slot_marker(inst)) return;
     IrType type = accessed_type(inst);
-    variable->is_mixed |= (variable->type && type != variable->type) || inst->flags & INST_VOLATILE;
+    variable->is_mixed |= (variable->type && !ir_stands_for(type, variable->type)) || inst->flags & INST_VOLATILE;
     variable->type = type;
     if (variable->writers.count && vec_last(variable->writers) == inst->block) return;
     BlockVec *list = inst->op == OP_STORE ? &variable->writers : &variable->readers;

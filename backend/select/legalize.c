@@ -103,12 +103,12 @@ static void keep_pair_in_vector(Function *fn, Inst *cast) {
         const Inst *word = is_high ? arg(arg(bits, 0), 0) : arg(bits, 0);
         if (word->op != OP_BITCAST) return;
         vector = build_convert(&builder, OP_VECTOR, IR_V128, arg(word, 0));
-        if (is_high) vector = build_binary(&builder, OP_VSHUFFLE, vector, int_constant(fn, IR_I32, 1));
+        if (is_high) vector = build_lanes_by(&builder, OP_VSHUFFLE, IR_I32, vector, 1);
     } else if (bits->op == OP_OR && shifts_by_half(arg(bits, 1), OP_SHL)) {
         Inst *low = widened_float(arg(bits, 0)), *high = widened_float(arg(arg(bits, 1), 0));
         if (!low || !high) return;
         low = build_convert(&builder, OP_VECTOR, IR_V128, low);
-        vector = build_binary(&builder, OP_VZIP32, low, build_convert(&builder, OP_VECTOR, IR_V128, high));
+        vector = build_lanes(&builder, OP_VZIP, IR_I32, low, build_convert(&builder, OP_VECTOR, IR_V128, high));
     }
     if (vector) replace_inst(cast, build_convert(&builder, OP_SCALAR, cast->type, vector));
 }

@@ -80,8 +80,9 @@ static void forget_written(Eliminator *eliminator, const Inst *inst) {
 static const Known *find_same(Memory memory, const Known *wanted) {
     for_each(each, memory) {
         const Known *known = *each;
-        if (known == wanted || (known->location.offset == wanted->location.offset && known->type == wanted->type &&
-                                known->type && same_base(&known->location, &wanted->location)))
+        if (known == wanted ||
+            (known->location.offset == wanted->location.offset && ir_stands_for(known->type, wanted->type) &&
+             known->type && same_base(&known->location, &wanted->location)))
             return known;
     }
     return NULL;
@@ -148,7 +149,7 @@ static Inst *extract(Eliminator *eliminator, const Known *known, Inst *load, int
         uint64_t pattern = repeated_byte(known->content->value);
         return bits_constant(eliminator->fn, load->type, pattern, pattern);
     }
-    if (known->type == load->type) return materialize(eliminator, known->content, known->type);
+    if (ir_stands_for(known->type, load->type)) return materialize(eliminator, known->content, known->type);
     if (known->location.size > 8 || !known->content->value) return NULL;
     Builder builder = builder_before(eliminator->fn, load);
     return build_part(&builder, current_value(known->content->value), (uint32_t)byte, load->type);

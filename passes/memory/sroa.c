@@ -109,7 +109,7 @@ static bool cut_into_parts(Splitter *splitter, const Aggregate *aggregate) {
     }
     for_each(access, aggregate->accesses)
         if (access->size > 8 && accessed_type(access->inst) &&
-            parts[access->offset].type != accessed_type(access->inst))
+            !ir_stands_for(parts[access->offset].type, accessed_type(access->inst)))
             return false;
     return true;
 }

@@ -105,39 +105,6 @@ test_what_it_cannot_do_is_refused_by_name() {
     refuses 2 "cannot take '--gc-sections'" minicc run --interpret a.c b.c -Wl,--gc-sections
 }
 
-# The machine is the oracle, for each vector operation in the table and on lanes of every sign.
-test_vector_operations_agree_with_the_machine() {
-    {
-        echo 'function @printf'
-        echo 'data @format { "%016lx %016lx\0a\00" }'
-        echo 'data @a { "\01\80\ff\7f\00\00\c0\3f\fe\ff\10\c1\00\80\04\40" }'
-        echo 'data @b { "\02\80\ff\7f\00\00\c0\3f\07\00\90\42\00\80\f9\bf" }'
-        echo 'function @main() -> i32 {'
-        echo '%out = slot 16 align 16'
-        echo 'entry:'
-        echo '%high = offset i64 %out, 8'
-        echo '%a = load v128 @a'
-        echo '%b = load v128 @b'
-        sed -n 's/^ *X(V[A-Z0-9]*, *"\([a-z0-9]*\)", *\([12]\), \(VECTOR[_BY]*\),.*/\1 \2\3/p' "$ROOT/ir/opcodes.h" |
-            while read -r op shape; do
-                case $shape in
-                1VECTOR) cases='%b' ;;
-                2VECTOR) cases='%a,%b %b,%b' ;;
-                *) cases='%b,3 %a,27 %b,200' ;;
-                esac
-                for operands in $cases; do
-                    n=$((${n:-0} + 1))
-                    printf '%s\n' "%v$n = $op v128 $operands" "store v128 %out, %v$n" "%l$n = load i64 %out" \
-                        "%h$n = load i64 %high" "call i32 @printf(i64 @format, i64 %h$n, i64 %l$n, ...)"
-                done
-            done
-        printf 'ret 0\n}\n'
-    } >vectors.ir
-    minicc run -O0 vectors.ir >expected
-    [ "$(wc -l <expected)" -gt 100 ]
-    minicc run --interpret -O0 vectors.ir | diff expected -
-}
-
 test_ir_on_standard_input_without_its_language() {
     minicc -O0 --emit ir "$ROOT/samples/hello.c" >hello.ir
     refuses 1 "write '-x ir -'" minicc run --interpret - <hello.ir

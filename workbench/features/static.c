@@ -6,6 +6,7 @@
 
 #include "ir/alias.h"
 #include "ir/text.h"
+#include "ir/vectors.h"
 #include "passes/loops/loops.h"
 
 #include <ctype.h>
@@ -13,18 +14,31 @@
 
 // ---- Opcodes, categories and DNA
 
-// Constants and the like are in no block, and get no column.
+// Constants and the like are in no block, and get no column. Most vector operations get one for each type of lane,
+// such as `vadd32`, as in stored knowledge.
+static bool has_one_column(Op op) {
+    for (const Version1Name *old = version1_names; is_vector_op(op) && old->name; old++)
+        if (old->op == op) return false;
+    return op_info[op].shape != SHAPE_PLACELESS;
+}
+
 void name_opcodes(StringVec *names, Arena *arena) {
-    for (uint32_t op = 0; op < OP_COUNT; op++)
-        if (op_info[op].shape != SHAPE_PLACELESS) vec_push(arena, names, op_info[op].name);
+    for (Op op = 0; op < OP_COUNT; op++)
+        if (has_one_column(op)) vec_push(arena, names, op_info[op].name);
+    for (const Version1Name *old = version1_names; old->name; old++) vec_push(arena, names, old->name);
 }
 
 void count_opcodes(Function *fn, Vector *vector, Arena *arena) {
     (void)arena;
-    float counts[OP_COUNT] = {0}, *column = vector->items;
-    for_each_inst_in(inst, fn) counts[inst->op] += !is_slot_marker(inst);
-    for (uint32_t op = 0; op < OP_COUNT; op++)
-        if (op_info[op].shape != SHAPE_PLACELESS) *column++ += counts[op];
+    float counts[OP_COUNT] = {0}, by_lane[OP_COUNT][IR_TYPE_COUNT] = {0}, *column = vector->items;
+    for_each_inst_in(inst, fn) {
+        counts[inst->op] += !is_slot_marker(inst);
+        by_lane[inst->op][lane_type(inst->type)]++;
+    }
+    for (Op op = 0; op < OP_COUNT; op++)
+        if (has_one_column(op)) *column++ += counts[op];
+    for (const Version1Name *old = version1_names; old->name; old++)
+        *column++ += by_lane[old->op][lane_type(old->type)];
 }
 
 Category category_of(Op op) {
