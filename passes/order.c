@@ -162,15 +162,7 @@ static const struct {
       "size,no-pin,no-pins,rotate,gvn,ranges,simplify,cfg,dce,pin,pin,pin,pin,pin,pin,pins"}},
 };
 
-// Stored orders, models and logs may name a pass that has since been deleted. Such a name is listed here, before the
-// null, and stands for no passes.
-static const char *const deleted_passes[] = {NULL};
-
-static bool is_deleted(const char *word) {
-    const char *const *name = deleted_passes;
-    while (*name && strcmp(*name, word) != 0) name++;
-    return *name;
-}
+const Words deleted_passes = {(const char *const[]){"jam", "retype"}, 2};
 
 static const char *meaning_of(const char *word, bool for_size) {
     for (uint32_t i = 0; i < COUNT_OF(named_orders); i++)
@@ -183,7 +175,7 @@ static void add_words(Arena *arena, StringVec *passes, const char *list, bool fo
         length = strcspn(list, ",");
         const char *word = arena_string(arena, list, length);
         const char *name = strncmp(word, REMOVAL, strlen(REMOVAL)) ? word : word + strlen(REMOVAL);
-        if (is_deleted(name)) continue;
+        if (find_word(deleted_passes, name) < deleted_passes.count) continue;
         if (meaning_of(word, for_size)) {
             add_words(arena, passes, meaning_of(word, for_size), for_size);
         } else if (name != word && !find_unknown_pass(name, arena)) {

@@ -2,6 +2,7 @@
 #ifndef PASSES_ORDER_H
 #define PASSES_ORDER_H
 
+#include "ml/model.h"
 #include "passes/pipeline.h"
 
 // Asks for an order and runs it. At -O3 and -Os the best few are first tried on copies, by options->measure.
@@ -12,5 +13,8 @@ void run_chosen_order(Function *fn, const PipelineOptions *options);
 // which takes that pass out of all that comes before it. This gives the plain list, without the names of deleted
 // passes.
 const char *spell_out_order(const char *order, bool for_size, Arena *arena);
+
+// Stored orders, models, logs and knowledge bases may name these. Each stands for no pass.
+extern const Words deleted_passes;
 
 #endif

@@ -21,8 +21,6 @@
     X("constprop", propagate_constants, "find constants and dead branches together, optimistically")                  \
     X("simplify", simplify_instructions, "algebra: rewrite each instruction toward a canonical form")                 \
     X("gvn", number_values, "reuse a value that has been computed already", .needs = NEEDS_DOMINATORS)                \
-    X("retype", retype_phis, "keep the bits of a float in a floating register across joins and loops",                \
-      .clean_up = "simplify,dce")                                                                                     \
     X("loads", eliminate_loads, "reuse a value that has been loaded or stored already")                               \
     X("dse", eliminate_stores, "delete stores that nothing reads")                                                    \
     X("stores", merge_stores, "join narrow stores to neighbouring bytes")                                             \
@@ -39,8 +37,6 @@
       .needs = NEEDS_LOOPS, .clean_up = "cfg", .most_rounds = 2)                                                      \
     X("idioms", replace_idioms, "replace a loop by a call such as memset, or by its last iteration",                  \
       .needs = NEEDS_LOOPS, .clean_up = "cfg,ranges,simplify,dce")                                                    \
-    X("jam", jam_loops, "let several rounds of an outer loop share an inner loop that adds up floats",                \
-      .needs = NEEDS_LOOPS_AND_ROOM, .clean_up = "simplify,gvn,loads,simplify,dce,cfg")                               \
     X("vectorize", vectorize_loops, "do several iterations of a simple loop at once, with SSE2",                      \
       .needs = NEEDS_LOOPS_AND_ROOM, .clean_up = "ranges,simplify,cfg,dce")                                           \
     X("pack", pack_statements, "do like statements on neighbouring memory at once, with SSE2",                        \

@@ -35,15 +35,15 @@ static const char AFTER_ANSWERS[] = "simplify,cfg,simplify,dce"; // in unoptimiz
 static const char QUICK_PASSES[] = "gvn,loads,rotate,licm,divide,simplify,cfg,dce";
 static const char PASSES_IF_HUGE[] = "gvn,divide";
 const char *const default_speed_passes =
-    "tailcall,constprop,cfg,simplify,sroa,tables,gvn,loads,arms,ranges,thread,simplify,cfg," // scalars and branches
-    "rotate,licm,unswitch,simplify,cfg,gvn,loads,ranges,thread,simplify,"                    // out of loops
-    "dse,dce,retype,ifconvert,cfg,"                                                          // plainer bodies
-    "idioms,jam,vectorize,carry,unroll,vectorize,"                                           // whole loops
-    "divide,simplify,indvars,reassociate,gvn,pack,stores,sink,dce,cfg";                      // for the machine
+    "tailcall,cfg,simplify,sroa,tables,gvn,loads,arms,ranges,thread,simplify,cfg," // scalars and branches
+    "rotate,licm,unswitch,simplify,cfg,gvn,loads,ranges,thread,simplify,"          // out of loops
+    "dse,dce,ifconvert,cfg,"                                                       // plainer bodies
+    "idioms,vectorize,carry,unroll,vectorize,"                                     // whole loops
+    "divide,simplify,indvars,reassociate,gvn,pack,stores,sink,dce,cfg";            // for the machine
 const char *const default_size_passes =
-    "tailcall,constprop,cfg,simplify,sroa,tables,gvn,loads,arms,ranges,thread,simplify,cfg," // scalars and branches
-    "gvn,loads,dse,dce,retype,ifconvert,simplify,"                                           // plainer bodies
-    "divide,pack,stores,sink,dce,cfg,pin,pin,pins";                                          // for the machine
+    "tailcall,cfg,simplify,sroa,tables,gvn,loads,arms,ranges,thread,simplify,cfg," // scalars and branches
+    "gvn,loads,dse,dce,ifconvert,simplify,"                                        // plainer bodies
+    "divide,pack,stores,sink,dce,cfg,pin,pin,pins";                                // for the machine
 
 static void report_module_step(const Module *module, uint32_t step, const PipelineOptions *options) {
     for_each_function(fn, module) report_step(EVENT_AFTER_STEP, fn, pipeline_steps[step].name, options);

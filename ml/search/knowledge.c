@@ -22,24 +22,31 @@ const char *spell_genes(Genes genes, Words symbols, Arena *arena) {
     return (const char *)text.items;
 }
 
-const char *parse_genes(const char *text, Words symbols, Genes *genes, Arena *arena) {
+const char *parse_genes(const char *text, const Vocabulary *vocabulary, Genes *genes, Arena *arena) {
     StringVec names = split_at_commas(arena, *text ? text : NULL);
     *genes = (Genes){0};
     for_each(name, names) {
-        uint32_t symbol = find_word(symbols, *name);
-        if (symbol == symbols.count) return *name;
-        vec_push(arena, genes, symbol);
+        uint32_t symbol = find_word(vocabulary->symbols, *name);
+        if (symbol < vocabulary->symbols.count)
+            vec_push(arena, genes, symbol);
+        else if (find_word(vocabulary->retired, *name) == vocabulary->retired.count)
+            return *name;
     }
     return NULL;
 }
 
-uint32_t add_sequence(Knowledge *knowledge, Genes genes, const char *origin) {
-    uint64_t *index = map_place(knowledge->arena, &knowledge->sequence_index, genes_key(genes));
+static uint32_t keep_sequence(Knowledge *knowledge, KnownSequence sequence) {
+    uint64_t *index = map_place(knowledge->arena, &knowledge->sequence_index, mix_text(0, sequence.text) >> 1);
     if (!*index) {
-        vec_push(knowledge->arena, &knowledge->sequences, (KnownSequence){copy_genes(knowledge->arena, genes), origin});
+        vec_push(knowledge->arena, &knowledge->sequences, sequence);
         *index = knowledge->sequences.count;
     }
     return (uint32_t)*index - 1;
+}
+
+uint32_t add_sequence(Knowledge *knowledge, Genes genes, const char *origin) {
+    const char *text = spell_genes(genes, knowledge->vocabulary->symbols, knowledge->arena);
+    return keep_sequence(knowledge, (KnownSequence){copy_genes(knowledge->arena, genes), text, origin});
 }
 
 Case *add_case(Knowledge *knowledge, const char *name, const char *codebase) {
@@ -108,12 +115,12 @@ static void read_results(const Knowledge *knowledge, Case *known, IndexVec numbe
 }
 
 static uint32_t read_sequence(Knowledge *knowledge, LineReader *reader) {
-    const char *origin = lines_word(reader);
+    const char *origin = lines_word(reader), *text = lines_word(reader);
     Genes genes;
-    const char *unknown = parse_genes(lines_word(reader), knowledge->vocabulary->symbols, &genes, knowledge->arena);
+    const char *unknown = parse_genes(text, knowledge->vocabulary, &genes, knowledge->arena);
     if (unknown) lines_fail(reader, "a sequence cannot hold '%s'", unknown);
     if (genes.count > LONGEST_SEQUENCE) lines_fail(reader, "a sequence is at most %d long", LONGEST_SEQUENCE);
-    return add_sequence(knowledge, genes, origin);
+    return keep_sequence(knowledge, (KnownSequence){genes, text, origin});
 }
 
 void read_knowledge(Knowledge *knowledge) {
@@ -167,14 +174,12 @@ static void write_case(const Vocabulary *vocabulary, const Case *known, FILE *ou
 }
 
 void write_knowledge(const Knowledge *knowledge, FILE *out) {
-    Arena scratch = {0};
     fprintf(out, "%s %d\nobjective %s\n", KNOWLEDGE_FORMAT, KNOWLEDGE_VERSION, knowledge->objective);
     for_each(sequence, knowledge->sequences) {
         fputs("sequence", out);
         write_word(sequence->origin, out);
-        write_word(spell_genes(sequence->genes, knowledge->vocabulary->symbols, &scratch), out);
+        write_word(sequence->text, out);
         fputc('\n', out);
     }
     for_each(known, knowledge->cases) write_case(knowledge->vocabulary, known, out);
-    arena_release(&scratch);
 }

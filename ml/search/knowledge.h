@@ -10,6 +10,7 @@
 // The names that a file uses for numbers, so that it outlives changes to the lists.
 typedef struct {
     Words symbols;
+    Words retired;        // symbols that older files may hold, and that now do nothing
     Words sets;           // of features
     const Words *columns; // of each set; none for a set whose vectors have any length
     uint32_t gains_set;   // the set that says, for each symbol, how the cost changes under it alone
@@ -17,6 +18,7 @@ typedef struct {
 
 typedef struct {
     Genes genes;
+    const char *text;   // as it was read, retired symbols included
     const char *origin; // the code base on which it was found; empty for a seed
 } KnownSequence;
 
@@ -31,7 +33,7 @@ typedef struct {
     const char *path, *objective;
     const Vocabulary *vocabulary;
     Vec(KnownSequence) sequences;
-    Map sequence_index; // by genes_key: an index into `sequences`, plus one
+    Map sequence_index; // by the hash of the text: an index into `sequences`, plus one
     Vec(Case) cases;
 } Knowledge;
 
@@ -48,6 +50,6 @@ Vector case_features(const Knowledge *knowledge, const Case *known, IndexVec set
 
 // A sequence as the names of its symbols, with commas, and back. Parsing returns the first unknown name, or null.
 const char *spell_genes(Genes genes, Words symbols, Arena *arena);
-const char *parse_genes(const char *text, Words symbols, Genes *genes, Arena *arena);
+const char *parse_genes(const char *text, const Vocabulary *vocabulary, Genes *genes, Arena *arena);
 
 #endif

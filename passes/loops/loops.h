@@ -27,12 +27,6 @@ static inline bool has_invariant_operands(const Loop *loop, const Inst *inst) {
     return true;
 }
 
-static inline uint32_t count_floating_phis(const Block *block) {
-    uint32_t count = 0;
-    for_each_phi(phi, block) count += phi->type == IR_F32 || phi->type == IR_F64;
-    return count;
-}
-
 // A header phi that gains an invariant `step` on every iteration, through `next`.
 typedef struct {
     Inst *phi, *start, *step, *next;

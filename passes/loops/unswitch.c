@@ -44,25 +44,13 @@ static void unswitch(Function *fn, Cloner *cloner, const Candidate *candidate) {
     set_arg(cloner->values[candidate->branch->id], 0, int_constant(fn, IR_I32, 0));
 }
 
-// The test that guards such an inner loop stands in the way of the pass `jam`. Only one of the two loops may be
-// copied in a round, so an inner loop with a test of its own goes first.
-static bool is_round_one_sum(const Loop *loop) {
-    uint32_t inner_blocks = 0, sums = 0;
-    for_each(block, loop->blocks) {
-        if ((*block)->loop == loop) continue;
-        if (inner_blocks++ || invariant_branch((*block)->loop)) return false;
-        sums += count_floating_phis(*block);
-    }
-    return sums;
-}
-
 bool unswitch_loops(Function *fn, PassContext *context) {
     Arena *arena = &context->scratch;
     Vec(Candidate) candidates = {0};
     Vec(Loop *) loops = {0};
     for_each(each, fn->loops) {
         Loop *loop = *each;
-        if ((!is_innermost(loop) && !is_round_one_sum(loop)) || expected_trips(loop) < FEWEST_TRIPS ||
+        if (!is_innermost(loop) || expected_trips(loop) < FEWEST_TRIPS ||
             preheader_of(loop)->frequency < LEAST_FREQUENCY)
             continue;
         Inst *branch = invariant_branch(loop);

@@ -54,3 +54,9 @@ test_a_replayed_row_that_matches_nothing_gets_a_warning() {
     minicc -c "$SOURCE" -o default.o
     cmp default.o replayed.o
 }
+
+test_an_order_may_name_a_deleted_pass() {
+    minicc -c "$ROOT/samples/sort.c" --policy order=gvn,dce -o plain.o
+    minicc -c "$ROOT/samples/sort.c" --policy order=jam,gvn,retype,dce,no-jam -o old.o
+    cmp plain.o old.o
+}

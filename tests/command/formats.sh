@@ -42,7 +42,8 @@ test_an_old_log_replays() {
     use_old_files
     status 0 minicc -O2 count.c --replay decisions.csv --log log.csv
     prints '192 60' ./a.out
-    diff <(rows decisions.csv switch branch inline order regalloc) <(rows log.csv switch branch inline order regalloc)
+    holds decisions.csv ,jam,
+    diff <(rows decisions.csv switch branch inline order regalloc | sed -E 's/(jam|retype),//g') <(rows log.csv switch branch inline order regalloc)
 }
 
 test_old_tuned_flags_are_taken() {

@@ -58,14 +58,6 @@ test_a_long_else_if_is_optimized_in_little_memory() {
     status 7 ./a.out
 }
 
-test_many_nests_are_jammed_in_little_memory() {
-    { echo 'double a[99], b[99][99], c[99]; void f(void) {'
-        repeat 'for (int j = 0; j < 99; j++) { double s = 0; for (int k = 0; k < 99; k++) s += a[k] * b[k][j]; c[j] = s; }' 200
-        echo '}'; } >nests.c
-    status 0 minicc --time -c --passes mem2reg,simplify,cfg,dce,rotate,simplify,cfg,licm,jam nests.c
-    test "$(awk '$1 == "total" { print $NF }' stderr)" -lt 50000
-}
-
 test_a_long_array_takes_little_memory() {
     { echo 'unsigned char data[][2] = {'; repeat '{0x12, -1},' 500000; echo '};'; } >data.c
     local kilobytes=100000

@@ -149,7 +149,7 @@ Test(vectors, selection_normalization_and_components) {
 
 static const char *const letters[] = {"a", "b", "c", "d", "e", "f"}, *const sets[] = {"place", "singles"};
 static const Words columns[] = {{letters, 2}, {letters, LETTERS}};
-static const Vocabulary vocabulary = {{letters, LETTERS}, {sets, 2}, columns, 1};
+static const Vocabulary vocabulary = {{letters, LETTERS}, {0}, {sets, 2}, columns, 1};
 
 // Its results are words and ratios by turns, the best first.
 static void know(Knowledge *knowledge, const char *name, Vector place, Vector singles, const char *results) {

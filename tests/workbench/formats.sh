@@ -15,7 +15,7 @@ test_old_data_sets_train_models() {
 test_the_result_and_the_shards_of_an_old_search_are_taken() {
     use_old_files
     minicc -Os count.c --replay best.csv --log log.csv
-    diff <(rows best.csv order) <(rows log.csv order)
+    diff <(rows best.csv order | sed -E 's/(jam|retype),//g') <(rows log.csv order)
     local search=(minicc search count.c --objective size --evaluations 100 -o merged.csv --merge)
     refuses 1 'no file holds part 2' "${search[@]}" shard1.csv
     status 0 "${search[@]}" shard1.csv shard2.csv

@@ -43,7 +43,7 @@ Genes genes_of_order(const Experiment *experiment, const char *order, Arena *are
     Genes genes;
     const char *passes = spell_out_order(arena_format(arena, "%s%sno-inline", order, *order ? "," : ""),
                                          experiment->options.level == LEVEL_OS, arena);
-    parse_genes(passes, pass_alphabet(), &genes, arena);
+    parse_genes(passes, kit_vocabulary(), &genes, arena);
     genes.count = MIN(genes.count, LONGEST_SEQUENCE);
     return genes;
 }
@@ -155,7 +155,7 @@ const Vocabulary *kit_vocabulary(void) {
     StringVec passes = {0}, sets = {0};
     for (const Pass *pass = pass_table; pass < pass_table + pass_count; pass++)
         if (strcmp(pass->name, "inline") != 0) vec_push(&arena, &passes, pass->name);
-    vocabulary = (Vocabulary){.symbols = {passes.items, passes.count}, .columns = columns};
+    vocabulary = (Vocabulary){.symbols = {passes.items, passes.count}, .retired = deleted_passes, .columns = columns};
     for (uint32_t set = 0; set < feature_set_count; set++) {
         StringVec names = {0};
         if (feature_sets[set].name_columns) feature_sets[set].name_columns(&names, &arena);

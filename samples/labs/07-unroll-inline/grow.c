@@ -24,7 +24,7 @@ static double total_cost(const Example *examples, int count, Cut split, bool ans
     return total;
 }
 
-static int best_choice(const Example *examples, int count, Cut split, bool answer) {
+static int cheapest_choice(const Example *examples, int count, Cut split, bool answer) {
     int best = 0;
     for (int choice = 1; choice < CHOICE_COUNT; choice++)
         if (total_cost(examples, count, split, answer, choice) < total_cost(examples, count, split, answer, best))
@@ -33,14 +33,14 @@ static int best_choice(const Example *examples, int count, Cut split, bool answe
 }
 
 double leaf_cost(const Example *examples, int count, Cut split, bool answer) {
-    return total_cost(examples, count, split, answer, best_choice(examples, count, split, answer));
+    return total_cost(examples, count, split, answer, cheapest_choice(examples, count, split, answer));
 }
 
 // Reorders the examples. A question that gains nothing is not asked.
 static const Node *grow(Example *examples, int count, const DataSet *data, int depth, Arena *arena) {
     const Cut always = {0, INFINITY};
     Node *node = arena_new(arena, Node);
-    node->choice = best_choice(examples, count, always, true);
+    node->choice = cheapest_choice(examples, count, always, true);
     if (!depth) return node;
     Cut split = node->split = best_split(examples, count, (int)data->inputs.count - 1); // the last is the hand rule's
     double cost = leaf_cost(examples, count, split, true) + leaf_cost(examples, count, split, false);
