@@ -24,14 +24,12 @@ struct Watch {
 
 uint32_t step_count(void) { return pass_count + PIPELINE_STEP_COUNT + backend_stage_count; }
 
-const Pass *step_at(uint32_t index) {
-    static Pass stage;
-    if (index < pass_count) return &pass_table[index];
+Pass step_at(uint32_t index) {
+    if (index < pass_count) return pass_table[index];
     index -= pass_count;
-    if (index < PIPELINE_STEP_COUNT) return &pipeline_steps[index];
+    if (index < PIPELINE_STEP_COUNT) return pipeline_steps[index];
     index -= PIPELINE_STEP_COUNT;
-    stage = (Pass){.name = backend_stages[index].name, .summary = backend_stages[index].summary};
-    return &stage;
+    return (Pass){.name = backend_stages[index].name, .summary = backend_stages[index].summary};
 }
 
 static bool lists(StringVec list, const char *word) {
@@ -70,10 +68,12 @@ static void print_step(Watch *watch, const Function *fn, const MFunction *mf, co
 static void after_step(Watch *watch, const Event *event) {
     const MFunction *mf = event->machine;
     watch->has_seen_function = true;
-    if (mf)
+    if (mf) {
         watch->printer.object = mf->object;
-    else
-        watch->printer = (Printer){0}; // it belongs to the last module
+    } else { // the printer's cache belongs to the last module
+        arena_release(&watch->printer.arena);
+        watch->printer = (Printer){0};
+    }
     print_step(watch, event->function, mf && mf->blocks.count ? mf : NULL, event->step); // IR until `select`
 }
 
@@ -135,7 +135,7 @@ void attach_watch(Compiler *compiler, Observer next) {
     Arena *arena = compiler->options->arena;
     const ViewOptions *options = &compiler->options->views;
     StringVec steps = {0}, kinds = {0};
-    for (uint32_t i = 0; i < step_count(); i++) vec_push(arena, &steps, step_at(i)->name);
+    for (uint32_t i = 0; i < step_count(); i++) vec_push(arena, &steps, step_at(i).name);
     for (uint32_t i = 0; i < decision_kind_count; i++) vec_push(arena, &kinds, decision_kinds[i]->name);
 
     Watch *watch = compiler->watch = arena_new(arena, Watch);

@@ -10,7 +10,7 @@
 // The passes, and then the other steps of the optimizer and the back end, which have only a name and a summary.
 // A row is valid until the next call.
 uint32_t step_count(void);
-const Pass *step_at(uint32_t index);
+Pass step_at(uint32_t index);
 
 // Makes it the compiler's observer. A bad name in the options is a usage error.
 // The events of the functions that are shown go on to `next`.

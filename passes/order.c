@@ -6,7 +6,7 @@
 #include "ir/clone.h"
 #include "passes/passes.h"
 
-enum { ORDER_TRIES = 3 };
+enum { ORDER_TRIES = 3, LARGEST_TRIED = 50000 }; // the latter in instructions
 static const char REMOVAL[] = "no-";
 
 // X(name, meaning)
@@ -274,7 +274,7 @@ void run_chosen_order(Function *fn, const PipelineOptions *options) {
     timer_enter(options->timer, "choose order");
     Features features = describe_function(fn, options->level == LEVEL_OS);
     report_step(EVENT_BEFORE_STEP, fn, "order", options);
-    bool tries_several = options->measure && (options->level == LEVEL_O3 || options->level == LEVEL_OS);
+    bool tries_several = options->measure && features.instructions <= LARGEST_TRIED && (options->level == LEVEL_O3 || options->level == LEVEL_OS);
     Trial trial = {tries_several ? ORDER_TRIES : 1, try_order, &(OrderTrial){fn, options}};
     Site site = site_at(fn, fn->position);
     Answer answer =

@@ -54,7 +54,7 @@ static void record_tables(const CommandLine *line, Json *json) {
     for (uint32_t i = 0; i < decision_kind_count; i++) record_kind(json, decision_kinds[i]);
     json_close(json, '}');
     json_open(json, "steps", '{');
-    for (uint32_t i = 0; i < step_count(); i++) json_text(json, step_at(i)->name, step_at(i)->summary);
+    for (uint32_t i = 0; i < step_count(); i++) json_text(json, step_at(i).name, step_at(i).summary);
     json_close(json, '}');
 }
 
