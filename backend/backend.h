@@ -1,6 +1,5 @@
 // The back end as the driver sees it: IR in, x86-64 out.
-#ifndef BACKEND_BACKEND_H
-#define BACKEND_BACKEND_H
+#pragma once
 
 #include "ir/ir.h"
 #include "ml/decision.h"
@@ -91,5 +90,3 @@ extern const uint32_t backend_stage_count;
 
 // The decisions that the back end takes.
 extern const DecisionKind regalloc_decision, schedule_decision;
-
-#endif

@@ -4,8 +4,7 @@
 // machine overwrites its first operand, the allocator tries to give `dst` and `left` one register, and
 // expand_instructions adds a move where it could not. Physical registers appear only next to the
 // instructions that demand them, and never live from one block into another.
-#ifndef BACKEND_MIR_H
-#define BACKEND_MIR_H
+#pragma once
 
 #include "backend/backend.h"
 #include "backend/ranges.h"
@@ -299,5 +298,3 @@ void drop_repeated_compares(MFunction *mf);
 void skip_empty_blocks(MFunction *mf);
 // Puts the blocks in the order of selection, with each added one after the block that it came from.
 void sort_blocks_by_rank(MFunction *mf);
-
-#endif

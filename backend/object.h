@@ -2,8 +2,7 @@
 // The ELF writer and the NASM printer both work from this.
 //
 // Each function is compiled into a small Object of its own, and never sees the module's: see CodePiece in emit/emit.h.
-#ifndef BACKEND_OBJECT_H
-#define BACKEND_OBJECT_H
+#pragma once
 
 #include "backend/mir.h"
 
@@ -99,5 +98,3 @@ Address pooled_constant(Object *object, uint64_t low, uint64_t high, unsigned si
 
 // Whether the linker can work out the symbol's distance from our code.
 bool is_near(const Module *module, const Symbol *symbol);
-
-#endif

@@ -1,6 +1,5 @@
 // Sets of positions in a function, as lists of ranges: where a register is live, or where some memory is in use.
-#ifndef BACKEND_RANGES_H
-#define BACKEND_RANGES_H
+#pragma once
 
 #include "support/vec.h"
 
@@ -41,5 +40,3 @@ typedef Vec(Tenant) TenantVec;
 
 // Sorts the tenants and sets their hosts. A host is as large as any of its guests, and no two of them live at once.
 void share_memory(Arena *arena, TenantVec tenants);
-
-#endif

@@ -1,7 +1,6 @@
 // The machine: registers, conditions, and the one table of instructions that drives printing,
 // encoding, scheduling and the folding of spills. Encodings follow the Intel SDM, volume 2.
-#ifndef BACKEND_X86_H
-#define BACKEND_X86_H
+#pragma once
 
 #include "support/bitset.h"
 
@@ -367,5 +366,3 @@ static inline unsigned operand_width(OperandType type, unsigned size) {
     return type == GPR ? size : operand_info[type].width;
 }
 static inline bool is_xmm_operand(OperandType type) { return operand_info[type].is_xmm; }
-
-#endif

@@ -1,6 +1,5 @@
 // The stages, joined: source to module, module to code, and sources to an executable.
-#ifndef DRIVER_COMPILER_H
-#define DRIVER_COMPILER_H
+#pragma once
 
 #include "backend/backend.h"
 #include "driver/options.h"
@@ -53,5 +52,3 @@ bool compile_source(Compiler *compiler, Input input, Stage stage, FILE *out);
 
 // Compiles and links all the inputs of the options.
 bool build_executable(Compiler *compiler, const char *output);
-
-#endif

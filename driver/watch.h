@@ -1,6 +1,5 @@
 // Looking inside a run of the compiler: --print-after, --remarks and the limits that `minicc bisect` uses.
-#ifndef DRIVER_WATCH_H
-#define DRIVER_WATCH_H
+#pragma once
 
 #include "driver/compiler.h"
 
@@ -20,5 +19,3 @@ void report_missing_function(const Watch *watch);
 
 // Says what was decided, where, by whom and why. `module` is the one being compiled.
 void print_remark(const Verdict *verdict, const Module *module, FILE *out);
-
-#endif

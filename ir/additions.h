@@ -4,8 +4,7 @@
 // fn->additions, until whoever keeps the function merges them. So a trial on a clone leaves nothing behind when the
 // clone is freed, and two functions can be optimized at the same time. A clone borrows the additions that its original
 // has so far, and must be freed first.
-#ifndef IR_ADDITIONS_H
-#define IR_ADDITIONS_H
+#pragma once
 
 #include "ir/build.h"
 
@@ -23,5 +22,3 @@ Inst *build_added_call(Builder *builder, Symbol *callee, IrType result, uint32_t
 void list_addition(Function *fn, Symbol *symbol);
 // Moves the additions of a function that is no clone into its module, in the order in which they were made.
 void merge_additions(Function *fn);
-
-#endif

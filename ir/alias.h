@@ -1,6 +1,5 @@
 // Alias analysis: can two accesses touch the same memory?
-#ifndef IR_ALIAS_H
-#define IR_ALIAS_H
+#pragma once
 
 #include "ir/analysis.h"
 #include "support/bitset.h"
@@ -58,5 +57,3 @@ bool may_read(const AliasInfo *info, const Inst *inst, const Location *location)
 bool is_private(const AliasInfo *info, const Location *location);
 // Whether it lies within a variable, and so can be read at any time.
 bool is_always_readable(const Location *location);
-
-#endif

@@ -3,8 +3,7 @@
 // Each `require_` function computes its result unless it is still valid, and leaves it in the blocks.
 // Every edit of an edge marks all of them stale, so no pass has to say what it keeps. A stale result
 // stays readable, as a description of the graph before the edit, until it is required again.
-#ifndef IR_ANALYSIS_H
-#define IR_ANALYSIS_H
+#pragma once
 
 #include "ir/ir.h"
 
@@ -133,5 +132,3 @@ static inline bool is_huge(const Function *fn) {
 
 // The functions that have bodies, callees before their callers except within a cycle.
 SymbolVec bottom_up_functions(const Module *module, Arena *arena);
-
-#endif

@@ -7,8 +7,7 @@
 // Its arguments are its inputs, and its value is its first output; `output` instructions right after it take the
 // others. An output in memory is an input to the IR, which sees only its address. No pass looks into an asm or deletes
 // one.
-#ifndef IR_ASSEMBLY_H
-#define IR_ASSEMBLY_H
+#pragma once
 
 #include "ir/ir.h"
 
@@ -56,5 +55,3 @@ const char *find_assembly_fault(const Assembly *assembly);
 static inline uint32_t output_index(const Inst *inst) {
     return inst->op == OP_OUTPUT ? (uint32_t)arg(inst, 1)->integer : 0;
 }
-
-#endif

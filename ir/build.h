@@ -1,6 +1,5 @@
 // The builder: makes instructions at one place in a function. It folds nothing.
-#ifndef IR_BUILD_H
-#define IR_BUILD_H
+#pragma once
 
 #include "ir/ir.h"
 
@@ -63,5 +62,3 @@ Inst *build_switch(Builder *builder, Inst *value, Block *const *targets, uint32_
                    uint32_t case_count);
 // `first` and `second` are null where the signature has no such result.
 Inst *build_return(Builder *builder, Inst *first, Inst *second);
-
-#endif

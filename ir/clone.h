@@ -1,6 +1,5 @@
 // Copying code: a whole module or function, or some blocks into the same function or another.
-#ifndef IR_CLONE_H
-#define IR_CLONE_H
+#pragma once
 
 #include "ir/ir.h"
 
@@ -37,5 +36,3 @@ Function *clone_function(const Function *fn);
 // A copy without debugging information, for the caller to free. It shares signatures and bytes of data with the
 // original, which must outlive it.
 Module *clone_module(const Module *module);
-
-#endif

@@ -3,8 +3,7 @@
 //
 // The front end builds the tree, the passes ignore it, and the back end adds where things ended up. It is not part of
 // the IR's text. Its kinds are DWARF's tags (DWARF 4, section 7.5.4), so the back end has nothing to translate.
-#ifndef IR_DESCRIPTION_H
-#define IR_DESCRIPTION_H
+#pragma once
 
 #include "ir/ir.h"
 
@@ -89,5 +88,3 @@ static inline Description *unit_description(const Module *module) { return modul
 static inline uint64_t position_key(Position position) {
     return pair_key(position.line & INT32_MAX, (uint32_t)position.column << 16 | position.file);
 }
-
-#endif

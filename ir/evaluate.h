@@ -1,6 +1,5 @@
 // The meaning of each pure operation, on plain values. The front end, the folder and the interpreter all ask here.
-#ifndef IR_EVALUATE_H
-#define IR_EVALUATE_H
+#pragma once
 
 #include "ir/opcodes.h"
 
@@ -35,5 +34,3 @@ bool is_exceptional(Op op, IrType type, IrType from, IrValue left, IrValue right
 bool compare_integers(Op op, int64_t left, int64_t right);
 // Whether ftoi or ftou has an answer for this number.
 bool fits_integer(Op op, IrType type, long double number);
-
-#endif

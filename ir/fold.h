@@ -1,6 +1,5 @@
 // What can be known about a value without running the program.
-#ifndef IR_FOLD_H
-#define IR_FOLD_H
+#pragma once
 
 #include "ir/ir.h"
 
@@ -30,5 +29,3 @@ static inline Inst *widened_float(const Inst *word) {
 }
 // Whether it is the address of something that surely exists.
 bool is_real_address(const Inst *value);
-
-#endif

@@ -2,8 +2,7 @@
 //
 // The program lives in this process. Its pointers are real addresses, it calls the real libc and libm, and it shares
 // the standard streams. So whoever needs the output apart, several runs, or safety from a wild program forks first.
-#ifndef IR_INTERPRET_H
-#define IR_INTERPRET_H
+#pragma once
 
 #include "ir/ir.h"
 
@@ -42,5 +41,3 @@ typedef struct {
 
 // Runs the constructors, main, and then what exit runs. The program's memory is never freed.
 RunResult interpret_program(const Interpretation *request);
-
-#endif

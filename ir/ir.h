@@ -6,8 +6,7 @@
 //
 // A value knows how many uses it has, but not where they are. Replacing it leaves a tombstone that
 // points to the replacement, and `arg` follows tombstones, so a replacement takes constant time.
-#ifndef IR_IR_H
-#define IR_IR_H
+#pragma once
 
 #include "ir/evaluate.h"
 #include "ir/module.h"
@@ -441,5 +440,3 @@ void keep_only_successor(Function *fn, Block *block, uint32_t successor);
 bool absorb_successor(Function *fn, Block *block);
 // Removes the terminator and the outgoing edges.
 void remove_terminator(Function *fn, Block *block);
-
-#endif

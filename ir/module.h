@@ -1,6 +1,5 @@
 // A module is one translation unit: its symbols, and the data or the function that each one names.
-#ifndef IR_MODULE_H
-#define IR_MODULE_H
+#pragma once
 
 #include "ir/opcodes.h"
 #include "support/map.h"
@@ -141,5 +140,3 @@ static inline bool symbol_has(const Symbol *symbol, uint32_t flags) { return sym
 bool is_defined(const Symbol *symbol);
 // Whether the body or the contents seen here are the ones that the running program uses.
 bool is_final_definition(const Module *module, const Symbol *symbol);
-
-#endif

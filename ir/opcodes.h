@@ -2,8 +2,7 @@
 //
 // Integers have no sign: operations do. A pointer is an i64. A comparison gives an i32 that is 0 or 1, and
 // `br` and `select` test any integer against zero. Vectors are explained in vectors.h.
-#ifndef IR_OPCODES_H
-#define IR_OPCODES_H
+#pragma once
 
 #include "support/base.h"
 
@@ -285,5 +284,3 @@ static inline bool has_negation(Op op) { return is_compare(op) && negated_compar
 static inline Op swapped_compare(Op op) { return comparisons[op].swapped; }
 static inline bool is_int_ordering(Op op) { return is_int_compare(op) && !is_equality(op); }
 static inline bool is_unsigned_compare(Op op) { return is_int_compare(op) && comparisons[op].as_signed != op; }
-
-#endif

@@ -1,6 +1,5 @@
 // Running an instruction where the program would not have run it. docs/ir.md has the rules.
-#ifndef IR_SPECULATION_H
-#define IR_SPECULATION_H
+#pragma once
 
 #include "ir/ir.h"
 
@@ -21,5 +20,3 @@ static inline bool can_speculate(const Function *fn, const Inst *inst) {
 }
 // `nowrap` and `exact` are about every time that an instruction runs, so they do not go with it past a guard.
 static inline void drop_promises(Inst *inst) { inst->flags &= (uint16_t) ~(INST_NO_WRAP | INST_EXACT); }
-
-#endif

@@ -2,8 +2,7 @@
 //
 // A copy of some blocks defines their values a second time, which SSA form forbids wherever those values are used
 // outside. So a pass first closes the regions that it will copy, then copies freely, and ends with update_ssa.
-#ifndef IR_SSA_H
-#define IR_SSA_H
+#pragma once
 
 #include "ir/ir.h"
 
@@ -15,5 +14,3 @@ bool update_ssa(Function *fn, Arena *arena);
 void close_regions(Function *fn, const uint32_t *region_of, Arena *arena);
 // Whether the block may be in such a region.
 bool can_be_copied(const Block *block);
-
-#endif

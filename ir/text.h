@@ -1,6 +1,5 @@
 // The text form of the IR (docs/ir.md), and the verifier.
-#ifndef IR_TEXT_H
-#define IR_TEXT_H
+#pragma once
 
 #include "ir/ir.h"
 
@@ -32,5 +31,3 @@ extern const Version1Name version1_names[];
 const char *verify_function(const Function *fn, Arena *arena);
 // The same for every symbol and function.
 const char *verify_module(const Module *module, Arena *arena);
-
-#endif

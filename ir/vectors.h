@@ -6,8 +6,7 @@
 // The type of an operand never matters, only its size. So %c can be read as bytes without a cast, which would be an
 // instruction for every pass to count and look through, and no instruction on the machine. What has no use for lanes
 // (a constant, a load, a phi, `vand`) is a `v128`, so that equal bits are one value.
-#ifndef IR_VECTORS_H
-#define IR_VECTORS_H
+#pragma once
 
 #include "ir/opcodes.h"
 
@@ -45,5 +44,3 @@ bool has_lanes(Op op, IrType lane);
 IrType operand_lane(Op op, IrType lane);
 // The target's operation that makes lanes of `to` out of lanes of `from` in this way, or OP_COUNT.
 Op find_vector_op(LaneRule rule, Op scalar, IrType from, IrType to);
-
-#endif

@@ -1,6 +1,5 @@
 // Labelled decisions, as `minicc collect` writes them and `minicc train` reads them (docs/formats.md).
-#ifndef ML_DATASET_H
-#define ML_DATASET_H
+#pragma once
 
 #include "ml/model.h"
 #include "support/csv.h"
@@ -67,5 +66,3 @@ typedef struct {
 } DataRow;
 
 void write_data_row(DataWriter *writer, const DataRow *row);
-
-#endif

@@ -1,6 +1,5 @@
 // Who answers the compiler's questions: the policies, the forced answers and the log of one run.
-#ifndef ML_DECIDER_H
-#define ML_DECIDER_H
+#pragma once
 
 #include "ml/forced.h"
 #include "support/vec.h"
@@ -59,5 +58,3 @@ ForcedAnswer repeat_verdict(const Verdict *verdict);
 // The lines of a log.
 #define LOG_HEADER "kind,site,policy,choice,probability\n"
 void write_log_row(CsvWriter *log, const DecisionKind *kind, const char *site, const char *policy, Answer answer);
-
-#endif

@@ -2,8 +2,7 @@
 //
 // The pass works out which choices are legal and describes the situation as a vector of features.
 // The answer comes from a replayed log, a model, the hand rule or a random draw, and any of them gives correct code.
-#ifndef ML_DECISION_H
-#define ML_DECISION_H
+#pragma once
 
 #include "support/arena.h"
 #include "support/name.h"
@@ -149,5 +148,3 @@ typedef struct {
 // Like `decide`, but the policy names its best few choices, and the one that costs least in the trial is the answer.
 Answer decide_by_trial(Decider *decider, const DecisionKind *kind, const Site *site, const float *features,
                        ChoiceSet legal, const Trial *trial);
-
-#endif

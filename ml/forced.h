@@ -5,8 +5,7 @@
 //
 //     inline a.c:f:7:9 = no                            a candidate of the search
 //     inline a.c:f:7:9 = yes, unroll a.c:g:20:5 = 4    the best answers so far
-#ifndef ML_FORCED_H
-#define ML_FORCED_H
+#pragma once
 
 #include "ml/decision.h"
 #include "support/csv.h"
@@ -54,5 +53,3 @@ const char *parse_forced_answer(const DecisionKind *const *kinds, uint32_t kind_
                                 const char *site, const char *choice, ForcedAnswer *row, Arena *arena);
 const char *read_forced_answer(const DecisionKind *const *kinds, uint32_t kind_count, const CsvTable *log,
                                const CsvRow *line, ForcedAnswer *row, Arena *arena);
-
-#endif

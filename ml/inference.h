@@ -1,6 +1,5 @@
 // A regression for people to read: estimates with their standard errors, and the reason where there is none.
-#ifndef ML_INFERENCE_H
-#define ML_INFERENCE_H
+#pragma once
 
 #include "ml/learners/regression.h"
 
@@ -25,5 +24,3 @@ typedef struct {
 
 // The problem has no ridge, and no intercept other than a column of ones.
 Inference infer(const RegressionProblem *problem, Arena *arena);
-
-#endif

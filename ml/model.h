@@ -1,6 +1,5 @@
 // A trained model: scorers, and the names that tie them to a kind of decision. Its file format is in docs/formats.md.
-#ifndef ML_MODEL_H
-#define ML_MODEL_H
+#pragma once
 
 #include "ml/decision.h"
 #include "ml/scorer.h"
@@ -88,5 +87,3 @@ uint32_t best_choice(const float *costs, ChoiceSet choices, bool inverted);
 // Fills in at most `limit` legal answers, the best first, or the worst first if `inverted`. Returns how many.
 uint32_t rank_answers(const Binding *binding, const float *features, ChoiceSet legal, bool inverted, Answer *answers,
                       uint32_t limit);
-
-#endif

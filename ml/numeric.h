@@ -1,7 +1,6 @@
 // The few real functions that learning needs, built from + - * / alone so that every machine gives the same bits.
 // The C library's exp and log differ in the last place from one version to the next, and training magnifies that.
-#ifndef ML_NUMERIC_H
-#define ML_NUMERIC_H
+#pragma once
 
 #include "support/base.h"
 
@@ -28,5 +27,3 @@ static inline float squash(float x) {
     float size = (float)(bits - BITS_OF_ONE) / (1 << FRACTION_BITS);
     return x < 0 ? -size : size;
 }
-
-#endif

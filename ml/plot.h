@@ -1,6 +1,5 @@
 // Plots as SVG: the frame and axes that they share, and a plot of several curves.
-#ifndef ML_PLOT_H
-#define ML_PLOT_H
+#pragma once
 
 #include "support/base.h"
 
@@ -42,5 +41,3 @@ typedef struct {
 
 // A whole picture, with a legend.
 void plot_curves(const Curve *curves, uint32_t count, const char *across_label, const char *upward_label, FILE *out);
-
-#endif

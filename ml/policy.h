@@ -1,6 +1,5 @@
 // A policy is the way that one kind of decision is answered. This is the meaning of --policy.
-#ifndef ML_POLICY_H
-#define ML_POLICY_H
+#pragma once
 
 #include "ml/decider.h"
 #include "ml/model.h"
@@ -36,5 +35,3 @@ bool parse_choice(const DecisionKind *kind, const char *text, Answer *answer);
 // `source` says who really answered: that is the hand rule where the policy has no legal answer.
 uint32_t propose(const Policy *policy, const Question *question, Random *random, Answer *answers, uint32_t limit,
                  PolicyType *source);
-
-#endif

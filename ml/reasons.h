@@ -1,6 +1,5 @@
 // Why a model answers as it does, in one case.
-#ifndef ML_REASONS_H
-#define ML_REASONS_H
+#pragma once
 
 #include "ml/model.h"
 #include "support/vec.h"
@@ -25,5 +24,3 @@ static inline float chance_of(Answer answer) { return answer.choice ? 1 - answer
 
 // The model must have a legal choice. The result lives in `arena`.
 Reasoning reason_about(const Binding *binding, const float *features, ChoiceSet legal, Arena *arena);
-
-#endif

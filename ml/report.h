@@ -1,6 +1,5 @@
 // What `minicc train` prints for people to read.
-#ifndef ML_REPORT_H
-#define ML_REPORT_H
+#pragma once
 
 #include "ml/train.h"
 
@@ -21,5 +20,3 @@ void print_importance(const DataSet *data, const Recipe *recipe, const Model *mo
 const char *meaning_of_input(const DecisionKind *kind, const char *name);
 // Trees as nested rules, and sums as formulas. With a kind, it adds the meaning of each input that is shown.
 void show_model(const Model *model, const DecisionKind *kind, FILE *out);
-
-#endif

@@ -1,7 +1,6 @@
 // A scorer is what a learner makes: a function from a vector of inputs to one number, held in two flat arrays
 // so that it can be a constant table in the program.
-#ifndef ML_SCORER_H
-#define ML_SCORER_H
+#pragma once
 
 #include "support/base.h"
 
@@ -54,5 +53,3 @@ static inline float leaf_value(const Scorer *scorer, size_t tree, size_t node) {
 }
 
 float score(const Scorer *scorer, const float *inputs);
-
-#endif

@@ -1,6 +1,5 @@
 // Summaries of measurements. These are only ever printed, so they may use the C library's exp and log.
-#ifndef ML_STATISTICS_H
-#define ML_STATISTICS_H
+#pragma once
 
 #include "support/arena.h"
 
@@ -23,5 +22,3 @@ Estimate estimate_mean(const double *values, uint32_t count);
 
 // Spearman's correlation of ranks, with ties given their mean rank; NaN if either side is constant.
 double rank_correlation(const double *a, const double *b, uint32_t count);
-
-#endif

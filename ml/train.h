@@ -1,6 +1,5 @@
 // From a data set to a model, and to an honest estimate of how that model does on code it has not seen.
-#ifndef ML_TRAIN_H
-#define ML_TRAIN_H
+#pragma once
 
 #include "ml/dataset.h"
 #include "ml/learners/learner.h"
@@ -44,5 +43,3 @@ double cost_of_prediction(const DataSet *data, const Sample *sample, Prediction 
 
 // For each of the model's inputs, its share of how much the scores move when inputs are swapped between samples.
 double *find_importance(const DataSet *data, const Recipe *recipe, const Model *model, Arena *arena);
-
-#endif

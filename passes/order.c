@@ -274,7 +274,8 @@ void run_chosen_order(Function *fn, const PipelineOptions *options) {
     timer_enter(options->timer, "choose order");
     Features features = describe_function(fn, options->level == LEVEL_OS);
     report_step(EVENT_BEFORE_STEP, fn, "order", options);
-    bool tries_several = options->measure && features.instructions <= LARGEST_TRIED && (options->level == LEVEL_O3 || options->level == LEVEL_OS);
+    bool tries_several = options->measure && features.instructions <= LARGEST_TRIED &&
+                         (options->level == LEVEL_O3 || options->level == LEVEL_OS);
     Trial trial = {tries_several ? ORDER_TRIES : 1, try_order, &(OrderTrial){fn, options}};
     Site site = site_at(fn, fn->position);
     Answer answer =

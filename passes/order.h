@@ -1,6 +1,5 @@
 // The order decision: which passes run on a function, and in which order.
-#ifndef PASSES_ORDER_H
-#define PASSES_ORDER_H
+#pragma once
 
 #include "ml/model.h"
 #include "passes/pipeline.h"
@@ -16,5 +15,3 @@ const char *spell_out_order(const char *order, bool for_size, Arena *arena);
 
 // Stored orders, models, logs and knowledge bases may name these. Each stands for no pass.
 extern const Words deleted_passes;
-
-#endif

@@ -1,8 +1,7 @@
 // The table of passes, and the tools that they share. Each pass returns whether it changed anything, and is correct on
 // any valid function, whatever has run before it. No pass runs another: its row says what the manager must prepare
 // for it, and which passes clean up after it.
-#ifndef PASSES_PASSES_H
-#define PASSES_PASSES_H
+#pragma once
 
 #include "ir/additions.h"
 #include "ir/analysis.h"
@@ -126,5 +125,3 @@ void propagate_arguments(Module *module, Arena *scratch);
 void drop_unused_arguments(Module *module, Arena *scratch);
 // Works out from its body whether a function reads memory, writes it, or returns.
 void infer_effects(Function *fn);
-
-#endif

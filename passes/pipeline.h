@@ -1,6 +1,5 @@
 // The optimizer as the driver sees it.
-#ifndef PASSES_PIPELINE_H
-#define PASSES_PIPELINE_H
+#pragma once
 
 #include "ir/ir.h"
 #include "ml/decision.h"
@@ -104,5 +103,3 @@ extern const DecisionKind order_decision, branch_decision, switch_decision, inli
 static inline Site site_at(const Function *fn, Position position) {
     return (Site){fn->module->name, fn->symbol->name, position, fn->module->inlined_calls.items, NULL};
 }
-
-#endif

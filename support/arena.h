@@ -1,6 +1,5 @@
 // Arenas: memory that is handed out by bumping a pointer and given back all at once.
-#ifndef SUPPORT_ARENA_H
-#define SUPPORT_ARENA_H
+#pragma once
 
 #include "support/base.h"
 
@@ -51,5 +50,3 @@ void arena_release(Arena *arena);
 
 // The most bytes that all arenas together have held at one time.
 size_t arena_peak_bytes(void);
-
-#endif

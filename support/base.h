@@ -1,6 +1,5 @@
 // What every file needs: the fixed-width types and a few arithmetic helpers.
-#ifndef SUPPORT_BASE_H
-#define SUPPORT_BASE_H
+#pragma once
 
 #include <assert.h>
 #include <stdbool.h>
@@ -62,5 +61,3 @@ static inline uint64_t hash_mix(uint64_t hash, uint64_t word) {
     hash = (hash ^ word) * UINT64_C(0x9e3779b97f4a7c15);
     return hash ^ (hash >> 32);
 }
-
-#endif

@@ -1,6 +1,5 @@
 // Sets of small integers, one bit each, in an arena.
-#ifndef SUPPORT_BITSET_H
-#define SUPPORT_BITSET_H
+#pragma once
 
 #include "support/arena.h"
 
@@ -30,5 +29,3 @@ static inline bool bitset_insert(BitSet set, size_t member) {
 #define for_each_bit(bit, mask)                                                                              \
     for (uint32_t bit##_rest = (mask), bit; bit##_rest && (bit = (uint32_t)__builtin_ctz(bit##_rest), true); \
          bit##_rest &= bit##_rest - 1)
-
-#endif

@@ -1,7 +1,6 @@
 // What must not outlive the process: temporary files, and the child that may be writing one.
 // They are dealt with on exit and on the signals that end a program.
-#ifndef SUPPORT_CLEANUP_H
-#define SUPPORT_CLEANUP_H
+#pragma once
 
 #include <stdbool.h>
 #include <sys/types.h>
@@ -20,5 +19,3 @@ void cleanup_settle(const char *path, bool keeps_new);
 
 // The child to stop before the files are removed; 0 for none.
 void cleanup_watch_child(pid_t child);
-
-#endif

@@ -1,7 +1,6 @@
 // Tables as CSV. The writer makes RFC 4180 files; the reader also takes what spreadsheets make of them:
 // semicolons or tabs, decimal commas, blanks around cells, empty rows, a title above the header, any letter case in it.
-#ifndef SUPPORT_CSV_H
-#define SUPPORT_CSV_H
+#pragma once
 
 #include "support/vec.h"
 
@@ -55,5 +54,3 @@ typedef struct {
     char text[24];
 } FloatText;
 FloatText float_text(float value);
-
-#endif

@@ -1,6 +1,5 @@
 // Messages that belong to no source line. They go to standard error as `minicc: error: ...`.
-#ifndef SUPPORT_FATAL_H
-#define SUPPORT_FATAL_H
+#pragma once
 
 #include "support/base.h"
 
@@ -16,5 +15,3 @@ _Noreturn void usage_error(const char *format, ...) PRINTF_LIKE(1, 2);
 _Noreturn void internal_error(const char *format, ...) PRINTF_LIKE(1, 2);
 // Reports something doubtful, and goes on.
 void warning(const char *format, ...) PRINTF_LIKE(1, 2);
-
-#endif

@@ -1,6 +1,5 @@
 // Whole files in, and whole files out. "-" is standard input or standard output.
-#ifndef SUPPORT_FILE_H
-#define SUPPORT_FILE_H
+#pragma once
 
 #include "support/vec.h"
 
@@ -77,5 +76,3 @@ char *with_extension(Arena *arena, const char *path, const char *extension);
 
 // Each of the maps is OLD=NEW. The last one whose OLD starts the path replaces that part with its NEW.
 const char *map_prefix(Arena *arena, StringVec maps, const char *path);
-
-#endif

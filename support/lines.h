@@ -1,7 +1,6 @@
 // Text files of `key value` lines, the shape of models, profiles and program manifests.
 // The first line names the format and its version. Blank lines and lines that begin with `#` are skipped.
-#ifndef SUPPORT_LINES_H
-#define SUPPORT_LINES_H
+#pragma once
 
 #include "support/arena.h"
 
@@ -35,5 +34,3 @@ double lines_number(LineReader *reader);
 uint64_t lines_count(LineReader *reader, uint64_t limit);
 
 #define lines_fail(reader, ...) fatal_at((reader)->path, (reader)->line, __VA_ARGS__)
-
-#endif

@@ -1,7 +1,6 @@
 // A hash map from 64-bit keys to 64-bit values, in an arena. A zeroed Map is empty.
 // A missing key reads as zero, so storing zero removes a key.
-#ifndef SUPPORT_MAP_H
-#define SUPPORT_MAP_H
+#pragma once
 
 #include "support/arena.h"
 
@@ -25,5 +24,3 @@ static inline void map_put(Arena *arena, Map *map, uint64_t key, uint64_t value)
 
 // One key made of two numbers. Such keys sort by `high` first.
 static inline uint64_t pair_key(uint32_t high, uint32_t low) { return (uint64_t)high << 32 | low; }
-
-#endif

@@ -1,7 +1,6 @@
 // Interned names: equal texts are the same pointer, so names compare with == and index tables by id.
 // Names live as long as the process.
-#ifndef SUPPORT_NAME_H
-#define SUPPORT_NAME_H
+#pragma once
 
 #include "support/base.h"
 
@@ -25,5 +24,3 @@ uint64_t hash_bytes(const void *bytes, size_t size);
 static inline uint64_t mix_text(uint64_t hash, const char *text) {
     return hash_mix(hash, hash_bytes(text, strlen(text)));
 }
-
-#endif

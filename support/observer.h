@@ -1,7 +1,6 @@
 // The one way to look inside a run of the compiler. --print-after, --remarks, the page of `explain` and the labellers
 // are all observers. An observer only reads, so watching never changes the code.
-#ifndef SUPPORT_OBSERVER_H
-#define SUPPORT_OBSERVER_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -43,5 +42,3 @@ static inline bool is_wanted(const Observer *observer, EventType type) { return 
 static inline void notify(const Observer *observer, Event event) {
     if (is_wanted(observer, event.type)) observer->see(&event, observer->context);
 }
-
-#endif

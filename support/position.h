@@ -1,6 +1,5 @@
 // A place in the source, small enough to sit in every instruction.
-#ifndef SUPPORT_POSITION_H
-#define SUPPORT_POSITION_H
+#pragma once
 
 #include "support/base.h"
 
@@ -10,5 +9,3 @@ typedef struct {
     uint16_t file;       // an index into the unit's list of files
     uint32_t inlined_at; // an index into the unit's list of inlined calls, which are positions too; 0 when not inlined
 } Position;
-
-#endif

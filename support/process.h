@@ -1,6 +1,5 @@
 // Running another program, without a shell, and waiting for it.
-#ifndef SUPPORT_PROCESS_H
-#define SUPPORT_PROCESS_H
+#pragma once
 
 #include "support/arena.h"
 #include "support/timer.h"
@@ -40,5 +39,3 @@ void print_command(const char *const *arguments, FILE *out);
 
 // Raises the limit on the stack for deep recursion, or puts it back. Children inherit it.
 void use_deep_stack(bool is_deep);
-
-#endif

@@ -1,6 +1,5 @@
 // Seeded pseudo-random numbers (SplitMix64). A seed gives the same sequence on every machine.
-#ifndef SUPPORT_RANDOM_H
-#define SUPPORT_RANDOM_H
+#pragma once
 
 #include "support/base.h"
 
@@ -15,5 +14,3 @@ uint32_t random_below(Random *random, uint32_t bound);
 // At least 0 and less than 1.
 double random_fraction(Random *random);
 void random_shuffle(Random *random, uint32_t *items, uint32_t count);
-
-#endif

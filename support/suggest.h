@@ -3,8 +3,7 @@
 //     Suggestion suggestion = {.typed = word};
 //     for (...) suggest(&suggestion, known[i]);
 //     usage_error("unknown command '%s'%s", word, did_you_mean(&suggestion));
-#ifndef SUPPORT_SUGGEST_H
-#define SUPPORT_SUGGEST_H
+#pragma once
 
 #include "support/base.h"
 
@@ -22,5 +21,3 @@ void suggest(Suggestion *suggestion, const char *candidate);
 
 // "; did you mean 'best'?", or the empty string. The text lives in the suggestion.
 const char *did_you_mean(Suggestion *suggestion);
-
-#endif

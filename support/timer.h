@@ -1,6 +1,5 @@
 // The stopwatch behind --time. Stages nest, and each is charged only the time that is its own.
-#ifndef SUPPORT_TIMER_H
-#define SUPPORT_TIMER_H
+#pragma once
 
 #include "support/base.h"
 
@@ -34,5 +33,3 @@ void timer_leave(Timer *timer);
 
 // A table with a row for each stage, in the order of their first runs.
 void timer_print(const Timer *timer, FILE *out);
-
-#endif

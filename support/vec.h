@@ -6,8 +6,7 @@
 //     for_each(square, squares) printf("%d\n", *square);
 //
 // Growing moves the items, so a pointer into a vector does not survive a push.
-#ifndef SUPPORT_VEC_H
-#define SUPPORT_VEC_H
+#pragma once
 
 #include "support/arena.h"
 
@@ -56,5 +55,3 @@ StringVec split_at_commas(Arena *arena, const char *list);
 // qsort for an array that may be empty and null.
 void sort_items(void *items, size_t count, size_t item_size, int (*compare)(const void *, const void *));
 #define vec_sort(vec, compare) sort_items((vec).items, (vec).count, sizeof(__typeof__(*(vec).items)), (compare))
-
-#endif

@@ -1,6 +1,5 @@
 // The workbench measures the compiler. These commands are all that the compiler knows of it.
-#ifndef WORKBENCH_COMMANDS_H
-#define WORKBENCH_COMMANDS_H
+#pragma once
 
 #include "driver/command.h"
 
@@ -10,5 +9,3 @@ extern const Command explain_command, collect_command, train_command, ablate_com
 #define WORKBENCH_COMMANDS                                                                              \
     &explain_command, &collect_command, &train_command, &ablate_command, &fit_command, &search_command, \
         &features_command, &tune_command, &compare_command, &bisect_command
-
-#endif

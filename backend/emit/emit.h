@@ -1,6 +1,5 @@
 // From finished machine code and variables to the bytes of an object, and from that to ELF or to NASM source.
-#ifndef BACKEND_EMIT_EMIT_H
-#define BACKEND_EMIT_EMIT_H
+#pragma once
 
 #include "backend/object.h"
 
@@ -70,5 +69,3 @@ void print_mir(Printer *printer, const MFunction *mf);
 void print_assembly(Printer *printer, const MFunction *mf);
 // The whole file: declarations, the text of the functions, and all that is not a function.
 void print_assembly_file(Printer *printer, const char *code, size_t size);
-
-#endif

@@ -11,8 +11,7 @@
 //
 // Instruction i reads at position 2i and writes at position 2i + 1. Whatever part of a web no piece with
 // a register covers is in the web's stack slot. From `resolve` to `expand`, a virtual register stands for that slot.
-#ifndef BACKEND_REGALLOC_REGALLOC_H
-#define BACKEND_REGALLOC_REGALLOC_H
+#pragma once
 
 #include "backend/mir.h"
 
@@ -222,5 +221,3 @@ typedef struct {
 Original remember_original(const Allocation *allocation);
 // Returns null if the allocation is right, or else a message.
 const char *check_allocation(const Allocation *allocation, const Original *original);
-
-#endif

@@ -1,6 +1,5 @@
 // Instruction scheduling: what its files share.
-#ifndef BACKEND_SCHEDULE_SCHEDULE_H
-#define BACKEND_SCHEDULE_SCHEDULE_H
+#pragma once
 
 #include "backend/mir.h"
 
@@ -71,5 +70,3 @@ uint32_t preferred_node(const MFunction *mf, const Region *region, const Machine
 Machine choose_order(const MFunction *mf, const Region *region, uint32_t order[LARGEST_REGION]);
 // Tries every order of a small region, and reports EVENT_COSTS for its pairs of ready nodes.
 RegionVisitor report_pairs;
-
-#endif

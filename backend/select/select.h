@@ -3,8 +3,7 @@
 // Blocks and instructions are visited last to first, so every use of a value is seen before its definition.
 // A user may absorb its operand (an address, a load, a comparison); only when some user asks for the
 // value in a register is the instruction that defines it selected in its own right.
-#ifndef BACKEND_SELECT_SELECT_H
-#define BACKEND_SELECT_SELECT_H
+#pragma once
 
 #include "backend/object.h"
 
@@ -157,5 +156,3 @@ bool needs_lookup(const MFunction *mf, const Symbol *symbol);
 
 // ---- switches.c: rewrites a switch as branches and, for dense cases, switches that index a table.
 void lower_switch(MFunction *mf, Inst *inst);
-
-#endif

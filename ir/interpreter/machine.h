@@ -1,6 +1,5 @@
 // The state of an interpreted program, shared by the parts of the interpreter.
-#ifndef IR_INTERPRETER_MACHINE_H
-#define IR_INTERPRETER_MACHINE_H
+#pragma once
 
 #include "ir/interpret.h"
 
@@ -91,5 +90,3 @@ void write_stub(Code *code);
 Service *find_service(Machine *machine, const char *name);
 // Ends the run with a failure, at the current instruction if there is one.
 _Noreturn void stop(Machine *machine, const char *format, ...) PRINTF_LIKE(2, 3);
-
-#endif

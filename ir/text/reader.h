@@ -1,6 +1,5 @@
 // The tokens of the text form, and the small phrases that modules and functions share.
-#ifndef IR_TEXT_READER_H
-#define IR_TEXT_READER_H
+#pragma once
 
 #include "ir/text/rules.h"
 
@@ -75,5 +74,3 @@ bool take_version1_operation(Reader *reader, Op *op, IrType *type);
 
 // From the bracket before the parameters to the closing brace. Sets symbol->function, and verifies it.
 void read_function(Reader *reader, Symbol *symbol);
-
-#endif

@@ -1,6 +1,5 @@
 // What the printer, the parser and the verifier must agree on.
-#ifndef IR_TEXT_RULES_H
-#define IR_TEXT_RULES_H
+#pragma once
 
 #include "ir/assembly.h"
 #include "ir/vectors.h"
@@ -40,5 +39,3 @@ typedef struct {
 Fault find_function_fault(const Function *fn, Arena *arena);
 // The message for the first broken rule of a symbol and its data, or null.
 const char *find_symbol_fault(const Symbol *symbol);
-
-#endif

@@ -1,6 +1,5 @@
 // What the parts of `minicc fit` share: the rows, the fitted model, and what it predicts for each row.
-#ifndef ML_FIT_FIT_H
-#define ML_FIT_FIT_H
+#pragma once
 
 #include "ml/fit/formula.h"
 #include "ml/inference.h"
@@ -44,5 +43,3 @@ static inline bool is_scored(const Study *study, const Observation *observation)
 void print_study(const Study *study, FILE *out);
 // An SVG picture of the rows and of the fit. Rows that have no place on logarithmic axes are counted in its caption.
 void plot_study(const Study *study, bool has_log_axes, FILE *out);
-
-#endif

@@ -1,6 +1,5 @@
 // Model formulas in the notation of R, such as `log(y) ~ a*b + I(c^2)`, bound to the columns of a table.
-#ifndef ML_FIT_FORMULA_H
-#define ML_FIT_FORMULA_H
+#pragma once
 
 #include "support/csv.h"
 
@@ -41,5 +40,3 @@ double *evaluate_terms(Arena *arena, TermVec terms, const CsvTable *table);
 // From a column's value to the variable's, and back.
 double apply_transform(const Variable *variable, double value);
 double undo_transform(const Variable *variable, double value);
-
-#endif

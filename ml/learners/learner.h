@@ -1,6 +1,5 @@
 // A learner turns weighted examples into a scorer. All of them are deterministic for a given seed.
-#ifndef ML_LEARNERS_LEARNER_H
-#define ML_LEARNERS_LEARNER_H
+#pragma once
 
 #include "ml/scorer.h"
 #include "support/arena.h"
@@ -56,5 +55,3 @@ Scaling find_scaling(const Examples *examples, Arena *arena);
 double *standardize(const Examples *examples, Scaling scaling, Arena *arena);
 // Turns weights on standardized inputs into weights on squashed ones. Returns what that adds to the bias.
 double unscale_weights(Scaling scaling, const double *weights, uint32_t count, float *unscaled);
-
-#endif

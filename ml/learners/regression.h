@@ -1,7 +1,6 @@
 // Linear algebra for statistics: least squares, logistic regression and principal components.
 // A matrix is an array of doubles, row after row.
-#ifndef ML_LEARNERS_REGRESSION_H
-#define ML_LEARNERS_REGRESSION_H
+#pragma once
 
 #include "support/arena.h"
 
@@ -33,5 +32,3 @@ typedef struct {
 
 // The columns of the problem's values must have a weighted mean of 0. Its targets are not used.
 Components find_components(const RegressionProblem *problem, Arena *arena);
-
-#endif

@@ -1,6 +1,5 @@
 // What a knowledge base has to say about a new case. The algorithms that need knowledge read it from their problem.
-#ifndef ML_SEARCH_ADVICE_H
-#define ML_SEARCH_ADVICE_H
+#pragma once
 
 #include "ml/search/knowledge.h"
 
@@ -40,5 +39,3 @@ Advice advise(Advisor *advisor, Vector features, Arena *arena);
 // The sequences that together do best on these cases, the most useful first. At most `limit`, and none that adds
 // nothing.
 IndexVec cover_cases(const Advisor *advisor, uint32_t limit, Arena *arena);
-
-#endif

@@ -1,7 +1,6 @@
 // A knowledge base: known cases, each with its features and with how some sequences did on it.
 // Its file format is in docs/formats.md.
-#ifndef ML_SEARCH_KNOWLEDGE_H
-#define ML_SEARCH_KNOWLEDGE_H
+#pragma once
 
 #include "ml/model.h"
 #include "ml/search/search.h"
@@ -51,5 +50,3 @@ Vector case_features(const Knowledge *knowledge, const Case *known, IndexVec set
 // A sequence as the names of its symbols, with commas, and back. Parsing returns the first unknown name, or null.
 const char *spell_genes(Genes genes, Words symbols, Arena *arena);
 const char *parse_genes(const char *text, const Vocabulary *vocabulary, Genes *genes, Arena *arena);
-
-#endif

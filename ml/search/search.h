@@ -1,8 +1,7 @@
 // Searching for the cheapest candidate, where a candidate is a list of small whole numbers and only a callback knows
 // what it costs. A candidate is either a vector, whose genes each have a range of their own, or a sequence, which has
 // any length and whose genes are all symbols of one alphabet.
-#ifndef ML_SEARCH_SEARCH_H
-#define ML_SEARCH_SEARCH_H
+#pragma once
 
 #include "ml/search/vectors.h"
 #include "support/map.h"
@@ -145,5 +144,3 @@ typedef struct {
 // Greedy cover: adds the choice that most lowers the cost when each case takes its best of those chosen, until there
 // are `limit` or none lowers it.
 void extend_cover(const CoverProblem *problem, IndexVec *chosen, uint32_t limit, Arena *arena);
-
-#endif

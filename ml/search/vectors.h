@@ -1,6 +1,5 @@
 // Feature vectors: how far apart two are, and the tools that make them fit to be compared.
-#ifndef ML_SEARCH_VECTORS_H
-#define ML_SEARCH_VECTORS_H
+#pragma once
 
 #include "support/vec.h"
 
@@ -54,5 +53,3 @@ void sort_ranking(Ranking ranking);
 // The rows by their distance from a vector, nearest first.
 Ranking rank_by_distance(const Vector *rows, uint32_t count, Vector vector, double (*between)(Vector, Vector),
                          Arena *arena);
-
-#endif

@@ -2,8 +2,7 @@
 //
 // The arm called "taken" is the one that the source reaches when its whole condition is true: the then-part, or the
 // body of a loop. Many features have three values: 1 for the taken arm, -1 for the other, and 0 for both or neither.
-#ifndef PASSES_BRANCHES_FEATURES_H
-#define PASSES_BRANCHES_FEATURES_H
+#pragma once
 
 #include "ir/analysis.h"
 
@@ -313,5 +312,3 @@ void describe_values(const FunctionFacts *facts, const Block *block, const Branc
 void describe_branch(const FunctionFacts *facts, const Block *block, BranchFeatures *features);
 // The features of each successor of a switch or a computed goto.
 SwitchVector *describe_switch(const FunctionFacts *facts, const Block *block, Arena *arena);
-
-#endif

@@ -1,6 +1,5 @@
 // A profile without running the program: probabilities for every edge, and call counts for every function.
-#ifndef PASSES_BRANCHES_PREDICT_H
-#define PASSES_BRANCHES_PREDICT_H
+#pragma once
 
 #include "passes/pipeline.h"
 
@@ -10,5 +9,3 @@ void predict_branches(Module *module, const PipelineOptions *options);
 
 // Sets each function's entry_count from the block frequencies of its callers.
 void estimate_entry_counts(Module *module, Arena *scratch);
-
-#endif

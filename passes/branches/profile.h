@@ -1,8 +1,7 @@
 // Real profiles: -fprofile-generate and -fprofile-use. The file format is in docs/formats.md.
 //
 // A function has one counter for its calls, then one for each edge out of each counted block, in block order.
-#ifndef PASSES_BRANCHES_PROFILE_H
-#define PASSES_BRANCHES_PROFILE_H
+#pragma once
 
 #include "passes/pipeline.h"
 
@@ -38,5 +37,3 @@ const Profile *read_profile(Arena *arena, const char *path);
 const uint64_t *find_counts(const Profile *profile, Function *fn);
 // Gives a module that has been through the optimizer the counts of a run of the same code.
 void apply_late_counts(Module *module, const Profile *counts);
-
-#endif

@@ -1,6 +1,5 @@
 // What is known about integers at a point of a function, from the branches taken to get there.
-#ifndef PASSES_CONTROL_FACTS_H
-#define PASSES_CONTROL_FACTS_H
+#pragma once
 
 #include "ir/fold.h"
 #include "passes/passes.h"
@@ -32,5 +31,3 @@ Bounds bounds_at(Place place, const Inst *value);
 typedef enum { UNDECIDED = -1, ALWAYS_FALSE, ALWAYS_TRUE } Verdict;
 // Whether a test is sure to hold at the place, or sure not to.
 Verdict decide_test(Place place, Test test);
-
-#endif

@@ -1,6 +1,5 @@
 // What the parts of the builtins pass share.
-#ifndef PASSES_LIBRARY_BUILTINS_H
-#define PASSES_LIBRARY_BUILTINS_H
+#pragma once
 
 #include "passes/passes.h"
 
@@ -39,5 +38,3 @@ Inst *answer_query(Builder *builder, const Inst *query, bool is_last_chance);
 Expansion expand_abs, expand_fabs, expand_sqrt, expand_pow;
 // For any function of <math.h>: notes what it may touch, folds constants, and joins sin with cos.
 Expansion expand_math;
-
-#endif

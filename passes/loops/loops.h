@@ -1,6 +1,5 @@
 // What the loop passes share: a canonical shape, induction variables and trip counts.
-#ifndef PASSES_LOOPS_LOOPS_H
-#define PASSES_LOOPS_LOOPS_H
+#pragma once
 
 #include "passes/scalar/simplify.h"
 
@@ -77,5 +76,3 @@ uint32_t uses_outside(const Block *body);
 bool can_copy_loop(const Loop *loop);
 // Closes the loops as regions; see close_regions.
 void close_loops(Function *fn, Loop *const *loops, uint32_t count, Arena *arena);
-
-#endif

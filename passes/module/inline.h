@@ -1,6 +1,5 @@
 // What the parts of the inliner share: its state, its question and its mechanism.
-#ifndef PASSES_MODULE_INLINE_H
-#define PASSES_MODULE_INLINE_H
+#pragma once
 
 #include "passes/passes.h"
 #include "support/bitset.h"
@@ -70,5 +69,3 @@ bool must_inline(Caller *caller, const Inst *call, Function *callee);
 void inline_call(const Caller *caller, Inst *call, const Function *callee);
 // Decides on a direct call of a function that has a body, and on a yes adds the callee to `caller`.
 bool should_inline(Caller *caller, const Inst *call, Function *callee, const PassContext *context);
-
-#endif

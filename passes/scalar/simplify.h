@@ -2,8 +2,7 @@
 //
 // A rule looks at one instruction. It returns null if it does not apply, the instruction itself after
 // changing it in place, or another value to take its place.
-#ifndef PASSES_SCALAR_SIMPLIFY_H
-#define PASSES_SCALAR_SIMPLIFY_H
+#pragma once
 
 #include "ir/fold.h"
 #include "passes/passes.h"
@@ -61,5 +60,3 @@ ByteSource trace_byte(Inst *value, int64_t index);
 Inst *bytes_of_one_value(Simplifier *simplifier, const ByteSource *sources, uint32_t count, IrType type);
 // Recognizes an `or` of shifted bytes as a byte swap, or as one wide load.
 Inst *combine_bytes(Simplifier *simplifier, Inst *inst);
-
-#endif

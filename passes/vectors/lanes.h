@@ -1,7 +1,6 @@
 // Scalar operations in every lane of a vector, for the vectorizer and for packing. The target is irregular: what it
 // lacks (ir/vectors.h) is composed from what it has, or else it fails.
-#ifndef PASSES_VECTORS_LANES_H
-#define PASSES_VECTORS_LANES_H
+#pragma once
 
 #include "ir/build.h"
 #include "ir/vectors.h"
@@ -36,5 +35,3 @@ enum { WORDS_0000 = 0, WORDS_02 = 0x08, WORDS_0101 = 0x44, WORDS_0123 = 0xe4, WO
 static inline Inst *shuffle_words(Builder *builder, Inst *vector, int64_t words) {
     return build_lanes_by(builder, OP_VSHUFFLE, IR_I32, vector, words);
 }
-
-#endif

@@ -1,6 +1,5 @@
 // Packing like statements into vectors: what its two files share.
-#ifndef PASSES_VECTORS_PACK_H
-#define PASSES_VECTORS_PACK_H
+#pragma once
 
 #include "ir/alias.h"
 #include "passes/passes.h"
@@ -41,5 +40,3 @@ typedef struct {
 // Adds stores that fill a vector, lowest address first, with all that feeds them. False if they cannot be done
 // together.
 bool plan_stores(Packing *packing, Inst *const *stores);
-
-#endif

@@ -2,8 +2,7 @@
 //
 // Each scalar value of the loop becomes one vector that holds it for `lanes` iterations. C computes in int, but
 // only the bits that matter are kept, so that a loop over bytes can do sixteen at once.
-#ifndef PASSES_VECTORS_VECTORIZE_H
-#define PASSES_VECTORS_VECTORIZE_H
+#pragma once
 
 #include "passes/loops/loops.h"
 #include "passes/vectors/lanes.h"
@@ -26,5 +25,3 @@ void record_vector(Widener *widener, const Inst *scalar, IrType type, Inst *vect
 Inst *lanes_of(Widener *widener, Inst *scalar, IrType type);
 // A vector of the term's type whose lanes add up to what the term does over all the iterations.
 Inst *partial_sums(Widener *widener, Inst *term);
-
-#endif

@@ -1,6 +1,5 @@
 // The four benchmarks, and what they share.
-#ifndef TESTS_BENCH_BENCH_H
-#define TESTS_BENCH_BENCH_H
+#pragma once
 
 #include "support/csv.h"
 #include "workbench/measure/program.h"
@@ -69,5 +68,3 @@ double mean_value(Mean mean);
 
 // A cell of a table: a blank, then the number or a dash for NaN.
 void print_cell(int width, int decimals, double value);
-
-#endif

@@ -1,7 +1,6 @@
 // Seeded choices for the program generators. A seed gives the same text whichever compiler built the generator,
 // provided that no call has two arguments that both throw the dice.
-#ifndef TESTS_RANDOM_DICE_H
-#define TESTS_RANDOM_DICE_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -35,5 +34,3 @@ static inline uint64_t random_bits(Dice *dice) {
 static inline int below(Dice *dice, int limit) { return (int)((random_bits(dice) >> 32) * (uint64_t)limit >> 32); }
 static inline int between(Dice *dice, int low, int high) { return low + below(dice, high - low + 1); }
 static inline bool one_in(Dice *dice, int odds) { return below(dice, odds) == 0; }
-
-#endif

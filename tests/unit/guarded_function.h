@@ -1,6 +1,5 @@
 // Small random functions whose arithmetic is safe only where a test has let it run.
-#ifndef TESTS_UNIT_GUARDED_FUNCTION_H
-#define TESTS_UNIT_GUARDED_FUNCTION_H
+#pragma once
 
 #include "ir/ir.h"
 #include "support/random.h"
@@ -11,5 +10,3 @@ enum { NARROW_BITS = 4 };
 
 // Adds `i64 f(i64, i64)` to the module. It is in SSA form already, so that two or three passes can do much with it.
 Function *guarded_function(Module *module, Random *random);
-
-#endif

@@ -1,6 +1,5 @@
 // What the unit tests share.
-#ifndef TESTS_UNIT_HELPERS_H
-#define TESTS_UNIT_HELPERS_H
+#pragma once
 
 #include "ir/text.h"
 #include "support/random.h"
@@ -17,5 +16,3 @@ uint64_t setting(const char *name, uint64_t otherwise);
 
 // A function of jumps, branches and switches to random places: it may be irreducible, and have unreachable blocks.
 Function *random_graph(Random *random, uint32_t block_count);
-
-#endif

@@ -1,6 +1,5 @@
 // Random functions that compute with the IR's operations.
-#ifndef TESTS_UNIT_RANDOM_FUNCTION_H
-#define TESTS_UNIT_RANDOM_FUNCTION_H
+#pragma once
 
 #include "ir/ir.h"
 #include "support/random.h"
@@ -12,5 +11,3 @@ Function *random_function(Module *module, const char *name, Random *random);
 
 // Most often a number at which arithmetic changes its ways, such as 2^31 - 1.
 int64_t interesting_number(Random *random);
-
-#endif

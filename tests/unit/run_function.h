@@ -1,6 +1,5 @@
 // An interpreter for one function, which also notices what the IR leaves undefined.
-#ifndef TESTS_UNIT_RUN_FUNCTION_H
-#define TESTS_UNIT_RUN_FUNCTION_H
+#pragma once
 
 #include "ir/ir.h"
 
@@ -17,5 +16,3 @@ Outcome run_on(const Function *fn, int64_t first, int64_t second);
 
 // Whether every right translation of the function must give the same result.
 static inline bool is_binding(Outcome outcome) { return !outcome.undefined && !outcome.is_open; }
-
-#endif

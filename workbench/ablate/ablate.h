@@ -1,6 +1,5 @@
 // `minicc ablate` in three parts: which variants to build, measuring one of them, and reporting on all.
-#ifndef WORKBENCH_ABLATE_ABLATE_H
-#define WORKBENCH_ABLATE_ABLATE_H
+#pragma once
 
 #include "support/csv.h"
 #include "workbench/measure/campaign.h"
@@ -95,5 +94,3 @@ ReportTable tabulate(const Ablation *ablation, bool is_overall, bool is_details,
 StringVec ablation_legend(const Ablation *ablation, Arena *arena);
 void print_ablation(const Ablation *ablation, FILE *out);
 void write_ablation_page(const Ablation *ablation, FILE *out);
-
-#endif

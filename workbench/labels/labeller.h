@@ -1,6 +1,5 @@
 // What the ways of measuring labels share.
-#ifndef WORKBENCH_LABELS_LABELLER_H
-#define WORKBENCH_LABELS_LABELLER_H
+#pragma once
 
 #include "workbench/labels/labels.h"
 
@@ -47,5 +46,3 @@ void set_price(const Labeller *labeller, Label *label, uint32_t choice, Function
 
 // The methods that Labelling names.
 void label_sites(Labeller *labeller), label_functions(Labeller *labeller), label_loops(Labeller *labeller);
-
-#endif

@@ -1,6 +1,5 @@
 // Labels: what each choice would have cost at each decision of a program. None of them comes from a clock.
-#ifndef WORKBENCH_LABELS_LABELS_H
-#define WORKBENCH_LABELS_LABELS_H
+#pragma once
 
 #include "ml/dataset.h"
 #include "workbench/measure/campaign.h"
@@ -13,5 +12,3 @@ StringVec choices_to_measure(const DecisionKind *kind, const CompileOptions *opt
 
 // Builds and runs the program if the labels need its profile. The rows are in the command line's arena.
 DataRowVec label_program(const Campaign *campaign, const Program *program, const DecisionKind *kind, Words choices);
-
-#endif

@@ -5,8 +5,7 @@
 //
 //     optimize -> add counters -> link -> run -> counts
 //     optimize -------------------------------> apply the counts -> back end -> cycles of each block, times its count
-#ifndef WORKBENCH_MEASURE_BUILD_H
-#define WORKBENCH_MEASURE_BUILD_H
+#pragma once
 
 #include "driver/compiler.h"
 #include "passes/branches/profile.h"
@@ -48,5 +47,3 @@ FunctionCost price_calls(const Function *fn, const BackendOptions *options);
 // The sum of those. Restarts the decider first, so that the back end meets the same answers every time.
 FunctionCost price_program(const OptimizedProgram *program, const BackendOptions *options);
 void add_cost(FunctionCost *total, FunctionCost more);
-
-#endif

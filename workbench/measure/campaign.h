@@ -1,7 +1,6 @@
 // A campaign measures many programs, each in a process of its own that writes rows of CSV.
 // It can use several cores, be split over machines, and go on after an interruption.
-#ifndef WORKBENCH_MEASURE_CAMPAIGN_H
-#define WORKBENCH_MEASURE_CAMPAIGN_H
+#pragma once
 
 #include "driver/command.h"
 #include "workbench/measure/build.h"
@@ -64,5 +63,3 @@ const Profile *count_blocks(const Campaign *campaign, const Program *program, co
 
 // Calls a function in a child process that is killed after `seconds`, and gives how that ended.
 ProcessResult call_in_child(void (*function)(void *context), void *context, uint32_t seconds);
-
-#endif

@@ -1,8 +1,7 @@
 // An experiment holds one program while tables of forced answers are tried on it. There are two ways to price a table.
 // An estimate compiles only the functions that it changes, and takes their frequencies on trust. A measurement comes
 // from a whole real build and, if the objective is about running, from a counted run whose output is checked.
-#ifndef WORKBENCH_MEASURE_EXPERIMENT_H
-#define WORKBENCH_MEASURE_EXPERIMENT_H
+#pragma once
 
 #include "workbench/measure/campaign.h"
 #include "workbench/measure/objective.h"
@@ -134,5 +133,3 @@ Function *copy_after_passes(Experiment *experiment, const Snapshot *snapshot, co
 Price price_function(Function *fn, const BackendOptions *options);
 // What a function with that price adds to each measure of a program, if it is compiled with these passes.
 Metrics metrics_of(Price price, double calls, const char *passes);
-
-#endif

@@ -1,6 +1,5 @@
 // What the commands that take a KIND of decision have in common.
-#ifndef WORKBENCH_MEASURE_KINDS_H
-#define WORKBENCH_MEASURE_KINDS_H
+#pragma once
 
 #include "driver/command.h"
 #include "ml/model.h"
@@ -23,5 +22,3 @@ void print_features(const DecisionKind *kind, FILE *out);
 
 // Where `train --fold-models` puts the model of one fold.
 const char *fold_model_path(Arena *arena, const char *folder, const char *kind, Goal goal, uint32_t fold);
-
-#endif

@@ -1,6 +1,5 @@
 // What a search minimizes: one measure of a program, or a weighted mix of several.
-#ifndef WORKBENCH_MEASURE_OBJECTIVE_H
-#define WORKBENCH_MEASURE_OBJECTIVE_H
+#pragma once
 
 #include "workbench/measure/table.h"
 
@@ -46,5 +45,3 @@ void print_objectives(FILE *out);
 double weigh(const Objective *objective, Metrics metrics, Metrics baseline);
 // Such as "1840 bytes (-5.2%)", for each measure that has weight.
 const char *describe_metrics(const Objective *objective, Metrics metrics, Metrics baseline, Arena *arena);
-
-#endif

@@ -1,7 +1,6 @@
 // Programs to measure: a C file with `main`, or a manifest (docs/formats.md). Finding, running, checking and timing
 // them.
-#ifndef WORKBENCH_MEASURE_PROGRAM_H
-#define WORKBENCH_MEASURE_PROGRAM_H
+#pragma once
 
 #include "support/process.h"
 #include "support/vec.h"
@@ -49,5 +48,3 @@ typedef struct {
 // Without an expected output, a build must print what the first one printed.
 void time_builds(Arena *arena, const Program *program, TimedBuild *builds, uint32_t build_count, uint32_t rounds,
                  double time_limit);
-
-#endif

@@ -1,7 +1,6 @@
 // Objectives, algorithms, distances and sets of features are rows of tables, and every row begins with a name and a
 // summary. That is enough to look a row up and to write the help, whatever else the rows hold.
-#ifndef WORKBENCH_MEASURE_TABLE_H
-#define WORKBENCH_MEASURE_TABLE_H
+#pragma once
 
 #include "support/arena.h"
 
@@ -22,5 +21,3 @@ typedef struct {
 // The index of the row with that name. If there is none, a usage error says what `part` may be.
 uint32_t find_row(const char *part, const char *name, Table table);
 void print_table(const char *heading, Table table, FILE *out);
-
-#endif

@@ -1,6 +1,5 @@
 // The parts of the kit that a command line has chosen. `search`, `features`, `tune` and `compare` share their options.
-#ifndef WORKBENCH_SEARCH_KIT_H
-#define WORKBENCH_SEARCH_KIT_H
+#pragma once
 
 #include "workbench/search/subject.h"
 
@@ -63,5 +62,3 @@ SubjectVec sample_subjects(const Kit *kit, uint32_t usual_count);
 // Runs an algorithm on a problem whose context is a subject. `advisor` is for those that need knowledge.
 Search search_subject(const Kit *kit, const Algorithm *algorithm, Problem problem, Advisor *advisor, Budget *budget,
                       Arena *arena);
-
-#endif

@@ -1,7 +1,6 @@
 // A search is cut into parts, each of which tunes some of the program's functions and knows nothing of the others.
 // So the parts are the jobs of a campaign: they can run at once, on several machines, or on different days.
-#ifndef WORKBENCH_SEARCH_PARTS_H
-#define WORKBENCH_SEARCH_PARTS_H
+#pragma once
 
 #include "workbench/search/stages.h"
 
@@ -20,5 +19,3 @@ void search_shard(Tuner *tuner, FILE *out);
 void tune_program(Tuner *tuner, Shards shards);
 // As a file for --replay.
 void write_best_answers(const Tuner *tuner, FILE *out);
-
-#endif

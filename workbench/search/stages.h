@@ -1,6 +1,5 @@
 // The search for one program's best answers. It takes the kinds of decision in turn, each with a share of the budget.
-#ifndef WORKBENCH_SEARCH_STAGES_H
-#define WORKBENCH_SEARCH_STAGES_H
+#pragma once
 
 #include "workbench/search/kit.h"
 
@@ -40,5 +39,3 @@ void run_stage(Tuner *tuner, const DecisionKind *kind, Budget *budget);
 void run_laps(Tuner *tuner, Budget *budget, uint32_t laps);
 // Takes the passes that do not matter out of the orders that have changed.
 void reduce_orders(Tuner *tuner);
-
-#endif

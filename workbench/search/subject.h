@@ -1,6 +1,5 @@
 // A subject is what gets one sequence of passes, and one feature vector: a function, or all those of a program.
-#ifndef WORKBENCH_SEARCH_SUBJECT_H
-#define WORKBENCH_SEARCH_SUBJECT_H
+#pragma once
 
 #include "ml/search/advice.h"
 #include "workbench/measure/experiment.h"
@@ -105,5 +104,3 @@ Category category_of(Op op);
         *names = split_at_commas(arena, ROWS(COLUMN_NAME)); \
         names->count--;                                     \
     }
-
-#endif

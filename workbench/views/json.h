@@ -1,6 +1,5 @@
 // Writes JSON that is safe inside a <script> element: no text in it can end the element or open a comment.
-#ifndef WORKBENCH_VIEWS_JSON_H
-#define WORKBENCH_VIEWS_JSON_H
+#pragma once
 
 #include "support/base.h"
 
@@ -21,5 +20,3 @@ void json_count(Json *json, const char *key, uint64_t count);
 void json_number(Json *json, const char *key, double number);
 
 void json_close(Json *json, char bracket);
-
-#endif

@@ -1,7 +1,6 @@
 // A recording of one compilation, for the page: a JSON object for each thing that happens to a function, in order.
 // Each has a `type` and a `function`. The scripts in page/ are the only readers.
-#ifndef WORKBENCH_VIEWS_RECORD_H
-#define WORKBENCH_VIEWS_RECORD_H
+#pragma once
 
 #include "backend/schedule/schedule.h"
 #include "ml/decider.h"
@@ -29,5 +28,3 @@ void record_kind(Json *json, const DecisionKind *kind);
 void open_record(Recording *recording, const char *type, const Name *function);
 // A position as "file:line", followed by the same for each inlined call that it came through.
 void record_place(Recording *recording, const char *key, Position position);
-
-#endif

@@ -1,5 +1,4 @@
-#ifndef HISTOGRAM_H
-#define HISTOGRAM_H
+#pragma once
 
 #include "ir/ir.h"
 
@@ -8,5 +7,3 @@ void count_operations(const Function *fn, uint32_t counts[OP_COUNT]);
 
 // How many of its loads and stores have a variable's slot as their address. Most of these will not survive mem2reg.
 uint32_t count_slot_accesses(const Function *fn);
-
-#endif

@@ -6,7 +6,8 @@
 
 // Constants and their like are in no block. The front end makes no vector operations.
 static bool has_column(Op op) {
-    return op_info[op].shape != SHAPE_PLACELESS && op_info[op].shape != SHAPE_VECTOR && op_info[op].shape != SHAPE_VECTOR_BY;
+    return op_info[op].shape != SHAPE_PLACELESS && op_info[op].shape != SHAPE_VECTOR &&
+           op_info[op].shape != SHAPE_VECTOR_BY;
 }
 
 static void write_row(CsvWriter *writer, const Program *program, const Function *before, const Function *after) {

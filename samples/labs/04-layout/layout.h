@@ -1,5 +1,4 @@
-#ifndef LAYOUT_H
-#define LAYOUT_H
+#pragma once
 
 #include "ir/ir.h"
 
@@ -8,5 +7,3 @@ void estimate_frequencies(const Function *fn, double *frequency);
 
 // Fills `order` with each block once, the entry first. Take any memory from `scratch`.
 void lay_out(const Function *fn, const double *frequency, const Block **order, Arena *scratch);
-
-#endif

@@ -1,5 +1,4 @@
-#ifndef SCAN_H
-#define SCAN_H
+#pragma once
 
 enum { SPILLED = -1, MOST_TRIED = 10 };
 
@@ -11,5 +10,3 @@ typedef struct {
 
 // Sets the place of each interval. They are sorted by their starts.
 void linear_scan(Interval *intervals, int count, int registers);
-
-#endif

@@ -1,5 +1,4 @@
-#ifndef LEARN_H
-#define LEARN_H
+#pragma once
 
 #include "ml/numeric.h"
 
@@ -20,5 +19,3 @@ static inline double score(const double weights[MOST_FEATURES], const Pair *pair
 
 // Finds weights, which start as 0, that prefer the better instruction of most pairs.
 void learn(const Pair *pairs, int count, double weights[MOST_FEATURES]);
-
-#endif

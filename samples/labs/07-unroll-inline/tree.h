@@ -1,5 +1,4 @@
-#ifndef TREE_H
-#define TREE_H
+#pragma once
 
 #include "ml/dataset.h"
 
@@ -22,5 +21,3 @@ double leaf_cost(const Example *examples, int count, Cut split, bool answer);
 
 // The question whose two leaves cost least together.
 Cut best_split(const Example *examples, int count, int feature_count);
-
-#endif

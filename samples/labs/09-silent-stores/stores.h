@@ -1,5 +1,4 @@
-#ifndef STORES_H
-#define STORES_H
+#pragma once
 
 #include "ir/analysis.h"
 #include "ir/build.h"
@@ -20,5 +19,3 @@ static inline bool reads_target(const Inst *value, const Inst *store) {
 bool is_zero(const Inst *store);
 bool is_increment(const Inst *store);
 bool adds_product(const Inst *store);
-
-#endif

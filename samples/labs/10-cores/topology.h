@@ -1,5 +1,4 @@
-#ifndef TOPOLOGY_H
-#define TOPOLOGY_H
+#pragma once
 
 #include <sched.h>
 #include <stdbool.h>
@@ -11,5 +10,3 @@ void parse_core_list(const char *list, cpu_set_t *cores);
 // differ a little, so it is big with 85% or more. Both are 0 where the machine does not say, and then every core is
 // big.
 bool is_big(long speed, long fastest);
-
-#endif

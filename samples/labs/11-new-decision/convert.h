@@ -1,5 +1,4 @@
-#ifndef CONVERT_H
-#define CONVERT_H
+#pragma once
 
 #include "passes/pipeline.h"
 
@@ -7,5 +6,3 @@ extern const DecisionKind convert_decision;
 
 // The pass: asks, and does as it is told.
 bool convert_if_chosen(Function *fn, PassContext *context);
-
-#endif

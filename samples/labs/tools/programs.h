@@ -1,6 +1,5 @@
 // The main function of a lab's tool that measures programs and writes a table.
-#ifndef LABS_PROGRAMS_H
-#define LABS_PROGRAMS_H
+#pragma once
 
 #include "support/file.h"
 #include "workbench/measure/campaign.h"
@@ -26,5 +25,3 @@ static inline int tabulate_programs(int argc, char **argv, const char *name, voi
     output_commit(&output);
     return 0;
 }
-
-#endif
