@@ -10,8 +10,7 @@
 #include <stdlib.h>
 
 AssemblyStmt *begin_assembly(Checker *checker, const Expr *text) {
-    AssemblyStmt assembly = {.text = text, .instruction = {.text = intern_string("")}};
-    return arena_copy(&checker->scratch, &assembly, sizeof assembly);
+    return scratch_new(checker, AssemblyStmt, .text = text, .instruction.text = intern_string(""));
 }
 
 AssemblyStmt *add_assembly_operand(Checker *checker, AssemblyStmt *assembly, const Expr *constraint, Expr *expr) {
@@ -50,20 +49,20 @@ static int register_of_variable(const Entity *variable) {
     return is_named ? find_register(variable->details->assembly_name->text) : -1;
 }
 
+// The number of the one register that the operand must be in, by its variable or by a letter; -1 if there is none.
 static int named_register(const WrittenOperand *operand, const char *letters) {
     static const char by_number[] = "acdb  SD";
     if (operand->expr->kind == EXPR_ENTITY && register_of_variable(operand->expr->entity) >= 0)
         return register_of_variable(operand->expr->entity);
-    return strlen(letters) == 1 && *letters != ' ' && strchr(by_number, *letters)
-               ? (int)(strchr(by_number, *letters) - by_number)
-               : -1;
+    const char *letter = strlen(letters) == 1 && *letters != ' ' ? strchr(by_number, *letters) : NULL;
+    return letter ? (int)(letter - by_number) : -1;
 }
 
 // The output that an input is tied to, by its number or by the name of its register; -1 if there is none.
 static int tied_output(const AssemblyStmt *assembly, const WrittenOperand *input, const char *letters) {
     long wanted = isdigit((unsigned char)*letters) ? strtol(letters, NULL, 10) : -1;
     for (const WrittenOperand *output = assembly->operands.items; output < input; output++) {
-        if (!is_output(output) || output->place.constraint == IN_MEMORY) continue;
+        if (!is_output(output) || is_in_memory(output)) continue;
         bool shares_name =
             output->place.constraint == IN_NAMED_REGISTER && output->place.number == named_register(input, letters);
         if (wanted == output - assembly->operands.items || shares_name) return (int)(output - assembly->operands.items);
@@ -94,10 +93,6 @@ static bool choose_place(const AssemblyStmt *assembly, WrittenOperand *operand) 
 
 // ---- Operands
 
-static void add_effect(Checker *checker, AssemblyStmt *assembly, Expr *effect) {
-    assembly->effects = make_comma(checker, assembly->effects, effect, effect->at);
-}
-
 // Makes the operand an lvalue that may be named many times, but is worked out once.
 static void settle_location(Checker *checker, AssemblyStmt *assembly, WrittenOperand *operand) {
     Expr *expr = operand->expr;
@@ -108,9 +103,7 @@ static void settle_location(Checker *checker, AssemblyStmt *assembly, WrittenOpe
         operand->expr->flags |= EXPR_ALIASES_ANYTHING;
     } else {
         expr = use_value(checker, expr);
-        operand->expr = make_temporary(checker, expr->type->unqualified, expr->at);
-        add_effect(checker, assembly,
-                   new_expr(checker, EXPR_ASSIGN, operand->expr->type, expr->at, operand->expr, expr));
+        operand->expr = store_in_temporary(checker, expr, expr->type->unqualified, &assembly->effects);
     }
 }
 
@@ -124,15 +117,12 @@ static Expr *same_bits(Checker *checker, AssemblyStmt *assembly, Expr *value, CT
         return as_rvalue(checker, value, type);
     if (!fits_register(value->type))
         return fail_at(checker, at, "'%s' does not fit in a register", show(checker, value->type));
-    Expr *word = make_temporary(checker, checker->basic[C_ULONG], at), *views[2];
-    add_effect(checker, assembly, make_assignment(checker, word, make_integer(checker, word->type, 0, at), at));
-    for (int i = 0; i < 2; i++) {
-        CType *pointer = pointer_to(checker->arena, i ? type : value->type->unqualified);
-        views[i] = make_dereference(checker, as_rvalue(checker, make_address(checker, word, at), pointer), at);
-        views[i]->flags |= EXPR_ALIASES_ANYTHING;
-    }
-    add_effect(checker, assembly, new_expr(checker, EXPR_ASSIGN, views[0]->type, at, views[0], value));
-    return views[1];
+    Expr *word = make_temporary(checker, checker->basic[C_ULONG], at);
+    add_effect(checker, &assembly->effects,
+               make_assignment(checker, word, make_integer(checker, word->type, 0, at), at));
+    Expr *address = make_address(checker, word, at), *place = view_as(checker, address, value->type->unqualified, at);
+    add_effect(checker, &assembly->effects, new_expr(checker, EXPR_ASSIGN, place->type, at, place, value));
+    return view_as(checker, address, type, at);
 }
 
 // The scalar type in which an operand's register holds it.
@@ -142,9 +132,7 @@ static CType *register_type(Checker *checker, const WrittenOperand *operand) {
     bool is_named = operand->place.constraint == IN_NAMED_REGISTER;
     if (is_named && operand->place.number >= FIRST_XMM)
         return checker->basic[size_of(type) > sizeof(float) ? C_DOUBLE : C_FLOAT];
-    return is_scalar(type) && !(is_named && is_real(type))
-               ? type
-               : checker->basic[higher_kind(C_UCHAR, floor_log2(size_of(type)))];
+    return is_scalar(type) && !(is_named && is_real(type)) ? type : unsigned_of_size(checker, size_of(type));
 }
 
 static Expr *add_input(Checker *checker, AssemblyStmt *assembly, Expr *value, AssemblyOperand place) {
@@ -176,10 +164,9 @@ static void add_output(Checker *checker, AssemblyStmt *assembly, WrittenOperand 
 }
 
 static void add_operand(Checker *checker, AssemblyStmt *assembly, WrittenOperand *operand, bool has_instruction) {
-    bool is_in_memory = operand->place.constraint == IN_MEMORY;
-    if (is_in_memory || is_output(operand)) settle_location(checker, assembly, operand);
+    if (is_in_memory(operand) || is_output(operand)) settle_location(checker, assembly, operand);
     Expr *expr = operand->expr;
-    if (is_in_memory)
+    if (is_in_memory(operand))
         add_input(checker, assembly, make_address(checker, expr, expr->at), operand->place);
     else if (is_output(operand))
         add_output(checker, assembly, operand, has_instruction);
@@ -190,10 +177,10 @@ static void add_operand(Checker *checker, AssemblyStmt *assembly, WrittenOperand
 
 static bool store_outputs(Checker *checker, AssemblyStmt *assembly) {
     for_each(operand, assembly->operands) {
-        if (!is_output(operand) || operand->place.constraint == IN_MEMORY) continue;
+        if (!is_output(operand) || is_in_memory(operand)) continue;
         if (!operand->value || is_array(operand->expr->type)) return false;
         Expr *value = same_bits(checker, assembly, operand->value, operand->expr->type->unqualified);
-        add_effect(checker, assembly, make_assignment(checker, operand->expr, value, operand->expr->at));
+        add_effect(checker, &assembly->effects, make_assignment(checker, operand->expr, value, operand->expr->at));
     }
     return true;
 }
@@ -214,7 +201,7 @@ static bool translate(Checker *checker, AssemblyStmt *assembly, Location at) {
     assembly->instruction.clobbers_memory |= !assembly->operands.count;
     Expr *opaque = new_expr(checker, EXPR_ASSEMBLY, checker->basic[C_VOID], at, NULL, NULL);
     opaque->assembly = assembly;
-    add_effect(checker, assembly, opaque);
+    add_effect(checker, &assembly->effects, opaque);
     if (words.count && (!checker->function.entity || !rewrite_instruction(checker, assembly, words, at))) return false;
     return store_outputs(checker, assembly);
 }
@@ -231,8 +218,7 @@ Expr *read_named_register(Checker *checker, Entity *variable) {
     if (register_of_variable(variable) < 0 || !is_scalar(variable->type) || !fits_register(variable->type) ||
         variable->type->qualifiers & QUALIFIER_CONST)
         return NULL;
-    const Expr empty = {.bytes = intern_string("")};
-    AssemblyStmt *assembly = begin_assembly(checker, &empty);
+    AssemblyStmt *assembly = begin_assembly(checker, &(Expr){.bytes = intern_string("")});
     add_assembly_operand(checker, assembly, &(Expr){.bytes = intern_string("=r")},
                          entity_expr(checker, variable, variable->at));
     return translate(checker, assembly, variable->at) ? assembly->effects : NULL;

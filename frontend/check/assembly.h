@@ -31,6 +31,7 @@ Stmt *end_assembly(Checker *checker, AssemblyStmt *assembly, Location at);
 Expr *read_named_register(Checker *checker, Entity *variable);
 
 static inline bool is_output(const WrittenOperand *operand) { return strpbrk(operand->constraint, "=+"); }
+static inline bool is_in_memory(const WrittenOperand *operand) { return operand->place.constraint == IN_MEMORY; }
 // The output that shares an input's register, or else the operand itself.
 static inline WrittenOperand *home_of(const AssemblyStmt *assembly, WrittenOperand *operand) {
     return operand->place.constraint == IN_OUTPUT ? &assembly->operands.items[operand->place.number] : operand;

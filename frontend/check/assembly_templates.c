@@ -23,8 +23,6 @@ static uint64_t size_of_letter(char letter, const char *letters) {
     return letter && strchr(letters, letter) ? UINT64_C(1) << (strchr(letters, letter) - letters) : 0;
 }
 
-static bool is_in_memory(const WrittenOperand *operand) { return operand->place.constraint == IN_MEMORY; }
-
 static WrittenOperand *in_register(const Instruction *instruction, const char *name) {
     for_each(operand, instruction->assembly->operands)
         if (operand->place.constraint == IN_NAMED_REGISTER && operand->place.number == find_register(name))
@@ -55,7 +53,7 @@ static WrittenOperand *whole_argument(Instruction *instruction, uint32_t place) 
 }
 
 static Expr *as_bits(const Instruction *instruction, Expr *value) {
-    CType *bits = instruction->checker->basic[higher_kind(C_UCHAR, floor_log2(instruction->size))];
+    CType *bits = unsigned_of_size(instruction->checker, instruction->size);
     return make_cast(instruction->checker, (TypeName){bits, NULL}, value, instruction->at);
 }
 
@@ -115,8 +113,7 @@ static bool update_memory(Instruction *instruction, const char *builtin) {
 
 static bool fence(Instruction *instruction, const char *builtin) {
     Expr *call = call_atomic_builtin(instruction->checker, intern_string(builtin), (ExprVec){0}, instruction->at);
-    instruction->assembly->effects =
-        make_comma(instruction->checker, instruction->assembly->effects, call, instruction->at);
+    add_effect(instruction->checker, &instruction->assembly->effects, call);
     return true;
 }
 
@@ -137,15 +134,13 @@ static const struct {
 };
 
 bool rewrite_instruction(Checker *checker, AssemblyStmt *assembly, StringVec words, Location at) {
-    Instruction *instruction = &(Instruction){checker, assembly, words, 0, at};
-    const char *name = instruction->words.items[0];
+    const char *name = words.items[0];
     for (size_t i = 0; i < COUNT_OF(instructions); i++) {
         size_t length = strlen(instructions[i].name);
         if (strncmp(name, instructions[i].name, length) != 0) continue;
-        instruction->size = size_of_letter(name[length], "bwlq");
-        return !name[length + (instruction->size != 0)] &&
-               instruction->words.count == 1 + instructions[i].argument_count &&
-               instructions[i].rewrite(instruction, instructions[i].detail);
+        Instruction instruction = {checker, assembly, words, size_of_letter(name[length], "bwlq"), at};
+        return !name[length + (instruction.size != 0)] && words.count == 1 + instructions[i].argument_count &&
+               instructions[i].rewrite(&instruction, instructions[i].detail);
     }
     return false;
 }

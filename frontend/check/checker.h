@@ -63,13 +63,12 @@ struct Scope {
 // The function whose body is being read.
 typedef struct {
     Entity *entity;     // null outside functions
-    FunctionHead *head; // until the body begins
+    FunctionHead *head; // until the body begins, while old-style parameters are declared
     Definition *definition;
     Scope *scope;
     CType *result;
     Vec(Stmt *) gotos;
-    uint32_t deepest;         // the greatest depth of an expression so far, in the innermost statement expression
-    bool awaits_declarations; // between the names of an old-style definition and its body
+    uint32_t deepest; // the greatest depth of an expression so far, in the innermost statement expression
     bool has_seen_label;
     uint32_t label_count, errors_before;
 } CurrentFunction;
@@ -115,9 +114,20 @@ typedef struct {
 #define warn_at(checker, ...) report_warning((checker)->diagnostics, __VA_ARGS__)
 #define note_at(checker, ...) report_note((checker)->diagnostics, __VA_ARGS__)
 
-// Whether the function that is being read has this option.
-static inline bool has_option(const Checker *checker, unsigned option) {
-    return checker->function.entity && checker->function.entity->options & option;
+// Stops the compilation if `count` is over one of the limits that bound its time and memory.
+static inline void check_limit(Checker *checker, uint64_t count, uint64_t limit, const char *what, Location at) {
+    if (count > limit) report_limit(checker->diagnostics, at, what, limit);
+}
+
+// A struct with these fields, which lasts to the end of the external declaration.
+#define scratch_new(checker, Type, ...) \
+    ((Type *)memcpy(arena_take(&(checker)->scratch, sizeof(Type)), &(Type){__VA_ARGS__}, sizeof(Type)))
+
+// Whether the function so far has no error and nothing unsupported. If it has, warnings about its flow would mislead.
+static inline bool is_sound(const Checker *checker) {
+    const Definition *definition = checker->function.definition;
+    return checker->diagnostics->error_count == checker->function.errors_before &&
+           !(definition && definition->unsupported);
 }
 
 // A type for a message.

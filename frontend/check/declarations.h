@@ -52,6 +52,7 @@ Attributes *merge_attributes(Checker *checker, Attributes *a, Attributes *b);
 static inline bool has_attribute(const Attributes *attributes, unsigned flag) {
     return attributes && attributes->flags & flag;
 }
+static inline uint32_t asked_alignment(const Attributes *attributes) { return attributes ? attributes->alignment : 0; }
 // The value of `aligned` or _Alignas, or 0.
 uint32_t alignment_value(Checker *checker, Expr *expr);
 // The symbol flags for a visibility such as "hidden".
@@ -288,10 +289,6 @@ typedef struct {
     uint64_t kept_end;   // past the last byte that one of those covers
 } Image;
 
-static inline bool is_worth_an_image(const Image *image, const Initializer *initializer) {
-    enum { FEWEST_PARTS = 1024 };
-    return image->bytes.count || initializer->parts.count >= FEWEST_PARTS;
-}
 // Moves the parts that are new since the last call into the image, and says whether all of them went.
 bool absorb_parts(Arena *arena, Image *image, Initializer *initializer);
 // The image and the remaining parts as one initializer, in the scratch arena.
@@ -319,13 +316,6 @@ bool refuse_redeclaration(Checker *checker, const Name *name, Location at);
 void check_object_type(Checker *checker, Entity *entity);
 // The checks that wait for the end of the file.
 void finish_unit(Checker *checker);
-
-// A definition up to its body.
-struct FunctionHead {
-    Specifiers *specifiers;
-    Declarator *declarator;
-    CType *type;
-};
 
 // If the declarator cannot begin a definition, given whether a `{` follows, this only declares it and returns false.
 bool begin_function(Checker *checker, Specifiers *specifiers, Declarator *declarator, bool is_before_brace);

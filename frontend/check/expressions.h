@@ -12,15 +12,29 @@ static inline bool has_failed(const Expr *expr) { return is_error(expr->type); }
 
 // The operands may be null.
 Expr *new_expr(Checker *checker, ExprKind kind, CType *type, Location at, Expr *left, Expr *right);
+// An instruction of the IR that no operator of C stands for. The operands may be null.
+Expr *make_intrinsic(Checker *checker, Op op, CType *type, Expr *left, Expr *right, Location at);
 // Counts one more operand in the node's depth.
 void adopt(Checker *checker, Expr *parent, const Expr *child);
 Expr *failed_expr(Checker *checker, Location at);
 #define fail_at(checker, at, ...) (error_at(checker, at, __VA_ARGS__), failed_expr(checker, at))
 // The same where a type is wanted.
 #define fail_type_at(checker, at, ...) (error_at(checker, at, __VA_ARGS__), (checker)->basic[C_ERROR])
+// The same where the answer is whether all is well.
+#define reject_at(checker, at, ...) (error_at(checker, at, __VA_ARGS__), false)
+
+// The value, if it `is_suitable` or has failed already. Otherwise it fails, with a message such as "a switch needs an
+// integer, not 'double'", of which `demand` is the part before the comma.
+static inline Expr *require(Checker *checker, Expr *value, bool is_suitable, const char *demand, Location at) {
+    if (is_suitable || has_failed(value)) return value;
+    return fail_at(checker, at, "%s, not '%s'", demand, show(checker, value->type));
+}
 
 // The value is cut down to the type.
 Expr *make_integer(Checker *checker, CType *type, int64_t value, Location at);
+static inline Expr *make_int(Checker *checker, int64_t value, Location at) {
+    return make_integer(checker, checker->basic[C_INT], value, at);
+}
 Expr *make_real(Checker *checker, CType *type, long double value, Location at);
 Expr *make_number(Checker *checker, const Token *token);
 Expr *make_character(Checker *checker, const Token *token);
@@ -64,6 +78,10 @@ Expr *use_value_or_void(Checker *checker, Expr *expr);
 // A scalar to be tested against zero.
 Expr *use_condition(Checker *checker, Expr *expr);
 
+// The unsigned type of 1, 2, 4 or 8 bytes.
+static inline CType *unsigned_of_size(const Checker *checker, uint64_t size) {
+    return checker->basic[higher_kind(C_UCHAR, floor_log2(size))];
+}
 // The integer promotions (C17 6.3.1.1), which depend on the width of a bit-field.
 CType *promoted_type(Checker *checker, const Expr *expr);
 // The promotions for an argument that no prototype describes.
@@ -102,6 +120,10 @@ Expr *make_comma(Checker *checker, Expr *left, Expr *right, Location at);
 Expr *make_operation(Checker *checker, Op op, CType *type, Expr *left, Expr *right, Location at);
 // A variable without a name.
 Expr *make_temporary(Checker *checker, CType *type, Location at);
+// Makes `effect` the last of `*effects`, a chain of commas that starts as null.
+void add_effect(Checker *checker, Expr **effects, Expr *effect);
+// Returns a new temporary, and adds to `setup` the assignment of the value to it.
+Expr *store_in_temporary(Checker *checker, Expr *value, CType *type, Expr **setup);
 // Returns an expression that may be used many times in place of `value`, and adds to `setup` what must run first.
 Expr *share_value(Checker *checker, Expr *value, Expr **setup);
 
@@ -109,6 +131,8 @@ Expr *share_value(Checker *checker, Expr *value, Expr **setup);
 
 Expr *make_address(Checker *checker, Expr *operand, Location at);
 Expr *make_dereference(Checker *checker, Expr *operand, Location at);
+// `*(type *)pointer`, as an lvalue that may alias an object of any type.
+Expr *view_as(Checker *checker, Expr *pointer, CType *type, Location at);
 Expr *make_subscript(Checker *checker, Expr *array, Expr *index, Location at);
 Expr *make_member(Checker *checker, Expr *operand, const Token *name, bool is_arrow);
 Expr *make_assignment(Checker *checker, Expr *left, Expr *right, Location at);
@@ -128,26 +152,24 @@ Expr *make_offsetof(Checker *checker, Expr *member, Location at);
 
 ExprVec add_argument(Checker *checker, ExprVec arguments, Expr *argument);
 Expr *make_call(Checker *checker, Expr *callee, ExprVec arguments, Location at);
-// Converts the arguments in place for a function of this type. `function` is for messages, and may be null.
-bool convert_arguments(Checker *checker, const CType *type, const Entity *function, ExprVec arguments, Location at);
+// Reports a call that has too few or too many for a function of this type. `function` is for messages, and may be null.
+bool check_argument_count(Checker *checker, const CType *type, const Entity *function, uint32_t count, Location at);
 // Done once, for the function below.
 void mark_well_known_functions(Checker *checker);
 // Adds what the C library is known to promise of a function with this name.
 void apply_well_known_facts(Checker *checker, Entity *function);
 
 // The entity for a name such as __builtin_expect, or null.
-Entity *find_builtin(Checker *checker, const Token *name);
+Entity *find_builtin(Checker *checker, const Token *token);
 // Declares a function that is called before any declaration.
 Entity *declare_implicitly(Checker *checker, const Token *name);
 // Rewrites the call as an ordinary expression.
 Expr *call_builtin(Checker *checker, const Entity *entity, ExprVec arguments, Location at);
 bool is_atomic_builtin(const Name *name);
 Expr *call_atomic_builtin(Checker *checker, const Name *name, ExprVec arguments, Location at);
-// No access to memory may be moved across it.
-Expr *make_barrier(Checker *checker, Location at);
 Expr *make_va_arg(Checker *checker, Expr *list, TypeName name, Location at);
 
-// Warns where the arguments do not suit a printf or scanf format.
+// Warns where the arguments do not suit a printf or scanf format, which `info` must name.
 void check_format(Checker *checker, FormatInfo info, ExprVec arguments);
 
 #endif

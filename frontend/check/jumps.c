@@ -1,24 +1,31 @@
 // Labels, `goto`, `break`, `continue` and `switch`. All of them come down to a Label and a jump to it.
 //
-// A jump and its label each remember the guard that they are inside. The jump is legal if the label's guard is on the
-// jump's own chain, and lowering undoes the guards between the two.
+// A guard (tree.h) marks a stretch of code that may be left by a jump, but not entered by one:
+//
+//     goto in;                 // an error: it would skip making room for `row`
+//     { int row[n];
+//       in: goto out; }        // legal, and lowering gives that room back
+//     out:
+//
+// So a jump and its label each remember their innermost guard. The jump is legal if the label's guard is the jump's
+// own or one around it, and lowering undoes the guards between the two.
 #include "frontend/check/statements.h"
 
 #include <inttypes.h>
 
 Label *new_label(Checker *checker, const Name *name, Location at) {
-    Label *label = arena_take(&checker->scratch, sizeof(Label));
-    *label = (Label){.name = name, .at = at, .guard = checker->scope->guard, .number = ++checker->function.label_count};
+    Label *label = scratch_new(checker, Label, .name = name, .at = at, .guard = checker->scope->guard,
+                               .number = ++checker->function.label_count);
     if (name) vec_push(&checker->scratch, &checker->function.definition->labels, label);
     return label;
 }
 
 Guard *push_guard(Checker *checker, Entity *variable, Expr *cleanup) {
-    Guard *outer = checker->scope->guard, guard = {outer, variable, cleanup, outer ? outer->depth + 1 : 1, NULL};
-    if (guard.depth > MAX_GUARDS)
-        report_limit(checker->diagnostics, checker->scope->at,
-                     "the nesting of variable-length arrays, cleanups and statement expressions", MAX_GUARDS);
-    return checker->scope->guard = arena_copy(&checker->scratch, &guard, sizeof guard);
+    Scope *scope = checker->scope;
+    uint32_t depth = scope->guard ? scope->guard->depth + 1 : 1;
+    check_limit(checker, depth, MAX_GUARDS, "the nesting of variable-length arrays, cleanups and statement expressions",
+                scope->at);
+    return scope->guard = scratch_new(checker, Guard, scope->guard, variable, cleanup, depth, NULL);
 }
 
 static void check_entry(Checker *checker, const Guard *from, const Guard *to, const char *jump, Location at) {
@@ -83,7 +90,7 @@ static Stmt *jump_to(Checker *checker, Label *label, Location at) {
     Stmt *stmt = new_stmt(checker, STMT_GOTO, at);
     stmt->label = label;
     stmt->guard = checker->scope->guard;
-    label->is_used |= label->name || !checker->scope->is_dead; // a break after a return leaves nothing
+    label->is_used |= label->name || !checker->scope->is_dead; // an unreachable break does not end its loop
     return stmt;
 }
 
@@ -95,18 +102,16 @@ Stmt *make_goto(Checker *checker, const Token *name, Location at) {
 Stmt *make_computed_goto(Checker *checker, Expr *target, Location at) {
     Stmt *stmt = new_stmt(checker, STMT_COMPUTED_GOTO, at);
     stmt->expr = use_value(checker, target);
-    if (!is_pointer(stmt->expr->type) && !has_failed(stmt->expr))
-        error_at(checker, at, "a computed goto needs a pointer, not '%s'", show(checker, stmt->expr->type));
+    require(checker, stmt->expr, is_pointer(stmt->expr->type), "a computed goto needs a pointer", at);
     return stmt;
 }
 
 Stmt *make_loop_exit(Checker *checker, const Token *keyword) {
     bool is_break = keyword->kind == TOKEN_BREAK;
     Label *label = is_break ? checker->scope->break_label : checker->scope->continue_label;
-    if (!label)
-        error_at(checker, keyword->at, "'%s' is not inside a loop%s", keyword->name->text,
-                 is_break ? " or a switch" : "");
-    return label ? jump_to(checker, label, keyword->at) : NULL;
+    if (label) return jump_to(checker, label, keyword->at);
+    error_at(checker, keyword->at, "'%s' is not inside a loop%s", keyword->name->text, is_break ? " or a switch" : "");
+    return NULL;
 }
 
 Expr *make_label_address(Checker *checker, const Token *name) {
@@ -120,7 +125,7 @@ Expr *make_label_address(Checker *checker, const Token *name) {
 }
 
 void check_jumps(Checker *checker) {
-    bool is_sound = checker->diagnostics->error_count == checker->function.errors_before;
+    bool has_no_errors = checker->diagnostics->error_count == checker->function.errors_before;
     for_each(each, checker->function.definition->labels) {
         const Label *label = *each;
         if (label->is_used && !label->is_defined && !name_info(checker, label->name)->is_excused) {
@@ -128,7 +133,7 @@ void check_jumps(Checker *checker) {
             error_at(checker, label->at, "the label '%s' is used but not defined%s", label->name->text,
                      did_you_mean(&suggestion));
         }
-        if (!label->is_used && is_sound)
+        if (!label->is_used && has_no_errors)
             warn_at(checker, WARN_UNUSED_LABEL, label->at, "unused label '%s'", label->name->text);
     }
     for_each(jump, checker->function.gotos)
@@ -137,13 +142,10 @@ void check_jumps(Checker *checker) {
 
 Expr *begin_switch(Checker *checker, Expr *value) {
     value = use_value(checker, value);
-    if (!is_integer(value->type) && !has_failed(value))
-        value = fail_at(checker, value->at, "a switch needs an integer, not '%s'", show(checker, value->type));
+    value = require(checker, value, is_integer(value->type), "a switch needs an integer", value->at);
     Scope *scope = checker->scope;
     scope->break_label = new_label(checker, NULL, scope->at);
-    scope->cases = arena_new(&checker->scratch, CaseList);
-    scope->cases->type = promoted_type(checker, value);
-    scope->cases->guard = scope->guard;
+    scope->cases = scratch_new(checker, CaseList, .type = promoted_type(checker, value), .guard = scope->guard);
     return convert(checker, value, scope->cases->type);
 }
 

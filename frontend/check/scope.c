@@ -1,5 +1,7 @@
 // Scopes. Each name points straight at its innermost binding, so a look-up is one array access; closing a scope
 // walks that scope's bindings and uncovers the ones they hid.
+//
+//     int x; void f(char x) { { long x; ...        x  ->  long (depth 2)  ->  char (depth 1)  ->  int (depth 0)
 #include "frontend/check/expressions.h"
 
 void add_name_page(Checker *checker, uint32_t page) {
@@ -28,9 +30,8 @@ Binding *bind_name(Checker *checker, Scope *scope, NameSpace space, const Name *
 }
 
 void bind_entity(Checker *checker, Entity *entity) {
-    Binding *binding =
-        bind_name(checker, checker->scope, entity->kind == ENTITY_TAG ? SPACE_TAG : SPACE_ORDINARY, entity->name);
-    binding->entity = entity;
+    NameSpace space = entity->kind == ENTITY_TAG ? SPACE_TAG : SPACE_ORDINARY;
+    bind_name(checker, checker->scope, space, entity->name)->entity = entity;
 }
 
 Entity *new_entity(Checker *checker, EntityKind kind, const Name *name, CType *type, Location at) {
@@ -42,7 +43,7 @@ Entity *new_entity(Checker *checker, EntityKind kind, const Name *name, CType *t
 
 Scope *open_scope(Checker *checker, Location at) {
     Scope *outer = checker->scope, *scope = arena_take(&checker->scratch, sizeof(Scope));
-    if (outer->depth == MAX_NESTING) report_limit(checker->diagnostics, at, "the nesting of statements", MAX_NESTING);
+    check_limit(checker, outer->depth + 1, MAX_NESTING, "the nesting of statements", at);
     *scope = (Scope){.outer = outer,
                      .depth = outer->depth + 1,
                      .is_dead = outer->is_dead,
@@ -56,7 +57,7 @@ Scope *open_scope(Checker *checker, Location at) {
     return checker->scope = scope;
 }
 
-// This also reverses the list, into the order of declaration.
+// A scope lists its newest binding first. Hiding it reverses the list, so that warnings come in the order of the text.
 static Scope *hide_scope(Checker *checker) {
     Scope *scope = checker->scope;
     Binding *reversed = NULL;
@@ -72,10 +73,7 @@ static Scope *hide_scope(Checker *checker) {
 
 Scope *close_scope(Checker *checker) {
     Scope *scope = hide_scope(checker);
-    const Definition *definition = checker->function.definition;
-    if (scope->is_prototype || (definition && definition->unsupported) ||
-        checker->diagnostics->error_count > checker->function.errors_before)
-        return scope;
+    if (scope->is_prototype || !is_sound(checker)) return scope;
     for (const Binding *binding = scope->bindings; binding; binding = binding->next)
         if (binding->space == SPACE_ORDINARY && !binding->entity->linkage) check_usage(checker, binding->entity);
     return scope;

@@ -153,7 +153,7 @@ void begin_loop(Checker *checker, Location body_at) {
 
 Stmt *end_loop(Checker *checker, StmtKind kind, Expr *test, Expr *step, Stmt *body) {
     const Scope *scope = checker->scope;
-    // What is left of a macro that is switched off.
+    // `do {} while (0)`, which is what many macros become when they are switched off.
     if (kind == STMT_DO && !body && is_always(test, false)) return end_scope_of(checker, NULL);
     Stmt *stmt = new_stmt(checker, kind, scope->at);
     stmt->expr = test;

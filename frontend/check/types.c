@@ -1,4 +1,9 @@
-// Making, comparing and printing types.
+// Making, comparing and printing types. A derived type points to the one that it comes from:
+//
+//     const char *names[4]        array of 4  ->  pointer  ->  const char
+//
+// Two declarations of one thing need only compatible types, which may each leave something out (C17 6.2.7). Their
+// composite has all that either says: `int (*)[]` and `int (*)[3]` make `int (*)[3]`.
 #include "frontend/check/types.h"
 
 #include <inttypes.h>

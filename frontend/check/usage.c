@@ -2,6 +2,10 @@
 //
 // The second warning follows the order of the text, not the flow of control, and speaks only when it is sure: nothing
 // before the read assigns the variable or takes its address, and no loop or goto can bring a later assignment round.
+//
+//     int x; use(x); x = 1;                            warns
+//     int x; for (;;) { if (again) use(x); x = 1; }    does not
+//
 // An assignment such as `sum += x` does not count, because it needs a value to start from.
 #include "frontend/check/checker.h"
 

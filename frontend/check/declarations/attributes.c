@@ -4,8 +4,6 @@
 #include "frontend/check/known_names.h"
 
 typedef enum {
-    HARMLESS,
-    REFUSED,
     SETS_FLAG,
     SETS_SYMBOL_FLAG,
     ALIGNED,
@@ -79,11 +77,10 @@ static const struct {
     {"optnone", SETS_SYMBOL_FLAG, SYMBOL_UNOPTIMIZED},
     {"stack_protect", SETS_SYMBOL_FLAG, SYMBOL_GUARDED},
     {"no_stack_protector", SETS_SYMBOL_FLAG, SYMBOL_UNGUARDED},
-    {"", HARMLESS, 0},
-    {"", REFUSED, 0},
 };
 
-enum { HARMLESS_ROW = COUNT_OF(attribute_table) - 2, REFUSED_ROW, UNKNOWN_ROW };
+// What stands for the row of an attribute that is not in the table.
+enum { HARMLESS_ROW = COUNT_OF(attribute_table), REFUSED_ROW, UNKNOWN_ROW };
 
 // With the table, these are all the attributes that gcc 12's manual gives for C on x86-64, and a few of clang's.
 static const char harmless[] =
@@ -117,8 +114,8 @@ static unsigned find_row(const Name *name) {
 
 bool is_known_attribute(const Name *name) {
     unsigned row = find_row(name);
-    return row <= HARMLESS_ROW && attribute_table[row].action != VECTOR_SIZE &&
-           attribute_table[row].action != MITIGATION;
+    if (row >= HARMLESS_ROW) return row == HARMLESS_ROW;
+    return attribute_table[row].action != VECTOR_SIZE && attribute_table[row].action != MITIGATION;
 }
 
 static unsigned row_of(Checker *checker, const Name *name) {
@@ -192,7 +189,7 @@ static uint16_t small_argument(Checker *checker, ExprVec arguments, uint32_t ind
     return (uint16_t)value;
 }
 
-// The symbol's 0 stands for none, so a priority of 0 gets the next, which is reserved for the implementation too.
+// In a symbol, 0 means that there is no priority. So a written 0 becomes 1: both are reserved for the implementation.
 static uint16_t priority_argument(Checker *checker, ExprVec arguments) {
     uint16_t priority = small_argument(checker, arguments, 0);
     return !arguments.count || priority == UINT16_MAX ? 0 : MAX(priority, 1);
@@ -211,10 +208,9 @@ static OptionChange optimize_arguments(Checker *checker, ExprVec arguments) {
 
 Attributes *make_attribute(Checker *checker, const Token *name, const Name *word, ExprVec arguments) {
     unsigned row = row_of(checker, name->name);
-    Attributes *result = arena_new(&checker->scratch, Attributes);
+    Attributes *result = scratch_new(checker, Attributes, .at = name->at);
     Expr *first = arguments.count ? arguments.items[0] : NULL;
     const char *kind = word ? without_underscores(word)->text : "";
-    result->at = name->at;
     switch (attribute_table[row].action) {
     case SETS_FLAG: result->flags = attribute_table[row].flag; break;
     // malloc with arguments names a deallocator, and promises nothing.
@@ -267,17 +263,14 @@ Attributes *make_attribute(Checker *checker, const Token *name, const Name *word
                              (uint8_t)small_argument(checker, arguments, 1), strstr(kind, "scanf") != NULL, 0};
         break;
     case FORMAT_ARGUMENT: result->format.translated = (uint8_t)small_argument(checker, arguments, 0); break;
-    default: break;
     }
     return result;
 }
 
 Attributes *make_assembly_name(Checker *checker, const Expr *string) {
-    Attributes *result = arena_new(&checker->scratch, Attributes);
-    result->at = string->at;
     bool is_register = string->kind == EXPR_STRING && string->bytes->text[0] == '%';
-    result->details.assembly_name = is_register ? string->bytes : symbol_text(checker, string, string->at);
-    return result;
+    const Name *name = is_register ? string->bytes : symbol_text(checker, string, string->at);
+    return scratch_new(checker, Attributes, .at = string->at, .details.assembly_name = name);
 }
 
 static void merge_details(LinkDetails *into, const LinkDetails *from) {

@@ -1,5 +1,11 @@
 // Declarations of typedefs, objects and functions: linkage (C17 6.2.2), redeclaration (6.7p3), and tentative
 // definitions (6.9.2).
+//
+// All declarations of a name with linkage lead to one Entity, and each adds what it knows:
+//
+//     extern int table[];     makes the entity
+//     int table[8];           gives it a length, and is a tentative definition: `finish_unit` makes it a real one,
+//     int table[] = {1};      unless a definition such as this has come by then
 #include "frontend/check/assembly.h"
 
 #include <inttypes.h>
@@ -27,8 +33,8 @@ static void report_conflict(Checker *checker, const Declarator *declarator, cons
 
 static void declare_typedef(Checker *checker, const Declarator *declarator, const CType *declared) {
     const Attributes *attributes = declarator->attributes;
-    CType *type = attributes && attributes->alignment ? aligned_type(checker, declared, attributes->alignment)
-                                                      : copy_type(checker->arena, declared);
+    uint32_t alignment = asked_alignment(attributes);
+    CType *type = alignment ? aligned_type(checker, declared, alignment) : copy_type(checker->arena, declared);
     type->alias = declarator->name;
     type->may_alias |= has_attribute(attributes, ATTRIBUTE_MAY_ALIAS);
     if (has_attribute(attributes, ATTRIBUTE_TRANSPARENT) && type->kind == C_UNION) type->record->is_transparent = true;
@@ -128,7 +134,7 @@ Entity *declare_function(Checker *checker, const Specifiers *specifiers, const D
     Entity *function = declare_linked(checker, declarator, type, storage);
     change_options(function, checker->options_by_pragma);
     apply_entity_attributes(checker, function, declarator->attributes);
-    if (declarator->attributes) function->alignment = MAX(function->alignment, declarator->attributes->alignment);
+    function->alignment = MAX(function->alignment, asked_alignment(declarator->attributes));
     bool is_inline = has_specifier(specifiers, SPECIFIER_INLINE);
     if (is_inline) function->symbol_flags |= SYMBOL_INLINE_HINT;
     if (has_specifier(specifiers, SPECIFIER_NORETURN)) function->symbol_flags |= SYMBOL_NO_RETURN;
@@ -211,7 +217,7 @@ static void check_specifiers(Checker *checker, const Specifiers *specifiers, con
 
 Specifiers *declare(Checker *checker, Specifiers *specifiers, Declarator *declarator, bool has_initializer) {
     specifiers->entity = NULL;
-    if (checker->function.awaits_declarations) {
+    if (checker->function.head) {
         if (has_initializer) error_at(checker, declarator->at, "a parameter cannot have an initializer");
         declare_old_style_parameter(checker, specifiers, declarator);
         return specifiers;

@@ -12,9 +12,7 @@ static Declarator *or_abstract(Checker *checker, Declarator *declarator, Locatio
 }
 
 Declarator *named_declarator(Checker *checker, const Token *name) {
-    Declarator *declarator = arena_take(&checker->scratch, sizeof(Declarator));
-    *declarator = (Declarator){.name = name->name, .at = name->at};
-    return declarator;
+    return scratch_new(checker, Declarator, .name = name->name, .at = name->at);
 }
 
 Derivation *new_derivation(Checker *checker, Derivation fields) {
@@ -53,7 +51,7 @@ uint32_t requested_alignment(Checker *checker, const Specifiers *specifiers, con
     if (specifiers->alignment && specifiers->alignment < promised_alignment(type))
         error_at(checker, declarator->at, "'_Alignas' cannot reduce the alignment of '%s'",
                  name_text(declarator->name));
-    return MAX(specifiers->alignment, declarator->attributes ? declarator->attributes->alignment : 0);
+    return MAX(specifiers->alignment, asked_alignment(declarator->attributes));
 }
 
 CType *checked_array(Checker *checker, CType *element, uint64_t length, Location at) {
@@ -68,9 +66,8 @@ static CType *variable_array(Checker *checker, CType *element, Expr *length, Exp
     type->size_variable = arena_copy(checker->arena, &(Entity){.type = size_type, .is_assigned = true}, sizeof(Entity));
     Expr *size = make_binary(checker, '*', convert(checker, length, size_type), size_expr(checker, element, length->at),
                              length->at);
-    *sizes = make_comma(
-        checker, *sizes,
-        make_assignment(checker, entity_expr(checker, type->size_variable, length->at), size, length->at), length->at);
+    add_effect(checker, sizes,
+               make_assignment(checker, entity_expr(checker, type->size_variable, length->at), size, length->at));
     return type;
 }
 
@@ -88,10 +85,8 @@ static CType *derive_array(Checker *checker, CType *element, const Derivation *s
     }
     if (!step->length) return array_of(checker->arena, element, UNKNOWN_LENGTH);
     Expr *length = without_queries(checker, use_value(checker, step->length));
+    length = require(checker, length, is_integer(length->type), "the size of an array must be an integer", length->at);
     if (has_failed(length)) return length->type;
-    if (!is_integer(length->type))
-        return fail_type_at(checker, length->at, "the size of an array must be an integer, not '%s'",
-                            show(checker, length->type));
     if (length->kind != EXPR_INTEGER) warn_at(checker, WARN_VLA, step->at, "this array has a variable length");
     if (length->kind != EXPR_INTEGER) return variable_array(checker, element, length, sizes);
     if (length->integer < 0 && length->type->is_signed)
@@ -108,8 +103,7 @@ static CType *derive_pointer(Checker *checker, CType *target, const Specifiers *
     }
     CType *type = pointer_to(checker->arena, target);
     if (!qualifiers) return type;
-    if (qualifiers->attributes && qualifiers->attributes->alignment)
-        type = aligned_type(checker, type, qualifiers->attributes->alignment);
+    if (asked_alignment(qualifiers->attributes)) type = aligned_type(checker, type, qualifiers->attributes->alignment);
     return qualify(checker, type, qualifiers);
 }
 
@@ -158,10 +152,8 @@ TypeName declared_type(Checker *checker, Specifiers *specifiers, Declarator *dec
             if (step->qualifiers) refuse_storage(checker, step->qualifiers, SPECIFIER_STATIC, "an array's size");
             type = derive_array(checker, type, step, &sizes);
         }
-        if (type->depth > MAX_TYPE_NESTING)
-            report_limit(checker->diagnostics, step->at, "the nesting of a type", MAX_TYPE_NESTING);
-        if (type->parts > MAX_TYPE_PARTS)
-            report_limit(checker->diagnostics, step->at, "the number of parts in a type", MAX_TYPE_PARTS);
+        check_limit(checker, type->depth, MAX_TYPE_NESTING, "the nesting of a type", step->at);
+        check_limit(checker, type->parts, MAX_TYPE_PARTS, "the number of parts in a type", step->at);
     }
     return (TypeName){attributes && !attributes->vector_size ? apply_type_attributes(checker, type, attributes) : type,
                       sizes};
@@ -171,7 +163,7 @@ TypeName make_type_name(Checker *checker, Specifiers *specifiers, Declarator *de
     refuse_storage(checker, specifiers, SPECIFIER_NONE, "a type name");
     declarator = or_abstract(checker, declarator, specifiers->at);
     TypeName name = declared_type(checker, specifiers, declarator, false);
-    uint32_t alignment = MAX(specifiers->alignment, declarator->attributes ? declarator->attributes->alignment : 0);
+    uint32_t alignment = MAX(specifiers->alignment, asked_alignment(declarator->attributes));
     if (alignment) {
         name.type = aligned_type(checker, name.type, alignment);
         name.type->has_alignas = specifiers->has_alignas;
@@ -180,15 +172,13 @@ TypeName make_type_name(Checker *checker, Specifiers *specifiers, Declarator *de
 }
 
 ParameterList *begin_parameters(Checker *checker) {
-    ParameterList *list = arena_new(&checker->scratch, ParameterList);
-    list->scope = open_scope(checker, 0);
+    ParameterList *list = scratch_new(checker, ParameterList, .scope = open_scope(checker, 0));
     list->scope->is_prototype = true;
     return list;
 }
 
 static Entity *new_parameter(Checker *checker, ParameterList *list, const Name *name, Location at) {
-    if (list->entities.count == MAX_PARAMETERS)
-        report_limit(checker->diagnostics, at, "the number of parameters", MAX_PARAMETERS);
+    check_limit(checker, list->entities.count + 1, MAX_PARAMETERS, "the number of parameters", at);
     Entity *parameter = new_entity(checker, ENTITY_AUTOMATIC, name, checker->basic[C_INT], at);
     parameter->is_parameter = parameter->is_assigned = true;
     vec_push(&checker->scratch, &list->entities, parameter);

@@ -3,6 +3,13 @@
 // so in both styles the function is declared at the opening brace.
 #include "frontend/check/statements.h"
 
+// A definition up to its body.
+struct FunctionHead {
+    Specifiers *specifiers;
+    Declarator *declarator;
+    CType *type;
+};
+
 bool begin_function(Checker *checker, Specifiers *specifiers, Declarator *declarator, bool is_before_brace) {
     ParameterList *list = declarator->last ? declarator->last->parameters : NULL;
     if (!list || (!is_before_brace && !(list->is_name_list && list->entities.count))) {
@@ -15,11 +22,8 @@ bool begin_function(Checker *checker, Specifiers *specifiers, Declarator *declar
     if (specifiers->storage == SPECIFIER_TYPEDEF)
         error_at(checker, declarator->at, "a function definition cannot be a typedef");
     if (list->star_at) error_at(checker, list->star_at, "'[*]' is allowed only in a function prototype");
-    FunctionHead *head =
-        arena_copy(&checker->scratch, &(FunctionHead){specifiers, declarator, type}, sizeof(FunctionHead));
-    checker->function = (CurrentFunction){.head = head,
+    checker->function = (CurrentFunction){.head = scratch_new(checker, FunctionHead, specifiers, declarator, type),
                                           .scope = list->scope,
-                                          .awaits_declarations = true,
                                           .errors_before = checker->diagnostics->error_count};
     reopen_scope(checker, list->scope);
     return true;
@@ -54,7 +58,7 @@ static void list_old_style_parameters(Checker *checker, CType *type, const Param
     }
 }
 
-// It comes before the definition declares the function.
+// Call it before the definition declares the function, which would then count as an earlier declaration.
 static void warn_of_style(Checker *checker, const FunctionHead *head) {
     const char *name = head->declarator->name->text;
     Location at = head->declarator->at;
@@ -103,8 +107,8 @@ Scope *begin_body(Checker *checker, uint32_t brace_depth) {
     for_each(parameter, list->entities) warn_of_shadow(checker, *parameter);
     reopen_scope(checker, scope);
 
-    Definition *definition = arena_new(&checker->scratch, Definition);
-    *definition = (Definition){.parameters = list->entities, .passed_types = head->type->parameters};
+    Definition *definition =
+        scratch_new(checker, Definition, .parameters = list->entities, .passed_types = head->type->parameters);
     checker->function = (CurrentFunction){.entity = function,
                                           .definition = definition,
                                           .scope = scope,
@@ -132,7 +136,8 @@ void check_static_in_inline(Checker *checker, const Entity *entity, Location at)
                 entity->name->text, function->name->text);
 }
 
-// A header may wrap a function of the library in an offer that reaches the real one by another name:
+// A header may wrap a function of the library in an offer (GNU's `extern inline` body, which is only for inlining)
+// that reaches the real one by another name:
 //
 //     extern int real_puts(const char *) asm("puts");
 //     extern inline int puts(const char *text) { check(text); return real_puts(text); }
@@ -157,9 +162,8 @@ void end_function(Checker *checker, Location end) {
     Entity *function = current->entity;
     check_jumps(checker);
     Stmt *body = end_block(checker);
-    bool is_sound = checker->diagnostics->error_count == current->errors_before && !current->definition->unsupported;
     bool needs_result = !is_void(current->result) && !is_error(current->result);
-    if (body->completes && is_sound && needs_result && strcmp(function->name->text, "main") != 0)
+    if (body->completes && is_sound(checker) && needs_result && strcmp(function->name->text, "main") != 0)
         warn_at(checker, WARN_RETURN_TYPE, end,
                 "control reaches the end of the non-void function '%s' without a return", function->name->text);
     current->definition->body = body;

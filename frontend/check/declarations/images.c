@@ -58,9 +58,8 @@ bool absorb_parts(Arena *arena, Image *image, Initializer *initializer) {
 Initializer *finish_parts(Checker *checker, const Image *image, const Initializer *rest, Location at) {
     uint32_t length = image->bytes.count;
     while (length && !image->bytes.items[length - 1]) length--;
-    Initializer *whole = arena_new(&checker->scratch, Initializer);
-    whole->end = rest->end;
-    whole->has_overlaps = rest->has_overlaps || (length && rest->parts.count);
+    bool has_overlaps = rest->has_overlaps || (length && rest->parts.count);
+    Initializer *whole = scratch_new(checker, Initializer, .end = rest->end, .has_overlaps = has_overlaps);
     vec_reserve(&checker->scratch, &whole->parts, rest->parts.count + (length > 0));
     if (length) {
         CType *byte = checker->basic[C_CHAR];

@@ -4,10 +4,14 @@
 // been entered without braces of its own. A value that does not fit the subobject enters it; a full aggregate is left;
 // a designator starts the stack afresh.
 //
+//     struct { int a[2], b; } s = {1, 2, 3, .a[1] = 4};        =>        1 at 0,  2 at 4,  3 at 8,  4 at 4
+//
 // The constants of a long initializer go on into an image (see images.c), and their trees are freed at once.
 #include "frontend/check/expressions.h"
 
 #include <inttypes.h>
+
+enum { FEWEST_PARTS_FOR_IMAGE = 1024 };
 
 // One level of the cursor: an aggregate, and the element or member that is next.
 typedef struct {
@@ -135,7 +139,7 @@ static bool has_room(Level *level) {
 // A union is full after one member.
 static void advance(Level *level) { level->index = level->type->kind == C_UNION ? UINT32_MAX : level->index + 1; }
 
-// Returns whether that is news.
+// Records which member of a union is being set. Returns false if it is the one that was set last.
 static bool choose_member(Flattener *flattener, UnionChoice choice) {
     uint64_t *last =
         map_place(flattener->arena, &flattener->union_members, pair_key(choice.record, (uint32_t)choice.offset));
@@ -161,6 +165,7 @@ static void enter(Flattener *flattener, InitialPart part) {
     vec_push(flattener->arena, &flattener->levels, (Level){.type = part.type, .offset = part.offset});
 }
 
+// Moves the cursor to the last element that `[low]` or `[low ... high]` names.
 static bool designate_element(Flattener *flattener, const Designator *designator) {
     Checker *checker = flattener->checker;
     Level *level = &vec_last(flattener->levels);
@@ -170,32 +175,26 @@ static bool designate_element(Flattener *flattener, const Designator *designator
         !integer_constant(checker, designator->high ? designator->high : designator->low, "an array designator", &high))
         return false;
     if (!is_array(level->type))
-        error_at(checker, at, "an array designator cannot initialize '%s'", show(checker, level->type));
-    else if (low < 0 || (level->type->length >= 0 && high >= level->type->length))
-        error_at(checker, at, "the designator [%" PRId64 "] is outside the bounds of '%s'", low < 0 ? low : high,
-                 show(checker, level->type));
-    else if (low > high)
-        error_at(checker, at, "the range of the designator is empty");
-    else if ((uint64_t)high > MAX_OBJECT_BYTES / MAX(size_of(level->type->base), 1))
-        error_at(checker, at, "the array would exceed the limit of %d bytes", MAX_OBJECT_BYTES);
-    else {
-        level->index = (uint64_t)high;
-        level->repeats = (uint64_t)(high - low);
-        flattener->range_overlaps |=
-            designator->high && level->offset + (uint64_t)low * size_of(level->type->base) < flattener->result.end;
-        return true;
-    }
-    return false;
+        return reject_at(checker, at, "an array designator cannot initialize '%s'", show(checker, level->type));
+    if (low < 0 || (level->type->length >= 0 && high >= level->type->length))
+        return reject_at(checker, at, "the designator [%" PRId64 "] is outside the bounds of '%s'",
+                         low < 0 ? low : high, show(checker, level->type));
+    if (low > high) return reject_at(checker, at, "the range of the designator is empty");
+    if ((uint64_t)high > MAX_OBJECT_BYTES / MAX(size_of(level->type->base), 1))
+        return reject_at(checker, at, "the array would exceed the limit of %d bytes", MAX_OBJECT_BYTES);
+    level->index = (uint64_t)high;
+    level->repeats = (uint64_t)(high - low);
+    flattener->range_overlaps |=
+        designator->high && level->offset + (uint64_t)low * size_of(level->type->base) < flattener->result.end;
+    return true;
 }
 
 static bool designate_member(Flattener *flattener, const Token *name) {
     for (;; enter(flattener, current_part(flattener))) {
         Level *level = &vec_last(flattener->levels);
-        if (!is_record(level->type)) {
-            error_at(flattener->checker, name->at, "the designator '.%s' cannot initialize '%s'", name->name->text,
-                     show(flattener->checker, level->type));
-            return false;
-        }
+        if (!is_record(level->type))
+            return reject_at(flattener->checker, name->at, "the designator '.%s' cannot initialize '%s'",
+                             name->name->text, show(flattener->checker, level->type));
         const Member *member = find_member(flattener->checker, level->type, name);
         if (member) level->index = (uint64_t)(member - level->type->record->members.items);
         if (!member || member->name) return member;
@@ -226,12 +225,12 @@ void designate(Flattener *flattener, Designator designator) {
 }
 
 static void count_repeats(Flattener *flattener, const Level *level, Location at) {
-    if ((flattener->repeated_parts += level->repeats) > MAX_RANGE_ELEMENTS)
-        report_limit(flattener->checker->diagnostics, at, "the number of elements in range designators",
-                     MAX_RANGE_ELEMENTS);
+    flattener->repeated_parts += level->repeats;
+    check_limit(flattener->checker, flattener->repeated_parts, MAX_RANGE_ELEMENTS,
+                "the number of elements in range designators", at);
 }
 
-// A value is computed only once.
+// Copies a part to the other elements of a range. In `[0 ... 9] = f()`, f is called once and its value is shared.
 static void repeat_part(Flattener *flattener, const Level *level, uint32_t index, Location at) {
     Initializer *result = &flattener->result;
     InitialPart part = result->parts.items[index];
@@ -356,7 +355,8 @@ static void end_item(Flattener *flattener, uint64_t length) {
     if (flattener->open_ranges) return;
     flattener->range_overlaps = false;
     flattener->choices.count = 0;
-    if (is_worth_an_image(&flattener->image, &flattener->result)) free_constants(flattener);
+    if (flattener->image.bytes.count || flattener->result.parts.count >= FEWEST_PARTS_FOR_IMAGE)
+        free_constants(flattener);
 }
 
 void add_item(Flattener *flattener, Expr *value) {
@@ -378,8 +378,7 @@ void add_item(Flattener *flattener, Expr *value) {
 }
 
 Flattener *open_list(Flattener *flattener, Location at) {
-    if (flattener->lists.count == MAX_TYPE_NESTING)
-        report_limit(flattener->checker->diagnostics, at, "the nesting of an initializer", MAX_TYPE_NESTING);
+    check_limit(flattener->checker, flattener->lists.count + 1, MAX_TYPE_NESTING, "the nesting of an initializer", at);
     InitialPart target = begin_item(flattener, NULL, at);
     List list = {.target = target,
                  .at = at,
@@ -398,8 +397,7 @@ void close_list(Flattener *flattener) {
     List list = vec_pop(&flattener->lists);
     if (!list.has_items && !is_error(list.target.type)) {
         warn_at(checker, WARN_PEDANTIC, list.at, "an empty initializer is an extension");
-        if (list.takes_one_item)
-            add_value(flattener, list.target, make_integer(checker, checker->basic[C_INT], 0, list.at));
+        if (list.takes_one_item) add_value(flattener, list.target, make_int(checker, 0, list.at));
     }
     flattener->levels.count = list.base;
     end_item(flattener, list.length);
@@ -413,12 +411,9 @@ static Expr *copy_constant(Arena *arena, const Expr *expr) {
 }
 
 Flattener *begin_initializer(Checker *checker, Entity *entity, Location at) {
-    Flattener *flattener = arena_new(&checker->flattening, Flattener);
+    Flattener *flattener = arena_take(&checker->flattening, sizeof(Flattener));
     if (!entity) entity = new_entity(checker, ENTITY_AUTOMATIC, NULL, checker->basic[C_ERROR], at);
-    flattener->checker = checker;
-    flattener->arena = &checker->flattening;
-    flattener->entity = entity;
-    flattener->is_static = entity->kind == ENTITY_STATIC;
+    *flattener = (Flattener){checker, &checker->flattening, entity, .is_static = entity->kind == ENTITY_STATIC};
     if (has_variable_size(entity->type) || (is_unsized_array(entity->type) && has_variable_size(entity->type->base)))
         entity->type = fail_type_at(checker, at, "a variable-length array cannot have an initializer");
     if (!is_unsized_array(entity->type)) check_object_type(checker, entity);

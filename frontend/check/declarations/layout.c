@@ -43,8 +43,8 @@ static void choose_all_units(const CType *type) {
 void lay_out_record(Checker *checker, CType *type, uint32_t packing, const Attributes *attributes) {
     Record *record = type->record;
     uint64_t end = 0;
-    record->alignment = attributes ? MAX(attributes->alignment, 1) : 1;
-    record->has_asked_alignment = attributes && attributes->alignment;
+    record->alignment = MAX(asked_alignment(attributes), 1);
+    record->has_asked_alignment = asked_alignment(attributes) != 0;
     for_each(member, record->members) {
         member->is_packed |= has_attribute(attributes, ATTRIBUTE_PACKED);
         record->has_asked_alignment |=

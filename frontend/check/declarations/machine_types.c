@@ -40,7 +40,7 @@ CType *complex_type(Checker *checker, uint64_t part_size) {
     return type;
 }
 
-// One that an instruction can move whole is aligned to its size, but gcc leaves an array of them as it was.
+// If its size is 1, 2, 4, 8 or 16, it is aligned to that. But under gcc an array of it keeps the alignment of `type`.
 CType *atomic_type(Checker *checker, CType *type) {
     if (is_error(type)) return type;
     uint64_t size = size_of(type);

@@ -1,24 +1,23 @@
 // Tags, and the members of structs and unions (C17 6.7.2.1 and 6.7.2.3). The members of an anonymous struct or union
-// are entered under the enclosing record too, so that finding one takes a look-up for each level.
+// are entered under the enclosing record too, so that finding one takes a look-up for each level:
+//
+//     struct { int a; union { int b; float c; }; } s;        s.c  =>  s.(the union).c
 #include "frontend/check/expressions.h"
 
 static CKind kind_of_tag(const Token *keyword) {
     return keyword->kind == TOKEN_STRUCT ? C_STRUCT : keyword->kind == TOKEN_UNION ? C_UNION : C_UINT;
 }
 
-static CType *new_tagged_type(Checker *checker, CKind kind, const Name *name, Location at) {
+// The name is bound unless this scope has such a tag already, which the caller has then reported.
+static CType *new_tag(Checker *checker, CKind kind, const Name *name, Location at) {
     Record *record = arena_new(checker->arena, Record);
     *record = (Record){.tag = name, .at = at, .id = checker->record_count++, .alignment = 1};
     CType *type =
         kind == C_UINT ? new_basic_type(checker->arena, kind) : new_type(checker->arena, (CType){.kind = kind});
     type->record = record;
-    return type;
-}
-
-static CType *new_tag(Checker *checker, CKind kind, const Name *name, Location at) {
-    CType *type = new_tagged_type(checker, kind, name, at);
-    if (name) bind_entity(checker, new_entity(checker, ENTITY_TAG, name, type, at));
-    if (name && checker->scope->is_prototype)
+    if (!name || find_local_binding(checker, SPACE_TAG, name)) return type;
+    bind_entity(checker, new_entity(checker, ENTITY_TAG, name, type, at));
+    if (checker->scope->is_prototype)
         warn_at(checker, WARN_VISIBILITY, at, "'%s' is declared in a parameter list, and is not visible outside it",
                 show(checker, type));
     return type;
@@ -65,18 +64,12 @@ TagBody *begin_tag(Checker *checker, const Token *keyword, Attributes *attribute
         note_at(checker, type->record->at, "the previous definition is here");
         type = NULL;
     }
-    if (!type)
-        type = (binding ? new_tagged_type : new_tag)(checker, kind_of_tag(keyword), name ? name->name : NULL, at);
+    if (!type) type = new_tag(checker, kind_of_tag(keyword), name ? name->name : NULL, at);
     type->record->at = at;
     type->record->is_being_defined = true;
-    TagBody *body = arena_new(&checker->scratch, TagBody);
-    *body = (TagBody){.type = type,
-                      .at = keyword->at,
-                      .attributes = attributes,
-                      .scope = checker->scope,
-                      .brace_depth = brace_depth,
-                      .is_in_extension = checker->diagnostics->is_in_extension};
-    return body;
+    return scratch_new(checker, TagBody, .type = type, .at = keyword->at, .attributes = attributes,
+                       .scope = checker->scope, .brace_depth = brace_depth,
+                       .is_in_extension = checker->diagnostics->is_in_extension);
 }
 
 Specifiers *defined_tag(Checker *checker, const TagBody *body) {
@@ -102,8 +95,7 @@ static void enter_names(Checker *checker, const Record *record, const Member *me
 
 static void append_member(Checker *checker, Record *record, Member member) {
     const CType *type = member.type;
-    if (nesting_of(type) >= MAX_TYPE_NESTING)
-        report_limit(checker->diagnostics, member.at, "the nesting of a type", MAX_TYPE_NESTING);
+    check_limit(checker, nesting_of(type) + 1, MAX_TYPE_NESTING, "the nesting of a type", member.at);
     record->depth = (uint16_t)MAX(record->depth, is_pointer(type) ? 0 : nesting_of(type) + 1);
     type = innermost_element(type);
     record->has_const_member |=
@@ -136,15 +128,11 @@ static void set_width(Checker *checker, Member *member, Expr *expr) {
 static bool check_member_type(Checker *checker, const Member *member) {
     const CType *type = member->type;
     const char *name = name_text(member->name);
-    if (is_function(type))
-        error_at(checker, member->at, "the member '%s' cannot be a function", name);
-    else if (type->is_variably_modified)
-        error_at(checker, member->at, "the member '%s' cannot have a variable size", name);
-    else if (!is_complete(type) && !is_array(type))
-        error_at(checker, member->at, "the member '%s' has the incomplete type '%s'", name, show(checker, type));
-    else
-        return true;
-    return false;
+    if (is_function(type)) return reject_at(checker, member->at, "the member '%s' cannot be a function", name);
+    if (type->is_variably_modified)
+        return reject_at(checker, member->at, "the member '%s' cannot have a variable size", name);
+    if (is_complete(type) || is_array(type)) return true;
+    return reject_at(checker, member->at, "the member '%s' has the incomplete type '%s'", name, show(checker, type));
 }
 
 TagBody *add_member(Checker *checker, TagBody *body, Specifiers *specifiers, Declarator *declarator, Expr *width,

@@ -1,5 +1,7 @@
 // Declaration specifiers (C17 6.7.1 to 6.7.5). They may come in any order, so they are gathered first, and
-// `resolve_specifiers` works out the type when a declarator needs it.
+// `resolve_specifiers` works out the type when a declarator needs it:
+//
+//     long const static unsigned long        =>        storage: static;  type: const unsigned long long
 #include "frontend/check/expressions.h"
 
 Specifiers *no_specifiers(Checker *checker, Location at) {

@@ -93,11 +93,8 @@ typedef struct {
 
 // What the pointer points to, as a volatile integer.
 static Expr *bits_at(Operands *call, Expr *pointer) {
-    Arena *arena = call->checker->arena;
-    CType *type = pointer_to(arena, add_qualifiers(arena, call->bits, QUALIFIER_VOLATILE));
-    Expr *object = make_dereference(call->checker, as_rvalue(call->checker, pointer, type), call->at);
-    object->flags |= EXPR_ALIASES_ANYTHING;
-    return object;
+    CType *type = add_qualifiers(call->checker->arena, call->bits, QUALIFIER_VOLATILE);
+    return view_as(call->checker, pointer, type, call->at);
 }
 
 static bool take_object(Operands *call, const Name *name, Expr *pointer) {
@@ -106,12 +103,10 @@ static bool take_object(Operands *call, const Name *name, Expr *pointer) {
     call->type = !is_pointer(pointer->type) ? pointer->type
                  : is_flag                  ? checker->basic[C_BOOL]
                                             : pointer->type->base->unqualified;
-    if (!is_pointer(pointer->type) || !(is_integer(call->type) || is_pointer(call->type))) {
-        error_at(checker, pointer->at, "'%s' is supported only for a pointer to an integer or to a pointer",
-                 name->text);
-        return false;
-    }
-    call->bits = checker->basic[higher_kind(C_UCHAR, floor_log2(call->type->size))];
+    if (!is_pointer(pointer->type) || !(is_integer(call->type) || is_pointer(call->type)))
+        return reject_at(checker, pointer->at, "'%s' is supported only for a pointer to an integer or to a pointer",
+                         name->text);
+    call->bits = unsigned_of_size(checker, call->type->size);
     call->object = bits_at(call, pointer);
     return true;
 }
@@ -157,8 +152,11 @@ static Expr *applied(const Operands *call, int token) {
 // Runs the expression now, and returns its value.
 static Expr *run(Operands *call, Expr *expr) { return share_value(call->checker, expr, &call->setup); }
 
+// No access to memory may be moved across it.
 static void add_barrier(Operands *call) {
-    call->setup = make_comma(call->checker, call->setup, make_barrier(call->checker, call->at), call->at);
+    Checker *checker = call->checker;
+    add_effect(checker, &call->setup,
+               make_intrinsic(checker, OP_BARRIER, checker->basic[C_VOID], NULL, NULL, call->at));
 }
 
 static Expr *swap_if_equal(Operands *call, Action action) {
@@ -170,7 +168,7 @@ static Expr *swap_if_equal(Operands *call, Action action) {
     Expr *succeeded = make_binary(checker, TOKEN_EQUAL, found, expected, call->at);
     if (action == TRY_OR_FETCH) {
         Expr *tell = make_comma(checker, make_assignment(checker, call->expected, found, call->at),
-                                make_integer(checker, checker->basic[C_INT], 0, call->at), call->at);
+                                make_int(checker, 0, call->at), call->at);
         succeeded = make_logical(checker, EXPR_OR, succeeded, tell, call->at);
     }
     call->type = checker->basic[C_BOOL];

@@ -1,5 +1,9 @@
 // The `__builtin_` functions. Most are rewritten into ordinary expressions, which fold when their operands are
 // constant; those named after a library function become calls to it.
+//
+//     __builtin_ffs(x)  =>  (t = x, t ? ctz(t) + 1 : 0)              __builtin_strlen(s)  =>  strlen(s)
+//
+// Each is a row of the table `builtins`, with the signature that its arguments are checked against.
 #include "frontend/check/expressions/queries.h"
 #include "frontend/check/known_names.h"
 
@@ -27,12 +31,11 @@ struct Builtin {
 static CType *type_of_signature(Checker *checker, const char *signature);
 static Entity *library_function(Checker *checker, const Name *name, CType *type, Location at);
 
+// An argument, in a form that may be used many times but is evaluated once.
 static Expr *shared(Call *call, uint32_t index) {
     return share_value(call->checker, call->arguments[index], &call->setup);
 }
-static Expr *integer(const Call *call, int64_t value) {
-    return make_integer(call->checker, call->checker->basic[C_INT], value, call->at);
-}
+static Expr *integer(const Call *call, int64_t value) { return make_int(call->checker, value, call->at); }
 static Expr *binary(const Call *call, Expr *left, int kind, Expr *right) {
     return make_binary(call->checker, kind, left, right, call->at);
 }
@@ -59,6 +62,7 @@ static Expr *find_first_set(Call *call) {
     return choose(call, value, binary(call, unary(call, OP_CTZ, value), '+', integer(call, 1)), integer(call, 0));
 }
 
+// The bits after the sign bit that equal it: clz((x ^ x >> 31) << 1 | 1) for an int.
 static Expr *redundant_sign_bits(Call *call) {
     Expr *value = shared(call, 0),
          *sign = binary(call, value, TOKEN_SHIFT_RIGHT, integer(call, bit_width(value->type) - 1));
@@ -77,10 +81,8 @@ static Expr *intrinsic(Call *call) {
     Op op = (Op)call->builtin->detail;
     if (op == OP_VA_START && !(call->checker->function.entity && call->checker->function.entity->type->is_variadic))
         return fail_at(call->checker, call->at, "'va_start' is used in a function without '...'");
-    Expr *expr = new_expr(call->checker, EXPR_INTRINSIC, call->result, call->at,
-                          op_info[op].operand_count ? call->arguments[0] : NULL, NULL);
-    expr->op = op;
-    return expr;
+    Expr *operand = op_info[op].operand_count ? call->arguments[0] : NULL;
+    return make_intrinsic(call->checker, op, call->result, operand, NULL, call->at);
 }
 
 // A frame starts with the address of the caller's frame, and then the return address. `detail` picks the word.
@@ -88,8 +90,8 @@ static Expr *frame_word(Call *call) {
     Checker *checker = call->checker;
     if (!is_number(call->arguments[0]) || call->arguments[0]->integer)
         return fail_at(checker, call->at, "'__builtin_%s' is supported only for level 0", call->builtin->name);
-    Expr *frame = new_expr(checker, EXPR_INTRINSIC, pointer_to(checker->arena, call->result), call->at, NULL, NULL);
-    frame->op = OP_FRAME_ADDRESS;
+    Expr *frame =
+        make_intrinsic(checker, OP_FRAME_ADDRESS, pointer_to(checker->arena, call->result), NULL, NULL, call->at);
     if (!call->builtin->detail) return frame;
     return as_rvalue(checker, make_subscript(checker, frame, integer(call, 1), call->at), call->result);
 }
@@ -126,8 +128,7 @@ static Expr *argument_pack(Call *call) {
         return fail_at(checker, call->at, "'__builtin_%s' needs an always_inline function with '...'",
                        call->builtin->name);
     function->symbol_flags |= SYMBOL_FORWARDING;
-    Expr *pack = new_expr(checker, EXPR_INTRINSIC, call->result, call->at, NULL, NULL);
-    pack->op = OP_CALL;
+    Expr *pack = make_intrinsic(checker, OP_CALL, call->result, NULL, NULL, call->at);
     if (!call->builtin->detail) return pack;
     Entity *count =
         library_function(checker, intern_string(FORWARDED_COUNT), type_of_signature(checker, "i."), call->at);
@@ -216,10 +217,9 @@ static Expr *test_infinity(Call *call) {
     return compare_with_infinity(call, call->arguments[0], call->builtin->detail);
 }
 
-static Expr *is_not_a_number(Call *call) {
-    Expr *value = shared(call, 0);
-    return binary(call, value, TOKEN_NOT_EQUAL, value);
-}
+// Only a NaN differs from itself.
+static Expr *is_nan(const Call *call, Expr *value) { return binary(call, value, TOKEN_NOT_EQUAL, value); }
+static Expr *test_nan(Call *call) { return is_nan(call, shared(call, 0)); }
 
 static Expr *sign_of_infinity(Call *call) {
     Expr *value = shared(call, 0);
@@ -239,7 +239,7 @@ static Expr *classify(Call *call) {
     Expr **answers = call->arguments, *value = shared(call, 5);
     Expr *finite =
         choose(call, is_at_least_normal(call, value), answers[2], choose(call, value, answers[3], answers[4]));
-    return choose(call, binary(call, value, TOKEN_NOT_EQUAL, value), answers[0],
+    return choose(call, is_nan(call, value), answers[0],
                   choose(call, compare_with_infinity(call, value, TOKEN_EQUAL), answers[1], finite));
 }
 
@@ -254,7 +254,7 @@ static Expr *is_less_or_greater(Call *call) {
 
 static Expr *is_unordered(Call *call) {
     Expr *a = shared(call, 0), *b = shared(call, 1);
-    return binary(call, binary(call, a, TOKEN_NOT_EQUAL, a), '|', binary(call, b, TOKEN_NOT_EQUAL, b));
+    return binary(call, is_nan(call, a), '|', is_nan(call, b));
 }
 
 // clang-format off
@@ -306,7 +306,7 @@ static const Builtin builtins[] = {
     FOR_REALS("fabs", "dd", "ff", "DD", operation, OP_FABS),
     FOR_REALS("copysign", "ddd", "fff", "DDD", copy_sign, 0),
     FOR_REALS("signbit", "ir", "if", "iD", sign_bit, 0),
-    {"isnan", "ir", is_not_a_number, 0},
+    {"isnan", "ir", test_nan, 0},
     {"isinf", "ir", test_infinity, TOKEN_EQUAL},
     {"isfinite", "ir", test_infinity, '<'},
     {"isinf_sign", "ir", sign_of_infinity, 0},
@@ -395,28 +395,27 @@ static Entity *library_function(Checker *checker, const Name *name, CType *type,
     return function;
 }
 
-Entity *find_builtin(Checker *checker, const Token *name) {
-    if (is_atomic_builtin(name->name)) {
-        Entity entity = {.name = name->name, .type = type_of_signature(checker, "?."), .kind = ENTITY_BUILTIN};
-        return bind_for_good(checker, name->name, arena_copy(checker->arena, &entity, sizeof entity));
-    }
-    const Builtin *builtin = has_prefix(name->name, prefix) ? find_row(name->name->text + strlen(prefix)) : NULL;
+// `row` is in the table above, and means nothing for an atomic builtin.
+static Entity *bind_builtin(Checker *checker, const Name *name, CType *type, int64_t row) {
+    Entity entity = {.name = name, .type = type, .kind = ENTITY_BUILTIN, .integer = row};
+    return bind_for_good(checker, name, arena_copy(checker->arena, &entity, sizeof entity));
+}
+
+Entity *find_builtin(Checker *checker, const Token *token) {
+    const Name *name = token->name;
+    if (is_atomic_builtin(name)) return bind_builtin(checker, name, type_of_signature(checker, "?."), 0);
+    if (!has_prefix(name, prefix) && !has_prefix(name, "__sync_") && !has_prefix(name, "__atomic_")) return NULL;
+    const Builtin *builtin = has_prefix(name, prefix) ? find_row(name->text + strlen(prefix)) : NULL;
     if (!builtin) {
-        if (!has_prefix(name->name, prefix) && !has_prefix(name->name, "__sync_") &&
-            !has_prefix(name->name, "__atomic_"))
-            return NULL;
-        refuse_feature(checker, arena_format(checker->arena, "the builtin '%s'", name->name->text), name->at);
-        name_info(checker, name->name)->is_excused = true;
+        refuse_feature(checker, arena_format(checker->arena, "the builtin '%s'", name->text), token->at);
+        name_info(checker, name)->is_excused = true;
         return NULL;
     }
     CType *type = type_of_signature(checker, builtin->signature);
-    if (!builtin->rewrite) {
-        Entity *function = library_function(checker, intern_string(builtin->name), type, 0);
-        function->symbol_flags |= (uint32_t)builtin->detail;
-        return bind_for_good(checker, name->name, function);
-    }
-    Entity entity = {.name = name->name, .type = type, .kind = ENTITY_BUILTIN, .integer = builtin - builtins};
-    return bind_for_good(checker, name->name, arena_copy(checker->arena, &entity, sizeof entity));
+    if (builtin->rewrite) return bind_builtin(checker, name, type, builtin - builtins);
+    Entity *function = library_function(checker, intern_string(builtin->name), type, 0);
+    function->symbol_flags |= (uint32_t)builtin->detail;
+    return bind_for_good(checker, name, function);
 }
 
 // As in gcc, a library function that is known here gets its true type, and any other returns int.
@@ -443,10 +442,7 @@ Expr *call_builtin(Checker *checker, const Entity *entity, ExprVec arguments, Lo
     if (!has_prefix(entity->name, prefix)) return call_atomic_builtin(checker, entity->name, arguments, at);
     const CType *type = entity->type;
     Call call = {checker, &builtins[entity->integer], arguments.items, type->base, at, NULL};
-    if (arguments.count < type->parameter_count || (arguments.count > type->parameter_count && !type->is_variadic)) {
-        convert_arguments(checker, type, entity, arguments, at);
-        return failed_expr(checker, at);
-    }
+    if (!check_argument_count(checker, type, entity, arguments.count, at)) return failed_expr(checker, at);
     for (uint32_t i = 0; i < type->parameter_count; i++) {
         Expr **argument = &arguments.items[i];
         if (!is_error(type->parameters[i])) {
@@ -461,12 +457,6 @@ Expr *call_builtin(Checker *checker, const Entity *entity, ExprVec arguments, Lo
     Expr *result = call.builtin->rewrite(&call);
     if (!is_error(type->base) && result->type != type->base) result = as_rvalue(checker, result, type->base);
     return parenthesize(make_comma(checker, call.setup, result, at));
-}
-
-Expr *make_barrier(Checker *checker, Location at) {
-    Expr *barrier = new_expr(checker, EXPR_INTRINSIC, checker->basic[C_VOID], at, NULL, NULL);
-    barrier->op = OP_BARRIER;
-    return barrier;
 }
 
 Expr *make_va_arg(Checker *checker, Expr *list, TypeName name, Location at) {

@@ -1,39 +1,33 @@
 // Function calls (C17 6.5.2.2), and what is known of some library functions whose headers do not say it.
+//
+// An argument is converted as if it were assigned to its parameter. Where no prototype gives one, it is only promoted:
+//
+//     sqrt(2)  =>  sqrt((double)2)            printf("%c %f", c, 1.5f)  =>  printf("%c %f", (int)c, (double)1.5f)
 #include "frontend/check/expressions.h"
 
 static const struct {
-    const char *name;
+    const char *names; // with commas between them
     uint32_t symbol_flags;
     FormatInfo format;
 } well_known[] = {
     {"printf", 0, {.format = 1, .first_value = 2}},
-    {"fprintf", 0, {.format = 2, .first_value = 3}},
-    {"sprintf", 0, {.format = 2, .first_value = 3}},
-    {"snprintf", 0, {.format = 3, .first_value = 4}},
-    {"__printf_chk", 0, {.format = 2, .first_value = 3}},
-    {"__fprintf_chk", 0, {.format = 3, .first_value = 4}},
+    {"fprintf,sprintf,__printf_chk", 0, {.format = 2, .first_value = 3}},
+    {"snprintf,__fprintf_chk", 0, {.format = 3, .first_value = 4}},
     {"__sprintf_chk", 0, {.format = 4, .first_value = 5}},
     {"__snprintf_chk", 0, {.format = 5, .first_value = 6}},
     {"scanf", 0, {.format = 1, .first_value = 2, .is_scanf = true}},
-    {"fscanf", 0, {.format = 2, .first_value = 3, .is_scanf = true}},
-    {"sscanf", 0, {.format = 2, .first_value = 3, .is_scanf = true}},
+    {"fscanf,sscanf", 0, {.format = 2, .first_value = 3, .is_scanf = true}},
     {"gettext", 0, {.translated = 1}},
-    {"dgettext", 0, {.translated = 2}},
-    {"dcgettext", 0, {.translated = 2}},
-    {"setjmp", SYMBOL_RETURNS_TWICE, {0}},
-    {"_setjmp", SYMBOL_RETURNS_TWICE, {0}},
-    {"sigsetjmp", SYMBOL_RETURNS_TWICE, {0}},
-    {"__sigsetjmp", SYMBOL_RETURNS_TWICE, {0}},
-    {"vfork", SYMBOL_RETURNS_TWICE, {0}},
-    {"getcontext", SYMBOL_RETURNS_TWICE, {0}},
-    {"swapcontext", SYMBOL_RETURNS_TWICE, {0}},
-    {"exit", SYMBOL_NO_RETURN, {0}},
-    {"abort", SYMBOL_NO_RETURN, {0}},
+    {"dgettext,dcgettext", 0, {.translated = 2}},
+    {"setjmp,_setjmp,sigsetjmp,__sigsetjmp,vfork,getcontext,swapcontext", SYMBOL_RETURNS_TWICE, {0}},
+    {"exit,abort", SYMBOL_NO_RETURN, {0}},
 };
 
 void mark_well_known_functions(Checker *checker) {
-    for (size_t i = 0; i < COUNT_OF(well_known); i++)
-        name_info(checker, intern_string(well_known[i].name))->library = (uint8_t)(i + 1);
+    for (size_t i = 0; i < COUNT_OF(well_known); i++) {
+        StringVec names = split_at_commas(checker->arena, well_known[i].names);
+        for_each(name, names) name_info(checker, intern_string(*name))->library = (uint8_t)(i + 1);
+    }
 }
 
 void apply_well_known_facts(Checker *checker, Entity *function) {
@@ -45,8 +39,7 @@ void apply_well_known_facts(Checker *checker, Entity *function) {
 }
 
 ExprVec add_argument(Checker *checker, ExprVec arguments, Expr *argument) {
-    if (arguments.count == MAX_PARAMETERS)
-        report_limit(checker->diagnostics, argument->at, "the number of arguments", MAX_PARAMETERS);
+    check_limit(checker, arguments.count + 1, MAX_PARAMETERS, "the number of arguments", argument->at);
     vec_push(&checker->scratch, &arguments, argument);
     return arguments;
 }
@@ -62,20 +55,22 @@ static Expr *convert_argument(Checker *checker, Expr *argument, CType *type) {
     return convert_as_assignment(checker, argument, type, "in an argument");
 }
 
-bool convert_arguments(Checker *checker, const CType *type, const Entity *function, ExprVec arguments, Location at) {
-    uint32_t count = type->has_prototype ? type->parameter_count : 0;
+bool check_argument_count(Checker *checker, const CType *type, const Entity *function, uint32_t count, Location at) {
+    uint32_t wanted = type->parameter_count;
+    if (!type->has_prototype || count == wanted || (count > wanted && type->is_variadic)) return true;
+    const char *callee = function ? arena_format(&checker->scratch, "'%s'", function->name->text) : "the function";
+    error_at(checker, at, "too %s arguments to %s: it takes %s%u, not %u", count < wanted ? "few" : "many", callee,
+             type->is_variadic ? "at least " : "", wanted, count);
+    if (function) note_at(checker, function->at, "'%s' is declared here", function->name->text);
+    return false;
+}
+
+// Converts them in place: to the type of their parameter, or by the default promotions where there is none.
+static bool convert_arguments(Checker *checker, const CType *type, ExprVec arguments) {
     bool is_valid = true;
-    if (type->has_prototype && (arguments.count < count || (arguments.count > count && !type->is_variadic))) {
-        error_at(checker, at, "too %s arguments to %s%s%s: it takes %s%u, not %u",
-                 arguments.count < count ? "few" : "many", function ? "'" : "",
-                 function ? function->name->text : "the function", function ? "'" : "",
-                 type->is_variadic ? "at least " : "", count, arguments.count);
-        if (function) note_at(checker, function->at, "'%s' is declared here", function->name->text);
-        return false;
-    }
     for (uint32_t i = 0; i < arguments.count; i++) {
         Expr **argument = &arguments.items[i];
-        if (i < count) {
+        if (type->has_prototype && i < type->parameter_count) {
             *argument = convert_argument(checker, *argument, type->parameters[i]);
         } else {
             *argument = use_value(checker, *argument);
@@ -87,11 +82,12 @@ bool convert_arguments(Checker *checker, const CType *type, const Entity *functi
 }
 
 Expr *make_call(Checker *checker, Expr *callee, ExprVec arguments, Location at) {
-    if (callee->kind == EXPR_ENTITY && callee->entity->kind == ENTITY_BUILTIN)
-        return call_builtin(checker, callee->entity, arguments, callee->at);
-    if (callee->kind == EXPR_ENTITY) at = callee->at;
-    if (callee->kind == EXPR_ENTITY && callee->entity->details && callee->entity->details->inline_body)
-        callee->entity = callee->entity->details->inline_body;
+    if (callee->kind == EXPR_ENTITY) {
+        const Entity *named = callee->entity;
+        at = callee->at;
+        if (named->kind == ENTITY_BUILTIN) return call_builtin(checker, named, arguments, at);
+        if (named->details && named->details->inline_body) callee->entity = named->details->inline_body;
+    }
     callee = use_value(checker, callee);
     if (has_failed(callee)) return callee;
     if (!is_pointer(callee->type) || !is_function(callee->type->base))
@@ -102,7 +98,9 @@ Expr *make_call(Checker *checker, Expr *callee, ExprVec arguments, Location at) 
     const Entity *function = called_function(call);
     if (!is_void(type->base) && !is_complete(type->base))
         return fail_at(checker, at, "the function returns the incomplete type '%s'", show(checker, type->base));
-    if (refuse_unsupported(checker, type->base, at) || !convert_arguments(checker, type, function, arguments, at))
+    if (refuse_unsupported(checker, type->base, at) ||
+        !check_argument_count(checker, type, function, arguments.count, at) ||
+        !convert_arguments(checker, type, arguments))
         return failed_expr(checker, at);
     const Expr *text = arguments.count == 1 ? decayed_string(arguments.items[0]) : NULL;
     if (checker->in_static_initializer && function && text && is_integer(type->base) &&

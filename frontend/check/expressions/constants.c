@@ -1,6 +1,9 @@
-// Constant expressions (C17 6.6). Each node is folded as it is made, so an integer constant expression is simply one
-// that has become an EXPR_INTEGER, and nothing here recurses but the evaluation of addresses. The
-// arithmetic is that of ir/evaluate.h, so a constant has the value that the same code would compute at run time.
+// Constant expressions (C17 6.6). Each node is folded as it is made: in `2 * 3 + 1`, the `+` sees only a 6 and a 1. So
+// an integer constant expression is simply one that has become an EXPR_INTEGER. The arithmetic is that of
+// ir/evaluate.h, so a constant has the value that the same code would compute at run time.
+//
+// An address such as `&table[2]` is known only to the linker. It stays a tree, and `evaluate_address` reads it as a
+// base and an offset.
 #include "frontend/check/expressions/queries.h"
 
 #include <math.h>

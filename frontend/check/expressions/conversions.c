@@ -52,12 +52,8 @@ Expr *use_value(Checker *checker, Expr *expr) {
 
 Expr *use_condition(Checker *checker, Expr *expr) {
     expr = use_value(checker, expr);
-    if (!is_scalar(expr->type))
-        return has_failed(expr) ? expr
-                                : fail_at(checker, expr->at, "a condition must be a number or a pointer, not '%s'",
-                                          show(checker, expr->type));
-    return checker->in_static_initializer && is_pointer(expr->type) ? convert(checker, expr, checker->basic[C_BOOL])
-                                                                    : expr;
+    if (checker->in_static_initializer && is_pointer(expr->type)) return convert(checker, expr, checker->basic[C_BOOL]);
+    return require(checker, expr, is_scalar(expr->type), "a condition must be a number or a pointer", expr->at);
 }
 
 CType *argument_type(Checker *checker, CType *type) {

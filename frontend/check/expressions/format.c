@@ -140,9 +140,7 @@ static void warn_of_variable_format(Checker *checker, Location at, bool has_valu
 }
 
 void check_format(Checker *checker, FormatInfo info, ExprVec arguments) {
-    if (!info.first_value || !info.format || info.format > arguments.count ||
-        !is_warning_on(checker->diagnostics, WARN_FORMAT))
-        return;
+    if (!info.first_value || info.format > arguments.count || !is_warning_on(checker->diagnostics, WARN_FORMAT)) return;
     const Expr *format = arguments.items[info.format - 1];
     if (!is_fixed_text(format)) warn_of_variable_format(checker, format->at, arguments.count >= info.first_value);
     if (!decayed_string(format) || !is_character(format->left->type->base)) return;

@@ -1,4 +1,8 @@
-// The operators that work on objects: & * [] . -> = op= ++ -- sizeof and _Alignof.
+// The operators that work on objects: & * [] . -> = op= ++ -- sizeof and _Alignof. Most are written in terms of a few:
+//
+//     a[i]  =>  *(a + i)          p->m  =>  (*p).m          x += 2  =>  update(x, old_value + 2)
+//
+// An update works out where its target is only once, so `a[i++] += 2` increments `i` once.
 #include "frontend/check/expressions.h"
 
 #include <inttypes.h>
@@ -22,12 +26,17 @@ Expr *make_address(Checker *checker, Expr *operand, Location at) {
 
 Expr *make_dereference(Checker *checker, Expr *operand, Location at) {
     operand = use_value(checker, operand);
+    operand = require(checker, operand, is_pointer(operand->type), "unary '*' needs a pointer", at);
     if (has_failed(operand)) return operand;
-    if (!is_pointer(operand->type))
-        return fail_at(checker, at, "unary '*' needs a pointer, not '%s'", show(checker, operand->type));
     Expr *expr = new_expr(checker, EXPR_DEREFERENCE, operand->type->base, at, operand, NULL);
     expr->flags = operand->flags & EXPR_ALIASES_ANYTHING;
     return expr;
+}
+
+Expr *view_as(Checker *checker, Expr *pointer, CType *type, Location at) {
+    Expr *object = make_dereference(checker, as_rvalue(checker, pointer, pointer_to(checker->arena, type)), at);
+    object->flags |= EXPR_ALIASES_ANYTHING;
+    return object;
 }
 
 // One past the end is a valid address, and a struct's last array is often longer than it says.
@@ -57,9 +66,8 @@ Expr *make_subscript(Checker *checker, Expr *array, Expr *index, Location at) {
         return fail_at(checker, at,
                        "the subscripted value has the type '%s', which is not an array or a pointer to an object",
                        show(checker, array->type));
-    if (!is_integer(index->type))
-        return fail_at(checker, index->at, "an array subscript must be an integer, not '%s'",
-                       show(checker, index->type));
+    index = require(checker, index, is_integer(index->type), "an array subscript must be an integer", index->at);
+    if (has_failed(index)) return index;
     if (index->type->kind == C_CHAR && !is_number(index))
         warn_at(checker, WARN_CHAR_SUBSCRIPTS, index->at, "the subscript has the type 'char', which may be negative");
     return make_dereference(checker, make_binary(checker, '+', array, index, at), at);
@@ -105,25 +113,22 @@ static bool check_modifiable(Checker *checker, const Expr *target, const char *a
                        : target->kind == EXPR_MEMBER ? target->member->name
                                                      : NULL;
     if (has_failed(target) || refuse_unsupported(checker, type, at)) return false;
-    if (!is_lvalue(target))
-        error_at(checker, at, "cannot %s this expression: it is not an lvalue", action);
-    else if (is_array(type))
-        error_at(checker, at, "cannot %s an array", action);
-    else if (!is_complete(type))
-        error_at(checker, at, "cannot %s an object of the incomplete type '%s'", action, show(checker, type));
-    else if (type->qualifiers & QUALIFIER_CONST)
-        error_at(checker, at, "cannot %s '%s', which is const (read-only)", action,
-                 name ? name->text : show(checker, type));
-    else if (is_record(type) && type->record->has_const_member)
-        error_at(checker, at, "cannot %s '%s', which has a const (read-only) member", action, show(checker, type));
-    else
-        return true;
-    return false;
+    if (!is_lvalue(target)) return reject_at(checker, at, "cannot %s this expression: it is not an lvalue", action);
+    if (is_array(type)) return reject_at(checker, at, "cannot %s an array", action);
+    if (!is_complete(type))
+        return reject_at(checker, at, "cannot %s an object of the incomplete type '%s'", action, show(checker, type));
+    if (type->qualifiers & QUALIFIER_CONST)
+        return reject_at(checker, at, "cannot %s '%s', which is const (read-only)", action,
+                         name ? name->text : show(checker, type));
+    if (is_record(type) && type->record->has_const_member)
+        return reject_at(checker, at, "cannot %s '%s', which has a const (read-only) member", action,
+                         show(checker, type));
+    return true;
 }
 
 Expr *make_assignment(Checker *checker, Expr *left, Expr *right, Location at) {
     if (!check_modifiable(checker, left, "assign to", at)) return failed_expr(checker, at);
-    // `x = is_first ? a : x + a` needs no value to start from.
+    // In `x = is_first ? a : x + a` the read of x may not happen, so this counts as giving x its first value (usage.c).
     if (right->kind == EXPR_CONDITIONAL && left->kind == EXPR_ENTITY) left->entity->last_read = 0;
     right = convert_as_assignment(checker, right, left->type, "in assignment");
     note_write(checker, left);
@@ -156,8 +161,7 @@ Expr *make_increment(Checker *checker, const Token *token, Expr *operand, bool i
     const char *action = is_up ? "increment" : "decrement";
     if (is_record(operand->type))
         return fail_at(checker, token->at, "cannot %s a value of type '%s'", action, show(checker, operand->type));
-    Expr *expr = update(checker, is_up ? '+' : '-', operand, make_integer(checker, checker->basic[C_INT], 1, token->at),
-                        action, token->at);
+    Expr *expr = update(checker, is_up ? '+' : '-', operand, make_int(checker, 1, token->at), action, token->at);
     if (is_postfix) expr->flags |= EXPR_IS_POSTFIX;
     return expr;
 }
@@ -195,20 +199,14 @@ Expr *measure_expression(Checker *checker, const Token *keyword, Expr *operand) 
     if ((operand->flags & (EXPR_IS_CAST | EXPR_IN_PARENTHESES)) == EXPR_IS_CAST)
         return fail_at(checker, operand->at, "a cast after '%s' needs parentheses around it", keyword->name->text);
     const Entity *entity = operand->kind == EXPR_ENTITY ? operand->entity : NULL;
-    if (keyword->kind == TOKEN_SIZEOF) {
-        if (entity && entity->was_array)
-            warn_at(checker, WARN_SIZEOF_ARRAY_ARGUMENT, operand->at,
-                    "the parameter '%s' is a pointer, so 'sizeof' does not give the size of the array",
-                    entity->name->text);
-    } else if (has_failed(result)) {
-        return result;
-    } else if (entity && entity->alignment) {
-        result->integer = entity->alignment;
-    } else if (operand->kind == EXPR_MEMBER) {
-        result->integer = operand->member->alignment;
-    } else {
-        result->integer = alignment_of(operand->type);
-    }
+    if (keyword->kind == TOKEN_SIZEOF && entity && entity->was_array)
+        warn_at(checker, WARN_SIZEOF_ARRAY_ARGUMENT, operand->at,
+                "the parameter '%s' is a pointer, so 'sizeof' does not give the size of the array", entity->name->text);
+    if (keyword->kind == TOKEN_SIZEOF || has_failed(result)) return result;
+    // A variable or a member may be aligned otherwise than its type.
+    result->integer = entity && entity->alignment    ? entity->alignment
+                      : operand->kind == EXPR_MEMBER ? operand->member->alignment
+                                                     : alignment_of(operand->type);
     return result;
 }
 

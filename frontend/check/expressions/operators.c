@@ -28,6 +28,11 @@ static Operator operator_of(int kind) {
     }
 }
 
+// Whether the function that is being read has this option.
+static bool has_option(const Checker *checker, unsigned option) {
+    return checker->function.entity && checker->function.entity->options & option;
+}
+
 Expr *make_operation(Checker *checker, Op op, CType *type, Expr *left, Expr *right, Location at) {
     if (has_failed(left) || (right && has_failed(right))) return failed_expr(checker, at);
     Expr *expr = new_expr(checker, right ? EXPR_BINARY : EXPR_UNARY, type, at, left, right);
@@ -43,7 +48,7 @@ Expr *make_unary(Checker *checker, int kind, Expr *operand, Location at) {
     operand = kind == '!' ? use_condition(checker, operand) : use_value(checker, operand);
     if (has_failed(operand)) return operand;
     if (kind == '!')
-        return is_number(operand) ? make_integer(checker, checker->basic[C_INT], !is_true(operand), at)
+        return is_number(operand) ? make_int(checker, !is_true(operand), at)
                                   : new_expr(checker, EXPR_NOT, checker->basic[C_INT], at, operand, NULL);
     if (kind == '~' ? !is_integer(operand->type) : !is_arithmetic(operand->type))
         return fail_at(checker, at, "invalid operand of type '%s' for unary '%c'", show(checker, operand->type), kind);
@@ -147,9 +152,8 @@ Expr *make_logical(Checker *checker, ExprKind kind, Expr *left, Expr *right, Loc
     left = use_condition(checker, left);
     right = use_condition(checker, right);
     if (has_failed(left) || has_failed(right)) return failed_expr(checker, at);
-    if (is_number(left) && is_true(left) == (kind == EXPR_OR))
-        return make_integer(checker, checker->basic[C_INT], is_true(left), at);
-    if (is_number(left) && is_number(right)) return make_integer(checker, checker->basic[C_INT], is_true(right), at);
+    if (is_number(left) && is_true(left) == (kind == EXPR_OR)) return make_int(checker, is_true(left), at);
+    if (is_number(left) && is_number(right)) return make_int(checker, is_true(right), at);
     return new_expr(checker, kind, checker->basic[C_INT], at, left, right);
 }
 
@@ -189,16 +193,23 @@ Expr *make_temporary(Checker *checker, CType *type, Location at) {
     return entity_expr(checker, temporary, at);
 }
 
+void add_effect(Checker *checker, Expr **effects, Expr *effect) {
+    *effects = make_comma(checker, *effects, effect, effect->at);
+}
+
+Expr *store_in_temporary(Checker *checker, Expr *value, CType *type, Expr **setup) {
+    Expr *temporary = make_temporary(checker, type, value->at);
+    add_effect(checker, setup,
+               new_expr(checker, EXPR_ASSIGN, type, value->at, temporary, convert(checker, value, type)));
+    return temporary;
+}
+
 Expr *share_value(Checker *checker, Expr *value, Expr **setup) {
     ConstantAddress address;
     value = use_value(checker, value);
     if (is_number(value) || has_failed(value) || evaluate_address(value, &address)) return value;
     CType *type = bit_field_of(value) ? promoted_type(checker, value) : value->type->unqualified;
-    Expr *shared = make_temporary(checker, type, value->at);
-    *setup =
-        make_comma(checker, *setup,
-                   new_expr(checker, EXPR_ASSIGN, type, value->at, shared, convert(checker, value, type)), value->at);
-    return shared;
+    return store_in_temporary(checker, value, type, setup);
 }
 
 Expr *make_conditional(Checker *checker, Expr *condition, Expr *left, Expr *right, Location at) {

@@ -8,8 +8,7 @@ void adopt(Checker *checker, Expr *parent, const Expr *child) {
     parent->depth = child->depth + 1;
     if (parent->depth <= checker->function.deepest) return;
     checker->function.deepest = parent->depth;
-    if (parent->depth > MAX_NESTING)
-        report_limit(checker->diagnostics, parent->at, "the nesting of an expression", MAX_NESTING);
+    check_limit(checker, parent->depth, MAX_NESTING, "the nesting of an expression", parent->at);
 }
 
 Expr *new_expr(Checker *checker, ExprKind kind, CType *type, Location at, Expr *left, Expr *right) {
@@ -17,6 +16,12 @@ Expr *new_expr(Checker *checker, ExprKind kind, CType *type, Location at, Expr *
     *expr = (Expr){.kind = (uint8_t)kind, .at = at, .type = type, .left = left, .right = right};
     if (left) adopt(checker, expr, left);
     if (right) adopt(checker, expr, right);
+    return expr;
+}
+
+Expr *make_intrinsic(Checker *checker, Op op, CType *type, Expr *left, Expr *right, Location at) {
+    Expr *expr = new_expr(checker, EXPR_INTRINSIC, type, at, left, right);
+    expr->op = op;
     return expr;
 }
 
@@ -88,8 +93,7 @@ Expr *make_string(Checker *checker, const Token *tokens, uint32_t count) {
     ByteVec bytes = {0};
     for (uint32_t i = 0; i < count; i++) {
         read_string(checker->diagnostics, &tokens[i], encoding, &checker->scratch, &bytes);
-        if (bytes.count > MAX_DATA_BYTES)
-            report_limit(checker->diagnostics, tokens->at, "the length of a string", MAX_DATA_BYTES);
+        check_limit(checker, bytes.count, MAX_DATA_BYTES, "the length of a string", tokens->at);
     }
     return string_expr(checker, intern((const char *)bytes.items, bytes.count), unit_type(checker, encoding, C_CHAR),
                        tokens->at);
@@ -164,14 +168,13 @@ Expr *end_compound_literal(Checker *checker, Flattener *initializer, Expr *sizes
     expr->kind = EXPR_LITERAL;
     for_each(part, entity->initializer->parts) adopt(checker, expr, part->value);
     if (!sizes) return expr;
-    // It stays an lvalue: *(sizes, &literal).
+    // `(sizes, literal)` would be no lvalue, so this makes `*(sizes, &literal)`.
     Expr *address = make_comma(checker, sizes, make_address(checker, expr, expr->at), expr->at);
     return make_dereference(checker, address, expr->at);
 }
 
 Selection *begin_selection(Checker *checker, Expr *control) {
-    Selection *selection = arena_new(&checker->scratch, Selection);
-    selection->control = use_value_or_void(checker, control);
+    Selection *selection = scratch_new(checker, Selection, .control = use_value_or_void(checker, control));
     checker->unevaluated--;
     return selection;
 }
@@ -192,8 +195,7 @@ Selection *add_association(Checker *checker, Selection *selection, CType *type, 
     for_each(earlier, selection->types)
         if (are_compatible(*earlier, type))
             error_at(checker, at, "'_Generic' has two associations compatible with '%s'", show(checker, type));
-    if (selection->types.count == MAX_PARAMETERS)
-        report_limit(checker->diagnostics, at, "the number of associations", MAX_PARAMETERS);
+    check_limit(checker, selection->types.count + 1, MAX_PARAMETERS, "the number of associations", at);
     vec_push(&checker->scratch, &selection->types, type);
     if (are_compatible(selection->control->type->unqualified, type)) selection->chosen = value;
     return selection;

@@ -56,16 +56,10 @@ static bool can_wait(const Checker *checker, const Expr *operand) {
     return (checker->options->optimize || is_forced) && is_scalar(operand->type) && is_harmless(operand, true);
 }
 
-static Expr *make_query(Checker *checker, Op op, CKind result, Expr *operand, Expr *kind, Location at) {
-    Expr *query = new_expr(checker, EXPR_INTRINSIC, checker->basic[result], at, operand, kind);
-    query->op = op;
-    return query;
-}
-
 Expr *ask_if_constant(Checker *checker, Expr *value, Location at) {
     bool is_known = is_number(value) || value->kind == EXPR_STRING || decayed_string(value);
-    if (is_known || !can_wait(checker, value)) return make_integer(checker, checker->basic[C_INT], is_known, at);
-    return make_query(checker, OP_IS_CONSTANT, C_INT, use_value(checker, value), NULL, at);
+    if (is_known || !can_wait(checker, value)) return make_int(checker, is_known, at);
+    return make_intrinsic(checker, OP_IS_CONSTANT, checker->basic[C_INT], use_value(checker, value), NULL, at);
 }
 
 // ---- Sizes
@@ -124,8 +118,7 @@ Expr *ask_object_size(Checker *checker, Expr *pointer, unsigned kind, Location a
     Expr *bound = make_integer(checker, size, kind & LEAST_SIZE ? 0 : (int64_t)bytes, at);
     // The optimizer knows whole objects only, and their least size is no bound for a member's.
     if (!can_wait(checker, pointer) || (kind & LEAST_SIZE && kind & MEMBER_SIZE)) return bound;
-    Expr *query = make_query(checker, OP_OBJECT_SIZE, C_ULONG, pointer,
-                             make_integer(checker, checker->basic[C_INT], kind, at), at);
+    Expr *query = make_intrinsic(checker, OP_OBJECT_SIZE, size, pointer, make_int(checker, kind, at), at);
     if (kind & LEAST_SIZE || bytes == UNKNOWN_ROOM) return query;
     return make_conditional(checker, make_binary(checker, '<', query, bound, at), query, bound, at);
 }
