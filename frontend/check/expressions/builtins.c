@@ -16,6 +16,7 @@ typedef struct {
     Checker *checker;
     const Builtin *builtin;
     Expr **arguments; // converted already
+    uint32_t argument_count;
     CType *result;
     Location at;
     Expr *setup; // what `shared` has asked to run first
@@ -47,7 +48,14 @@ static Expr *choose(const Call *call, Expr *test, Expr *yes, Expr *no) {
 }
 
 static Expr *operation(Call *call) { return unary(call, (Op)call->builtin->detail, call->arguments[0]); }
-static Expr *first_argument(Call *call) { return call->arguments[0]; }
+
+// Any others are hints, which count only for their effects.
+static Expr *first_argument(Call *call) {
+    for (uint32_t i = 1; i < call->argument_count; i++)
+        if (!is_number(call->arguments[i])) add_effect(call->checker, &call->setup, call->arguments[i]);
+    return call->arguments[0];
+}
+
 static Expr *parity(Call *call) {
     return binary(call, unary(call, OP_POPCOUNT, call->arguments[0]), '&', integer(call, 1));
 }
@@ -441,7 +449,7 @@ Entity *declare_implicitly(Checker *checker, const Token *name) {
 Expr *call_builtin(Checker *checker, const Entity *entity, ExprVec arguments, Location at) {
     if (!has_prefix(entity->name, prefix)) return call_atomic_builtin(checker, entity->name, arguments, at);
     const CType *type = entity->type;
-    Call call = {checker, &builtins[entity->integer], arguments.items, type->base, at, NULL};
+    Call call = {checker, &builtins[entity->integer], arguments.items, arguments.count, type->base, at, NULL};
     if (!check_argument_count(checker, type, entity, arguments.count, at)) return failed_expr(checker, at);
     for (uint32_t i = 0; i < type->parameter_count; i++) {
         Expr **argument = &arguments.items[i];
