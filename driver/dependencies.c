@@ -1,4 +1,10 @@
-// The names of the rule's target and of its file follow gcc's defaults, which makefiles rely on.
+// -M and its family write a rule for make, so that an object is built again when one of its headers changes:
+//
+//     minicc -MMD -MP -c main.c    =>    main.o: main.c list.h       (in main.d)
+//                                        list.h:
+//
+// The empty rule of -MP keeps make going once a header has been deleted. The names of the rule's target and of its
+// file follow gcc's defaults, which makefiles rely on.
 #include "driver/dependencies.h"
 
 #include "support/file.h"

@@ -124,19 +124,15 @@ static bool matches_any(const char *const *patterns, size_t count, const char *f
     return false;
 }
 
-bool is_hint(const char *flag) {
-    Arena scratch = {0};
-    const char *positive =
-        matches("-?no-*", flag) ? arena_format(&scratch, "%.2s%s", flag, flag + strlen("-fno-")) : flag;
-    bool is_listed = matches_any(hints, COUNT_OF(hints), flag) ||
-                     matches_any(hints_either_way, COUNT_OF(hints_either_way), positive);
-    arena_release(&scratch);
-    return is_listed;
+bool is_hint(Arena *arena, const char *flag) {
+    const char *positive = matches("-?no-*", flag) ? arena_format(arena, "%.2s%s", flag, flag + strlen("-fno-")) : flag;
+    return matches_any(hints, COUNT_OF(hints), flag) ||
+           matches_any(hints_either_way, COUNT_OF(hints_either_way), positive);
 }
 
-void refuse_unsupported_flag(const char *flag) {
+void refuse_unsupported_flag(Arena *arena, const char *flag) {
     for (size_t i = 0; i < COUNT_OF(refusals); i++)
-        if (matches(refusals[i].pattern, flag) && !is_hint(flag))
+        if (matches(refusals[i].pattern, flag) && !is_hint(arena, flag))
             usage_error("'%s' is not supported: %s", flag, refusals[i].reason);
 }
 

@@ -7,9 +7,9 @@
 #define TARGET_NAME "x86_64-linux-gnu"
 
 // Whether a program means the same with and without this flag, so that it can be accepted and left at that.
-bool is_hint(const char *flag);
+bool is_hint(Arena *arena, const char *flag);
 // It is a usage error if the flag asks for something that minicc would not do.
-void refuse_unsupported_flag(const char *flag);
+void refuse_unsupported_flag(Arena *arena, const char *flag);
 // If the flag is a question such as -dumpmachine, prints the answer and returns true. `next` may be null.
 bool answer_question(const CompileOptions *options, const char *flag, const char *next);
 

@@ -5,7 +5,6 @@
 #include "support/fatal.h"
 
 #include <dlfcn.h>
-#include <inttypes.h>
 #include <unistd.h>
 
 static void load_library(const char *path) {
@@ -63,18 +62,4 @@ bool load_for_interpreter(Compiler *compiler, Interpretation *request) {
         are_loaded &= module && check_remaining_calls(module);
     }
     return are_loaded;
-}
-
-void print_instruction_counts(const RunResult *result, bool by_operation, FILE *out) {
-    fprintf(out, "executed %" PRIu64 " IR instructions\n", result->instructions);
-    RunResult rest = *result;
-    while (by_operation && rest.instructions) {
-        Op most = 0;
-        for (Op op = 0; op < OP_COUNT; op++)
-            if (rest.by_op[op] > rest.by_op[most]) most = op;
-        fprintf(out, "%14" PRIu64 " %5.1f%%  %s\n", rest.by_op[most],
-                100 * (double)rest.by_op[most] / (double)result->instructions, op_info[most].name);
-        rest.instructions -= rest.by_op[most];
-        rest.by_op[most] = 0;
-    }
 }

@@ -9,7 +9,4 @@
 // False after errors. An input that is machine code already, such as an object file, is a usage error.
 bool load_for_interpreter(Compiler *compiler, Interpretation *request);
 
-// The number of executed instructions; with `by_operation`, a row for each operation too, the commonest first.
-void print_instruction_counts(const RunResult *result, bool by_operation, FILE *out);
-
 #endif

@@ -53,13 +53,9 @@ const char *find_tool(const CompileOptions *options, const char *name) {
 }
 
 static const char *join_folders(Arena *arena, StringVec folders) {
-    ByteVec text = {0};
-    for_each(folder, folders) {
-        if (text.count) vec_push(arena, &text, ':');
-        bytes_append(arena, &text, *folder, strlen(*folder));
-    }
-    vec_push(arena, &text, 0);
-    return (const char *)text.items;
+    const char *text = "";
+    for_each(folder, folders) text = arena_format(arena, "%s%s%s", text, *text ? ":" : "", *folder);
+    return text;
 }
 
 const char *describe_search_folders(const CompileOptions *options) {
@@ -151,9 +147,7 @@ static bool run_tool(const CompileOptions *options, Process process, const char 
 bool link_program(const CompileOptions *options, StringVec words, const char *output) {
     bool is_from_binutils = !options->linker || !strcmp(options->linker, "bfd") || !strcmp(options->linker, "gold");
     const char *package = is_from_binutils ? "binutils" : options->linker;
-    if (options->is_dry_run)
-        return run_tool(options, (Process){.arguments = linker_line(options, words, output).items}, package);
-    Replacement file = replacement_begin(options->arena, output);
+    Replacement file = options->is_dry_run ? (Replacement){.path = output} : replacement_begin(options->arena, output);
     bool is_linked = run_tool(options, (Process){.arguments = linker_line(options, words, file.path).items}, package);
     // Asked only for its version, ld succeeds and writes nothing.
     replacement_finish(&file, is_linked && access(file.path, F_OK) == 0);

@@ -5,51 +5,43 @@
 #include "driver/dependencies.h"
 #include "support/fatal.h"
 
-#define MEMBER(Type, options, option) (*(Type *)((char *)(options) + (option)->member))
+#define MEMBER(Type, options, use) (*(Type *)((char *)(options) + (use).option->member))
 
 // ---- Options that set one member
 
-static void set_flag(CompileOptions *options, const Option *option, const char *argument) {
-    (void)argument;
-    MEMBER(bool, options, option) = option->setting;
-}
+static void set_flag(CompileOptions *options, OptionUse use) { MEMBER(bool, options, use) = use.setting; }
 
-static void set_enum(CompileOptions *options, const Option *option, const char *argument) {
-    (void)argument;
-    MEMBER(unsigned, options, option) = (unsigned)option->setting;
-}
+static void set_enum(CompileOptions *options, OptionUse use) { MEMBER(unsigned, options, use) = (unsigned)use.setting; }
 
-static void set_text(CompileOptions *options, const Option *option, const char *argument) {
-    MEMBER(const char *, options, option) = argument;
-}
+static void set_text(CompileOptions *options, OptionUse use) { MEMBER(const char *, options, use) = use.argument; }
 
 // An option that takes no argument adds its own name.
-static void add_text(CompileOptions *options, const Option *option, const char *argument) {
-    vec_push(options->arena, &MEMBER(StringVec, options, option), argument ? argument : option->name);
+static void add_text(CompileOptions *options, OptionUse use) {
+    vec_push(options->arena, &MEMBER(StringVec, options, use), use.argument ? use.argument : use.option->name);
 }
 
-static void set_profile(CompileOptions *options, const Option *option, const char *argument) {
-    set_flag(options, option, NULL);
-    options->profile_path = argument;
+static void set_profile(CompileOptions *options, OptionUse use) {
+    set_flag(options, use);
+    options->profile_path = use.argument;
 }
 
-// ---- Options whose argument is one of a few words
+// ---- The words that some arguments are chosen from. Where the word itself is kept, its meaning is 0.
 
-typedef struct {
-    const char *word;
-    int meaning;
-} Choice;
+static const Choice stages[] = {{"tokens", STAGE_TOKENS}, {"ast", STAGE_AST},      {"ir", STAGE_IR},
+                                {"mir", STAGE_MIR},       {"asm", STAGE_ASSEMBLY}, {0}};
+static const Choice languages[] = {{"c", LANGUAGE_C},       {"cpp-output", LANGUAGE_PREPROCESSED}, {"ir", LANGUAGE_IR},
+                                   {"nasm", LANGUAGE_NASM}, {"none", LANGUAGE_BY_EXTENSION},       {0}};
+static const Choice assemblers[] = {{"builtin", false}, {"nasm", true}, {0}};
+static const Choice standards[] = {
+    {"c89", 0},          {"c90", 0},          {"c99", 0},          {"c11", 0},          {"c17", 0},   {"c18", 0},
+    {"gnu89", 0},        {"gnu90", 0},        {"gnu99", 0},        {"gnu11", 0},        {"gnu17", 0}, {"gnu18", 0},
+    {"iso9899:1990", 0}, {"iso9899:1999", 0}, {"iso9899:2011", 0}, {"iso9899:2017", 0}, {0}};
+static const Choice visibilities[] = {{"default", 0}, {"hidden", 0}, {"protected", 0}, {"internal", 0}, {0}};
+static const Choice thread_models[] = {
+    {"global-dynamic", false}, {"local-dynamic", false}, {"initial-exec", true}, {"local-exec", true}, {0}};
+static const Choice linkers[] = {{"bfd", 0}, {"gold", 0}, {"lld", 0}, {"mold", 0}, {0}};
 
-static int choose(const Option *option, const char *argument, const Choice *choices, Arena *arena) {
-    Suggestion suggestion = {.typed = argument};
-    const char *all = choices->word;
-    for (const Choice *choice = choices; choice->word; choice++) {
-        if (strcmp(choice->word, argument) == 0) return choice->meaning;
-        suggest(&suggestion, choice->word);
-        if (choice != choices) all = arena_format(arena, "%s, %s", all, choice->word);
-    }
-    usage_error("%s takes one of %s, and not '%s'%s", option->name, all, argument, did_you_mean(&suggestion));
-}
+// ---- The rest
 
 // Of several stages, the earliest counts, as with gcc.
 static void stop_at(CompileOptions *options, Stage stage, bool names_output) {
@@ -58,114 +50,61 @@ static void stop_at(CompileOptions *options, Stage stage, bool names_output) {
     options->names_output = names_output;
 }
 
-static void set_stage(CompileOptions *options, const Option *option, const char *argument) {
-    static const Choice stages[] = {{"tokens", STAGE_TOKENS}, {"ast", STAGE_AST},      {"ir", STAGE_IR},
-                                    {"mir", STAGE_MIR},       {"asm", STAGE_ASSEMBLY}, {0}};
-    if (argument)
-        stop_at(options, (Stage)choose(option, argument, stages, options->arena), false);
-    else
-        stop_at(options, (Stage)option->setting, option->setting >= STAGE_ASSEMBLY);
+static void set_stage(CompileOptions *options, OptionUse use) {
+    stop_at(options, (Stage)use.setting, !use.argument && use.setting >= STAGE_ASSEMBLY);
 }
 
-static void set_language(CompileOptions *options, const Option *option, const char *argument) {
-    static const Choice languages[] = {
-        {"c", LANGUAGE_C},       {"cpp-output", LANGUAGE_PREPROCESSED}, {"ir", LANGUAGE_IR},
-        {"nasm", LANGUAGE_NASM}, {"none", LANGUAGE_BY_EXTENSION},       {0}};
-    options->language = (Language)choose(option, argument, languages, options->arena);
+static void set_seed(CompileOptions *options, OptionUse use) {
+    options->seed = whole_number(use.option->name, use.argument, 0, UINT64_MAX);
 }
 
-static void set_assembler(CompileOptions *options, const Option *option, const char *argument) {
-    static const Choice assemblers[] = {{"builtin", false}, {"nasm", true}, {0}};
-    options->use_nasm = choose(option, argument, assemblers, options->arena);
-}
-
-static void set_standard(CompileOptions *options, const Option *option, const char *argument) {
-    static const Choice standards[] = {
-        {"c89", 0},          {"c90", 0},          {"c99", 0},          {"c11", 0},          {"c17", 0},   {"c18", 0},
-        {"gnu89", 0},        {"gnu90", 0},        {"gnu99", 0},        {"gnu11", 0},        {"gnu17", 0}, {"gnu18", 0},
-        {"iso9899:1990", 0}, {"iso9899:1999", 0}, {"iso9899:2011", 0}, {"iso9899:2017", 0}, {0}};
-    if (argument) choose(option, argument, standards, options->arena);
-    options->frontend.standard = argument ? argument : "c89";
-}
-
-static void set_visibility(CompileOptions *options, const Option *option, const char *argument) {
-    static const Choice visibilities[] = {{"default", 0}, {"hidden", 0}, {"protected", 0}, {"internal", 0}, {0}};
-    choose(option, argument, visibilities, options->arena);
-    options->frontend.visibility = argument;
-}
-
-static void set_thread_model(CompileOptions *options, const Option *option, const char *argument) {
-    static const Choice models[] = {
-        {"global-dynamic", false}, {"local-dynamic", false}, {"initial-exec", true}, {"local-exec", true}, {0}};
-    options->frontend.initial_exec = choose(option, argument, models, options->arena);
-}
-
-static void set_linker(CompileOptions *options, const Option *option, const char *argument) {
-    static const Choice linkers[] = {{"bfd", 0}, {"gold", 0}, {"lld", 0}, {"mold", 0}, {0}};
-    choose(option, argument, linkers, options->arena);
-    options->linker = argument;
-}
-
-// ---- The rest
-
-static void set_seed(CompileOptions *options, const Option *option, const char *argument) {
-    options->seed = whole_number(option->name, argument, 0, UINT64_MAX);
-}
-
-static void limit_errors(CompileOptions *options, const Option *option, const char *argument) {
-    whole_number(option->name, argument, 0, INT32_MAX);
+static void limit_errors(CompileOptions *options, OptionUse use) {
+    whole_number(use.option->name, use.argument, 0, INT32_MAX);
     vec_push(options->arena, &options->frontend.warning_options,
-             arena_format(options->arena, "%s%s", option->name, argument));
+             arena_format(options->arena, "%s%s", use.option->name, use.argument));
 }
 
-static void set_registers(CompileOptions *options, const Option *option, const char *argument) {
-    options->registers = (uint32_t)whole_number(option->name, argument, FEWEST_REGISTERS, MOST_REGISTERS);
+static void set_registers(CompileOptions *options, OptionUse use) {
+    options->registers = (uint32_t)whole_number(use.option->name, use.argument, FEWEST_REGISTERS, MOST_REGISTERS);
 }
 
 // What is kept is the number of the first one past the limit.
-static void set_limit(CompileOptions *options, const Option *option, const char *argument) {
-    MEMBER(uint64_t, options, option) = whole_number(option->name, argument, 0, UINT32_MAX) + 1;
+static void set_limit(CompileOptions *options, OptionUse use) {
+    MEMBER(uint64_t, options, use) = whole_number(use.option->name, use.argument, 0, UINT32_MAX) + 1;
 }
 
-static void set_remarks(CompileOptions *options, const Option *option, const char *argument) {
-    (void)option;
-    options->views.remarks = argument ? argument : "all";
-}
-
-static void set_passes(CompileOptions *options, const Option *option, const char *argument) {
-    Suggestion suggestion = {.typed = *argument ? find_unknown_pass(argument, options->arena) : NULL};
-    options->passes = argument;
+static void set_passes(CompileOptions *options, OptionUse use) {
+    Suggestion suggestion = {.typed = *use.argument ? find_unknown_pass(use.argument, options->arena) : NULL};
+    options->passes = use.argument;
     if (!suggestion.typed) return;
     for (uint32_t i = 0; i < pass_count; i++) suggest(&suggestion, pass_table[i].name);
-    usage_error("unknown pass '%s' in %s%s", suggestion.typed, option->name,
+    usage_error("unknown pass '%s' in %s%s", suggestion.typed, use.option->name,
                 suggestion.best ? did_you_mean(&suggestion) : "; 'minicc opt --help' lists the passes");
 }
 
-static void add_macro(CompileOptions *options, const Option *option, const char *argument) {
-    vec_push(options->arena, &options->frontend.macros, (MacroOption){argument, option->setting});
+static void add_macro(CompileOptions *options, OptionUse use) {
+    vec_push(options->arena, &options->frontend.macros, (MacroOption){use.argument, use.setting});
 }
 
-static void set_level(CompileOptions *options, const Option *option, const char *argument) {
-    (void)argument;
-    options->level = (OptLevel)option->setting;
-    options->level_flag = option->name;
+static void set_level(CompileOptions *options, OptionUse use) {
+    options->level = (OptLevel)use.setting;
+    options->level_flag = use.option->name;
 }
 
 // gcc's other parameters tune heuristics that minicc does not have.
-static void set_parameter(CompileOptions *options, const Option *option, const char *argument) {
+static void set_parameter(CompileOptions *options, OptionUse use) {
     static const char buffer_size[] = "ssp-buffer-size=";
-    if (!strchr(argument, '=')) usage_error("%s takes NAME=VALUE, and not '%s'", option->name, argument);
-    if (strncmp(argument, buffer_size, strlen(buffer_size)) == 0)
+    if (!strchr(use.argument, '=')) usage_error("%s takes NAME=VALUE, and not '%s'", use.option->name, use.argument);
+    if (strncmp(use.argument, buffer_size, strlen(buffer_size)) == 0)
         options->code.smallest_guarded_buffer =
-            (uint32_t)whole_number("ssp-buffer-size", argument + strlen(buffer_size), 1, INT32_MAX);
+            (uint32_t)whole_number("ssp-buffer-size", use.argument + strlen(buffer_size), 1, INT32_MAX);
 }
 
 // N may be followed by `:` and the most bytes that are worth skipping, which is a liberty.
-static void set_function_alignment(CompileOptions *options, const Option *option, const char *argument) {
+static void set_function_alignment(CompileOptions *options, OptionUse use) {
     enum { LARGEST = 1 << 16 };
-    uint64_t least = (uint64_t)option->setting;
-    if (argument)
-        least = whole_number(option->name, arena_string(options->arena, argument, strcspn(argument, ":")), 0, LARGEST);
+    const char *number = arena_string(options->arena, use.argument, strcspn(use.argument, ":"));
+    uint64_t least = whole_number(use.option->name, number, 0, LARGEST);
     uint32_t alignment = least > 0;
     while (alignment < least) alignment *= 2;
     options->code.function_alignment = alignment;
@@ -173,31 +112,30 @@ static void set_function_alignment(CompileOptions *options, const Option *option
 
 enum { PIC_LEVEL = 3, FOR_LIBRARY = 4 };
 
-static void set_position_independence(CompileOptions *options, const Option *option, const char *argument) {
-    (void)argument;
-    options->pic_level = option->setting & PIC_LEVEL;
-    options->frontend.is_shared = option->setting & FOR_LIBRARY;
+static void set_position_independence(CompileOptions *options, OptionUse use) {
+    options->pic_level = use.setting & PIC_LEVEL;
+    options->frontend.is_shared = use.setting & FOR_LIBRARY;
 }
 
 enum { IN_MACROS = 1, IN_DEBUGGING = 2 };
 
-static void add_prefix_map(CompileOptions *options, const Option *option, const char *argument) {
-    if (!strchr(argument, '=')) usage_error("%s takes OLD=NEW, and not '%s'", option->name, argument);
-    if (option->setting & IN_MACROS) vec_push(options->arena, &options->frontend.prefix_maps, argument);
-    if (option->setting & IN_DEBUGGING) vec_push(options->arena, &options->debug_prefix_maps, argument);
+static void add_prefix_map(CompileOptions *options, OptionUse use) {
+    if (!strchr(use.argument, '=')) usage_error("%s takes OLD=NEW, and not '%s'", use.option->name, use.argument);
+    if (use.setting & IN_MACROS) vec_push(options->arena, &options->frontend.prefix_maps, use.argument);
+    if (use.setting & IN_DEBUGGING) vec_push(options->arena, &options->debug_prefix_maps, use.argument);
 }
 
 enum { ONLY_DEPENDENCIES = 1, NO_SYSTEM_HEADERS = 2 };
 
-static void want_dependencies(CompileOptions *options, const Option *option, const char *argument) {
-    (void)argument;
+static void want_dependencies(CompileOptions *options, OptionUse use) {
     options->dependencies.is_wanted = true;
-    options->dependencies.skips_system_headers = option->setting & NO_SYSTEM_HEADERS;
-    if (option->setting & ONLY_DEPENDENCIES) stop_at(options, STAGE_DEPENDENCIES, false);
+    options->dependencies.skips_system_headers = use.setting & NO_SYSTEM_HEADERS;
+    if (use.setting & ONLY_DEPENDENCIES) stop_at(options, STAGE_DEPENDENCIES, false);
 }
 
-static void add_quoted_target(CompileOptions *options, const Option *option, const char *argument) {
-    add_text(options, option, quote_for_make(options->arena, argument));
+static void add_quoted_target(CompileOptions *options, OptionUse use) {
+    use.argument = quote_for_make(options->arena, use.argument);
+    add_text(options, use);
 }
 
 static void add_linker_word(CompileOptions *options, const char *word) {
@@ -205,69 +143,61 @@ static void add_linker_word(CompileOptions *options, const char *word) {
 }
 
 // The linker spells these options as we do.
-static void pass_to_linker(CompileOptions *options, const Option *option, const char *argument) {
-    add_linker_word(options, strcmp(option->name, "-rdynamic") == 0 ? "--export-dynamic" : option->name);
-    if (argument) add_linker_word(options, argument);
+static void pass_to_linker(CompileOptions *options, OptionUse use) {
+    add_linker_word(options, use.option->name);
+    if (use.argument) add_linker_word(options, use.argument);
 }
 
 // -Ttext=ADDRESS and its like, which name no script.
-static void pass_address_to_linker(CompileOptions *options, const Option *option, const char *argument) {
-    add_linker_word(options, arena_format(options->arena, "%s%s", option->name, argument));
+static void pass_address_to_linker(CompileOptions *options, OptionUse use) {
+    add_linker_word(options, arena_format(options->arena, "%s%s", use.option->name, use.argument));
 }
 
-static void add_linker_words(CompileOptions *options, const Option *option, const char *argument) {
-    StringVec words = option->setting ? split_at_commas(options->arena, argument) : (StringVec){&argument, 1, 1};
-    for_each(word, words) add_linker_word(options, *word);
+static void pass_argument_to_linker(CompileOptions *options, OptionUse use) { add_linker_word(options, use.argument); }
+
+static void expand_shorthand(CompileOptions *options, OptionUse use) {
+    const char *const *words = use.option->stands_for;
+    for (size_t i = 0; i < COUNT_OF(use.option->stands_for) && words[i]; i++) apply_argument(options, &words[i], 1);
 }
 
-static void add_preprocessor_words(CompileOptions *options, const Option *option, const char *argument) {
-    StringVec words = split_at_commas(options->arena, argument);
-    for_each(word, words) add_text(options, option, *word);
-}
-
-// An option that stands for two others.
-static void expand_shorthand(CompileOptions *options, const Option *option, const char *argument) {
-    static const char *const shorthands[][2] = {{"-D_REENTRANT", "-lpthread"}, {"-nostartfiles", "-nodefaultlibs"}};
-    (void)argument;
-    for (size_t i = 0; i < COUNT_OF(shorthands[0]); i++) apply_argument(options, &shorthands[option->setting][i], 1);
-}
-
-enum { MEANS_THREADS, MEANS_NO_LIBRARIES };
-
-static void set_system_root(CompileOptions *options, const Option *option, const char *argument) {
-    (void)option;
-    options->link_root = options->frontend.system_root = argument;
+static void set_system_root(CompileOptions *options, OptionUse use) {
+    options->link_root = options->frontend.system_root = use.argument;
 }
 
 // -pie and -no-pie choose between the two kinds of dynamic executable, and give way to any other kind.
-static void set_link_kind(CompileOptions *options, const Option *option, const char *argument) {
-    (void)argument;
-    if (options->link <= LINK_NO_PIE || option->setting > (int)options->link) options->link = (LinkKind)option->setting;
+static void set_link_kind(CompileOptions *options, OptionUse use) {
+    if (options->link <= LINK_NO_PIE || use.setting > (int)options->link) options->link = (LinkKind)use.setting;
 }
 
 // ---- The table
 
 #define AT(member) offsetof(CompileOptions, member)
 #define HEADING(text) \
-    { NULL, NULL, NULL, 0, 0, text }
-#define ON(name, member, help) \
-    { name, NULL, set_flag, AT(member), true, help }
+    { NULL, NULL, NULL, 0, 0, .help = text }
+#define ON(name, member, text) \
+    { name, NULL, set_flag, AT(member), true, .help = text }
 #define OFF(name, member) \
-    { name, NULL, set_flag, AT(member), false, NULL }
-#define TEXT(name, argument, member, help) \
-    { name, argument, set_text, AT(member), 0, help }
-#define LIST(name, argument, member, help) \
-    { name, argument, add_text, AT(member), 0, help }
-#define LEVEL(name, setting, help) \
-    { name, NULL, set_level, 0, setting, help }
-#define GUARD(name, setting, help) \
-    { name, NULL, set_enum, AT(code.stack_guard), setting, help }
-#define POSITION(name, setting, help) \
-    { name, NULL, set_position_independence, 0, setting, help }
-#define SWITCH(name, help) \
-    { name, NULL, NULL, 0, 0, help }
-#define CALL(name, argument, function, setting, help) \
-    { name, argument, function, 0, setting, help }
+    { name, NULL, set_flag, AT(member), false, .help = NULL }
+#define TEXT(name, argument, member, text) \
+    { name, argument, set_text, AT(member), 0, .help = text }
+#define LIST(name, argument, member, text) \
+    { name, argument, add_text, AT(member), 0, .help = text }
+#define LEVEL(name, setting, text) \
+    { name, NULL, set_level, 0, setting, .help = text }
+#define GUARD(name, setting, text) \
+    { name, NULL, set_enum, AT(code.stack_guard), setting, .help = text }
+#define POSITION(name, setting, text) \
+    { name, NULL, set_position_independence, 0, setting, .help = text }
+#define SWITCH(name, text) \
+    { name, NULL, NULL, 0, 0, .help = text }
+#define CALL(name, argument, function, setting, text) \
+    { name, argument, function, 0, setting, .help = text }
+#define CHOOSE(name, argument, function, member, words, text) \
+    { name, argument, function, AT(member), .choices = words, .help = text }
+#define SHORTHAND(name, text, ...)                                                \
+    {                                                                             \
+        name, NULL, expand_shorthand, .help = text, .stands_for = { __VA_ARGS__ } \
+    }
 
 // clang-format off
 const Option option_table[] = {
@@ -276,9 +206,9 @@ const Option option_table[] = {
     CALL("-c", NULL, set_stage, STAGE_OBJECT, "write NAME.o and do not link"),
     CALL("-S", NULL, set_stage, STAGE_ASSEMBLY, "write NAME.s, in NASM syntax"),
     CALL("-E", NULL, set_stage, STAGE_PREPROCESSED, "print the preprocessed source"),
-    CALL("--emit", "STAGE", set_stage, 0, "stop and print: tokens, ast, ir, mir or asm"),
+    CHOOSE("--emit", "STAGE", set_stage, stage, stages, "stop and print: tokens, ast, ir, mir or asm"),
     CALL("-fsyntax-only", NULL, set_stage, STAGE_CHECKED, "only check the source"),
-    CALL("--assembler", "nasm", set_assembler, 0, "make objects with NASM in place of the built-in encoder"),
+    CHOOSE("--assembler", "nasm", set_flag, use_nasm, assemblers, "make objects with NASM in place of the built-in encoder"),
 
     HEADING("Optimization"),
     LEVEL("-O0", LEVEL_O0, "none"),
@@ -298,8 +228,8 @@ const Option option_table[] = {
     TEXT("--log", "FILE", log, "write every decision as CSV"),
     TEXT("--replay", "FILE", replay, "take the decisions in such a file"),
     LIST("--decide", "KIND:SITE=CHOICE", overrides, "take this one decision; the site is as --log names it"),
-    {"-fprofile-generate=", "PATH", set_profile, AT(generates_profile), true, "make the program append its branch counts to PATH"},
-    {"-fprofile-use=", "PATH", set_profile, AT(uses_profile), true, "use those counts; without =PATH, both mean minicc.profile"},
+    {"-fprofile-generate=", "PATH", set_profile, AT(generates_profile), true, .help = "make the program append its branch counts to PATH"},
+    {"-fprofile-use=", "PATH", set_profile, AT(uses_profile), true, .help = "use those counts; without =PATH, both mean minicc.profile"},
     ON("-fprofile-generate", generates_profile, NULL),
     ON("-fprofile-use", uses_profile, NULL),
     ON("--verify", verify, "check the IR after every pass, and the register allocation"),
@@ -307,12 +237,12 @@ const Option option_table[] = {
 
     HEADING("Looking inside"),
     TEXT("--print-after", "PASS,...", views.print_after, "print each function after these passes or stages, or all"),
-    CALL("--remarks", NULL, set_remarks, 0, "say what is decided at each line, and why; --remarks=KIND,... picks kinds"),
-    CALL("--remarks", "KIND,...", set_remarks, 0, NULL),
+    SHORTHAND("--remarks", "say what is decided at each line, and why; --remarks=KIND,... picks kinds", "--remarks=all"),
+    TEXT("--remarks", "KIND,...", views.remarks, NULL),
     TEXT("--function", "NAME", views.function, "show only this function"),
     CALL("--registers", "N", set_registers, 0, "allocate only N registers of each class, to force spills"),
-    {"--pass-limit", "N", set_limit, AT(views.first_skipped_pass), 0, "run only the first N passes"},
-    {"--decision-limit", "N", set_limit, AT(views.first_decision_by_hand), 0, "leave all but the first N decisions to the hand rules"},
+    {"--pass-limit", "N", set_limit, AT(views.first_skipped_pass), 0, .help = "run only the first N passes"},
+    {"--decision-limit", "N", set_limit, AT(views.first_decision_by_hand), 0, .help = "leave all but the first N decisions to the hand rules"},
 
     HEADING("Preprocessor"),
     CALL("-D", "NAME[=VALUE]", add_macro, false, "define a macro"),
@@ -327,7 +257,7 @@ const Option option_table[] = {
     ON("-nostdinc", frontend.no_standard_includes, "do not look in the standard folders"),
     ON("-P", frontend.no_line_markers, "with -E: no line markers"),
     ON("-dM", lists_macros, "with -E: print the macros"),
-    {"-Wp,", "OPTION,...", add_preprocessor_words, AT(preprocessor_words), 0, NULL},
+    LIST("-Wp,", "OPTION,...", preprocessor_words, NULL),
     LIST("-Xpreprocessor", "OPTION", preprocessor_words, NULL),
     CALL("-M", NULL, want_dependencies, ONLY_DEPENDENCIES, "print a make rule that lists the headers"),
     CALL("-MM", NULL, want_dependencies, ONLY_DEPENDENCIES | NO_SYSTEM_HEADERS, "the same, without system headers"),
@@ -335,14 +265,14 @@ const Option option_table[] = {
     CALL("-MMD", NULL, want_dependencies, NO_SYSTEM_HEADERS, "the same, without system headers"),
     TEXT("-MF", "FILE", dependencies.file, "write the rule to FILE"),
     LIST("-MT", "TARGET", dependencies.targets, "the rule's target"),
-    {"-MQ", "TARGET", add_quoted_target, AT(dependencies.targets), 0, "the same, quoted for make"},
+    {"-MQ", "TARGET", add_quoted_target, AT(dependencies.targets), 0, .help = "the same, quoted for make"},
     ON("-MP", dependencies.adds_phony_targets, "add an empty rule for each header"),
 
     HEADING("Language"),
-    CALL("-x", "LANGUAGE", set_language, 0, "read the files that follow as c, cpp-output, ir or nasm; none ends it"),
-    CALL("-std=", "STANDARD", set_standard, 0, "c89, c99, c11, c17, or gnu89 to gnu17"),
-    CALL("--std", "STANDARD", set_standard, 0, NULL),
-    CALL("-ansi", NULL, set_standard, 0, NULL),
+    CHOOSE("-x", "LANGUAGE", set_enum, language, languages, "read the files that follow as c, cpp-output, ir or nasm; none ends it"),
+    CHOOSE("-std=", "STANDARD", set_text, frontend.standard, standards, "c89, c99, c11, c17, or gnu89 to gnu17"),
+    CHOOSE("--std", "STANDARD", set_text, frontend.standard, standards, NULL),
+    SHORTHAND("-ansi", NULL, "-std=c89"),
     SWITCH("-fwrapv", "signed arithmetic wraps round"),
     SWITCH("-fno-strict-aliasing", "accesses of different types may overlap"),
     SWITCH("-fcommon", "the linker merges tentative definitions"),
@@ -350,7 +280,7 @@ const Option option_table[] = {
     SWITCH("-fno-trapping-math", "floating exceptions need not be exact; -ffast-math implies it"),
     SWITCH("-fno-builtin", "assume nothing about memcpy, sqrt and their kin"),
     SWITCH("-ffreestanding", "the same, and the standard headers need no C library"),
-    {"-fno-builtin-", "NAME", set_flag, AT(distrusts_a_builtin), true, NULL},
+    {"-fno-builtin-", "NAME", set_flag, AT(distrusts_a_builtin), true, .help = NULL},
     LIST("-w", NULL, frontend.warning_options, "no warnings"),
     LIST("-Wall", NULL, frontend.warning_options, "all warnings"),
     LIST("-Werror", NULL, frontend.warning_options, "warnings are errors"),
@@ -370,10 +300,10 @@ const Option option_table[] = {
     SWITCH("-ffunction-sections", "a section for each function, for -Wl,--gc-sections"),
     SWITCH("-fdata-sections", "a section for each variable"),
     CALL("-falign-functions=", "N", set_function_alignment, 0, NULL),
-    CALL("-falign-functions", NULL, set_function_alignment, 0, NULL),
-    CALL("-fno-align-functions", NULL, set_function_alignment, 1, NULL),
-    CALL("-fvisibility=", "KIND", set_visibility, 0, "default, hidden or protected"),
-    CALL("-ftls-model=", "MODEL", set_thread_model, 0, NULL),
+    SHORTHAND("-falign-functions", NULL, "-falign-functions=0"),
+    SHORTHAND("-fno-align-functions", NULL, "-falign-functions=1"),
+    CHOOSE("-fvisibility=", "KIND", set_text, frontend.visibility, visibilities, "default, hidden or protected"),
+    CHOOSE("-ftls-model=", "MODEL", set_flag, frontend.initial_exec, thread_models, NULL),
     ON("-g", debug, "describe lines, types and variables to debuggers and profilers"),
     ON("-g1", debug, NULL), ON("-g2", debug, NULL), ON("-g3", debug, NULL),
     ON("-ggdb", debug, NULL), ON("-ggdb1", debug, NULL), ON("-ggdb2", debug, NULL), ON("-ggdb3", debug, NULL),
@@ -398,19 +328,19 @@ const Option option_table[] = {
     CALL("-no-pie", NULL, set_link_kind, LINK_NO_PIE, "make an executable with a fixed address"),
     CALL("-pie", NULL, set_link_kind, LINK_PIE, NULL),
     CALL("-r", NULL, set_link_kind, LINK_RELOCATABLE, "join objects into one"),
-    CALL("-pthread", NULL, expand_shorthand, MEANS_THREADS, "use POSIX threads"),
-    CALL("-rdynamic", NULL, pass_to_linker, 0, "export an executable's symbols"),
+    SHORTHAND("-pthread", "use POSIX threads", "-D_REENTRANT", "-lpthread"),
+    SHORTHAND("-rdynamic", "export an executable's symbols", "-Wl,--export-dynamic"),
     CALL("-s", NULL, pass_to_linker, 0, "strip the symbols"),
-    CALL("-nostdlib", NULL, expand_shorthand, MEANS_NO_LIBRARIES, "link without start files and standard libraries"),
+    SHORTHAND("-nostdlib", "link without start files and standard libraries", "-nostartfiles", "-nodefaultlibs"),
     ON("-nostartfiles", no_start_files, NULL),
     ON("-nodefaultlibs", no_default_libraries, NULL),
     ON("-nolibc", no_libc, NULL),
     ON("-static-libgcc", static_libgcc, "never need libgcc_s.so"),
-    CALL("-fuse-ld=", "LINKER", set_linker, 0, "link with bfd, gold, lld or mold"),
+    CHOOSE("-fuse-ld=", "LINKER", set_text, linker, linkers, "link with bfd, gold, lld or mold"),
     LIST("-B", "FOLDER", tool_folders, "look there first for ld, start files and libraries"),
     CALL("--sysroot", "FOLDER", set_system_root, 0, "take the system's headers and libraries from under FOLDER"),
-    CALL("-Wl,", "OPTION,...", add_linker_words, true, "pass options to ld"),
-    CALL("-Xlinker", "OPTION", add_linker_words, false, NULL),
+    CALL("-Wl,", "OPTION,...", pass_argument_to_linker, 0, "pass options to ld"),
+    CALL("-Xlinker", "OPTION", pass_argument_to_linker, 0, NULL),
     CALL("-z", "KEYWORD", pass_to_linker, 0, NULL),
     CALL("-u", "SYMBOL", pass_to_linker, 0, NULL),
     CALL("-export-dynamic", NULL, pass_to_linker, 0, NULL),

@@ -3,6 +3,7 @@
 // gcc's spellings do not follow getopt: -MF, -std=c11 and -Wl,-z are single options with one dash. So the
 // name gives the form. One that ends with `=` or `,` has its argument joined to it. One with two dashes takes
 // `=ARGUMENT` or the next word. Any other takes the rest of its word or, if that is empty, the next word.
+// After a `,` the argument is a list, and the option is applied to each piece: -Wl,-z,now is -Wl,-z -Wl,now.
 #include "driver/options.h"
 
 #include "driver/gcc_flags.h"
@@ -32,13 +33,28 @@ static const char *match_with_argument(const Option *option, const char *word) {
     return option->name[1] == '-' && *rest && *rest != '=' ? NULL : rest;
 }
 
+// The meaning of the argument, which must be one of the option's choices.
+static int choose(const Option *option, const char *argument, Arena *arena) {
+    Suggestion suggestion = {.typed = argument};
+    const char *all = NULL;
+    for (const Choice *choice = option->choices; choice->word; choice++) {
+        if (strcmp(choice->word, argument) == 0) return choice->meaning;
+        suggest(&suggestion, choice->word);
+        all = all ? arena_format(arena, "%s, %s", all, choice->word) : choice->word;
+    }
+    usage_error("%s takes one of %s, and not '%s'%s", option->name, all, argument, did_you_mean(&suggestion));
+}
+
 static uint32_t apply_with_argument(CompileOptions *options, const Option *option, const char *rest, const char *next) {
     bool takes_next = !*rest && !is_joined(option->name);
     const char *argument = takes_next ? next : rest + (option->name[1] == '-');
     bool may_be_empty = strcmp(option->name, "--passes") == 0;
     if (!argument || (!*argument && !may_be_empty))
         usage_error("%s needs an argument: %s", option->name, option->argument);
-    option->apply(options, option, argument);
+    int setting = option->choices ? choose(option, argument, options->arena) : option->setting;
+    StringVec pieces =
+        strchr(option->name, ',') ? split_at_commas(options->arena, argument) : (StringVec){&argument, 1, 1};
+    for_each(piece, pieces) option->apply(options, (OptionUse){option, *piece, setting});
     return 1 + takes_next;
 }
 
@@ -50,11 +66,11 @@ uint32_t apply_argument(CompileOptions *options, const char *const *words, uint3
     }
     for_each_option(option) {
         if (!option->apply || option->argument || strcmp(word, option->name) != 0) continue;
-        option->apply(options, option, NULL);
+        option->apply(options, (OptionUse){option, NULL, option->setting});
         return 1;
     }
     if (note_switch(options, word)) return 1;
-    refuse_unsupported_flag(word);
+    refuse_unsupported_flag(options->arena, word);
     for_each_option(option) {
         const char *rest = match_with_argument(option, word);
         if (rest) return apply_with_argument(options, option, rest, count > 1 ? words[1] : NULL);
@@ -62,7 +78,7 @@ uint32_t apply_argument(CompileOptions *options, const char *const *words, uint3
     bool is_warning = strncmp(word, "-W", strlen("-W")) == 0 && strncmp(word, "-Wa,", strlen("-Wa,")) != 0;
     if (is_warning || strncmp(word, "-pedantic", strlen("-pedantic")) == 0)
         vec_push(options->arena, &options->frontend.warning_options, word);
-    return is_hint(word);
+    return is_hint(options->arena, word);
 }
 
 static void apply_all(CompileOptions *options, StringVec words) {
@@ -105,7 +121,7 @@ CompileOptions default_options(Arena *arena) {
     return (CompileOptions){.arena = arena, .stage = STAGE_LINKED, .level = LEVEL_O2, .pic_level = 2};
 }
 
-// A full vector is copied before it grows.
+// Lets a copy of a vector grow without touching the original: a vector that is full moves at its next push.
 #define SHARE(vec) ((vec).capacity = (vec).count)
 
 CompileOptions options_for_sources(const CompileOptions *base, StringVec sources, StringVec flags) {

@@ -8,6 +8,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -17,6 +18,21 @@ static StringVec program_arguments(const CommandLine *line) {
     vec_push(line->arena, &arguments, with_extension(line->arena, line->operands.items[0], ""));
     for_each(word, line->after_dashes) vec_push(line->arena, &arguments, *word);
     return arguments;
+}
+
+// The number of executed instructions; with `by_operation`, a row for each operation too, the commonest first.
+static void print_instruction_counts(const RunResult *result, bool by_operation) {
+    fprintf(stderr, "executed %" PRIu64 " IR instructions\n", result->instructions);
+    RunResult rest = *result;
+    while (by_operation && rest.instructions) {
+        Op most = 0;
+        for (Op op = 0; op < OP_COUNT; op++)
+            if (rest.by_op[op] > rest.by_op[most]) most = op;
+        fprintf(stderr, "%14" PRIu64 " %5.1f%%  %s\n", rest.by_op[most],
+                100 * (double)rest.by_op[most] / (double)result->instructions, op_info[most].name);
+        rest.instructions -= rest.by_op[most];
+        rest.by_op[most] = 0;
+    }
 }
 
 static int run_interpreted(const CommandLine *line) {
@@ -30,7 +46,8 @@ static int run_interpreted(const CommandLine *line) {
     RunResult result = interpret_program(&request);
     fflush(NULL);
     if (result.failure) fatal("%s", result.failure);
-    if (getpid() == original) print_instruction_counts(&result, option_value(line, "--histogram"), stderr);
+    // A child that the program forked ends here too, and prints no count.
+    if (getpid() == original) print_instruction_counts(&result, option_value(line, "--histogram"));
     exit(result.exit_status); // the program may have closed its output, and that is no error
 }
 
