@@ -3,6 +3,9 @@
 // A struct of up to 16 bytes is cut into two words. A word that holds only floats and doubles goes in a vector register
 // and any other in an integer register; if the registers left cannot take the whole struct, it goes on the stack.
 // The IR sees only the words, or an address with a size to copy, and the back end assigns the registers.
+//
+//     struct { int a; float b; double c; }    =>    an i64 for a and b, and an f64 for c
+//     struct { long a, b, c; }                =>    an address, with 24 bytes to copy
 #include "frontend/lower/lowerer.h"
 
 #include "frontend/check/expressions/queries.h"
@@ -61,7 +64,8 @@ static Classes member_classes(Map *known, Arena *arena, const Member *member, bo
     return classes;
 }
 
-// A union may hold the same type many times over, at every level, so the answers are remembered.
+// A union may hold the same type many times over, at every level, so the answers are remembered: by the record
+// and its offset, as one more than the two classes read as two bytes.
 static Classes record_classes(Map *known, Arena *arena, const CType *type, uint64_t offset) {
     uint64_t key = pair_key(type->record->id, (uint32_t)(offset % LARGEST_IN_REGISTERS)), answer = map_get(known, key);
     if (answer) return (Classes){{(Class)((answer - 1) % 256), (Class)((answer - 1) / 256)}};

@@ -52,7 +52,8 @@ static int compare_addresses(const void *a, const void *b) {
     return THREE_WAY(x->offset, y->offset);
 }
 
-// Keeps only the last address at each offset, and only if `is_address` says that nothing overwrote it.
+// Keeps only the last address at each offset, and only if `is_address` says that nothing overwrote it. Of
+// `{[0] = &a, [0] = &b, [1] = &c, [1] = 0}`, only &b stays.
 static void drop_overwritten(Data *data, bool *is_address) {
     uint32_t first_kept = data->addresses.count;
     for (uint32_t i = first_kept; i-- > 0;) {

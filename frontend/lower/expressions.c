@@ -49,13 +49,19 @@ static Inst *lower_assignment(Lowerer *lowerer, const Expr *expr) {
     return store(lowerer, &target, value);
 }
 
-static Inst *lower_update(Lowerer *lowerer, const Expr *expr) {
-    Object target = lower_object(lowerer, expr->left);
+// The checker writes `x += 2` as UPDATE(x, OLD_VALUE + 2). This computes the right side, with OLD_VALUE read from
+// `old`.
+static Inst *updated_value(Lowerer *lowerer, const Expr *expr, const Object *old) {
     const Object *outer = lowerer->updated;
-    lowerer->updated = &target;
+    lowerer->updated = old;
     Inst *value = lower_value(lowerer, expr->right);
     lowerer->updated = outer;
-    value = store(lowerer, &target, value);
+    return value;
+}
+
+static Inst *lower_update(Lowerer *lowerer, const Expr *expr) {
+    Object target = lower_object(lowerer, expr->left);
+    Inst *value = store(lowerer, &target, updated_value(lowerer, expr, &target));
     return expr->flags & EXPR_IS_POSTFIX ? lowerer->old_value : value;
 }
 
@@ -68,10 +74,7 @@ static Inst *lower_atomic_update(Lowerer *lowerer, const Expr *expr) {
     jump(lowerer, attempt);
     enter_block(lowerer, attempt);
     Inst *old = store(lowerer, &copy, load(lowerer, &target));
-    const Object *outer = lowerer->updated;
-    lowerer->updated = &copy;
-    Inst *value = lower_value(lowerer, expr->right);
-    lowerer->updated = outer;
+    Inst *value = updated_value(lowerer, expr, &copy);
     Inst *found = build_inst(builder, OP_SWAP_IF, old->type, 3, (Inst *[]){target.address, old, value});
     if (is_reachable(lowerer)) build_branch(builder, build_binary(builder, OP_EQ, found, old), done, attempt);
     enter_block(lowerer, done);
@@ -103,6 +106,8 @@ static Inst *high_word(Builder *builder, Op op, WordPair a, WordPair b, Inst *lo
     return build_binary(builder, op, build_binary(builder, op, a.high, b.high), carry);
 }
 
+// __builtin_add_overflow and its kin: stores the result, and says whether what was stored differs from the exact one.
+// With narrow operands the low word is exact by itself, and the high one is not computed.
 static Inst *lower_overflow(Lowerer *lowerer, const Expr *expr) {
     Builder *builder = &lowerer->builder;
     const CType *left = expr->left->type, *right = expr->right->type, *type = expr->condition->type->base;
@@ -192,7 +197,7 @@ Inst *lower_value(Lowerer *lowerer, const Expr *expr) {
         return expr->flags & EXPR_IS_ATOMIC ? lower_atomic_update(lowerer, expr) : lower_update(lowerer, expr);
     case EXPR_OLD_VALUE: return lowerer->old_value = load(lowerer, lowerer->updated);
     case EXPR_CALL: return lower_call(lowerer, expr);
-    case EXPR_STATEMENTS: return lower_statement_expression(lowerer, expr);
+    case EXPR_STATEMENTS: return lower_block(lowerer, expr->body, expr);
     case EXPR_EXPECT: return lower_value(lowerer, expr->left);
     case EXPR_OVERFLOW: return lower_overflow(lowerer, expr);
     case EXPR_VA_ARG: return lower_va_arg(lowerer, expr);

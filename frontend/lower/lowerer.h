@@ -142,8 +142,9 @@ void close_region(Lowerer *lowerer);
 void note_jump(Lowerer *lowerer, const Label *label);
 void note_case(Lowerer *lowerer, const Label *label, Inst *dispatch);
 void note_label(Lowerer *lowerer, const Label *label);
-// For the block that all computed gotos share, and for the one by which they arrive at a label.
-void note_dispatch(Lowerer *lowerer);
+// Ends the variables that the forward jumps to this label have left. Null is for the block that computed gotos share.
+void end_left_lives(Lowerer *lowerer, const Label *label);
+// For the block by which computed gotos arrive at a label.
 void note_arrival(Lowerer *lowerer, const Label *label);
 // At the end of a function.
 void finish_lives(Lowerer *lowerer);
@@ -180,7 +181,8 @@ Inst *convert_value(Lowerer *lowerer, Inst *value, const CType *from, const CTyp
 
 // Sets the function of the entity's symbol.
 void lower_function(Lowerer *lowerer, Entity *function);
-Inst *lower_statement_expression(Lowerer *lowerer, const Expr *expr);
+// `expr` is the statement expression whose body the block is, or null. Returns its value.
+Inst *lower_block(Lowerer *lowerer, const Stmt *block, const Expr *expr);
 // Runs the cleanups, and frees the variable-length arrays, from the guard `from` out to `to`.
 void unwind(Lowerer *lowerer, const Guard *from, const Guard *to);
 

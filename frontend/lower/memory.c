@@ -1,5 +1,8 @@
 // Objects: where they are, and how they are read, written and initialized. Each access carries an alias tag, which says
-// what C's type rules let the optimizer assume about it.
+// what C's type rules let the optimizer assume about it: a store through an `int *` cannot change a `float`.
+//
+// A bit-field is read by loading the bytes that hold it, its unit, and shifting. With `unsigned a : 3, b : 4`, the
+// value of b is `unit >> 3 & 15`, and a store to it keeps the unit's other bits.
 #include "frontend/lower/lowerer.h"
 
 Object object_at(const Lowerer *lowerer, Inst *address, const CType *type) {

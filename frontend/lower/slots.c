@@ -6,11 +6,15 @@
 // A variable begins at its declaration and ends with its block. Jumps go round those places, and make up for it:
 // a forward jump's markers stand at its label, where it is known which blocks have been left, and a backward jump's
 // stand before it. A missing end only wastes memory, but a missing beginning would be wrong code.
+//
+// To tell what a jump skips, a clock ticks at each declaration, block, label and jump, in the order of the text. In
+// `goto out; char a[99]; out:` the array begins after the jump and is in scope at the label, so it begins there too.
 #include "frontend/lower/lowerer.h"
 
 // A struct of up to this size is soon split into registers, unless its address is taken.
 enum { LARGEST_UNMARKED = 16 };
-// With many variables and many labels the markers would be their product. Past so many for each, there are none at all.
+// With many variables and many labels the markers would be their product. A function that needs more than so many for
+// each tick of the clock gets none at all.
 enum { MARKERS_PER_TICK = 16 };
 
 // A block of the source.
@@ -27,9 +31,9 @@ struct Life {
     Inst *slot;
     Region *region;
     Life *older;
-    uint32_t begun;        // by the clock
-    const Label *ended_at; // the last label at which it was ended
-    const Inst *switched;  // the last switch before which it was begun
+    uint32_t begun;       // by the clock
+    uint32_t ended_at;    // 1 + the number of the last label at which it was ended
+    const Inst *switched; // the last switch before which it was begun
 };
 
 struct JumpTarget {
@@ -115,8 +119,7 @@ void begin_life(Lowerer *lowerer, Entity *variable) {
     const CType *type = variable->type;
     if (!variable->is_address_taken && size_of(type) <= LARGEST_UNMARKED && !array_flags(lowerer, type)) return;
     if ((!lives->region && !lives->markers.count) || !is_reachable(lowerer)) return;
-    Life life = {
-        slot_of(variable_address(lowerer, variable)), lives->region, lives->newest, ++lives->clock, NULL, NULL};
+    Life life = {slot_of(variable_address(lowerer, variable)), lives->region, lives->newest, ++lives->clock, 0, NULL};
     lives->newest = arena_copy(&lowerer->scratch, &life, sizeof life);
     mark(lowerer, OP_SLOT_BEGIN, life.slot);
 }
@@ -179,11 +182,15 @@ static void begin_skipped_lives(Lowerer *lowerer, const JumpTarget *target) {
     }
 }
 
-static void end_left_lives(Lowerer *lowerer, const JumpTarget *target, const Label *label) {
+// A computed goto may lead back into a block that holds one of its targets, so the variables of such a block stay.
+void end_left_lives(Lowerer *lowerer, const Label *label) {
+    const JumpTarget *target = target_of(lowerer, label);
+    uint32_t stamp = 1 + (label ? label->number : 0);
     for_each(source, target->sources) {
-        for (Life *life = *source; is_out_of_scope(life) && life->ended_at != label; life = life->older) {
+        for (Life *life = *source; is_out_of_scope(life) && life->ended_at != stamp; life = life->older) {
+            if (!label && life->region->has_computed_target) break;
             if (!mark(lowerer, OP_SLOT_END, life->slot)) return;
-            life->ended_at = label;
+            life->ended_at = stamp;
         }
     }
 }
@@ -196,20 +203,8 @@ void note_label(Lowerer *lowerer, const Label *label) {
     for (Region *region = lives->region; label->is_address_taken && region && !region->has_computed_target;
          region = region->outer)
         region->has_computed_target = true;
-    end_left_lives(lowerer, target, label);
+    end_left_lives(lowerer, label);
     if (target->first_jump) begin_skipped_lives(lowerer, target);
-}
-
-void note_dispatch(Lowerer *lowerer) {
-    static const Label anywhere;
-    for_each(source, target_of(lowerer, NULL)->sources) {
-        for (Life *life = *source;
-             is_out_of_scope(life) && !life->region->has_computed_target && life->ended_at != &anywhere;
-             life = life->older) {
-            if (!mark(lowerer, OP_SLOT_END, life->slot)) return;
-            life->ended_at = &anywhere;
-        }
-    }
 }
 
 void note_arrival(Lowerer *lowerer, const Label *label) {

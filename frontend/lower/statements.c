@@ -1,5 +1,7 @@
 // Statements become blocks and edges, in their textbook shapes: a while loop tests at the top, and the passes rotate
 // it if they wish. A statement that cannot be reached is skipped, unless it holds a label.
+//
+//     while (c) body    =>    top: branch c, body, after;    body: ...; jump top;    after:
 #include "frontend/lower/lowerer.h"
 #include "ir/analysis.h"
 
@@ -155,7 +157,7 @@ static void build_dispatch(Lowerer *lowerer, const Definition *definition) {
         jump(lowerer, block_of(lowerer, *label));
     }
     lowerer->builder.block = lowerer->dispatch;
-    note_dispatch(lowerer);
+    end_left_lives(lowerer, NULL);
     Inst *target = build_load(&lowerer->builder, IR_I64, lowerer->dispatch_slot, (AliasTag){0});
     if (fn->labels.count)
         build_inst(&lowerer->builder, OP_INDIRECT, IR_VOID, 1, &target);
@@ -163,14 +165,22 @@ static void build_dispatch(Lowerer *lowerer, const Definition *definition) {
         terminate(lowerer, OP_TRAP);
 }
 
-static void lower_block(Lowerer *lowerer, const Stmt *block) {
-    bool is_region = block != lowerer->function->definition->body;
+Inst *lower_block(Lowerer *lowerer, const Stmt *block, const Expr *expr) {
+    // The value of a struct is its address, so the block's variables must then last as long as those outside.
+    bool gives_record = expr && is_record(expr->type);
+    bool is_region = !gives_record && block != lowerer->function->definition->body;
     enter_scope(lowerer, block);
     if (is_region) open_region(lowerer);
     lower_list(lowerer, block->body);
+    Inst *value = expr && expr->left ? lower_value(lowerer, expr->left) : NULL;
+    if (gives_record && block->guard->variable) { // unwinding may spoil or free the original
+        Object copy = object_at(lowerer, temporary_slot(lowerer, expr->type), expr->type);
+        value = store(lowerer, &copy, value);
+    }
     unwind(lowerer, block->guard, block->outer_guard);
     if (is_region) close_region(lowerer);
     leave_scope(lowerer, block);
+    return value;
 }
 
 static void lower_stmt(Lowerer *lowerer, const Stmt *stmt) {
@@ -181,7 +191,7 @@ static void lower_stmt(Lowerer *lowerer, const Stmt *stmt) {
         if (stmt->expr) lower_effect(lowerer, stmt->expr);
         break;
     case STMT_DECLARE: lower_declaration(lowerer, stmt); break;
-    case STMT_BLOCK: lower_block(lowerer, stmt); break;
+    case STMT_BLOCK: lower_block(lowerer, stmt, NULL); break;
     case STMT_IF: lower_if(lowerer, stmt); break;
     case STMT_WHILE:
     case STMT_FOR: lower_loop(lowerer, stmt); break;
@@ -205,24 +215,6 @@ static void lower_stmt(Lowerer *lowerer, const Stmt *stmt) {
 static void lower_list(Lowerer *lowerer, const Stmt *stmt) {
     for (; stmt; stmt = stmt->next)
         if (is_reachable(lowerer) || stmt->has_label) lower_stmt(lowerer, stmt);
-}
-
-Inst *lower_statement_expression(Lowerer *lowerer, const Expr *expr) {
-    const Stmt *block = expr->body;
-    // The value of a struct is its address, so its variables must last as long as those outside.
-    bool is_region = !is_record(expr->type);
-    enter_scope(lowerer, block);
-    if (is_region) open_region(lowerer);
-    lower_list(lowerer, block->body);
-    Inst *value = expr->left ? lower_value(lowerer, expr->left) : NULL;
-    if (is_record(expr->type) && block->guard->variable) {
-        Object copy = object_at(lowerer, temporary_slot(lowerer, expr->type), expr->type);
-        value = store(lowerer, &copy, value);
-    }
-    unwind(lowerer, block->guard, block->outer_guard);
-    if (is_region) close_region(lowerer);
-    leave_scope(lowerer, block);
-    return value;
 }
 
 void lower_function(Lowerer *lowerer, Entity *function) {

@@ -82,14 +82,8 @@ static bool is_read_only(const Entity *variable) {
            !variable->is_set_on_entry && !(variable->symbol_flags & SYMBOL_COMMON);
 }
 
-static void set_link_details(Symbol *symbol, const LinkDetails *details) {
-    if (details->section) symbol->section = details->section;
-    if (details->priority) symbol->priority = details->priority;
-    if (details->exit_priority) symbol->exit_priority = details->exit_priority;
-}
-
 // What one name of a symbol asks of it holds for the symbol.
-static void add_requests(Lowerer *lowerer, const Entity *entity, uint32_t flags) {
+static void add_requests(Lowerer *lowerer, const Entity *entity, uint32_t flags, const LinkDetails *details) {
     Symbol *symbol = entity->symbol;
     symbol->flags |= flags;
     if (entity->is_defined) symbol->align = MAX(symbol->align, entity->alignment);
@@ -97,9 +91,12 @@ static void add_requests(Lowerer *lowerer, const Entity *entity, uint32_t flags)
         symbol->flags = (symbol->flags | SYMBOL_LOCAL) & ~(uint32_t)(SYMBOL_HIDDEN | SYMBOL_PROTECTED);
     if (symbol->alias_of && entity->kind != ENTITY_FUNCTION) symbol->size = size_of(entity->type);
     if (entity->options & (OPTION_TRAPS | OPTION_USES_FENV)) lowerer->module->no_trapping_math = false;
-    if (entity->details) set_link_details(symbol, entity->details);
+    if (details->section) symbol->section = details->section;
+    if (details->priority) symbol->priority = details->priority;
+    if (details->exit_priority) symbol->exit_priority = details->exit_priority;
 }
 
+// The attributes `error`, `warning` and `alloc_size` hold for a symbol only if all its names have them.
 static void set_call_details(const Diagnostics *diagnostics, Symbol *symbol, const LinkDetails *details,
                              bool is_first) {
     const Name *warning = is_warning_on(diagnostics, WARN_ATTRIBUTE_WARNING) ? details->call_warning : NULL;
@@ -124,12 +121,12 @@ static void set_flags(Lowerer *lowerer, const Entity *entity, bool is_first) {
     uint32_t flags = entity->kind == ENTITY_FUNCTION
                          ? function_flags(lowerer, entity)
                          : entity->symbol_flags | (is_read_only(entity) ? SYMBOL_READ_ONLY : 0);
-    add_requests(lowerer, entity, flags & ~(uint32_t)PROMISES);
+    const LinkDetails *details = entity->details ? entity->details : &(LinkDetails){0};
+    add_requests(lowerer, entity, flags & ~(uint32_t)PROMISES, details);
     symbol->flags = is_first ? symbol->flags | flags : symbol->flags & (flags | ~(uint32_t)PROMISES);
     if (!symbol->function && !symbol->data)
         symbol->align = is_first ? entity->alignment : MIN(symbol->align, entity->alignment);
-    set_call_details(lowerer->checker->diagnostics, symbol, entity->details ? entity->details : &(LinkDetails){0},
-                     is_first);
+    set_call_details(lowerer->checker->diagnostics, symbol, details, is_first);
     if (symbol->section && symbol->size > MAX_DATA_BYTES)
         report_limit(lowerer->checker->diagnostics, entity->at, "the size of a variable in a named section, in bytes,",
                      MAX_DATA_BYTES);
