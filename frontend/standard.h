@@ -9,7 +9,8 @@ typedef struct {
     bool is_strict;   // trigraphs; `asm`, `typeof`, `linux` and `unix` are ordinary names
 } Standard;
 
-// `name` is what follows -std=, or null for the default.
+// `name` is what follows -std=, or null for the default. The driver has checked it, so the digits are enough to
+// tell: c99, gnu99 and iso9899:1999 are one version.
 static inline Standard standard_named(const char *name) {
     if (!name) name = "gnu17";
     bool is_first = strstr(name, "c89") || strstr(name, "gnu89") || strstr(name, "90");

@@ -50,7 +50,7 @@ typedef struct {
     uint32_t length, parameter_count;
     uint32_t used_parameters; // see parameter_bit
     Location at;
-    uint8_t builtin; // a BuiltinMacro, whose value is computed
+    uint8_t builtin; // not 0 if its value is computed, by builtin_macros.c
     bool takes_arguments, is_variadic;
     bool has_operators; // the body holds parameters or ##, so it cannot simply be copied
     bool is_expanding;

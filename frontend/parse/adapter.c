@@ -95,7 +95,8 @@ void give_back_token(Parser *parser) {
     parser->current = parser->previous;
 }
 
-// A name that is not declared is taken for a type where nothing else could follow, so that the message can say so.
+// A name that is not declared is taken for a type where nothing else could follow, so that the message can say so:
+// `size_t n;` without its header gives "unknown type name", and not a syntax error at `n`.
 static bool looks_like_a_type(Parser *parser) {
     int before = parser->previous.kind;
     bool starts_declaration = !before || before == ';' || before == '{' || before == '}' || before == TOKEN_STORAGE ||
@@ -141,6 +142,8 @@ static void expect_in_attribute(Parser *parser, int kind) {
         report_fatal(parser->checker->diagnostics, parser->current.at, "expected '%c' in '__attribute__'", kind);
 }
 
+// The arguments in `aligned(2 * N)` are expressions, so the grammar is run a second time, from inside its own request
+// for a token. That run is given TOKEN_ARGUMENTS first, and TOKEN_END in place of the closing parenthesis.
 // The opening parenthesis has been read.
 static ExprVec parse_arguments(Parser *parser) {
     if (parser->attribute_depth++ == MAX_ATTRIBUTE_NESTING)

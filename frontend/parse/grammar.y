@@ -544,10 +544,10 @@ arguments:
 
 static int yyreport_syntax_error(const yypcontext_t *context, Parser *parser) {
     yysymbol_kind_t symbols[YYNTOKENS];
-    int kinds[YYMAXUTOK], count = 0, symbol_count = yypcontext_expected_tokens(context, symbols, YYNTOKENS);
+    int count = yypcontext_expected_tokens(context, symbols, YYNTOKENS);
+    bool is_expected[YYMAXUTOK + 1] = {0};
     for (int kind = 1; kind <= YYMAXUTOK; kind++)
-        for (int i = 0; i < symbol_count; i++)
-            if (YYTRANSLATE(kind) == symbols[i]) kinds[count++] = kind;
-    report_syntax_error(parser, kinds, count);
+        for (int i = 0; i < count; i++) is_expected[kind] |= YYTRANSLATE(kind) == symbols[i];
+    report_syntax_error(parser, is_expected);
     return 0;
 }

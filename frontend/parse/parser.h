@@ -90,8 +90,8 @@ void apply_pragma(Parser *parser, const Token *token);
 
 // ---- recovery.c
 
-// `expected` lists the kinds of token that could have come next.
-void report_syntax_error(Parser *parser, const int *expected, int count);
+// `is_expected` says of each kind of token whether it could have come next.
+void report_syntax_error(Parser *parser, const bool *is_expected);
 void report_missing_semicolon(Parser *parser);
 // A `{` follows a declarator inside a function.
 void report_stray_body(Parser *parser, const Specifiers *declaration);

@@ -2,12 +2,6 @@
 // the declaration or statement is skipped, brace for brace, and the names in it are excused from being undeclared.
 #include "frontend/parse/parser.h"
 
-static bool lists(const int *kinds, int count, int kind) {
-    for (int i = 0; i < count; i++)
-        if (kinds[i] == kind) return true;
-    return false;
-}
-
 // Just after the previous token, which is where something is missing.
 static Location end_of_previous(const Parser *parser) {
     const Token *token = &parser->previous;
@@ -44,7 +38,7 @@ void report_missing_semicolon(Parser *parser) {
     parser->lacks_semicolon = token->kind != '{' && token->flags & STARTS_LINE;
 }
 
-// Only for a semicolon that touches the parenthesis: any other may be what is left of an empty macro.
+// Only for a semicolon that touches the parenthesis, as in `if (x);`. Any other may be what is left of an empty macro.
 void warn_of_empty_body(Parser *parser) {
     Location after = parser->current.at + 1;
     if (!is_in_macro(after) && is_next(parser, ';') && parser->ahead[parser->ahead_count - 1].at == after)
@@ -60,7 +54,7 @@ void report_stray_body(Parser *parser, const Specifiers *declaration) {
                  "nested functions are not supported; is a '}' missing before this function?");
 }
 
-void report_syntax_error(Parser *parser, const int *expected, int count) {
+void report_syntax_error(Parser *parser, const bool *is_expected) {
     static const struct {
         int kind;
         const char *words;
@@ -81,7 +75,7 @@ void report_syntax_error(Parser *parser, const int *expected, int count) {
                      {'=', "'='"},
                      {',', "','"}};
     size_t choice = 0;
-    while (choice + 1 < COUNT_OF(likeliest) && !lists(expected, count, likeliest[choice].kind)) choice++;
+    while (choice + 1 < COUNT_OF(likeliest) && !is_expected[likeliest[choice].kind]) choice++;
     int wanted = likeliest[choice].kind;
     const Token *token = &parser->current;
     if (token->kind == TOKEN_END && parser->brace_depth && (wanted == TOKEN_RETURN || wanted == TOKEN_STATIC_ASSERT)) {

@@ -1,10 +1,36 @@
 // Macros whose value is computed at each use, and the operators that look like macros: _Pragma and __has_include.
+//
+// They have no body. The token that names one is overwritten with its value, so that `__LINE__` becomes `12`.
+// An operator first reads its operand: the four tokens of `__has_builtin(__builtin_trap)` become `1`.
 #include "frontend/check/known_names.h"
 #include "frontend/preprocess/preprocessor.h"
 #include "support/file.h"
 
 #include <stdlib.h>
 #include <time.h>
+
+#define BUILTIN_MACROS(X)                     \
+    X(FILE, "__FILE__")                       \
+    X(FILE_NAME, "__FILE_NAME__")             \
+    X(BASE_FILE, "__BASE_FILE__")             \
+    X(LINE, "__LINE__")                       \
+    X(DATE, "__DATE__")                       \
+    X(TIME, "__TIME__")                       \
+    X(TIMESTAMP, "__TIMESTAMP__")             \
+    X(COUNTER, "__COUNTER__")                 \
+    X(INCLUDE_LEVEL, "__INCLUDE_LEVEL__")     \
+    X(PRAGMA, "_Pragma")                      \
+    X(HAS_INCLUDE, "__has_include")           \
+    X(HAS_INCLUDE_NEXT, "__has_include_next") \
+    X(HAS_ATTRIBUTE, "__has_attribute")       \
+    X(HAS_BUILTIN, "__has_builtin")
+
+typedef enum {
+    MACRO_ORDINARY,
+#define X(name, spelling) MACRO_##name,
+    BUILTIN_MACROS(X)
+#undef X
+} BuiltinMacro;
 
 void define_builtin_macros(Preprocessor *pp) {
     static const char *const spellings[] = {
@@ -114,8 +140,8 @@ static bool apply_operator(Preprocessor *pp, BuiltinMacro builtin, Token *token)
                        test_name(pp, token, builtin == MACRO_HAS_BUILTIN ? is_known_builtin : is_known_attribute));
 }
 
-bool expand_builtin_macro(Preprocessor *pp, BuiltinMacro builtin, Token *token) {
-    switch (builtin) {
+bool expand_builtin_macro(Preprocessor *pp, const Macro *macro, Token *token) {
+    switch (macro->builtin) {
     case MACRO_FILE:
         return give_string(
             token, map_prefix(pp->arena, pp->options->prefix_maps, sources_place(pp->sources, token->at).path->text));
@@ -131,10 +157,10 @@ bool expand_builtin_macro(Preprocessor *pp, BuiltinMacro builtin, Token *token) 
     default: break;
     }
     // In a macro's argument a pragma waits, to act where the argument is put, and as often.
-    if (builtin == MACRO_PRAGMA && pp->nesting) return true;
+    if (macro->builtin == MACRO_PRAGMA && pp->nesting) return true;
     if (++pp->nesting > MAX_MACRO_NESTING)
         report_limit(pp->diagnostics, token->at, "the nesting of macro calls", MAX_MACRO_NESTING);
-    bool gives_token = apply_operator(pp, builtin, token);
+    bool gives_token = apply_operator(pp, macro->builtin, token);
     pp->nesting--;
     return gives_token;
 }

@@ -171,10 +171,8 @@ static Integer evaluate(Evaluator *evaluator, int level, bool is_live) {
     return left;
 }
 
-bool evaluate_condition(Preprocessor *pp, const Token *tokens, uint32_t count) {
-    Evaluator evaluator = {.pp = pp};
-    push_list(pp, tokens, count, tokens[count].at);
-    advance(&evaluator);
+bool evaluate_condition(Preprocessor *pp, const Token *tokens) {
+    Evaluator evaluator = {.pp = pp, .token = begin_expanded_line(pp, tokens, 0)};
     Integer value = evaluate(&evaluator, LEVEL_COMMA, true);
     if (evaluator.token.kind != TOKEN_END_OF_LIST) fail(&evaluator, "an operator");
     while (evaluator.token.kind != TOKEN_END_OF_LIST) advance(&evaluator);

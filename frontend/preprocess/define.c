@@ -1,5 +1,7 @@
-// #define and #undef. A body is stored ready for substitution: each parameter is replaced by its number, and the
-// operators # and ## become flags on their operands.
+// #define. A body is stored ready for substitution: each parameter is replaced by its number, and the operators
+// # and ## become flags on their operands.
+//
+//     #define F(a, b) #a + b ## 1    =>    parameter 0 (STRINGIFY),  +,  parameter 1 (PASTE_WITH_NEXT),  1
 #include "frontend/preprocess/preprocessor.h"
 
 void set_macro(Preprocessor *pp, const Name *name, Macro *macro) {
@@ -128,7 +130,6 @@ static bool same_definition(const Macro *a, const Macro *b) {
 }
 
 void define_macro(Preprocessor *pp, const Token *tokens) {
-    if (!expect_macro_name(pp, tokens)) return;
     Macro *macro = arena_new(pp->arena, Macro);
     macro->name = tokens->name;
     macro->at = tokens->at;
@@ -143,10 +144,4 @@ void define_macro(Preprocessor *pp, const Token *tokens) {
         report_note(pp->diagnostics, old->at, "the previous definition is here");
     }
     set_macro(pp, macro->name, macro);
-}
-
-void undefine_macro(Preprocessor *pp, const Token *tokens) {
-    if (!expect_macro_name(pp, tokens)) return;
-    set_macro(pp, tokens->name, NULL);
-    expect_end_of_line(pp, tokens + 1);
 }

@@ -7,65 +7,32 @@
 
 #include <stdlib.h>
 
-#define DIRECTIVES(X)               \
-    X(DEFINE, "define")             \
-    X(IF, "if")                     \
-    X(IFDEF, "ifdef")               \
-    X(IFNDEF, "ifndef")             \
-    X(ENDIF, "endif")               \
-    X(ELSE, "else")                 \
-    X(ELIF, "elif")                 \
-    X(ELIFDEF, "elifdef")           \
-    X(ELIFNDEF, "elifndef")         \
-    X(UNDEF, "undef")               \
-    X(INCLUDE, "include")           \
-    X(INCLUDE_NEXT, "include_next") \
-    X(LINE, "line")                 \
-    X(ERROR, "error")               \
-    X(WARNING, "warning")           \
-    X(PRAGMA, "pragma")             \
-    X(SCCS, "sccs")                 \
-    X(IDENT, "ident")
+// The part that a directive plays in `#if ... #elif ... #else ... #endif`, and what it asks before its group is read.
+typedef enum { NO_PART, OPENS, CONTINUES, CLOSES } Part;
+typedef enum { NO_TEST, IF_NONZERO, IF_DEFINED, IF_UNDEFINED } Test;
 
-typedef enum {
-#define X(name, spelling) DIRECTIVE_##name,
-    DIRECTIVES(X)
-#undef X
-        DIRECTIVE_UNKNOWN
+typedef struct {
+    const char *name;
+    Part part;
+    Test test;
+    void (*obey)(Preprocessor *pp, const Token *name); // or null
 } Directive;
 
-static const char *const directive_names[] = {
-#define X(name, spelling) spelling,
-    DIRECTIVES(X)
-#undef X
-};
+static const Directive *read_directive_name(Preprocessor *pp, Token *name);
 
-static Directive read_directive_name(Preprocessor *pp, Token *name) {
-    pp->lexer->in_directive = true;
-    lexer_next(pp->lexer, name);
-    if (name->kind != TOKEN_NAME) return DIRECTIVE_UNKNOWN;
-    const char *text = name->name->text;
-    Directive directive = 0;
-    while (directive < DIRECTIVE_UNKNOWN &&
-           (directive_names[directive][0] != text[0] || strcmp(directive_names[directive], text) != 0))
-        directive++;
-    return directive;
-}
-
-// Appends the rest of the line to `line`, and returns the number of tokens before the newline.
-static uint32_t read_unchecked_line(Preprocessor *pp) {
+// Appends the rest of the line to `line`, with its TOKEN_NEWLINE.
+static void read_unchecked_line(Preprocessor *pp) {
     do {
         vec_reserve(pp->arena, &pp->line, 1);
         lexer_next(pp->lexer, &pp->line.items[pp->line.count++]);
     } while (vec_last(pp->line).kind != TOKEN_NEWLINE);
-    return pp->line.count - 1;
 }
 
 // The same for a directive in which names mean macros or code.
-static uint32_t read_line(Preprocessor *pp) {
-    uint32_t count = read_unchecked_line(pp);
-    for (uint32_t i = 0; i < count && pp->poisoned.count; i++) refuse_if_poisoned(pp, &pp->line.items[i]);
-    return count;
+static const Token *read_line(Preprocessor *pp) {
+    read_unchecked_line(pp);
+    for (uint32_t i = 0; pp->poisoned.count && i < pp->line.count; i++) refuse_if_poisoned(pp, &pp->line.items[i]);
+    return pp->line.items;
 }
 
 void expect_end_of_line(Preprocessor *pp, const Token *token) {
@@ -78,62 +45,52 @@ static void finish_expanded_line(Preprocessor *pp, Token *token) {
     while (token->kind != TOKEN_END_OF_LIST) next_token(pp, token);
 }
 
-static bool test_condition(Preprocessor *pp, Directive directive) {
-    pp->line.count = 0;
-    uint32_t count = read_line(pp);
-    const Token *tokens = pp->line.items;
-    if (directive == DIRECTIVE_ELSE) {
+// ---- Conditions
+
+static bool test_condition(Preprocessor *pp, Test test) {
+    const Token *tokens = read_line(pp);
+    if (test == IF_NONZERO) return evaluate_condition(pp, tokens);
+    if (test == NO_TEST) {
         expect_end_of_line(pp, tokens);
         return true;
     }
-    if (directive == DIRECTIVE_IF || directive == DIRECTIVE_ELIF) return evaluate_condition(pp, tokens, count);
     if (!expect_macro_name(pp, tokens)) return false;
     expect_end_of_line(pp, tokens + 1);
-    return (find_macro(pp, tokens->name) != NULL) == (directive == DIRECTIVE_IFDEF || directive == DIRECTIVE_ELIFDEF);
+    return (find_macro(pp, tokens->name) != NULL) == (test == IF_DEFINED);
 }
 
 // The macro in `#ifndef NAME`, `#if !defined NAME` or `#if !defined(NAME)`, or null.
-static const Name *guard_of_line(const Preprocessor *pp, Directive directive) {
+static const Name *guard_of_line(const Preprocessor *pp, Test test) {
     const Token *tokens = pp->line.items;
     uint32_t count = pp->line.count - 1;
-    if (directive == DIRECTIVE_IFNDEF) return count == 1 ? tokens[0].name : NULL;
-    if (directive != DIRECTIVE_IF || count < 3 || tokens[0].kind != '!' || tokens[1].name != pp->defined_name)
-        return NULL;
+    if (test == IF_UNDEFINED) return count == 1 ? tokens[0].name : NULL;
+    if (test != IF_NONZERO || count < 3 || tokens[0].kind != '!' || tokens[1].name != pp->defined_name) return NULL;
     return count == 3 ? tokens[2].name : count == 5 && tokens[2].kind == '(' ? tokens[3].name : NULL;
 }
 
-static void end_condition(Preprocessor *pp) {
-    OpenFile *file = &vec_last(pp->files);
-    pp->line.count = 0;
-    read_line(pp);
-    expect_end_of_line(pp, pp->line.items);
-    // If nothing follows, close_file finds the file not started, and keeps the guard.
-    if (--pp->conditions.count == file->first_condition) file->is_started = !file->guard;
-}
-
 // Obeys #elif, #else or #endif, and says whether the text after it is active.
-static bool continue_condition(Preprocessor *pp, Directive directive, const Token *name) {
+static bool continue_condition(Preprocessor *pp, const Directive *directive, const Token *name) {
     OpenFile *file = &vec_last(pp->files);
     if (pp->conditions.count == file->first_condition) {
         report_error(pp->diagnostics, name->at, "#%s without #if", name->name->text);
         lexer_skip_line(pp->lexer);
         return true;
     }
-    if (directive == DIRECTIVE_ENDIF) {
-        end_condition(pp);
+    if (directive->part == CLOSES) {
+        expect_end_of_line(pp, read_line(pp));
+        // After the #endif of a guard the file counts as not started. If it still does at its end, then nothing stands
+        // outside the guard, and close_file keeps it.
+        if (--pp->conditions.count == file->first_condition) file->is_started = !file->guard;
         return true;
     }
     Condition *condition = &vec_last(pp->conditions);
     if (pp->conditions.count == file->first_condition + 1) file->guard = NULL;
     if (condition->has_else) report_error(pp->diagnostics, name->at, "#%s after #else", name->name->text);
-    condition->has_else |= directive == DIRECTIVE_ELSE;
-    if (!condition->was_taken) return condition->was_taken = test_condition(pp, directive);
+    condition->has_else |= directive->test == NO_TEST;
+    if (!condition->was_taken) return condition->was_taken = test_condition(pp, directive->test);
     lexer_skip_line(pp->lexer);
     return false;
 }
-
-static bool opens_condition(Directive directive) { return directive >= DIRECTIVE_IF && directive <= DIRECTIVE_IFNDEF; }
-static bool ends_group(Directive directive) { return directive >= DIRECTIVE_ENDIF && directive <= DIRECTIVE_ELIFNDEF; }
 
 static void skip_inactive_groups(Preprocessor *pp) {
     for (uint32_t depth = 0;;) {
@@ -141,47 +98,63 @@ static void skip_inactive_groups(Preprocessor *pp) {
         lexer_skip_to_directive(pp->lexer);
         lexer_next(pp->lexer, &token);
         if (token.kind == TOKEN_END) return;
-        Directive directive = token.kind == '#' ? read_directive_name(pp, &token) : DIRECTIVE_UNKNOWN;
-        if (depth == 0 && ends_group(directive)) {
+        const Directive *directive = token.kind == '#' ? read_directive_name(pp, &token) : NULL;
+        Part part = directive ? directive->part : NO_PART;
+        if (depth == 0 && (part == CONTINUES || part == CLOSES)) {
             if (continue_condition(pp, directive, &token)) return;
             continue;
         }
-        depth += opens_condition(directive);
-        depth -= directive == DIRECTIVE_ENDIF;
+        depth += part == OPENS;
+        depth -= part == CLOSES;
         if (token.kind != TOKEN_NEWLINE) lexer_skip_line(pp->lexer);
     }
 }
 
-static void begin_condition(Preprocessor *pp, Directive directive, Location at, bool opens_file) {
-    bool is_taken = test_condition(pp, directive);
+static void begin_condition(Preprocessor *pp, Test test, Location at, bool opens_file) {
+    bool is_taken = test_condition(pp, test);
     OpenFile *file = &vec_last(pp->files);
     if (pp->conditions.count == file->first_condition)
-        file->guard = opens_file && !file->guard ? guard_of_line(pp, directive) : NULL;
+        file->guard = opens_file && !file->guard ? guard_of_line(pp, test) : NULL;
     vec_push(pp->arena, &pp->conditions, (Condition){.at = at, .was_taken = is_taken});
     if (!is_taken) skip_inactive_groups(pp);
 }
 
-static void obey_include(Preprocessor *pp, bool is_next) {
+// ---- The other directives. Each function gets the token after the `#`.
+
+static void obey_define(Preprocessor *pp, const Token *directive) {
+    (void)directive;
+    const Token *tokens = read_line(pp);
+    if (!pp->options->is_preprocessed && expect_macro_name(pp, tokens)) define_macro(pp, tokens);
+}
+
+static void obey_undef(Preprocessor *pp, const Token *directive) {
+    (void)directive;
+    const Token *tokens = read_line(pp);
+    if (pp->options->is_preprocessed || !expect_macro_name(pp, tokens)) return;
+    set_macro(pp, tokens->name, NULL);
+    expect_end_of_line(pp, tokens + 1);
+}
+
+// <a//b.h> is not made of tokens, so a name in angle brackets is taken straight from the text.
+static void obey_include(Preprocessor *pp, const Token *directive) {
     char *start = lexer_cursor(pp->lexer);
     start += strspn(start, " \t");
     char *end = start + strcspn(start, ">\n");
     bool is_literal = *start == '<' && *end == '>';
     if (is_literal) lexer_seek(pp->lexer, end + 1);
-    uint32_t count = read_line(pp);
+    const Token *tokens = read_line(pp);
     Location at = pp->lexer->base + (Location)(start - pp->lexer->text);
     HeaderName name;
     if (is_literal) {
         name = (HeaderName){arena_string(pp->arena, start + 1, (size_t)(end - start - 1)), true};
-        expect_end_of_line(pp, pp->line.items);
+        expect_end_of_line(pp, tokens);
     } else {
-        Token token;
-        push_list(pp, pp->line.items, count, at);
-        next_token(pp, &token);
+        Token token = begin_expanded_line(pp, tokens, at);
         if (!read_header_name(pp, &token, &name)) longjmp(pp->diagnostics->stop, 1);
         next_token(pp, &token);
         finish_expanded_line(pp, &token);
     }
-    include_header(pp, name, is_next, at);
+    include_header(pp, name, !strcmp(directive->name->text, "include_next"), at);
 }
 
 // From the line after the directive on, places have this line number, path and standing.
@@ -193,11 +166,10 @@ static void mark_line(Preprocessor *pp, int64_t line, const Name *path, bool is_
 }
 
 // `#line 12 "name"`, or the marker `# 12 "name" flags` that -E writes, in which the flag 3 means a system header.
-static void obey_line(Preprocessor *pp, bool is_marker) {
-    uint32_t count = read_line(pp);
-    Token token;
-    push_list(pp, pp->line.items, count, vec_last(pp->line).at);
-    next_token(pp, &token);
+static void obey_line(Preprocessor *pp, const Token *directive) {
+    bool is_marker = directive->kind == TOKEN_NUMBER;
+    if (is_marker) vec_push(pp->arena, &pp->line, *directive);
+    Token token = begin_expanded_line(pp, read_line(pp), 0);
     Place place = sources_place(pp->sources, token.at);
     const char *digits = token.kind == TOKEN_NUMBER ? token.name->text : "?";
     int64_t line = strtoll(digits, NULL, 10);
@@ -220,59 +192,74 @@ static void obey_line(Preprocessor *pp, bool is_marker) {
     mark_line(pp, line, place.path, place.is_system);
 }
 
+static void obey_message(Preprocessor *pp, const Token *directive) {
+    read_unchecked_line(pp);
+    const char *text = spell_tokens(pp, pp->line.items, pp->line.count - 1, false)->text;
+    if (!strcmp(directive->name->text, "error"))
+        report_error(pp->diagnostics, directive->at, "#error %s", text);
+    else
+        report_warning(pp->diagnostics, WARN_CPP, directive->at, "#warning %s", text);
+}
+
+// The commonest come first.
+static const Directive directives[] = {
+    {"define", .obey = obey_define},
+    {"if", OPENS, IF_NONZERO, NULL},
+    {"ifdef", OPENS, IF_DEFINED, NULL},
+    {"ifndef", OPENS, IF_UNDEFINED, NULL},
+    {"endif", CLOSES, NO_TEST, NULL},
+    {"else", CONTINUES, NO_TEST, NULL},
+    {"elif", CONTINUES, IF_NONZERO, NULL},
+    {"elifdef", CONTINUES, IF_DEFINED, NULL},
+    {"elifndef", CONTINUES, IF_UNDEFINED, NULL},
+    {"undef", .obey = obey_undef},
+    {"include", .obey = obey_include},
+    {"include_next", .obey = obey_include},
+    {"line", .obey = obey_line},
+    {"error", .obey = obey_message},
+    {"warning", .obey = obey_message},
+    {"pragma", .obey = NULL}, // may leave a token, so obey_directive sees to it
+    {"sccs", .obey = NULL},   // these two are ignored
+    {"ident", .obey = NULL},
+};
+
+// Null for anything but the name of a directive.
+static const Directive *read_directive_name(Preprocessor *pp, Token *name) {
+    pp->lexer->in_directive = true;
+    pp->line.count = 0;
+    lexer_next(pp->lexer, name);
+    if (name->kind != TOKEN_NAME) return NULL;
+    for (const Directive *row = directives; row < directives + COUNT_OF(directives); row++)
+        if (row->name[0] == name->name->text[0] && !strcmp(row->name, name->name->text)) return row;
+    return NULL;
+}
+
 static void refuse_directive(Preprocessor *pp, const Token *name) {
     Suggestion suggestion = {.typed = token_text(name)};
-    for (size_t i = 0; i < COUNT_OF(directive_names); i++) suggest(&suggestion, directive_names[i]);
+    for (size_t i = 0; i < COUNT_OF(directives); i++) suggest(&suggestion, directives[i].name);
     report_error(pp->diagnostics, name->at, "unknown directive '#%s'%s", suggestion.typed, did_you_mean(&suggestion));
     lexer_skip_line(pp->lexer);
 }
 
-static const Name *read_line_as_text(Preprocessor *pp) {
-    uint32_t count = read_unchecked_line(pp);
-    return spell_tokens(pp, pp->line.items, count, false);
-}
-
 bool obey_directive(Preprocessor *pp, Token *token) {
     Token name;
-    Directive directive = read_directive_name(pp, &name);
+    const Directive *directive = read_directive_name(pp, &name);
     OpenFile *file = &vec_last(pp->files);
     bool opens_file = !file->is_started;
     file->is_started = true;
-    pp->line.count = 0;
-    switch (directive) {
-    case DIRECTIVE_DEFINE:
-    case DIRECTIVE_UNDEF:
-        read_line(pp);
-        if (!pp->options->is_preprocessed)
-            (directive == DIRECTIVE_DEFINE ? define_macro : undefine_macro)(pp, pp->line.items);
-        break;
-    case DIRECTIVE_IF:
-    case DIRECTIVE_IFDEF:
-    case DIRECTIVE_IFNDEF: begin_condition(pp, directive, name.at, opens_file); break;
-    case DIRECTIVE_ENDIF:
-    case DIRECTIVE_ELSE:
-    case DIRECTIVE_ELIF:
-    case DIRECTIVE_ELIFDEF:
-    case DIRECTIVE_ELIFNDEF:
+    if (!directive) {
+        if (name.kind != TOKEN_NEWLINE) (name.kind == TOKEN_NUMBER ? obey_line : refuse_directive)(pp, &name);
+    } else if (directive->obey) {
+        directive->obey(pp, &name);
+    } else if (directive->part == OPENS) {
+        begin_condition(pp, directive->test, name.at, opens_file);
+    } else if (directive->part) {
         if (!continue_condition(pp, directive, &name)) skip_inactive_groups(pp);
-        break;
-    case DIRECTIVE_INCLUDE:
-    case DIRECTIVE_INCLUDE_NEXT: obey_include(pp, directive == DIRECTIVE_INCLUDE_NEXT); break;
-    case DIRECTIVE_LINE: obey_line(pp, false); break;
-    case DIRECTIVE_ERROR: report_error(pp->diagnostics, name.at, "#error %s", read_line_as_text(pp)->text); break;
-    case DIRECTIVE_WARNING:
-        report_warning(pp->diagnostics, WARN_CPP, name.at, "#warning %s", read_line_as_text(pp)->text);
-        break;
-    case DIRECTIVE_PRAGMA: read_unchecked_line(pp); return obey_pragma(pp, pp->line, token);
-    case DIRECTIVE_SCCS:
-    case DIRECTIVE_IDENT: lexer_skip_line(pp->lexer); break;
-    case DIRECTIVE_UNKNOWN:
-        if (name.kind == TOKEN_NUMBER) {
-            vec_push(pp->arena, &pp->line, name);
-            obey_line(pp, true);
-        } else if (name.kind != TOKEN_NEWLINE) {
-            refuse_directive(pp, &name);
-        }
+    } else if (!strcmp(directive->name, "pragma")) {
+        read_unchecked_line(pp);
+        return obey_pragma(pp, pp->line, token);
+    } else {
+        lexer_skip_line(pp->lexer);
     }
     return false;
 }

@@ -4,10 +4,15 @@
 // the marker is reached the macro is switched off, and its name, if met, is marked never to be expanded. That gives
 // the standard's rescanning rule without a hide set on each token. Arguments and replacements are built on the
 // `work` stack, which every call leaves as it found it.
+//
+//     #define N 1 + N        read     pending, the next token first
+//     N * 2                  N        1  +  N  end-of-N
+//                            1 + N    end-of-N                  N is switched off, so this N stays
+//                            * 2                                from the file again
 #include "frontend/preprocess/preprocessor.h"
 
 enum { SPACING = AFTER_SPACE | STARTS_LINE };
-// Where variable arguments start that are left out, as against empty.
+// Given `#define F(a, ...)`, the variable arguments of `F(1,)` are empty, and those of `F(1)` start at LEFT_OUT.
 static const uint32_t LEFT_OUT = UINT32_MAX;
 static const uint32_t NOWHERE = UINT32_MAX;
 
@@ -68,9 +73,19 @@ static Token *reserve_pending(Preprocessor *pp, Token marker, uint32_t count) {
     return room + 1;
 }
 
-void push_list(Preprocessor *pp, const Token *tokens, uint32_t count, Location end) {
+// Makes `count` tokens the next to be read, followed by a TOKEN_END_OF_LIST located at `end`.
+static void push_list(Preprocessor *pp, const Token *tokens, uint32_t count, Location end) {
     Token *room = reserve_pending(pp, (Token){.kind = TOKEN_END_OF_LIST, .at = end}, count);
     for (uint32_t i = 0; i < count; i++) room[count - 1 - i] = tokens[i];
+}
+
+Token begin_expanded_line(Preprocessor *pp, const Token *tokens, Location end) {
+    uint32_t count = 0;
+    while (tokens[count].kind != TOKEN_NEWLINE) count++;
+    push_list(pp, tokens, count, end ? end : tokens[count].at);
+    Token first;
+    next_token(pp, &first);
+    return first;
 }
 
 static void check_token_length(Preprocessor *pp, size_t length, Location at) {
@@ -226,7 +241,8 @@ static Location body_location(Location base, uint32_t index, const Token *name) 
     return base ? base + MIN(index, MAX_BODY_INDEX) : name->at;
 }
 
-// The state of one substitution.
+// How the next tokens of a replacement join those before them. An empty operand of ## leaves the other as it is, so
+// with `#define J(a, b) x a ## b`, J(1, 2) is `x 12` but J(, 2) is `x 2`: there `has_left` is false.
 typedef struct {
     bool is_pasting;  // the next tokens are the right operand of ##
     bool has_left;    // and the left operand was not empty
@@ -367,7 +383,7 @@ static inline bool expand(Preprocessor *pp, Token *token) {
     if (token->kind != TOKEN_NAME) return false;
     Macro *macro = find_macro(pp, token->name);
     if (!macro || token->flags & NEVER_EXPAND) return false;
-    return macro->builtin ? !expand_builtin_macro(pp, macro->builtin, token) : expand_macro(pp, macro, token);
+    return macro->builtin ? !expand_builtin_macro(pp, macro, token) : expand_macro(pp, macro, token);
 }
 
 bool expand_token(Preprocessor *pp, Token *token) { return expand(pp, token); }

@@ -68,12 +68,15 @@ static SourceFile *find_file(Preprocessor *pp, const char *folder, size_t folder
     return number == NO_SUCH_FILE ? NULL : pp->loaded.items[number - 1];
 }
 
+// The result of a search.
 typedef struct {
     SourceFile *file; // or null
     uint32_t next_folder;
     bool is_system;
 } Found;
 
+// "name" is looked for beside the current file first, and <name> only in the folders. #include_next goes on after the
+// folder in which the current file was found.
 static Found search(Preprocessor *pp, HeaderName name, bool is_next, Location at) {
     const OpenFile *current = &vec_last(pp->files);
     bool is_absolute = name.text[0] == '/';

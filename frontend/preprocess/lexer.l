@@ -3,8 +3,8 @@
  * The scanner has full tables and works on a whole file in memory. Every prefix of a token matches some rule, so it
  * never has to back up, and its inner loop is one table look-up for each character.
  *
- * Comments and the text of inactive #if groups are
- * half of a typical header; they are skipped with the C library's string search, which reads many bytes at a time.
+ * Comments and the text of inactive #if groups are half of a typical header; they are skipped with the C library's
+ * string search, which reads many bytes at a time.
  */
 %top{
 #include "frontend/literal.h"

@@ -24,7 +24,7 @@ static const Name *string_operand(Preprocessor *pp, const Token *operands) {
     }
     ByteVec text = {0};
     read_string(pp->diagnostics, string, ENCODING_PLAIN, pp->arena, &text);
-    return intern(text.count ? (const char *)text.items : "", text.count);
+    return intern((const char *)text.items, text.count);
 }
 
 static void push_macro(Preprocessor *pp, const Token *operands) {
@@ -71,12 +71,8 @@ void refuse_if_poisoned(Preprocessor *pp, const Token *token) {
 }
 
 static void check_dependency(Preprocessor *pp, const Token *operands) {
-    uint32_t count = 0;
-    while (operands[count].kind != TOKEN_NEWLINE) count++;
-    Token token;
+    Token token = begin_expanded_line(pp, operands, 0);
     HeaderName name;
-    push_list(pp, operands, count, operands[count].at);
-    next_token(pp, &token);
     if (read_header_name(pp, &token, &name) &&
         require_header(pp, name, operands->at)->modified > vec_last(pp->files).inclusion->file->modified)
         report_warning(pp->diagnostics, WARN_PRAGMAS, operands->at, "this file is older than '%s'", name.text);

@@ -9,29 +9,6 @@
 #include <stdio.h>
 #include <sys/stat.h>
 
-#define BUILTIN_MACROS(X)                     \
-    X(FILE, "__FILE__")                       \
-    X(FILE_NAME, "__FILE_NAME__")             \
-    X(BASE_FILE, "__BASE_FILE__")             \
-    X(LINE, "__LINE__")                       \
-    X(DATE, "__DATE__")                       \
-    X(TIME, "__TIME__")                       \
-    X(TIMESTAMP, "__TIMESTAMP__")             \
-    X(COUNTER, "__COUNTER__")                 \
-    X(INCLUDE_LEVEL, "__INCLUDE_LEVEL__")     \
-    X(PRAGMA, "_Pragma")                      \
-    X(HAS_INCLUDE, "__has_include")           \
-    X(HAS_INCLUDE_NEXT, "__has_include_next") \
-    X(HAS_ATTRIBUTE, "__has_attribute")       \
-    X(HAS_BUILTIN, "__has_builtin")
-
-typedef enum {
-    MACRO_ORDINARY,
-#define X(name, spelling) MACRO_##name,
-    BUILTIN_MACROS(X)
-#undef X
-} BuiltinMacro;
-
 // A folder that is searched for headers.
 typedef struct {
     const char *path;
@@ -121,8 +98,8 @@ static inline Macro *find_macro(const Preprocessor *pp, const Name *name) {
 // define.c. The tokens of a directive end with TOKEN_NEWLINE.
 // A null macro undefines the name.
 void set_macro(Preprocessor *pp, const Name *name, Macro *macro);
+// The first token has passed expect_macro_name.
 void define_macro(Preprocessor *pp, const Token *tokens);
-void undefine_macro(Preprocessor *pp, const Token *tokens);
 // Reports it if the token cannot name a macro.
 bool expect_macro_name(Preprocessor *pp, const Token *token);
 
@@ -131,15 +108,16 @@ bool expect_macro_name(Preprocessor *pp, const Token *token);
 void next_unexpanded(Preprocessor *pp, Token *token);
 // If the token starts a use of a macro, makes its replacement the next to be read. Returns whether `token` is gone.
 bool expand_token(Preprocessor *pp, Token *token);
-// Makes `count` tokens the next to be read, followed by a TOKEN_END_OF_LIST located at `end`.
-void push_list(Preprocessor *pp, const Token *tokens, uint32_t count, Location end);
+// Makes the tokens up to TOKEN_NEWLINE the next to be read, followed by a TOKEN_END_OF_LIST, and reads the first.
+// That end is located at `end`, or at the newline if `end` is 0.
+Token begin_expanded_line(Preprocessor *pp, const Token *tokens, Location end);
 // The spellings of the tokens, one space apart where they were apart. `quoted` makes a string literal of them.
 const Name *spell_tokens(Preprocessor *pp, const Token *tokens, uint32_t count, bool quoted);
 
 // builtin_macros.c
 void define_builtin_macros(Preprocessor *pp);
 // Replaces the name by its value. Returns false if it leaves no token.
-bool expand_builtin_macro(Preprocessor *pp, BuiltinMacro builtin, Token *token);
+bool expand_builtin_macro(Preprocessor *pp, const Macro *macro, Token *token);
 // A string literal whose value is the text.
 const Name *quote_text(const char *text);
 
@@ -155,7 +133,7 @@ bool obey_pragma_operator(Preprocessor *pp, const Token *string, Token *token);
 void refuse_if_poisoned(Preprocessor *pp, const Token *token);
 
 // condition.c. Evaluates the tokens of an #if.
-bool evaluate_condition(Preprocessor *pp, const Token *tokens, uint32_t count);
+bool evaluate_condition(Preprocessor *pp, const Token *tokens);
 
 // folders.c
 #define BUILTIN_FOLDER "<minicc>"

@@ -50,6 +50,7 @@ static void name_new_files(Printer *printer, const Sources *sources) {
     }
 }
 
+// Whether the two would be read differently with no space between them. With `#define M -`, `-M` must print as `- -`.
 static bool could_merge(const Token *left, const Token *right) {
     static const char longer[] = " ++ -- -> << >> && || ## // /* <: :> <% %> %: %:% :: .. "
                                  "+= -= *= /= %= &= |= ^= <= >= == != <<= >>= ";
