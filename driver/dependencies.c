@@ -9,10 +9,14 @@
 
 #include "support/file.h"
 
+#include <ctype.h>
+
+// Make halves the backslashes that stand before a blank, so the name `a\ b` is written `a\\\ b`.
 const char *quote_for_make(Arena *arena, const char *path) {
     char *quoted = arena_take(arena, 2 * strlen(path) + 1), *next = quoted;
     for (; *path; path++) {
-        if (strchr(" \t#", *path)) *next++ = '\\';
+        char after_backslashes = path[strspn(path, "\\")];
+        if (*path == '#' || isblank((unsigned char)after_backslashes)) *next++ = '\\';
         if (*path == '$') *next++ = '$';
         *next++ = *path;
     }

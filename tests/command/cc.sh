@@ -164,6 +164,12 @@ test_header_folders() {
 # The rule on one line.
 rule() { tr -d '\\\n' <"$1" | tr -s ' '; }
 
+test_rule_quotes_a_backslash_before_a_blank() {
+    touch main.c 'a\ b\c.h'
+    minicc -MM -include 'a\ b\c.h' main.c >printed
+    holds printed ' a\\\ b\c.h'
+}
+
 test_dependencies() {
     mkdir objects
     printf '#include "a.h"\n#include "a.h"\n#include <stdio.h>\nint main(void) {}\n' >main.c
