@@ -12,7 +12,10 @@ static void include_once(Preprocessor *pp, const Token *operands) {
 
 static void become_system_header(Preprocessor *pp, const Token *operands) {
     expect_end_of_line(pp, operands);
-    vec_last(pp->files).inclusion->is_system |= pp->files.count > 1;
+    if (pp->files.count == 1) return;
+    Inclusion *inclusion = vec_last(pp->files).inclusion;
+    inclusion->is_system = true;
+    if (inclusion->marks.count) vec_last(inclusion->marks).is_system = true; // after a #line, its mark decides
 }
 
 // The text of `"text"` or `("text")`; null after an error.

@@ -110,3 +110,9 @@ test_options_that_are_passed_to_the_preprocessor() {
     minicc -c -Xpreprocessor -MD -Xpreprocessor other.d main.c
     holds other.d a.h
 }
+
+test_system_header_pragma_holds_after_a_line_directive() {
+    printf '#line 5\n#pragma GCC system_header\nstatic f() {}\n' >quiet.h
+    echo '#include "quiet.h"' >main.c
+    status 0 minicc -Werror -c main.c
+}
