@@ -8,6 +8,7 @@
 #include "ir/analysis.h"
 #include "ir/text/rules.h"
 
+#include <setjmp.h>
 #include <stdlib.h>
 
 // Probabilities are sums and products of floats.
@@ -20,35 +21,34 @@ typedef struct {
     const Inst **values; // by id: every value that the function owns
     uint32_t *places;    // by id: the position in its block
     uint32_t *uses;      // by id: the uses seen
+    Function *graph;     // the bare copy, once it is made
     Fault fault;         // its block and inst say what is being checked
+    jmp_buf on_fault;
 } Verifier;
 
-// Leaves the calling function with false, and a message, unless the rule holds.
-#define REQUIRE(rule, ...)                                                        \
-    do {                                                                          \
-        if (!(rule)) {                                                            \
-            verifier->fault.message = arena_format(verifier->arena, __VA_ARGS__); \
-            return false;                                                         \
-        }                                                                         \
-    } while (0)
+static _Noreturn void fail(Verifier *verifier, const char *message) {
+    verifier->fault.message = message;
+    longjmp(verifier->on_fault, 1);
+}
+
+// Ends the verification with a message, unless the rule holds.
+#define REQUIRE(rule, ...) ((rule) ? (void)0 : fail(verifier, arena_format(verifier->arena, __VA_ARGS__)))
 
 // ---- Lists and edges
 
-static bool adopt(Verifier *verifier, const Inst *value) {
+static void adopt(Verifier *verifier, const Inst *value) {
     REQUIRE(value->id < verifier->fn->id_count, "a value's id is out of range");
     REQUIRE(!verifier->values[value->id], "a value is listed twice, or two have the id %u", value->id);
     verifier->values[value->id] = value;
-    return true;
 }
 
-static bool check_position(Verifier *verifier, Position position) {
+static void check_position(Verifier *verifier, Position position) {
     const Module *module = verifier->fn->module;
     REQUIRE(position.file < module->files.count && position.inlined_at < module->inlined_calls.count,
             "a position names a file or an inlined call that the module lacks");
-    return true;
 }
 
-static bool check_signature(Verifier *verifier, const Signature *signature) {
+static void check_signature(Verifier *verifier, const Signature *signature) {
     IrType first = signature->results[0], second = signature->results[1];
     REQUIRE(!second || (first && first != IR_F80 && second != IR_F80), "these two results cannot come together");
     for (uint32_t i = 0; i < signature->parameter_count; i++) {
@@ -57,16 +57,15 @@ static bool check_signature(Verifier *verifier, const Signature *signature) {
         REQUIRE(!parameter->byval_size || (parameter->type == IR_I64 && is_power_of_two(parameter->byval_align)),
                 "a byval parameter is an i64, with an alignment that is a power of two");
     }
-    return true;
 }
 
-static bool check_floating_values(Verifier *verifier) {
+static void check_floating_values(Verifier *verifier) {
     const Function *fn = verifier->fn;
     for (uint32_t i = 0; i < fn->signature->parameter_count; i++) {
         const Inst *param = fn->params[i];
         REQUIRE(param->op == OP_PARAM && param->index == i && param->type == fn->signature->parameters[i].type,
                 "parameter %u does not match the signature", i + 1);
-        if (!adopt(verifier, param)) return false;
+        adopt(verifier, param);
     }
     for_each(slot, fn->slots) {
         REQUIRE((*slot)->op == OP_SLOT, "the list of slots holds a '%s'", op_info[(*slot)->op].name);
@@ -74,12 +73,10 @@ static bool check_floating_values(Verifier *verifier) {
                 "a slot's alignment is a power of two, at most %d", STACK_ALIGNMENT);
         REQUIRE(!((*slot)->flags & ~(INST_HOLDS_ARRAY | INST_HOLDS_CHARACTERS)),
                 "a slot has the flag of an instruction");
-        if (!adopt(verifier, *slot)) return false;
+        adopt(verifier, *slot);
     }
     for (uint32_t i = 0; i < fn->constant_capacity; i++)
-        for (const Inst *value = fn->constants[i]; value; value = value->next)
-            if (!adopt(verifier, value)) return false;
-    return true;
+        for (const Inst *value = fn->constants[i]; value; value = value->next) adopt(verifier, value);
 }
 
 static bool owns_block(const Function *fn, const Block *block) {
@@ -91,7 +88,7 @@ static bool is_opposite(const Edge *far_edges, uint32_t far_count, uint32_t far_
     return far_index < far_count && far_edges[far_index].block == block && far_edges[far_index].index == index;
 }
 
-static bool check_edges(Verifier *verifier, const Block *block) {
+static void check_edges(Verifier *verifier, const Block *block) {
     for (uint32_t i = 0; i < block->succs.count; i++) {
         Edge edge = block->succs.items[i];
         REQUIRE(owns_block(verifier->fn, edge.block), "successor %u is not in the function", i);
@@ -106,15 +103,16 @@ static bool check_edges(Verifier *verifier, const Block *block) {
         REQUIRE(is_opposite(edge.block->succs.items, edge.block->succs.count, edge.index, block, i),
                 "the two ends of the edge from predecessor %u disagree", i);
     }
-    return true;
 }
 
-static bool check_block(Verifier *verifier, const Block *block) {
+static void check_block(Verifier *verifier, uint32_t index) {
+    const Block *block = verifier->fault.block = verifier->fn->blocks.items[index];
+    REQUIRE(block->id == index, "block %u of the list has another id", index);
     const Inst *previous = NULL;
     uint32_t place = 0;
     for (const Inst *inst = block->first; inst; previous = inst, inst = inst->next) {
         REQUIRE(inst->block == block && inst->prev == previous, "the list of instructions is broken");
-        if (!adopt(verifier, inst)) return false;
+        adopt(verifier, inst);
         verifier->places[inst->id] = place++;
     }
     REQUIRE(block->last == previous, "the list of instructions is broken");
@@ -122,21 +120,10 @@ static bool check_block(Verifier *verifier, const Block *block) {
     REQUIRE(is_isolated || (previous && op_has(previous->op, IS_TERMINATOR)),
             "the block does not end with a terminator such as jump or ret");
     REQUIRE(!is_entry || !block->preds.count, "the entry block has a predecessor");
-    return check_edges(verifier, block);
+    check_edges(verifier, block);
 }
 
-static bool check_blocks(Verifier *verifier) {
-    const Function *fn = verifier->fn;
-    REQUIRE(fn->blocks.count, "the function has no block");
-    for (uint32_t i = 0; i < fn->blocks.count; i++) {
-        verifier->fault.block = fn->blocks.items[i];
-        REQUIRE(fn->blocks.items[i]->id == i, "block %u of the list has another id", i);
-        if (!check_block(verifier, fn->blocks.items[i])) return false;
-    }
-    return true;
-}
-
-static bool check_labels(Verifier *verifier) {
+static void check_labels(Verifier *verifier) {
     Map unplaced = {0};
     uint32_t indirect_count = 0;
     verifier->fault.block = NULL;
@@ -158,7 +145,6 @@ static bool check_labels(Verifier *verifier) {
         REQUIRE(is_unreachable || (block->preds.count == 1 && pred(block, 0)->last->op == OP_INDIRECT),
                 "a block with a label is reached only by one edge from 'indirect'");
     }
-    return true;
 }
 
 // ---- Each instruction
@@ -171,7 +157,7 @@ static uint32_t wanted_operand_count(const Function *fn, const Inst *inst) {
     return op_info[inst->op].operand_count;
 }
 
-static bool check_operands(Verifier *verifier, const Inst *inst) {
+static void check_operands(Verifier *verifier, const Inst *inst) {
     const Function *fn = verifier->fn;
     uint32_t count = wanted_operand_count(fn, inst);
     REQUIRE(inst->arg_count == count, "there are %u operands, and there must be %u", inst->arg_count, count);
@@ -186,7 +172,6 @@ static bool check_operands(Verifier *verifier, const Inst *inst) {
         REQUIRE(!wanted || ir_stands_for(value->type, wanted), "operand %u is %s, and must be %s", i + 1,
                 ir_types[value->type].name, ir_types[wanted].name);
     }
-    return true;
 }
 
 static bool can_convert(Op op, IrType from, IrType to) {
@@ -232,8 +217,9 @@ static bool has_fitting_types(const Inst *inst) {
     }
 }
 
-static bool check_cases(Verifier *verifier, const Inst *inst) {
+static void check_cases(Verifier *verifier, const Inst *inst) {
     unsigned bits = ir_bits(arg(inst, 0)->type);
+    REQUIRE(inst->block->succs.count, "a switch needs a default successor");
     for (uint32_t i = 0; i < inst->case_count; i++) {
         const SwitchCase *item = &inst->cases[i];
         REQUIRE(item->successor < inst->block->succs.count, "a case goes to a successor that is not there");
@@ -242,19 +228,15 @@ static bool check_cases(Verifier *verifier, const Inst *inst) {
                     item->high == sign_extend((uint64_t)item->high, bits),
                 "a case does not fit in %u signed bits", bits);
     }
-    return true;
 }
 
-static bool check_terminator(Verifier *verifier, const Inst *inst) {
+static void check_terminator(Verifier *verifier, const Inst *inst) {
     uint32_t count = inst->block->succs.count, wanted = inst->op == OP_BR ? 2 : inst->op == OP_JUMP;
     REQUIRE(!inst->next, "a terminator is followed by more instructions");
-    if (inst->op == OP_INDIRECT) return true;
-    if (inst->op == OP_SWITCH) {
-        REQUIRE(count, "a switch needs a default successor");
-        return check_cases(verifier, inst);
-    }
-    REQUIRE(count == wanted, "'%s' needs %u successors, and has %u", op_info[inst->op].name, wanted, count);
-    return true;
+    if (inst->op == OP_SWITCH)
+        check_cases(verifier, inst);
+    else if (inst->op != OP_INDIRECT)
+        REQUIRE(count == wanted, "'%s' needs %u successors, and has %u", op_info[inst->op].name, wanted, count);
 }
 
 static bool is_proper_output(const Inst *inst) {
@@ -266,13 +248,15 @@ static bool is_proper_output(const Inst *inst) {
     return index > output_index(inst->prev) && index < outputs.count && outputs.items[index].type == inst->type;
 }
 
-static bool check_inst(Verifier *verifier, const Inst *inst) {
+static void check_inst(Verifier *verifier, const Inst *inst) {
+    verifier->fault = (Fault){.block = inst->block, .inst = inst};
     const char *name = op_info[inst->op].name;
     REQUIRE(!is_placeless(inst), "a '%s' sits in a block", name);
     REQUIRE(inst->op != OP_CALL || inst->signature, "a call has no signature");
-    if (inst->op == OP_CALL && !check_signature(verifier, inst->signature)) return false;
+    if (inst->op == OP_CALL) check_signature(verifier, inst->signature);
     REQUIRE(inst->op != OP_ASM || !find_assembly_fault(inst->assembly), "%s", find_assembly_fault(inst->assembly));
-    if (!check_operands(verifier, inst) || !check_position(verifier, inst->position)) return false;
+    check_operands(verifier, inst);
+    check_position(verifier, inst->position);
     REQUIRE(has_fitting_types(inst), "'%s' does not work on these types", name);
     unsigned wrong_flags = inst->flags & ~op_info[inst->op].flags;
     REQUIRE(!wrong_flags, "'%s' cannot have the flag '%s'", name, inst_flag_words[floor_log2(wrong_flags)]);
@@ -286,22 +270,12 @@ static bool check_inst(Verifier *verifier, const Inst *inst) {
             "'output's come right after their asm, in order, with the types that it gives them");
     REQUIRE(!is_slot_marker(inst) || arg(inst, 0)->op == OP_SLOT, "the operand of '%s' is a slot", name);
     REQUIRE(inst->op != OP_VA_START || verifier->fn->signature->is_variadic, "the function is not variadic");
-    return !op_has(inst->op, IS_TERMINATOR) || check_terminator(verifier, inst);
-}
-
-static bool check_insts(Verifier *verifier) {
-    for_each_block(block, verifier->fn) {
-        for_each_inst(inst, block) {
-            verifier->fault = (Fault){.block = block, .inst = inst};
-            if (!check_inst(verifier, inst)) return false;
-        }
-    }
-    return true;
+    if (op_has(inst->op, IS_TERMINATOR)) check_terminator(verifier, inst);
 }
 
 // ---- Uses
 
-static bool check_use_counts(Verifier *verifier) {
+static void check_use_counts(Verifier *verifier) {
     for (uint32_t id = 0; id < verifier->fn->id_count; id++) {
         const Inst *value = verifier->values[id];
         if (!value) continue;
@@ -309,7 +283,6 @@ static bool check_use_counts(Verifier *verifier) {
         REQUIRE(value->use_count == verifier->uses[id], "the use count is %u, and there are %u uses", value->use_count,
                 verifier->uses[id]);
     }
-    return true;
 }
 
 // Returns a function with the same edges and no instructions. twins[id] is the copy of a block, or null if it is
@@ -334,38 +307,47 @@ static bool is_available(const Verifier *verifier, Block *const *twins, Use use)
     return use.user->op == OP_PHI || verifier->places[value->id] < verifier->places[use.user->id];
 }
 
-static bool check_availability(Verifier *verifier, Block *const *twins) {
-    for_each_block(block, verifier->fn) {
-        for_each_inst(inst, block) {
-            verifier->fault = (Fault){.block = block, .inst = inst};
-            for (uint32_t i = 0; i < inst->arg_count; i++)
-                REQUIRE(is_available(verifier, twins, (Use){inst, i}),
-                        "the definition of operand %u does not dominate this use", i + 1);
-        }
-    }
-    return true;
-}
-
-static bool check_dominance(Verifier *verifier) {
+static void check_dominance(Verifier *verifier) {
     Block **twins = arena_array(&verifier->scratch, Block *, verifier->fn->blocks.count);
-    Function *graph = copy_graph_with_dominators(verifier->fn, twins);
-    bool holds = check_availability(verifier, twins);
-    function_free(graph);
-    return holds;
+    verifier->graph = copy_graph_with_dominators(verifier->fn, twins);
+    for_each_inst_in(inst, verifier->fn) {
+        verifier->fault = (Fault){.block = inst->block, .inst = inst};
+        for (uint32_t i = 0; i < inst->arg_count; i++)
+            REQUIRE(is_available(verifier, twins, (Use){inst, i}),
+                    "the definition of operand %u does not dominate this use", i + 1);
+    }
 }
 
 // ---- Whole functions and modules
+
+static void check_function(Verifier *verifier) {
+    const Function *fn = verifier->fn;
+    check_signature(verifier, fn->signature);
+    check_position(verifier, fn->position);
+    check_floating_values(verifier);
+    REQUIRE(fn->blocks.count, "the function has no block");
+    for (uint32_t i = 0; i < fn->blocks.count; i++) check_block(verifier, i);
+    check_labels(verifier);
+    for_each_inst_in(inst, fn) check_inst(verifier, inst);
+    check_use_counts(verifier);
+    check_dominance(verifier);
+}
+
+static Fault first_fault(Verifier *verifier) {
+    if (setjmp(verifier->on_fault)) return verifier->fault;
+    check_function(verifier);
+    return (Fault){0};
+}
 
 Fault find_function_fault(const Function *fn, Arena *arena) {
     Verifier verifier = {.fn = fn, .arena = arena};
     verifier.values = arena_array(&verifier.scratch, const Inst *, fn->id_count);
     verifier.places = arena_array(&verifier.scratch, uint32_t, fn->id_count);
     verifier.uses = arena_array(&verifier.scratch, uint32_t, fn->id_count);
-    bool holds = check_signature(&verifier, fn->signature) && check_position(&verifier, fn->position) &&
-                 check_floating_values(&verifier) && check_blocks(&verifier) && check_labels(&verifier) &&
-                 check_insts(&verifier) && check_use_counts(&verifier) && check_dominance(&verifier);
+    Fault fault = first_fault(&verifier);
+    if (verifier.graph) function_free(verifier.graph);
     arena_release(&verifier.scratch);
-    return holds ? (Fault){0} : verifier.fault;
+    return fault;
 }
 
 const char *verify_function(const Function *fn, Arena *arena) {
