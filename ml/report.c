@@ -18,7 +18,8 @@ typedef struct {
     const Validation *validation;
     uint32_t constant;
     double *chances; // for a kind that uses probabilities: of each sample's first choice
-    double *results; // for each code base, and last their mean
+    double *results; // for each code base
+    double mean;     // of those
 } Column;
 
 // ---- Probabilities
@@ -96,7 +97,7 @@ static Column measure(const DataSet *data, Column column, Arena *arena) {
     column.label = column.chooser == BY_MODEL ? column.validation->recipe->label : labels[column.chooser];
     uint32_t count = data->codebases.count;
     bool is_relative = !data->kind->uses_probability;
-    column.results = arena_array(arena, double, count + 1);
+    column.results = arena_array(arena, double, count);
     if (!is_relative) column.chances = find_chances(data, &column, arena);
     for (uint32_t i = 0; i < data->samples.count; i++) {
         const Sample *sample = &data->samples.items[i];
@@ -105,26 +106,20 @@ static Column measure(const DataSet *data, Column column, Arena *arena) {
     }
     for (uint32_t i = 0; i < count; i++) {
         column.results[i] += is_relative ? 100 : 0;
-        column.results[count] += column.results[i] / count;
+        column.mean += column.results[i] / count;
     }
     return column;
 }
 
-static double mean_of_column(const DataSet *data, Column column) { return column.results[data->codebases.count]; }
-
-double mean_result(const DataSet *data, const Validation *validation) {
-    Arena scratch = {0};
-    double mean =
-        mean_of_column(data, measure(data, (Column){.chooser = BY_MODEL, .validation = validation}, &scratch));
-    arena_release(&scratch);
-    return mean;
+double mean_result(const DataSet *data, const Validation *validation, Arena *arena) {
+    return measure(data, (Column){.chooser = BY_MODEL, .validation = validation}, arena).mean;
 }
 
 static Column best_constant(const DataSet *data, Arena *arena) {
     Column best = measure(data, (Column){.chooser = BY_CONSTANT}, arena);
     for (uint32_t choice = 1; choice < data->choices.count; choice++) {
         Column column = measure(data, (Column){.chooser = BY_CONSTANT, .constant = choice}, arena);
-        if (mean_of_column(data, column) < mean_of_column(data, best)) best = column;
+        if (column.mean < best.mean) best = column;
     }
     return best;
 }
@@ -135,49 +130,32 @@ static void print_verdict(const DataSet *data, Column model, Column hand, Column
         wins += model.results[i] < hand.results[i] - SAME_RESULT;
         losses += model.results[i] > hand.results[i] + SAME_RESULT;
     }
-    double own = mean_of_column(data, model), by_hand = mean_of_column(data, hand),
-           perfect = mean_of_column(data, oracle);
     const char *measured = data->kind->uses_shares ? "bits" : data->kind->uses_probability ? "misses" : "cost";
     fprintf(out, "The model (%s) has %.3f times the hand rule's %s: better on %u code bases, worse on %u.\n",
-            model.label, by_hand > 0 ? own / by_hand : 1, measured, wins, losses);
-    fprintf(out, "Regret against the oracle: model %.2f %s, hand rule %.2f.\n", own - perfect,
-            data->kind->uses_shares ? "bits" : "points", by_hand - perfect);
+            model.label, hand.mean > 0 ? model.mean / hand.mean : 1, measured, wins, losses);
+    fprintf(out, "Regret against the oracle: model %.2f %s, hand rule %.2f.\n", model.mean - oracle.mean,
+            data->kind->uses_shares ? "bits" : "points", hand.mean - oracle.mean);
 }
 
-void print_results(const DataSet *data, const Validation *validations, uint32_t count, const Validation *chosen,
-                   FILE *out) {
-    Arena arena = {0};
-    Vec(Column) columns = {0};
-    Column constant = best_constant(data, &arena), hand = measure(data, (Column){.chooser = BY_HAND}, &arena),
-           model = hand;
-    vec_push(&arena, &columns, measure(data, (Column){.chooser = BY_RANDOM}, &arena));
-    if (!data->kind->uses_shares) vec_push(&arena, &columns, constant);
-    vec_push(&arena, &columns, hand);
-    for (const Validation *each = validations; each < validations + count; each++) {
-        vec_push(&arena, &columns, measure(data, (Column){.chooser = BY_MODEL, .validation = each}, &arena));
-        if (each == chosen) model = vec_last(columns);
-    }
-    vec_push(&arena, &columns, measure(data, (Column){.chooser = BY_INVERSION, .validation = chosen}, &arena));
-    vec_push(&arena, &columns, measure(data, (Column){.chooser = BY_ORACLE}, &arena));
+typedef Vec(Column) ColumnVec;
 
+static void print_table(const DataSet *data, ColumnVec columns, FILE *out) {
     fprintf(out, "%-*s", NAME_WIDTH, "code base");
     for_each(column, columns) fprintf(out, " %*s", COLUMN_WIDTH, column->label);
     for (uint32_t row = 0; row <= data->codebases.count; row++) {
         fprintf(out, "\n%-*s", NAME_WIDTH, row < data->codebases.count ? data->codebases.items[row] : "mean");
         for_each(column, columns)
-            fprintf(out, " %*.2f", (int)MAX(COLUMN_WIDTH, strlen(column->label)), column->results[row]);
+            fprintf(out, " %*.2f", (int)MAX(COLUMN_WIDTH, strlen(column->label)),
+                    row < data->codebases.count ? column->results[row] : column->mean);
     }
     fputs("\n\n", out);
-    if (data->kind->uses_shares) {
-        fputs("Executed switches that miss the arm called likeliest:", out);
-        for_each(column, columns)
-            fprintf(out, " %s %.1f%%%s", column->label, percent_missing_arm(data, *column, &arena),
-                    column == &vec_last(columns) ? ".\n" : ",");
-    } else {
-        fprintf(out, "The best constant choice is %s.\n", data->choices.items[constant.constant]);
-    }
-    print_verdict(data, model, hand, vec_last(columns), out);
-    arena_release(&arena);
+}
+
+static void print_missed_arms(const DataSet *data, ColumnVec columns, Arena *arena, FILE *out) {
+    fputs("Executed switches that miss the arm called likeliest:", out);
+    for_each(column, columns)
+        fprintf(out, " %s %.1f%%%s", column->label, percent_missing_arm(data, *column, arena),
+                column == &vec_last(columns) ? ".\n" : ",");
 }
 
 // ---- Calibration
@@ -185,20 +163,17 @@ void print_results(const DataSet *data, const Validation *validations, uint32_t 
 // Returns the mean error, and prints the bins if there is a stream. A switch has a row for each arm, and so each of
 // its misplaced runs is wrong in two rows.
 static double calibrate(const DataSet *data, Column column, FILE *out) {
-    Arena scratch = {0};
-    const double *chances = find_chances(data, &column, &scratch);
     struct {
         double weight, predicted, observed;
     } bins[CALIBRATION_BINS] = {{0}};
     for (uint32_t i = 0; i < data->samples.count; i++) {
         const Sample *sample = &data->samples.items[i];
         double scale = scale_of(data, sample) / data->codebases.count;
-        int bin = MIN((int)(chances[i] * CALIBRATION_BINS), CALIBRATION_BINS - 1);
+        int bin = MIN((int)(column.chances[i] * CALIBRATION_BINS), CALIBRATION_BINS - 1);
         bins[bin].weight += scale * runs_of(sample);
-        bins[bin].predicted += scale * runs_of(sample) * chances[i];
+        bins[bin].predicted += scale * runs_of(sample) * column.chances[i];
         bins[bin].observed += scale * sample->costs[1];
     }
-    arena_release(&scratch);
     double error = 0;
     for (int bin = 0; bin < CALIBRATION_BINS; bin++) {
         error += fabs(bins[bin].predicted - bins[bin].observed);
@@ -210,11 +185,11 @@ static double calibrate(const DataSet *data, Column column, FILE *out) {
     return data->kind->uses_shares ? error / 2 : error;
 }
 
-void print_calibration(const DataSet *data, const Validation *validation, FILE *out) {
+// How often the outcome happened, for each tenth of predicted probability.
+static void print_calibration(const DataSet *data, Column model, Column hand, FILE *out) {
     fprintf(out, "\nCalibration of the chance of '%s':\n  predicted  observed  executions\n", data->choices.items[0]);
-    double error = calibrate(data, (Column){.chooser = BY_MODEL, .validation = validation}, out);
-    fprintf(out, "Mean calibration error: %.3f; the hand rule's is %.3f\n", error,
-            calibrate(data, (Column){.chooser = BY_HAND}, NULL));
+    double error = calibrate(data, model, out);
+    fprintf(out, "Mean calibration error: %.3f; the hand rule's is %.3f\n", error, calibrate(data, hand, NULL));
 }
 
 // ---- Misses and features
@@ -229,14 +204,13 @@ static Ranking rank_largest(const double *values, uint32_t count, uint32_t limit
     return largest;
 }
 
-void print_heaviest_misses(const DataSet *data, const Validation *validation, uint32_t count, FILE *out) {
-    Arena scratch = {0};
-    Column model = measure(data, (Column){.chooser = BY_MODEL, .validation = validation}, &scratch);
-    Column oracle = measure(data, (Column){.chooser = BY_ORACLE}, &scratch);
-    double *regrets = arena_array(&scratch, double, data->samples.count);
+// The sites where the model loses most against the oracle.
+static void print_heaviest_misses(const DataSet *data, Column model, Column oracle, uint32_t count, Arena *arena,
+                                  FILE *out) {
+    double *regrets = arena_array(arena, double, data->samples.count);
     for (uint32_t i = 0; i < data->samples.count; i++)
         regrets[i] = scale_of(data, &data->samples.items[i]) * (cost_by(data, &model, i) - cost_by(data, &oracle, i));
-    Ranking misses = rank_largest(regrets, data->samples.count, count, &scratch);
+    Ranking misses = rank_largest(regrets, data->samples.count, count, arena);
     if (misses.count)
         fprintf(out, "\nHeaviest misses, in %s of their code base:\n", data->kind->uses_shares ? "bits" : "points");
     for_each(miss, misses) {
@@ -247,20 +221,45 @@ void print_heaviest_misses(const DataSet *data, const Validation *validation, ui
         if (data->kind->uses_probability)
             fprintf(out, "predicted %.2f, observed %.2f\n", model.chances[index], oracle.chances[index]);
         else
-            fprintf(out, "chose %s\n", data->choices.items[validation->predictions[index].best]);
+            fprintf(out, "chose %s\n", data->choices.items[model.validation->predictions[index].best]);
     }
-    arena_release(&scratch);
 }
 
-void print_importance(const DataSet *data, const Recipe *recipe, const Model *model, FILE *out) {
-    Arena scratch = {0};
-    const double *shares = find_importance(data, recipe, model, &scratch);
-    Ranking inputs = rank_largest(shares, model->inputs.count, SHOWN_FEATURES, &scratch);
+static void print_importance(const DataSet *data, const Recipe *recipe, const Model *model, Arena *arena, FILE *out) {
+    const double *shares = find_importance(data, recipe, model, arena);
+    Ranking inputs = rank_largest(shares, model->inputs.count, SHOWN_FEATURES, arena);
     if (inputs.count) fputs("\nFeatures that move the model most:\n", out);
     for_each(input, inputs) {
         const char *name = model->inputs.items[input->index];
         fprintf(out, "  %5.1f%%  %-*s %s\n", 100 * shares[input->index], NAME_WIDTH, name,
                 meaning_of_input(data->kind, name));
     }
-    arena_release(&scratch);
+}
+
+// ---- The whole report
+
+void print_report(const DataSet *data, const Validation *validations, uint32_t count, const Validation *chosen,
+                  const Model *fitted, uint32_t misses, Arena *arena, FILE *out) {
+    Column constant = best_constant(data, arena), hand = measure(data, (Column){.chooser = BY_HAND}, arena);
+    Column model = hand, oracle = measure(data, (Column){.chooser = BY_ORACLE}, arena);
+    ColumnVec columns = {0};
+    vec_push(arena, &columns, measure(data, (Column){.chooser = BY_RANDOM}, arena));
+    if (!data->kind->uses_shares) vec_push(arena, &columns, constant);
+    vec_push(arena, &columns, hand);
+    for (const Validation *each = validations; each < validations + count; each++) {
+        vec_push(arena, &columns, measure(data, (Column){.chooser = BY_MODEL, .validation = each}, arena));
+        if (each == chosen) model = vec_last(columns);
+    }
+    vec_push(arena, &columns, measure(data, (Column){.chooser = BY_INVERSION, .validation = chosen}, arena));
+    vec_push(arena, &columns, oracle);
+
+    print_table(data, columns, out);
+    if (data->kind->uses_shares)
+        print_missed_arms(data, columns, arena, out);
+    else
+        fprintf(out, "The best constant choice is %s.\n", data->choices.items[constant.constant]);
+    print_verdict(data, model, hand, oracle, out);
+    if (data->kind->uses_probability) print_calibration(data, model, hand, out);
+    print_importance(data, chosen->recipe, fitted, arena, out);
+    print_heaviest_misses(data, model, oracle, misses, arena, out);
 }

@@ -123,7 +123,9 @@ static void train(const CommandLine *line, const DataSet *data, Output *output) 
         fprintf(stderr, "train %s: %s ", data->kind->name, recipes.items[i].label);
         validations[i] = cross_validate(data, &recipes.items[i], stderr, line->arena);
         fputc('\n', stderr);
-        if (i > baseline_count && mean_result(data, &validations[i]) < mean_result(data, best)) best = &validations[i];
+        if (i > baseline_count &&
+            mean_result(data, &validations[i], line->arena) < mean_result(data, best, line->arena))
+            best = &validations[i];
     }
     Model *model = fit_model(data, best->recipe, NO_FOLD, line->arena);
     model->margin = best->margin;
@@ -132,10 +134,7 @@ static void train(const CommandLine *line, const DataSet *data, Output *output) 
 
     FILE *out = output->stream == stdout ? stderr : stdout;
     print_heading(data, best->recipe->fold_count, out);
-    print_results(data, validations, recipes.count, best, out);
-    if (data->kind->uses_probability) print_calibration(data, best, out);
-    print_importance(data, best->recipe, model, out);
-    print_heaviest_misses(data, best, misses, out);
+    print_report(data, validations, recipes.count, best, model, misses, line->arena, out);
 }
 
 static int run(CommandLine *line) {
