@@ -34,11 +34,12 @@ Location location_at(const AliasInfo *info, Inst *address, uint64_t size, AliasT
 // What a load reads, or what a store, memcpy, memset or marker of a slot writes.
 Location location_of(const AliasInfo *info, const Inst *access);
 
-// Whether the two offsets count from the same place.
-static inline bool same_base(const Location *a, const Location *b) {
-    return a->base == b->base ||
-           (a->base->op == OP_GLOBAL && b->base->op == OP_GLOBAL && a->base->symbol == b->base->symbol);
+// Addresses of one symbol count as one object, whatever their offsets.
+static inline bool same_object(const Inst *a, const Inst *b) {
+    return a == b || (a->op == OP_GLOBAL && b->op == OP_GLOBAL && a->symbol == b->symbol);
 }
+// Whether the two offsets count from the same place.
+static inline bool same_base(const Location *a, const Location *b) { return same_object(a->base, b->base); }
 // Whether every byte of `inner` is surely one of `outer`.
 static inline bool location_covers(const Location *outer, const Location *inner) {
     return same_base(outer, inner) && outer->size != UNKNOWN_SIZE && outer->offset <= inner->offset &&

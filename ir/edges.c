@@ -1,6 +1,6 @@
 // Editing the control-flow graph. Each edge is stored at both ends, and each end knows its place in the
 // other's list, so every edit takes constant time apart from the phis, even round a switch of 100,000 cases.
-#include "ir/ir.h"
+#include "ir/build.h"
 
 static void append_phi_operand(Function *fn, Inst *phi) {
     if (phi->arg_count == phi->arg_capacity)
@@ -66,10 +66,9 @@ void move_edge_to_twin(Function *fn, Block *from, uint32_t successor, Block *twi
     remove_edge(fn, from, successor);
 }
 
+// The edge is there already, so this is not build_jump.
 static void append_jump(Function *fn, Block *block, Position position) {
-    Inst *jump = new_inst(fn, OP_JUMP, IR_VOID, 0);
-    jump->position = position;
-    insert_inst(jump, block, NULL);
+    build_inst(&(Builder){fn, block, NULL, position}, OP_JUMP, IR_VOID, 0, NULL);
 }
 
 Block *split_edge(Function *fn, Block *from, uint32_t successor) {

@@ -224,12 +224,10 @@ bool update_ssa(Function *fn, Arena *arena) {
         promotion.variable_of[variables[i].slot->id] = &variables[i];
     }
     promotion.steps_left = FREE_STEPS + (int64_t)STEPS_PER_VALUE * fn->id_count;
-    for_each_block(block, fn) {
-        for_each_inst(inst, block) {
-            if (inst->op == OP_PHI) promotion.steps_left -= cost_of_phi(block); // an earlier run has spent it
-            Variable *variable = accessed_variable(&promotion, inst);
-            if (variable) note_access(&promotion, variable, inst);
-        }
+    for_each_inst_in(inst, fn) {
+        if (inst->op == OP_PHI) promotion.steps_left -= cost_of_phi(inst->block); // an earlier run has spent it
+        Variable *variable = accessed_variable(&promotion, inst);
+        if (variable) note_access(&promotion, variable, inst);
     }
     bool has_any = false;
     for (Variable *variable = variables; variable < end; variable++) {

@@ -27,7 +27,4 @@ double exact_log(double x) {
     return 2 * z * sum + exponent * LN_2;
 }
 
-int compare_floats(const void *a, const void *b) {
-    float x = *(const float *)a, y = *(const float *)b;
-    return (x > y) - (x < y);
-}
+int compare_floats(const void *a, const void *b) { return THREE_WAY(*(const float *)a, *(const float *)b); }

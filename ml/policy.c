@@ -9,7 +9,7 @@
 
 #include <unistd.h>
 
-const char *const policy_names[POLICY_COUNT] = {"model", "hand", "random", "inverted", "fixed", "replay"};
+const char *const policy_names[] = {"model", "hand", "random", "inverted", "fixed", "replay"};
 
 // How sure an answer is when only the choice was given.
 static const float STATED_CONFIDENCE = 0.9F;

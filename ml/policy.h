@@ -6,9 +6,8 @@
 #include "support/random.h"
 
 typedef enum { POLICY_MODEL, POLICY_HAND, POLICY_RANDOM, POLICY_INVERTED, POLICY_FIXED, POLICY_REPLAY } PolicyType;
-enum { POLICY_COUNT = POLICY_REPLAY + 1 };
 // As the log names them.
-extern const char *const policy_names[POLICY_COUNT];
+extern const char *const policy_names[];
 
 typedef struct Policy {
     const DecisionKind *kind;

@@ -18,7 +18,7 @@ static float value_when_absent(const Binding *binding, uint32_t input, float val
 static int compare_strength(const void *a, const void *b) {
     const Reason *first = a, *second = b;
     float x = fabsf(first->effect), y = fabsf(second->effect);
-    return x != y ? (x < y) - (x > y) : strcmp(first->input, second->input);
+    return x != y ? THREE_WAY(y, x) : strcmp(first->input, second->input);
 }
 
 // The tests of one input on the way to the leaf are joined into one interval.

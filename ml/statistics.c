@@ -14,10 +14,7 @@ double mean_of(const double *values, uint32_t count) {
     return sum / count;
 }
 
-static int compare_doubles(const void *a, const void *b) {
-    double x = *(const double *)a, y = *(const double *)b;
-    return (x > y) - (x < y);
-}
+static int compare_doubles(const void *a, const void *b) { return THREE_WAY(*(const double *)a, *(const double *)b); }
 
 double median_of(const double *values, uint32_t count) {
     Arena scratch = {0};

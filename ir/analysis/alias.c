@@ -21,10 +21,6 @@ static Inst *object_of(const AliasInfo *info, Inst *pointer) {
     }
 }
 
-static bool same_object(const Inst *a, const Inst *b) {
-    return a == b || (a->op == OP_GLOBAL && b->op == OP_GLOBAL && a->symbol == b->symbol);
-}
-
 // A phi points into one object if its operands all do, apart from those that merely step the phi itself.
 static Inst *object_of_phi(const AliasInfo *info, Inst *phi) {
     Inst *common = NULL;

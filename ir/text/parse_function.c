@@ -25,8 +25,8 @@ typedef struct {
 typedef struct {
     Reader *reader;
     Function *fn;
-    Map value_numbers, block_numbers; // by name: one more than the index in `values` or in fn->blocks
-    InstVec values;
+    Map values;        // by name: the Inst
+    Map block_numbers; // by name: one more than the index in fn->blocks
     IndexVec block_lines;
     Vec(WrittenInst) insts;
 } Body;
@@ -42,10 +42,8 @@ static const Name *source_name(const Name *name) {
 }
 
 static void define_value(Body *body, const Name *name, Inst *value, uint32_t line) {
-    uint64_t *number = map_place(body->reader->arena, &body->value_numbers, name->id);
-    if (*number) reject_line(body->reader, line, "%%%s is defined twice", name->text);
-    vec_push(body->reader->arena, &body->values, value);
-    *number = body->values.count;
+    if (map_get(&body->values, name->id)) reject_line(body->reader, line, "%%%s is defined twice", name->text);
+    map_put(body->reader->arena, &body->values, name->id, (uintptr_t)value);
     if (is_placeless(value)) value->name = source_name(name);
 }
 
@@ -104,8 +102,7 @@ static void read_operand(const Body *body, WrittenInst *written, IrType implied)
 
 static int compare_phi_operands(const void *a, const void *b) {
     const WrittenOperand *x = a, *y = b;
-    uint64_t first = pair_key(x->from->id, x->place), second = pair_key(y->from->id, y->place);
-    return THREE_WAY(first, second);
+    return THREE_WAY(pair_key(x->from->id, x->place), pair_key(y->from->id, y->place));
 }
 
 // Edges were added from top to bottom, so every list of predecessors is in the order of the blocks.
@@ -126,10 +123,8 @@ static void fill_operands(const Body *body, WrittenInst *written) {
     if (inst->op == OP_PHI) inst->arg_capacity = inst->arg_count;
     for (uint32_t i = 0; i < inst->arg_count; i++) {
         const WrittenOperand *operand = &written->operands.items[i];
-        uint64_t number = operand->name ? map_get(&body->value_numbers, operand->name->id) : 0;
-        if (operand->name && !number)
-            reject_line(body->reader, written->line, "%%%s is not defined", operand->name->text);
-        Inst *value = number ? body->values.items[number - 1] : operand->value;
+        Inst *value = operand->name ? (Inst *)(uintptr_t)map_get(&body->values, operand->name->id) : operand->value;
+        if (!value) reject_line(body->reader, written->line, "%%%s is not defined", operand->name->text);
         if (operand->type && !ir_stands_for(value->type, operand->type))
             reject_line(body->reader, written->line, "operand %u is %s, and must be %s", operand->place + 1,
                         ir_types[value->type].name, ir_types[operand->type].name);

@@ -7,7 +7,6 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
 
 enum { BYTES_PER_LINE = 48, MOST_DIGITS = 21, NUMBER_BYTES = 48 };
 
@@ -76,10 +75,7 @@ static void print_real(long double value, IrType type, FILE *out) {
     char text[NUMBER_BYTES];
     for (int digits = 6; digits <= MOST_DIGITS; digits++) {
         snprintf(text, sizeof text, "%.*Lg", digits, value);
-        long double read = type == IR_F32   ? strtof(text, NULL)
-                           : type == IR_F64 ? strtod(text, NULL)
-                                            : strtold(text, NULL);
-        if (read == value) break;
+        if (parse_real(text, type, NULL) == value) break;
     }
     fputs(text, out);
 }
@@ -126,9 +122,8 @@ static Printer new_printer(const Function *fn, const uint32_t *block_numbers, FI
     for (uint32_t i = 0; i < fn->signature->parameter_count; i++)
         name_value(&printer, fn->params[i], &taken, &next_number);
     for_each(slot, fn->slots) name_value(&printer, *slot, &taken, &next_number);
-    for_each(block, fn->blocks)
-        for_each_inst(inst, *block)
-            if (inst->type != IR_VOID) name_value(&printer, inst, &taken, &next_number);
+    for_each_inst_in(inst, fn)
+        if (inst->type != IR_VOID) name_value(&printer, inst, &taken, &next_number);
     return printer;
 }
 
@@ -233,8 +228,7 @@ static void print_assembly(const Printer *printer, const Inst *inst) {
 
 static int compare_edges(const void *a, const void *b) {
     const Edge *x = *(const Edge *const *)a, *y = *(const Edge *const *)b;
-    uint64_t first = pair_key(x->block->id, x->index), second = pair_key(y->block->id, y->index);
-    return THREE_WAY(first, second);
+    return THREE_WAY(pair_key(x->block->id, x->index), pair_key(y->block->id, y->index));
 }
 
 static void print_phi(const Printer *printer, const Inst *phi) {
@@ -267,8 +261,7 @@ static void print_operands(const Printer *printer, const Inst *inst) {
 
 static int compare_cases_by_successor(const void *a, const void *b) {
     const SwitchCase *x = a, *y = b;
-    if (x->successor != y->successor) return x->successor < y->successor ? -1 : 1;
-    return THREE_WAY(x->low, y->low);
+    return x->successor != y->successor ? THREE_WAY(x->successor, y->successor) : THREE_WAY(x->low, y->low);
 }
 
 // Prints the cases from `next` on that go to this successor, and returns the first that does not.

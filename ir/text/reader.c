@@ -197,7 +197,7 @@ int64_t read_integer(Reader *reader, unsigned bits) {
 long double read_real(Reader *reader, IrType type) {
     char text[LONGEST_NUMBER + 1], *end = NULL;
     copy_number(reader, text);
-    long double value = type == IR_F32 ? strtof(text, &end) : type == IR_F64 ? strtod(text, &end) : strtold(text, &end);
+    long double value = parse_real(text, type, &end);
     if (*end) reject_token(reader, "a number");
     take_lexeme(reader);
     return value;

@@ -4,6 +4,8 @@
 #include "ir/assembly.h"
 #include "ir/vectors.h"
 
+#include <stdlib.h>
+
 enum { IR_TEXT_VERSION = 2 };
 
 // The words for the bits of Symbol.flags and Inst.flags, and for each BranchConstruct. Each list ends with null.
@@ -15,6 +17,10 @@ extern const char *const symbol_kind_words[];
 
 // Whether a name may hold this character without quotes.
 bool is_name_character(char c);
+// strtod, rounding to the precision of a floating type.
+static inline long double parse_real(const char *text, IrType type, char **end) {
+    return type == IR_F32 ? strtof(text, end) : type == IR_F64 ? strtod(text, end) : strtold(text, end);
+}
 
 // What the type after an instruction's name is the type of.
 typedef enum {

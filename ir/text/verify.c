@@ -83,16 +83,16 @@ static bool owns_block(const Function *fn, const Block *block) {
     return block && block->id < fn->blocks.count && fn->blocks.items[block->id] == block;
 }
 
-static bool is_opposite(const Edge *far_edges, uint32_t far_count, uint32_t far_index, const Block *block,
-                        uint32_t index) {
-    return far_index < far_count && far_edges[far_index].block == block && far_edges[far_index].index == index;
+// Whether the far end of an edge names this end.
+static bool is_opposite(Edge edge, const Edge *far_edges, uint32_t far_count, const Block *block, uint32_t index) {
+    return edge.index < far_count && far_edges[edge.index].block == block && far_edges[edge.index].index == index;
 }
 
 static void check_edges(Verifier *verifier, const Block *block) {
     for (uint32_t i = 0; i < block->succs.count; i++) {
         Edge edge = block->succs.items[i];
         REQUIRE(owns_block(verifier->fn, edge.block), "successor %u is not in the function", i);
-        REQUIRE(is_opposite(edge.block->preds.items, edge.block->preds.count, edge.index, block, i),
+        REQUIRE(is_opposite(edge, edge.block->preds.items, edge.block->preds.count, block, i),
                 "the two ends of the edge to successor %u disagree", i);
         REQUIRE(edge.probability >= 0 && edge.probability <= largest_probability,
                 "successor %u has the probability %g, which is not from 0 to 1", i, edge.probability);
@@ -100,7 +100,7 @@ static void check_edges(Verifier *verifier, const Block *block) {
     for (uint32_t i = 0; i < block->preds.count; i++) {
         Edge edge = block->preds.items[i];
         REQUIRE(owns_block(verifier->fn, edge.block), "predecessor %u is not in the function", i);
-        REQUIRE(is_opposite(edge.block->succs.items, edge.block->succs.count, edge.index, block, i),
+        REQUIRE(is_opposite(edge, edge.block->succs.items, edge.block->succs.count, block, i),
                 "the two ends of the edge from predecessor %u disagree", i);
     }
 }
@@ -356,7 +356,6 @@ const char *verify_function(const Function *fn, Arena *arena) {
     char *place = NULL;
     size_t length = 0;
     FILE *out = open_memstream(&place, &length);
-    if (!out) return fault.message;
     fprintf(out, "in @%s", fn->symbol->name->text);
     if (fault.block) fprintf(out, ", block b%u", fault.block->id);
     if (fault.inst) {

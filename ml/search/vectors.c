@@ -79,7 +79,7 @@ const uint32_t distance_count = COUNT_OF(distances);
 static int lowest_first(const void *a, const void *b) {
     const Ranked *x = a, *y = b;
     if (x->value != y->value) return x->value < y->value ? -1 : 1;
-    return x->index < y->index ? -1 : x->index > y->index;
+    return THREE_WAY(x->index, y->index);
 }
 
 void sort_ranking(Ranking ranking) { vec_sort(ranking, lowest_first); }

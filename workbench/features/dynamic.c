@@ -103,14 +103,11 @@ static void note_stride(Tracer *tracer, const MemoryAccess *access) {
 
 static void see_access(const MemoryAccess *access, void *context) {
     Tracer *tracer = context;
-    if (!is_watched(tracer, access->fn) || !access->size) return;
+    if (!is_watched(tracer, access->fn)) return;
     bool is_write = access->new_bytes;
     Op base = without_offsets(arg(access->inst, access->inst->op == OP_MEMCPY && !is_write))->op;
-    add(tracer,
-        (is_write ? MEMORY_stack_writes : MEMORY_stack_reads) + (base == OP_SLOT     ? 0
-                                                                 : base == OP_GLOBAL ? 1
-                                                                                     : 2),
-        1);
+    uint32_t place = base == OP_SLOT ? 0 : base == OP_GLOBAL ? 1 : 2; // the stack, a global, or through a pointer
+    add(tracer, (is_write ? MEMORY_stack_writes : MEMORY_stack_reads) + place, 1);
     add(tracer, is_write ? MEMORY_bytes_written : MEMORY_bytes_read, (double)access->size);
     uint64_t end = access->address + access->size - 1;
     for (uint64_t line = access->address >> LINE_BITS; line <= end >> LINE_BITS; line++) {

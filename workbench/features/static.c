@@ -210,7 +210,7 @@ enum { MOST_TRIPS = 1 << 16, MOST_COMPARED_ACCESSES = 256 };
 
 static void count_access(const Loop *loop, const Inst *access, LoopCounts *counts) {
     Inst *address = arg(access, 0);
-    int64_t size = ir_size(access->op == OP_LOAD ? access->type : arg(access, 1)->type);
+    int64_t size = ir_size(accessed_type(access));
     if (!is_affine(loop, address)) {
         counts->irregular_accesses++;
         return;

@@ -104,8 +104,7 @@ static void refuse_huge_page(const Module *module, const CompileOptions *options
     enum { MOST_INSTRUCTIONS = 75000 };
     if (options->views.function || options->passes || options->level <= LEVEL_O1) return;
     uint64_t count = 0;
-    for_each(symbol, module->symbols)
-        if ((*symbol)->function) count += count_insts((*symbol)->function);
+    for_each_function(fn, module) count += count_insts(fn);
     if (count > MOST_INSTRUCTIONS)
         fatal("%s has over %d instructions, too many for one page; choose one function with --function", module->name,
               MOST_INSTRUCTIONS);

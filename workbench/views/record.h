@@ -11,8 +11,7 @@ typedef struct Recording {
     Arena *arena;
     Json json;
     const Module *module;
-    Map trail_by_function; // from a name's id to one more than an index of `trails`
-    Vec(struct Trail *) trails;
+    Map trails;            // by the id of a function's name: its Trail
     Map is_file_mentioned; // by Position.file
 } Recording;
 

@@ -6,7 +6,6 @@
 
 #include "backend/emit/emit.h"
 #include "backend/regalloc/regalloc.h"
-#include "backend/schedule/schedule.h"
 #include "ir/clone.h"
 #include "ir/text.h"
 #include "support/fatal.h"
@@ -16,7 +15,7 @@
 enum { MOST_MEGABYTES = 100 };
 
 // What is remembered of a function between steps.
-typedef struct Trail {
+typedef struct {
     const void *owner; // the Function or MFunction whose blocks are numbered
     Map numbers;       // from a block's address to one more than its number
     uint64_t hash;     // of its text after the last step
@@ -59,12 +58,9 @@ void record_place(Recording *recording, const char *key, Position position) {
 // ---- Steps
 
 static Trail *trail_of(Recording *recording, const Function *fn) {
-    uint64_t *number = map_place(recording->arena, &recording->trail_by_function, fn->symbol->name->id);
-    if (!*number) {
-        vec_push(recording->arena, &recording->trails, arena_new(recording->arena, Trail));
-        *number = recording->trails.count;
-    }
-    return recording->trails.items[*number - 1];
+    uint64_t *trail = map_place(recording->arena, &recording->trails, fn->symbol->name->id);
+    if (!*trail) *trail = (uintptr_t)arena_new(recording->arena, Trail);
+    return (Trail *)(uintptr_t)*trail;
 }
 
 static uint32_t lasting_number(Recording *recording, Trail *trail, const void *block) {
@@ -175,17 +171,15 @@ void record_step(Recording *recording, const Function *fn, const MFunction *mf, 
 // A node has two cycles: when it would issue in the order of selection, and when it does in the chosen order.
 void record_region(Recording *recording, const MFunction *mf, const ScheduledRegion *chosen) {
     const Region *region = chosen->region;
-    const uint32_t *order = chosen->order;
-    float frequency = region->frequency;
     Json *json = &recording->json;
     Machine selected = {0}, scheduled = {0};
     open_record(recording, "region", mf->source->symbol->name);
-    json_number(json, "frequency", frequency);
+    json_number(json, "frequency", region->frequency);
     json_open(json, "order", '[');
     for (uint32_t i = 0; i < region->count; i++) {
         issue(region, &selected, i);
-        issue(region, &scheduled, order[i]);
-        json_count(json, NULL, order[i]);
+        issue(region, &scheduled, chosen->order[i]);
+        json_count(json, NULL, chosen->order[i]);
     }
     json_close(json, ']');
     json_open(json, "nodes", '[');
