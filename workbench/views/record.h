@@ -17,7 +17,7 @@ typedef struct Recording {
 
 // A function after a step: as machine code if `mf` is not null, or else as IR.
 void record_step(Recording *recording, const Function *fn, const MFunction *mf, const char *step);
-void record_region(Recording *recording, const MFunction *mf, const ScheduledRegion *scheduled);
+void record_region(Recording *recording, const MFunction *mf, const ScheduledRegion *chosen);
 void record_assignment(Recording *recording, const struct Allocation *allocation);
 void record_decision(Recording *recording, const Verdict *verdict);
 // What all decisions of a kind share.
