@@ -4,7 +4,7 @@
 #pragma once
 
 #include "ir/additions.h"
-#include "ir/analysis.h"
+#include "ir/alias.h"
 #include "ir/build.h"
 #include "ir/speculation.h"
 #include "ir/ssa.h"
@@ -56,11 +56,29 @@
     X("inline", inline_calls, "replace calls by the bodies of their callees", .most_rounds = 2,                       \
       .between_rounds = "tailcall")
 
+// What a pass is given besides its function. It lasts for one round.
+struct PassContext {
+    const PipelineOptions *options;
+    Arena scratch;
+    AliasInfo aliases;        // read with aliases_of
+    uint32_t round;           // counted from 0
+    bool wants_another_round; // set by a pass whose work may have uncovered more
+};
+
 #define X(name, function, ...) bool function(Function *fn, PassContext *context);
 PASSES(X)
 #undef X
 
 static inline bool is_for_size(const PassContext *context) { return context->options->level == LEVEL_OS; }
+
+// The alias analysis, which is done when the pass first asks for it.
+static inline const AliasInfo *aliases_of(Function *fn, PassContext *context) {
+    if (!context->aliases.objects) context->aliases = analyse_aliases(fn, &context->scratch);
+    return &context->aliases;
+}
+
+// Whether it is this operation, and not volatile.
+static inline bool is_plain(const Inst *inst, Op op) { return inst->op == op && !(inst->flags & INST_VOLATILE); }
 
 // ---- Costs (cost.c)
 

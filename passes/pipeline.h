@@ -8,6 +8,7 @@
 typedef enum { LEVEL_O0, LEVEL_O1, LEVEL_O2, LEVEL_O3, LEVEL_OS } OptLevel;
 
 typedef struct Inlining Inlining;
+typedef struct PassContext PassContext;
 typedef struct Profile Profile;
 
 typedef struct {
@@ -37,14 +38,6 @@ static inline bool is_optimized(const Function *fn, const PipelineOptions *optio
 }
 
 // ---- Passes, and the manager that runs them (manager.c)
-
-// What a pass is given besides its function.
-typedef struct {
-    const PipelineOptions *options;
-    Arena scratch;            // released after each round
-    uint32_t round;           // counted from 0
-    bool wants_another_round; // set by a pass whose work may have uncovered more
-} PassContext;
 
 // What the manager prepares for a pass.
 typedef enum {

@@ -85,7 +85,7 @@ static void sum_up_block(FunctionFacts *facts, const Block *block) {
     for_each_inst(inst, block) {
         own->size += inst->op != OP_PHI;
         own->loads += inst->op == OP_LOAD;
-        own->stores += inst->op == OP_STORE || inst->op == OP_MEMCPY || inst->op == OP_MEMSET;
+        own->stores += writes_at_address(inst);
         own->stores_constant |= inst->op == OP_STORE && arg(inst, 1)->op == OP_CONST;
         if (inst->op == OP_CALL) note_call(facts, inst, own);
     }

@@ -285,8 +285,6 @@ typedef struct {
 } BranchTest;
 
 BranchTest find_branch_test(const Block *block);
-// Whether the test would hold if its left operand had this value and its right one were the constant.
-bool holds_for(const BranchTest *test, int64_t value);
 
 const Inst *without_extension(const Inst *value);
 // The address without the offsets that have been added to it.

@@ -37,17 +37,9 @@ BranchTest find_branch_test(const Block *block) {
 
 static int when_equal(Op op) { return (op == OP_EQ) - (op == OP_NE); }
 
-static int when_less(Op op) {
-    return when_equal(op) ? 0 : op == OP_LT || op == OP_LE || op == OP_ULT || op == OP_ULE ? 1 : -1;
-}
+static int when_less(Op op) { return compare_integers(op, 0, 1) - compare_integers(op, 1, 0); }
 
 static bool is_strict(Op op) { return op == OP_LT || op == OP_GT || op == OP_ULT || op == OP_UGT; }
-
-bool holds_for(const BranchTest *test, int64_t value) {
-    if (value == test->constant) return test->op != OP_NE && !is_strict(test->op);
-    bool is_less = is_unsigned_compare(test->op) ? (uint64_t)value < (uint64_t)test->constant : value < test->constant;
-    return test->op == OP_NE || when_less(test->op) == (is_less ? 1 : -1);
-}
 
 int64_t counter_step(const Inst *value, const Inst **start) {
     bool is_stepped = value->op == OP_ADD || value->op == OP_SUB || value->op == OP_OFFSET;

@@ -30,6 +30,11 @@ typedef struct {
     bool saw_zero;
 } Slice;
 
+// Whether the test would hold if its left operand had this value and its right one were the constant.
+static bool holds_for(const BranchTest *test, int64_t value) {
+    return compare_integers(test->op, value, test->constant);
+}
+
 static void vote(Slice *slice, const BranchTest *test, int64_t value, float share) {
     slice->saw_zero |= !value;
     slice->known += share;
@@ -178,12 +183,12 @@ static float order_votes(const BranchTest *test, const BranchTest *earlier, int 
         for (int i = 0; i < earlier_count; i++) {
             bool is_same_pair = test->has_constant ? earlier[i].has_constant && earlier[i].constant == test->constant
                                                    : earlier[i].right && look_alike(earlier[i].right, test->right);
-            is_possible &= !is_same_pair || holds_for(&(BranchTest){.op = earlier[i].op, .constant = 1}, order);
+            is_possible &= !is_same_pair || compare_integers(earlier[i].op, order, 1);
         }
         is_narrowed |= !is_possible;
         if (!is_possible) continue;
         total += chances[order];
-        votes += holds_for(&(BranchTest){.op = test->op, .constant = 1}, order) ? chances[order] : -chances[order];
+        votes += compare_integers(test->op, order, 1) ? chances[order] : -chances[order];
     }
     return is_narrowed && total > 0 ? votes / total : 0;
 }

@@ -8,15 +8,13 @@
 
 enum { FURTHEST = 24 };
 
-static bool is_plain_load(const Inst *inst) { return inst->op == OP_LOAD && !(inst->flags & INST_VOLATILE); }
-
 // The instructions of an arm that could run before the branch, once their operands do.
 static uint32_t find_movable(const Block *arm, Inst **found) {
     uint32_t count = 0, steps = 0;
     bool has_effects = false;
     for (Inst *inst = arm->first; inst && steps++ < FURTHEST; inst = inst->next) {
         if (is_opaque(inst)) break;
-        if (is_total(inst) || (!has_effects && (is_plain_load(inst) || op_has(inst->op, IS_PURE))))
+        if (is_total(inst) || (!has_effects && (is_plain(inst, OP_LOAD) || op_has(inst->op, IS_PURE))))
             found[count++] = inst;
         has_effects |= has_effect(inst);
     }
@@ -51,27 +49,21 @@ static bool hoist_from_arms(Block *head) {
 static Inst *last_store(const Block *block) {
     Inst *inst = block->last->op == OP_JUMP ? block->last->prev : NULL;
     for (uint32_t steps = 0; inst && is_total(inst) && steps < FURTHEST; steps++) inst = inst->prev;
-    return inst && inst->op == OP_STORE && !(inst->flags & INST_VOLATILE) ? inst : NULL;
+    return inst && is_plain(inst, OP_STORE) ? inst : NULL;
 }
 
+// The join has two predecessors.
 static bool sink_into_join(Function *fn, Block *join) {
-    Inst *model = join->preds.count > 1 ? last_store(pred(join, 0)) : NULL;
-    if (!model || arg(model, 0)->block == join) return false;
-    for (uint32_t i = 0; i < join->preds.count; i++) {
-        const Inst *store = last_store(pred(join, i));
-        if (!store || is_retreating(pred(join, i), join) || arg(store, 0) != arg(model, 0) ||
-            arg(store, 1)->type != arg(model, 1)->type)
-            return false;
-    }
-    Inst *phi = new_phi(fn, join, arg(model, 1)->type);
-    for (uint32_t i = 0; i < join->preds.count; i++) {
-        Inst *store = last_store(pred(join, i));
-        set_arg(phi, i, arg(store, 1));
-        share_tag(model, store);
-        if (store != model) remove_inst(store);
-    }
-    set_arg(model, 1, phi);
-    move_inst(model, join, first_non_phi(join));
+    if (is_retreating(pred(join, 0), join) || is_retreating(pred(join, 1), join)) return false;
+    Inst *kept = last_store(pred(join, 0)), *other = last_store(pred(join, 1));
+    if (!kept || !other || arg(kept, 0) != arg(other, 0) || accessed_type(kept) != accessed_type(other)) return false;
+    Inst *phi = new_phi(fn, join, accessed_type(kept));
+    set_arg(phi, 0, arg(kept, 1));
+    set_arg(phi, 1, arg(other, 1));
+    share_tag(kept, other);
+    remove_inst(other);
+    set_arg(kept, 1, phi);
+    move_inst(kept, join, first_non_phi(join));
     return true;
 }
 

@@ -13,15 +13,13 @@
 //  - two tests of one value against the ends of a range become one test.
 #include "passes/control/facts.h"
 
-static bool same_phi_operands(const Block *block, uint32_t first, uint32_t second) {
-    for_each_phi(phi, block)
-        if (arg(phi, first) != arg(phi, second)) return false;
+static bool are_alike(const Edge *a, const Edge *b) {
+    if (a->block != b->block) return false;
+    for_each_phi(phi, a->block)
+        if (arg(phi, a->index) != arg(phi, b->index)) return false;
     return true;
 }
 
-static bool are_alike(const Edge *a, const Edge *b) {
-    return a->block == b->block && same_phi_operands(a->block, a->index, b->index);
-}
 static bool is_never_entered(const Block *block) { return block->first->op == OP_UNREACHABLE; }
 
 // Cases whose edges are alike come to share one, so that the back end sees how few targets there are.

@@ -27,12 +27,12 @@ static Inst *on_arrival(Function *fn, Inst *value, const Block *block, uint32_t 
     if (value->block != block) return value;
     if (value->op == OP_PHI) return arg(value, index);
     if (!op_has(value->op, IS_PURE) || value->arg_count > 2 || depth == DEEPEST) return NULL;
-    Inst *left = on_arrival(fn, arg(value, 0), block, index, depth + 1);
-    if (!left || left->op != OP_CONST) return NULL;
-    Inst *right = value->arg_count == 2 ? on_arrival(fn, arg(value, 1), block, index, depth + 1) : left;
-    return right && right->op == OP_CONST
-               ? fold_operation(fn, value->op, value->type, left, value->arg_count == 2 ? right : NULL)
-               : NULL;
+    Inst *operands[2] = {0};
+    for (uint32_t i = 0; i < value->arg_count; i++) {
+        operands[i] = on_arrival(fn, arg(value, i), block, index, depth + 1);
+        if (!operands[i] || operands[i]->op != OP_CONST) return NULL;
+    }
+    return fold_operation(fn, value->op, value->type, operands[0], operands[1]);
 }
 
 static uint32_t decided_successor(Function *fn, const Block *block, uint32_t index) {

@@ -51,13 +51,13 @@ Affine build_affine(Simplifier *before, const Loop *loop, Inst *value) {
                                              a.step ? a.step : constant_like(before, b.step, 0), b.step)};
 }
 
-int64_t constant_step(const Loop *loop, Inst *value) {
+static int64_t step_of(const Loop *loop, Inst *value) {
     Induction induction;
     if (is_invariant(loop, value)) return 0;
     if (find_induction(loop, value, &induction))
         return induction.step->op == OP_CONST && fits_int32(induction.step->integer) ? induction.step->integer
                                                                                      : INT64_MIN;
-    int64_t a = constant_step(loop, arg(value, 0)), b = value->arg_count == 2 ? constant_step(loop, arg(value, 1)) : 0;
+    int64_t a = step_of(loop, arg(value, 0)), b = value->arg_count == 2 ? step_of(loop, arg(value, 1)) : 0;
     if (a == INT64_MIN || b == INT64_MIN) return INT64_MIN;
     int64_t step = value->op == OP_SUB ? a - b : a + b;
     if (value->op == OP_MUL || value->op == OP_SHL) {
@@ -66,4 +66,8 @@ int64_t constant_step(const Loop *loop, Inst *value) {
         step = a * (value->op == OP_MUL ? factor->integer : INT64_C(1) << factor->integer);
     }
     return fits_int32(step) ? step : INT64_MIN;
+}
+
+int64_t constant_step(const Loop *loop, Inst *value) {
+    return is_affine(loop, value) ? step_of(loop, value) : INT64_MIN;
 }

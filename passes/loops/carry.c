@@ -5,32 +5,12 @@
 // Going through memory would add several cycles to the path from each iteration to the next.
 #include "passes/loops/loops.h"
 
-#include "ir/alias.h"
-
-enum { MOST_STORES = 8, LARGEST_LOOP_BLOCKS = 8 };
-
-typedef struct {
-    Inst *items[MOST_STORES];
-    uint32_t count;
-} Stores;
-
-// Returns false if anything but a few plain stores has an effect.
-static bool find_stores(const Loop *loop, Stores *stores) {
-    stores->count = 0;
-    for_each(block, loop->blocks) {
-        for_each_inst(inst, *block) {
-            if (inst == (*block)->last || !has_effect(inst)) continue;
-            if (inst->op != OP_STORE || inst->flags & INST_VOLATILE || stores->count == MOST_STORES) return false;
-            stores->items[stores->count++] = inst;
-        }
-    }
-    return stores->count;
-}
+enum { LARGEST_LOOP_BLOCKS = 8 };
 
 // The store that, one iteration earlier, was the last to write what the load reads; or null.
 static const Inst *feeding_store(const Loop *loop, const Inst *load, const Stores *stores, const AliasInfo *aliases) {
     Location now = location_of(aliases, load), earlier = now;
-    int64_t step = is_affine(loop, now.base) ? constant_step(loop, now.base) : 0;
+    int64_t step = constant_step(loop, now.base);
     if (step == 0 || step == INT64_MIN) return NULL;
     earlier.offset += step;
     const Inst *source = NULL;
@@ -73,14 +53,12 @@ static bool carry_in_loop(Function *fn, const Loop *loop, const Stores *stores, 
 }
 
 bool carry_stored_values(Function *fn, PassContext *context) {
-    AliasInfo aliases = {0};
     bool changed = false;
     for_each(loop, fn->loops) {
         Stores stores;
-        if (!is_innermost(*loop) || (*loop)->blocks.count > LARGEST_LOOP_BLOCKS || !find_stores(*loop, &stores))
-            continue;
-        if (!aliases.objects) aliases = analyse_aliases(fn, &context->scratch);
-        changed |= carry_in_loop(fn, *loop, &stores, &aliases);
+        if (!is_innermost(*loop) || (*loop)->blocks.count > LARGEST_LOOP_BLOCKS) continue;
+        if (find_stores(*loop, &stores) && stores.count)
+            changed |= carry_in_loop(fn, *loop, &stores, aliases_of(fn, context));
     }
     return changed;
 }

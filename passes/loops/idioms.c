@@ -8,26 +8,14 @@
 // A loop that is left with no effect, and whose number of iterations is known, then runs only its last one.
 #include "passes/loops/loops.h"
 
-#include "ir/alias.h"
 #include "passes/library/builtins.h"
 
 // Below this many bytes, a call of the library costs more than the loop.
 enum { FEWEST_EXPECTED_BYTES = 24 };
 
-// Says whether the loop has at most one effect, a plain store, and gives that.
-static bool find_only_store(const Block *body, Inst **store) {
-    *store = NULL;
-    for_each_inst(inst, body) {
-        if (inst == body->last || !has_effect(inst)) continue;
-        if (*store || inst->op != OP_STORE || inst->flags & INST_VOLATILE) return false;
-        *store = inst;
-    }
-    return true;
-}
-
 // The step of an access that goes through every element of an array, upward or downward; else 0.
 static int64_t sweep_of(const Loop *loop, const Inst *access, IrType type) {
-    int64_t step = is_affine(loop, arg(access, 0)) ? constant_step(loop, arg(access, 0)) : 0;
+    int64_t step = constant_step(loop, arg(access, 0));
     return step == ir_size(type) || step == -(int64_t)ir_size(type) ? step : 0;
 }
 
@@ -135,19 +123,19 @@ static void skip_to_last_iteration(Idiom *idiom) {
     }
 }
 
-static bool replace_loop(Function *fn, const Loop *loop, AliasInfo *aliases, Arena *arena) {
+static bool replace_loop(Function *fn, const Loop *loop, PassContext *context) {
     Block *body = loop->header;
-    Inst *store = NULL;
-    if (loop->blocks.count > 1 || body->last->op != OP_BR || !find_only_store(body, &store)) return false;
+    Stores stores;
+    if (loop->blocks.count > 1 || body->last->op != OP_BR || !find_stores(loop, &stores) || stores.count > 1)
+        return false;
     bool has_results = uses_outside(body);
     if (has_results && !has_only_inductions(loop)) return false;
     Idiom idiom = {.loop = loop, .before = {.builder = builder_before(fn, preheader_of(loop)->last)}};
     if (!find_counter(loop, &idiom.counter) || !counts_exactly(&idiom.counter)) {
-        if (store || !has_results || !(idiom.trips = measure_string(&idiom))) return false;
-    } else if (store) {
-        if (!aliases->objects) *aliases = analyse_aliases(fn, arena);
-        if (!replace_store(&idiom, store, aliases)) return false;
-        remove_inst(store);
+        if (stores.count || !has_results || !(idiom.trips = measure_string(&idiom))) return false;
+    } else if (stores.count) {
+        if (!replace_store(&idiom, stores.items[0], aliases_of(fn, context))) return false;
+        remove_inst(stores.items[0]);
     }
     if (has_results) skip_to_last_iteration(&idiom);
     set_arg(body->last, 0, int_constant(fn, IR_I32, succ(body, 1) == body));
@@ -155,8 +143,7 @@ static bool replace_loop(Function *fn, const Loop *loop, AliasInfo *aliases, Are
 }
 
 bool replace_idioms(Function *fn, PassContext *context) {
-    AliasInfo aliases = {0};
     bool changed = false;
-    for_each(loop, fn->loops) changed |= replace_loop(fn, *loop, &aliases, &context->scratch);
+    for_each(loop, fn->loops) changed |= replace_loop(fn, *loop, context);
     return changed;
 }

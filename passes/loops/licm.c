@@ -11,14 +11,12 @@
 // stored only after the loop where that is safe.
 #include "passes/loops/loops.h"
 
-#include "ir/alias.h"
-
 enum { MOST_ACCESSES = 200, LONGEST_LOOK_BACK = 48, MOST_HOISTED = 24, MOST_PROMOTED = 8 };
 
 typedef struct {
     Function *fn;
     Arena *arena;
-    AliasInfo aliases;
+    const AliasInfo *aliases;
     const Loop *loop;
     Block *preheader;
     InstVec writes, reads;
@@ -29,7 +27,7 @@ typedef struct {
 
 // The slots that promotion has added look like memory until update_ssa runs, but are not.
 static bool is_shadow(const Hoister *hoister, const Inst *address) {
-    return address->op == OP_SLOT && address->id >= hoister->aliases.count;
+    return address->op == OP_SLOT && address->id >= hoister->aliases->count;
 }
 
 static void survey_loop(Hoister *hoister, const Loop *loop) {
@@ -75,7 +73,7 @@ static bool is_readable_on_entry(const Hoister *hoister, const Location *locatio
         if (!inst) inst = (block = pred(block, 0))->last;
         if (is_opaque(inst) || inst->op == OP_STACK_RESTORE) break;
         if (inst->op != OP_LOAD && inst->op != OP_STORE) continue;
-        Location seen = location_of(&hoister->aliases, inst);
+        Location seen = location_of(hoister->aliases, inst);
         bool is_earlier_member = seen.tag.member && location->tag.member && same_base(&seen, location) &&
                                  location->offset >= 0 && location->offset + location->size <= seen.offset &&
                                  seen.base->op == OP_PARAM;
@@ -87,7 +85,7 @@ static bool is_readable_on_entry(const Hoister *hoister, const Location *locatio
 static bool is_written(const Hoister *hoister, const Location *location) {
     if (hoister->writes.count > MOST_ACCESSES) return true;
     for_each(write, hoister->writes)
-        if (may_write(&hoister->aliases, *write, location)) return true;
+        if (may_write(hoister->aliases, *write, location)) return true;
     return false;
 }
 
@@ -99,8 +97,8 @@ static bool is_safe_to_hoist(const Hoister *hoister, const Inst *inst) {
         return !has_effect(inst) && sees_no_change && !calls_with(inst, SYMBOL_MALLOC) &&
                !inst->signature->results[1] && is_certain(hoister, inst);
     }
-    if (inst->op != OP_LOAD || inst->flags & INST_VOLATILE || is_shadow(hoister, arg(inst, 0))) return false;
-    Location location = location_of(&hoister->aliases, inst);
+    if (!is_plain(inst, OP_LOAD) || is_shadow(hoister, arg(inst, 0))) return false;
+    Location location = location_of(hoister->aliases, inst);
     return !is_written(hoister, &location) && (is_certain(hoister, inst) || is_readable_on_entry(hoister, &location));
 }
 
@@ -132,9 +130,9 @@ static bool hoist_from_loop(Hoister *hoister) {
 // ---- Keeping memory in a register
 
 static bool accesses_exactly(const Hoister *hoister, const Inst *inst, const Inst *model) {
-    if (!inst->block || (inst->op != OP_LOAD && inst->op != OP_STORE) || inst->flags & INST_VOLATILE) return false;
-    return arg(inst, 0) == arg(model, 0) && (inst->op == OP_LOAD ? inst->type : arg(inst, 1)->type) == model->type &&
-           loop_contains(hoister->loop, inst->block) && !memcmp(&inst->tag, &model->tag, sizeof inst->tag);
+    return inst->block && accessed_type(inst) == model->type && !(inst->flags & INST_VOLATILE) &&
+           arg(inst, 0) == arg(model, 0) && loop_contains(hoister->loop, inst->block) &&
+           same_tag(inst->tag, model->tag);
 }
 
 // Every other write that might change the location costs a reload. A call might free it, unless it is a variable.
@@ -144,38 +142,37 @@ static bool is_worth_promoting(const Hoister *hoister, const Inst *load, const L
         if (accesses_exactly(hoister, *read, load)) saved += (*read)->block->frequency;
     for_each(each, hoister->writes) {
         const Inst *write = *each;
-        if (!write->block || accesses_exactly(hoister, write, load) || !may_write(&hoister->aliases, write, location))
+        if (!write->block || accesses_exactly(hoister, write, load) || !may_write(hoister->aliases, write, location))
             continue;
-        bool may_free = write->op != OP_STORE && write->op != OP_MEMCPY && write->op != OP_MEMSET;
+        bool may_free = !writes_at_address(write);
         if ((may_free && !is_always_readable(location)) || calls_with(write, SYMBOL_RETURNS_TWICE)) return false;
         reloads += 4 * write->block->frequency;
     }
     return saved > reloads && (is_certain(hoister, load) || is_readable_on_entry(hoister, location));
 }
 
-static void reload_before(const Hoister *hoister, Inst *place, const Inst *load, Inst *address, Inst *slot) {
-    Builder builder =
-        builder_before(hoister->fn, place->op == OP_SECOND || place->op == OP_OUTPUT ? after_results(place) : place);
-    build_store(&builder, slot, build_load(&builder, load->type, address, load->tag), (AliasTag){0});
+static void reload_before(const Hoister *hoister, Inst *place, const Inst *load, Inst *slot) {
+    Builder builder = builder_before(hoister->fn, place);
+    build_store(&builder, slot, build_load(&builder, load->type, arg(load, 0), load->tag), (AliasTag){0});
 }
 
 // The stores stay, so memory is always right; the loads read a shadow slot, which update_ssa turns into phis.
-static void promote(Hoister *hoister, const Inst *load, const Location *location) {
-    Inst *slot = new_slot(hoister->fn, location->size, location->size, NULL), *address = arg(load, 0);
-    reload_before(hoister, hoister->preheader->last, load, address, slot);
+static void promote(Hoister *hoister, Inst *load, const Location *location) {
+    Inst *slot = new_slot(hoister->fn, location->size, location->size, NULL);
+    reload_before(hoister, hoister->preheader->last, load, slot);
     for_each(each, hoister->writes) {
         Inst *write = *each;
         if (accesses_exactly(hoister, write, load)) {
             Builder builder = builder_before(hoister->fn, write);
             build_store(&builder, slot, arg(write, 1), (AliasTag){0});
-        } else if (may_write(&hoister->aliases, write, location)) {
-            reload_before(hoister, write->next, load, address, slot);
+        } else if (may_write(hoister->aliases, write, location)) {
+            reload_before(hoister, after_results(write), load, slot);
         }
     }
-    Inst model = *load;
-    model.args = &address;
+    // The others are compared with `load`, so it changes last.
     for_each(read, hoister->reads)
-        if (accesses_exactly(hoister, *read, &model)) set_arg(*read, 0, slot);
+        if (*read != load && accesses_exactly(hoister, *read, load)) set_arg(*read, 0, slot);
+    set_arg(load, 0, slot);
     hoister->has_new_slots = true;
 }
 
@@ -183,12 +180,12 @@ static void promote_in_loop(Hoister *hoister) {
     uint32_t promoted = 0;
     if (hoister->reads.count + hoister->writes.count > MOST_ACCESSES) return;
     for_each(each, hoister->reads) {
-        const Inst *load = *each;
+        Inst *load = *each;
         if (load->op != OP_LOAD || !accesses_exactly(hoister, load, load) || !is_invariant(hoister->loop, arg(load, 0)))
             continue;
         if (is_shadow(hoister, arg(load, 0)) || !is_hot_in_loop(hoister, load->block) || promoted == MOST_PROMOTED)
             continue;
-        Location location = location_of(&hoister->aliases, load);
+        Location location = location_of(hoister->aliases, load);
         if (!is_worth_promoting(hoister, load, &location)) continue;
         promote(hoister, load, &location);
         promoted++;
@@ -202,22 +199,21 @@ static bool ends_only_at_latch(const Loop *loop) {
     for_each(block, loop->blocks)
         for_each(edge, (*block)->succs)
             if (!loop_contains(loop, edge->block) && *block != latch) return false;
-    return latch->last->op == OP_BR && loop_contains(loop, succ(latch, 0)) != loop_contains(loop, succ(latch, 1));
+    return tests_for_exit(loop, latch);
 }
 
 // Only the last iteration's store matters, if every iteration makes it and nothing else in the loop touches its bytes.
 static bool can_wait_for_exit(const Hoister *hoister, const Inst *store) {
-    if (store->op != OP_STORE || store->flags & INST_VOLATILE || !is_invariant(hoister->loop, arg(store, 0)))
-        return false;
+    if (!is_plain(store, OP_STORE) || !is_invariant(hoister->loop, arg(store, 0))) return false;
     if (store->block->loop != hoister->loop || !dominates(store->block, latch_of(hoister->loop))) return false;
-    Location location = location_of(&hoister->aliases, store);
+    Location location = location_of(hoister->aliases, store);
     for_each(read, hoister->reads)
-        if (may_read(&hoister->aliases, *read, &location)) return false;
+        if (may_read(hoister->aliases, *read, &location)) return false;
     // A later store of any type may take allocated memory over, and must then stay the later one.
     bool is_variable = location.object->op == OP_GLOBAL || location.object->op == OP_SLOT;
     for_each(write, hoister->writes) {
         if (*write == store && !is_variable) location.tag = (AliasTag){0};
-        if (*write != store && may_write(&hoister->aliases, *write, &location)) return false;
+        if (*write != store && may_write(hoister->aliases, *write, &location)) return false;
     }
     return true;
 }
@@ -236,7 +232,7 @@ static bool sink_stores(Hoister *hoister, const Loop *loop) {
 }
 
 bool hoist_invariants(Function *fn, PassContext *context) {
-    Hoister hoister = {.fn = fn, .arena = &context->scratch, .aliases = analyse_aliases(fn, &context->scratch)};
+    Hoister hoister = {.fn = fn, .arena = &context->scratch, .aliases = aliases_of(fn, context)};
     bool changed = false;
     for_each(loop, fn->loops) {
         survey_loop(&hoister, *loop);

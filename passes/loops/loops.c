@@ -1,6 +1,8 @@
 // The shape and the counting of loops.
 #include "passes/loops/loops.h"
 
+#include "passes/control/facts.h"
+
 // Sends the header's edges from inside the loop, or those from outside, through one new block.
 static void funnel_edges(Function *fn, const Loop *loop, bool from_inside, uint32_t old_blocks) {
     Block *header = loop->header, *funnel = new_block(fn);
@@ -49,19 +51,11 @@ bool find_induction(const Loop *loop, Inst *phi, Induction *induction) {
 
 bool find_counter(const Loop *loop, Counter *counter) {
     const Block *latch = latch_of(loop);
-    if (latch->last->op != OP_BR) return false;
-    counter->round = succ(latch, 1) == loop->header;
-    if (loop_contains(loop, succ(latch, !counter->round))) return false;
-    Inst *condition = arg(latch->last, 0);
-    bool compares = is_int_compare(condition->op);
-    counter->op = compares ? condition->op : OP_NE;
-    counter->tested = compares ? arg(condition, 0) : condition;
-    counter->bound = compares ? arg(condition, 1) : NULL;
-    if (counter->round) counter->op = negated_compare(counter->op);
-    if (compares && is_invariant(loop, counter->tested)) {
-        SWAP(counter->tested, counter->bound);
-        counter->op = swapped_compare(counter->op);
-    }
+    if (!tests_for_exit(loop, latch)) return false;
+    uint32_t round = succ(latch, 1) == loop->header;
+    Test test = test_on_edge(latch, round);
+    if (test.right && is_invariant(loop, test.left)) test = (Test){swapped_compare(test.op), test.right, test.left};
+    *counter = (Counter){.tested = test.left, .bound = test.right, .op = test.op, .round = round};
     Inst *tested = counter->tested;
     Inst *phi = tested->op == OP_ADD || tested->op == OP_OFFSET ? arg(tested, 0) : tested;
     return find_induction(loop, phi, &counter->variable) && (tested == phi || tested == counter->variable.next) &&
@@ -70,11 +64,8 @@ bool find_counter(const Loop *loop, Counter *counter) {
 
 // Splits an address or an integer into a variable part, which may be null, and a constant.
 static const Inst *split_constant(const Inst *value, int64_t *constant) {
-    *constant = 0;
-    if (!value || value->op == OP_CONST) {
-        if (value) *constant = value->integer;
-        return NULL;
-    }
+    *constant = value && value->op == OP_CONST ? value->integer : 0;
+    if (!value || value->op == OP_CONST) return NULL;
     if (value->op != OP_OFFSET || arg(value, 1)->op != OP_CONST || !fits_int32(arg(value, 1)->integer)) return value;
     *constant = arg(value, 1)->integer;
     return arg(value, 0);
@@ -100,15 +91,13 @@ uint32_t constant_trip_count(const Counter *counter, uint32_t limit) {
     return 0;
 }
 
-static bool is_upper_bound(Op op) { return op == OP_LT || op == OP_LE || op == OP_ULT || op == OP_ULE; }
-
 // A variable that wraps round before it passes its bound runs longer than this count, never shorter. So the
 // count is safe to rely on as a minimum, provided that the loop's own test has the last word.
 bool is_countable(const Counter *counter) {
     int64_t step = counter->variable.step->integer;
     if (ir_is_narrow(counter->tested->type) || counter->op == OP_EQ || step == 0 || !fits_int32(step)) return false;
     return is_power_of_two((uint64_t)(step < 0 ? -step : step)) &&
-           (counter->op == OP_NE || is_upper_bound(counter->op) == (step > 0));
+           (counter->op == OP_NE || compare_integers(counter->op, 0, 1) == (step > 0));
 }
 
 bool counts_exactly(const Counter *counter) {
@@ -165,9 +154,12 @@ bool can_copy_loop(const Loop *loop) {
     return true;
 }
 
-void close_loops(Function *fn, Loop *const *loops, uint32_t count, Arena *arena) {
-    uint32_t *region_of = arena_array(arena, uint32_t, fn->blocks.count);
-    for (uint32_t i = 0; i < count; i++)
-        for_each(block, loops[i]->blocks) region_of[(*block)->id] = i + 1;
-    close_regions(fn, region_of, arena);
+bool find_stores(const Loop *loop, Stores *stores) {
+    stores->count = 0;
+    for_each_inst_in_loop(inst, loop) {
+        if (inst == inst->block->last || !has_effect(inst)) continue;
+        if (!is_plain(inst, OP_STORE) || stores->count == MOST_LOOP_STORES) return false;
+        stores->items[stores->count++] = inst;
+    }
+    return true;
 }

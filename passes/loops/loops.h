@@ -20,6 +20,11 @@ static inline Block *latch_of(const Loop *loop) { return pred(loop->header, !ent
 // The average number of iterations each time the loop is entered.
 static inline float expected_trips(const Loop *loop) { return loop->header->frequency / preheader_of(loop)->frequency; }
 
+// Whether the block ends in a branch between staying in the loop and leaving it.
+static inline bool tests_for_exit(const Loop *loop, const Block *block) {
+    return block->last->op == OP_BR && loop_contains(loop, succ(block, 0)) != loop_contains(loop, succ(block, 1));
+}
+
 static inline bool has_invariant_operands(const Loop *loop, const Inst *inst) {
     for_each_arg(value, inst)
         if (!is_invariant(loop, value)) return false;
@@ -68,11 +73,23 @@ typedef struct {
 // Whether an address, or an integer once it is sign-extended, is of that form.
 bool is_affine(const Loop *loop, Inst *value);
 Affine build_affine(Simplifier *before, const Loop *loop, Inst *value);
-// The step of an affine value, without building anything; INT64_MIN if it is not a small constant.
+// The step of a value, without building anything; INT64_MIN unless it is affine and the step is a small constant.
 int64_t constant_step(const Loop *loop, Inst *value);
 
 // How many times the values of a loop of one block are used outside it.
 uint32_t uses_outside(const Block *body);
 bool can_copy_loop(const Loop *loop);
-// Closes the loops as regions; see close_regions.
-void close_loops(Function *fn, Loop *const *loops, uint32_t count, Arena *arena);
+
+enum { MOST_LOOP_STORES = 8 };
+typedef struct {
+    Inst *items[MOST_LOOP_STORES];
+    uint32_t count;
+} Stores;
+
+// Lists a loop's stores. Returns false if anything but a few plain ones has an effect.
+bool find_stores(const Loop *loop, Stores *stores);
+
+// Makes the loop a region of its own, for close_regions.
+static inline void mark_region(uint32_t *region_of, const Loop *loop) {
+    for_each(block, loop->blocks) region_of[(*block)->id] = loop->index + 1;
+}

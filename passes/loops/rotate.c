@@ -11,14 +11,10 @@
 
 enum { LARGEST_HEADER = 14, LARGEST_FOR_SIZE = 2 };
 
-static bool leaves_loop(const Loop *loop, const Block *block) {
-    return block->last->op == OP_BR && loop_contains(loop, succ(block, 0)) != loop_contains(loop, succ(block, 1));
-}
-
 // A loop whose latch can leave it has a test at its bottom already.
 static bool should_rotate(const Loop *loop, const PassContext *context) {
     const Block *header = loop->header, *latch = latch_of(loop);
-    if (latch == header || !leaves_loop(loop, header) || leaves_loop(loop, latch) || !can_be_copied(header))
+    if (latch == header || !tests_for_exit(loop, header) || tests_for_exit(loop, latch) || !can_be_copied(header))
         return false;
     return block_cost(header) <= (is_for_size(context) ? LARGEST_FOR_SIZE : LARGEST_HEADER);
 }

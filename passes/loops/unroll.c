@@ -212,18 +212,18 @@ static void unroll_by_factor(Function *fn, Cloner *cloner, const Unrolling *unro
 bool unroll_loops(Function *fn, PassContext *context) {
     Arena *arena = &context->scratch;
     Vec(Unrolling) unrollings = {0};
-    Vec(Loop *) loops = {0};
+    uint32_t *region_of = arena_array(arena, uint32_t, fn->blocks.count);
     bool *folds = arena_array(arena, bool, fn->id_count);
     for_each(loop, fn->loops) {
         Unrolling unrolling = {.loop = *loop};
         if (!choose_unrolling(fn, &unrolling, folds, context)) continue;
         vec_push(arena, &unrollings, unrolling);
-        vec_push(arena, &loops, *loop);
+        mark_region(region_of, *loop);
     }
     if (!unrollings.count) return false;
     for_each(unrolling, unrollings)
         if (!unrolling->is_full) count_groups(fn, unrolling);
-    close_loops(fn, loops.items, loops.count, arena);
+    close_regions(fn, region_of, arena);
     Cloner cloner = new_cloner(fn, fn, arena);
     for_each(unrolling, unrollings) {
         (unrolling->is_full ? unroll_fully : unroll_by_factor)(fn, &cloner, unrolling);

@@ -47,7 +47,7 @@ static void unswitch(Function *fn, Cloner *cloner, const Candidate *candidate) {
 bool unswitch_loops(Function *fn, PassContext *context) {
     Arena *arena = &context->scratch;
     Vec(Candidate) candidates = {0};
-    Vec(Loop *) loops = {0};
+    uint32_t *region_of = arena_array(arena, uint32_t, fn->blocks.count);
     for_each(each, fn->loops) {
         Loop *loop = *each;
         if (!is_innermost(loop) || expected_trips(loop) < FEWEST_TRIPS ||
@@ -56,10 +56,10 @@ bool unswitch_loops(Function *fn, PassContext *context) {
         Inst *branch = invariant_branch(loop);
         if (!branch || blocks_cost(loop->blocks) > LARGEST_LOOP || !can_copy_loop(loop)) continue;
         vec_push(arena, &candidates, (Candidate){loop, preheader_of(loop), branch});
-        vec_push(arena, &loops, loop);
+        mark_region(region_of, loop);
     }
     if (!candidates.count) return false;
-    close_loops(fn, loops.items, loops.count, arena);
+    close_regions(fn, region_of, arena);
     Cloner cloner = new_cloner(fn, fn, arena);
     for_each(candidate, candidates) unswitch(fn, &cloner, candidate);
     update_ssa(fn, &context->scratch);

@@ -6,8 +6,6 @@
 // from that, every store to a private variable that nothing ever reads is dead.
 #include "passes/passes.h"
 
-#include "ir/alias.h"
-
 enum { MOST_OVERWRITTEN = 24 };
 
 // The locations that later instructions of the block write, with no read in between.
@@ -47,8 +45,8 @@ static void forget_read(Overwritten *overwritten, const AliasInfo *aliases, cons
 }
 
 bool eliminate_stores(Function *fn, PassContext *context) {
-    AliasInfo aliases = analyse_aliases(fn, &context->scratch);
-    BitSet is_read = find_read_objects(fn, &aliases, &context->scratch);
+    const AliasInfo *aliases = aliases_of(fn, context);
+    BitSet is_read = find_read_objects(fn, aliases, &context->scratch);
     bool changed = false;
     for_each_block(block, fn) {
         Overwritten overwritten;
@@ -56,14 +54,14 @@ bool eliminate_stores(Function *fn, PassContext *context) {
         // A return ends every slot. Half of the list is kept for stores.
         for (uint32_t i = 0; block->last->op == OP_RET && i < MIN(fn->slots.count, MOST_OVERWRITTEN / 2); i++)
             overwritten.items[overwritten.count++] =
-                location_at(&aliases, fn->slots.items[i], UNKNOWN_SIZE, (AliasTag){0});
+                location_at(aliases, fn->slots.items[i], UNKNOWN_SIZE, (AliasTag){0});
         for_each_inst_reverse(inst, block) {
             if (inst->op == OP_SLOT_END && overwritten.count < MOST_OVERWRITTEN / 2)
                 overwritten.items[overwritten.count++] =
-                    location_at(&aliases, arg(inst, 0), UNKNOWN_SIZE, (AliasTag){0});
+                    location_at(aliases, arg(inst, 0), UNKNOWN_SIZE, (AliasTag){0});
             if (is_plain_write(inst)) {
-                Location location = location_of(&aliases, inst);
-                if ((is_private(&aliases, &location) && !bitset_has(is_read, location.object->id)) ||
+                Location location = location_of(aliases, inst);
+                if ((is_private(aliases, &location) && !bitset_has(is_read, location.object->id)) ||
                     is_overwritten(&overwritten, &location)) {
                     remove_inst(inst);
                     changed = true;
@@ -75,7 +73,7 @@ bool eliminate_stores(Function *fn, PassContext *context) {
                     overwritten.items[overwritten.count++] = location;
             }
             if (overwritten.count && (op_has(inst->op, READS_MEMORY) || inst->flags & INST_VOLATILE))
-                forget_read(&overwritten, &aliases, inst);
+                forget_read(&overwritten, aliases, inst);
         }
     }
     return changed;

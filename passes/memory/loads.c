@@ -6,8 +6,6 @@
 // predecessor knows, making a phi only if a load comes to need one. At a loop it keeps what the loop cannot change.
 #include "passes/passes.h"
 
-#include "ir/alias.h"
-
 enum { MOST_KNOWN = 40, MOST_JOINED = 8, MOST_LOOP_WRITES = 64 };
 
 // A value, or the recipe for a phi.
@@ -34,7 +32,7 @@ typedef struct {
 typedef struct {
     Function *fn;
     Arena *arena;
-    AliasInfo aliases;
+    const AliasInfo *aliases;
     Memory *at_end; // by block
     Known *now[MOST_KNOWN];
     uint32_t count;
@@ -60,14 +58,14 @@ static Known *remember(Eliminator *eliminator, Location location, IrType type, C
 
 static void forget_written(Eliminator *eliminator, const Inst *inst) {
     uint32_t kept = 0;
-    Location written = inst->op == OP_STORE ? location_of(&eliminator->aliases, inst) : (Location){0};
+    Location written = inst->op == OP_STORE ? location_of(eliminator->aliases, inst) : (Location){0};
     Location untyped = written;
     untyped.tag = (AliasTag){0};
     for (uint32_t i = 0; i < eliminator->count; i++) {
         const Location *location = &eliminator->now[i]->location;
-        if (!written.base && may_write(&eliminator->aliases, inst, location)) continue;
-        if (written.base && may_alias(&eliminator->aliases, &untyped, location)) {
-            if (may_alias(&eliminator->aliases, &written, location)) continue;
+        if (!written.base && may_write(eliminator->aliases, inst, location)) continue;
+        if (written.base && may_alias(eliminator->aliases, &untyped, location)) {
+            if (may_alias(eliminator->aliases, &written, location)) continue;
             eliminator->now[i]->may_be_retyped = true;
         }
         eliminator->now[kept++] = eliminator->now[i];
@@ -163,7 +161,7 @@ static bool holds_for(const Known *known, AliasTag load) {
 }
 
 static void visit_load(Eliminator *eliminator, Inst *load) {
-    Location location = location_of(&eliminator->aliases, load);
+    Location location = location_of(eliminator->aliases, load);
     for (uint32_t i = eliminator->count; i-- > 0;) {
         const Known *known = eliminator->now[i];
         if (!location_covers(&known->location, &location) || !holds_for(known, load->tag)) continue;
@@ -177,7 +175,7 @@ static void visit_load(Eliminator *eliminator, Inst *load) {
 }
 
 static void visit_store(Eliminator *eliminator, Inst *store) {
-    Known stored = {location_of(&eliminator->aliases, store), arg(store, 1)->type, NULL, false};
+    Known stored = {location_of(eliminator->aliases, store), arg(store, 1)->type, NULL, false};
     const Known *known = find_same((Memory){eliminator->now, eliminator->count}, &stored);
     // Storing what is there already does nothing, unless it gives the memory a new type.
     if (known && !known->may_be_retyped && !known->content->join &&
@@ -191,15 +189,14 @@ static void visit_store(Eliminator *eliminator, Inst *store) {
 }
 
 static void visit(Eliminator *eliminator, Inst *inst) {
-    bool is_plain = !(inst->flags & INST_VOLATILE);
-    if (inst->op == OP_LOAD && is_plain) {
+    if (is_plain(inst, OP_LOAD)) {
         visit_load(eliminator, inst);
-    } else if (inst->op == OP_STORE && is_plain) {
+    } else if (is_plain(inst, OP_STORE)) {
         visit_store(eliminator, inst);
     } else if (op_has(inst->op, WRITES_MEMORY)) {
         forget_written(eliminator, inst);
-        if (inst->op == OP_MEMSET && is_plain && arg(inst, 1)->op == OP_CONST)
-            remember(eliminator, location_of(&eliminator->aliases, inst), IR_VOID, (Content){.value = arg(inst, 1)});
+        if (is_plain(inst, OP_MEMSET) && arg(inst, 1)->op == OP_CONST)
+            remember(eliminator, location_of(eliminator->aliases, inst), IR_VOID, (Content){.value = arg(inst, 1)});
     }
 }
 
@@ -208,7 +205,7 @@ bool eliminate_loads(Function *fn, PassContext *context) {
     Arena *arena = &context->scratch;
     Eliminator eliminator = {.fn = fn,
                              .arena = arena,
-                             .aliases = analyse_aliases(fn, arena),
+                             .aliases = aliases_of(fn, context),
                              .at_end = arena_array(arena, Memory, fn->blocks.count)};
     for_each_block(block, fn) {
         enter_block(&eliminator, block);

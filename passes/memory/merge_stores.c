@@ -5,8 +5,6 @@
 // The pass gathers a run of stores through one pointer that no other access interrupts, byte by byte.
 #include "passes/scalar/simplify.h"
 
-#include "ir/alias.h"
-
 enum { MOST_STORES = 32, WIDEST = 16 };
 
 typedef struct {
@@ -88,8 +86,7 @@ bool merge_stores(Function *fn, PassContext *context) {
     for_each_block(block, fn) {
         for_each_inst(inst, block) {
             if (op_has(inst->op, IS_PURE) || inst->op == OP_PHI) continue;
-            bool is_candidate =
-                inst->op == OP_STORE && !(inst->flags & INST_VOLATILE) && ir_size(arg(inst, 1)->type) <= 8;
+            bool is_candidate = is_plain(inst, OP_STORE) && ir_size(arg(inst, 1)->type) <= 8;
             Location location = is_candidate ? location_of(NULL, inst) : (Location){0};
             if (!is_candidate || !joins_run(&run, &location)) flush(&run);
             if (!is_candidate) continue;

@@ -1,8 +1,6 @@
 // What can be seen only from the whole module: which local symbols are used, and how.
 #include "passes/passes.h"
 
-#include "ir/alias.h"
-
 bool is_removable(const Symbol *symbol) {
     return symbol_has(symbol, SYMBOL_LOCAL | SYMBOL_INLINE_ONLY) && !symbol->section && !symbol->alias_of &&
            !symbol_has(symbol, SYMBOL_USED | SYMBOL_CONSTRUCTOR | SYMBOL_DESTRUCTOR);

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "passes/passes.h"
-#include "support/bitset.h"
 
 // What has been worked out about a body as a callee.
 typedef struct {

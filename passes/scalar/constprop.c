@@ -7,7 +7,6 @@
 #include "passes/passes.h"
 
 #include "ir/fold.h"
-#include "support/bitset.h"
 
 typedef struct {
     Function *fn;

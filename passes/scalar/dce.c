@@ -8,8 +8,6 @@
 // an effect is live, so is whatever a live instruction uses, and the rest is deleted. Every branch counts as an effect.
 #include "passes/passes.h"
 
-#include "support/bitset.h"
-
 static bool is_dead(const Inst *inst) { return inst->block && !inst->use_count && !has_effect(inst); }
 
 static void delete_tree(Inst *inst, unsigned depth) {

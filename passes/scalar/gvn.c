@@ -8,10 +8,8 @@
 
 static bool can_be_numbered(const Inst *inst) {
     if (inst->op != OP_CALL) return op_has(inst->op, IS_PURE) || inst->op == OP_PHI;
-    const Symbol *callee = direct_callee(inst);
-    return callee && symbol_has(callee, SYMBOL_NO_READ) && symbol_has(callee, SYMBOL_NO_WRITE) &&
-           !symbol_has(callee, SYMBOL_MALLOC) && inst->type && !inst->signature->results[1] &&
-           !has_byval(inst->signature);
+    return calls_with(inst, SYMBOL_NO_READ) && calls_with(inst, SYMBOL_NO_WRITE) && !calls_with(inst, SYMBOL_MALLOC) &&
+           inst->type && !inst->signature->results[1] && !has_byval(inst->signature);
 }
 
 // The sum makes the order of the operands irrelevant.

@@ -69,7 +69,7 @@ static Inst *simplify_branch(Simplifier *simplifier, Inst *branch) {
         remove_inst(test);
     }
     bool tests_zero = (condition->op == OP_NE || condition->op == OP_EQ) && is_constant(arg(condition, 1), 0);
-    if (!tests_zero && condition->op != OP_ZEXT && condition->op != OP_SEXT) return NULL;
+    if (!tests_zero && !is_extension(condition)) return NULL;
     if (condition->op == OP_EQ) swap_successors(branch->block);
     set_arg(branch, 0, arg(condition, 0));
     if (!condition->use_count) remove_inst(condition);
@@ -118,6 +118,10 @@ static Inst *simplify_store(Simplifier *simplifier, Inst *store) {
     return store;
 }
 
+static bool undoes_itself(Op op) {
+    return op == OP_NEG || op == OP_FNEG || op == OP_NOT || op == OP_BSWAP || op == OP_BITCAST;
+}
+
 static Inst *apply_rules(Simplifier *simplifier, Inst *inst) {
     switch (inst->op) {
     case OP_PHI: return simplify_phi(simplifier, inst);
@@ -127,7 +131,7 @@ static Inst *apply_rules(Simplifier *simplifier, Inst *inst) {
     case OP_MEMCPY:
     case OP_MEMSET: return simplify_block_operation(simplifier, inst);
     case OP_LOAD:
-        return arg(inst, 0)->op == OP_GLOBAL && !(inst->flags & INST_VOLATILE)
+        return is_plain(inst, OP_LOAD) && arg(inst, 0)->op == OP_GLOBAL
                    ? fold_load(simplifier->builder.fn, inst->type, arg(inst, 0))
                    : NULL;
     default: break;
@@ -135,27 +139,24 @@ static Inst *apply_rules(Simplifier *simplifier, Inst *inst) {
     if (!op_has(inst->op, IS_PURE) || is_vector_op(inst->op)) return NULL;
     Inst *folded = fold_constants(simplifier, inst);
     if (folded) return folded;
+    if (arg(inst, 0)->op == inst->op && undoes_itself(inst->op)) return arg(arg(inst, 0), 0);
     if (is_compare(inst->op)) return simplify_compare(simplifier, inst);
     bool is_bitwise = op_has(inst->op, IS_LOGIC | IS_SHIFT) || inst->op == OP_ROTL || inst->op == OP_NOT ||
                       op_info[inst->op].shape == SHAPE_CONVERT;
     return is_bitwise ? simplify_bitwise(simplifier, inst) : simplify_arithmetic(simplifier, inst);
 }
 
-// Returns the value that stands for the instruction in the end, or null if nothing changed. A rule may hold
-// unused values of its own meanwhile, so what the instruction leaves dead is deleted only at the outermost level.
-static Inst *simplify_inst(Simplifier *simplifier, Inst *inst) {
-    if (simplifier->depth == DEEPEST_RULE) return NULL;
+// Returns whether anything changed. A rule may hold unused values of its own meanwhile, so what the instruction leaves
+// dead is deleted only at the outermost level.
+static bool simplify_inst(Simplifier *simplifier, Inst *inst) {
+    if (simplifier->depth == DEEPEST_RULE) return false;
     Simplifier inner = {builder_before(simplifier->builder.fn, inst), simplifier->depth + 1};
-    Inst *result = NULL;
-    for (uint32_t round = 0; round < MOST_REWRITES; round++) {
+    for (uint32_t round = 0; round < MOST_REWRITES && inst->op != OP_REPLACED; round++) {
         Inst *better = apply_rules(&inner, inst);
-        if (!better) break;
-        result = better;
-        if (better == inst) continue;
-        replace_inst(inst, better);
-        break;
+        if (!better) return round > 0;
+        if (better != inst) replace_inst(inst, better);
     }
-    return result;
+    return true;
 }
 
 static Inst *finish(Simplifier *simplifier, Inst *inst) {

@@ -34,6 +34,7 @@ static inline bool has_constant(const Inst *value, Op op, int64_t *constant) {
     *constant = arg(value, 1)->integer;
     return true;
 }
+static inline bool is_extension(const Inst *value) { return value->op == OP_ZEXT || value->op == OP_SEXT; }
 static inline bool is_used_once(const Inst *value) { return value->use_count <= 1; }
 static inline int64_t wrapping_add(int64_t a, int64_t b) { return (int64_t)((uint64_t)a + (uint64_t)b); }
 static inline int64_t wrapping_subtract(int64_t a, int64_t b) { return (int64_t)((uint64_t)a - (uint64_t)b); }

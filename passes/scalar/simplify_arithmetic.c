@@ -131,7 +131,6 @@ static Inst *simplify_offset(Simplifier *simplifier, Inst *inst, Inst *pointer, 
 
 // Only rewrites that keep every bit of the result, for signed zeros and infinities too.
 static Inst *simplify_float(Simplifier *simplifier, Inst *inst, Inst *a, Inst *b) {
-    if (inst->op == OP_FNEG && a->op == OP_FNEG) return arg(a, 0);
     if (inst->op == OP_FABS && (a->op == OP_FNEG || a->op == OP_FABS)) return rewrite(inst, OP_FABS, arg(a, 0), NULL);
     if (!b) return NULL;
     if ((inst->op == OP_FADD || inst->op == OP_FSUB) && b->op == OP_FNEG)
@@ -149,10 +148,8 @@ static Inst *simplify_float(Simplifier *simplifier, Inst *inst, Inst *a, Inst *b
 Inst *simplify_arithmetic(Simplifier *simplifier, Inst *inst) {
     Inst *a = arg(inst, 0), *b = inst->arg_count == 2 ? arg(inst, 1) : NULL;
     if (!ir_is_integer(inst->type)) return simplify_float(simplifier, inst, a, b);
-    if (inst->op == OP_NEG && a->op == OP_NEG) return arg(a, 0);
     if (inst->op == OP_NEG && a->op == OP_SUB && is_used_once(a))
         return simplified_binary(simplifier, OP_SUB, arg(a, 1), arg(a, 0));
-    if (inst->op == OP_BSWAP && a->op == OP_BSWAP) return arg(a, 0);
     if (!b) return NULL;
     switch (inst->op) {
     case OP_ADD: return simplify_add(simplifier, inst, a, b);

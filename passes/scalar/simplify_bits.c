@@ -5,7 +5,6 @@
 //     (char)(x & 0xfff)       =>      (char)x             x << 8 >> 8           =>      x & 0xffffff
 #include "passes/scalar/simplify.h"
 
-static bool is_extension(const Inst *value) { return value->op == OP_ZEXT || value->op == OP_SEXT; }
 static uint64_t all_ones(const Inst *value) { return low_mask(ir_bits(value->type)); }
 
 // A simpler value that agrees with this one on the wanted bits; or the value itself.
@@ -177,9 +176,8 @@ static Inst *simplify_truncate(Simplifier *simplifier, Inst *inst, Inst *a) {
 static Inst *simplify_extend(Simplifier *simplifier, Inst *inst, Inst *a) {
     if (a->op == OP_ZEXT || a->op == inst->op) return rewrite(inst, a->op, arg(a, 0), NULL);
     if (inst->op == OP_SEXT && is_non_negative(a)) return rewrite(inst, OP_ZEXT, a, NULL);
-    if (a->op != OP_TRUNC) return NULL;
+    if (inst->op == OP_SEXT || a->op != OP_TRUNC) return NULL;
     Inst *wide = arg(a, 0);
-    if (inst->op == OP_SEXT) return NULL;
     if (!(possible_ones(wide) & ~all_ones(a))) return simplified_resize(simplifier, inst->type, wide, false);
     return wide->type == inst->type ? simplified_immediate(simplifier, OP_AND, wide, (int64_t)all_ones(a)) : NULL;
 }
@@ -204,13 +202,12 @@ static Inst *simplify_float_conversion(Simplifier *simplifier, Inst *inst, Inst 
 
 // A float is loaded as one, even where it is half of a word, as in a struct that is passed by value.
 static Inst *simplify_bitcast(Simplifier *simplifier, Inst *inst, Inst *a) {
-    if (a->op == OP_BITCAST) return arg(a, 0);
     bool is_half = a->op == OP_TRUNC;
     Inst *load = is_half ? arg(a, 0) : a;
     int64_t shift = 0;
     if (is_half && has_constant(load, OP_SHR, &shift)) load = arg(load, 0);
-    if (load->op != OP_LOAD || (!is_half && !is_used_once(load)) || (shift != 0 && shift != 32)) return NULL;
-    if (load->flags & INST_VOLATILE || arg(load, 0)->op == OP_SLOT) return NULL;
+    if (!is_plain(load, OP_LOAD) || (!is_half && !is_used_once(load)) || (shift != 0 && shift != 32)) return NULL;
+    if (arg(load, 0)->op == OP_SLOT) return NULL;
     Builder there = builder_before(simplifier->builder.fn, load);
     return build_load(&there, inst->type, build_offset(&there, arg(load, 0), shift / 8), load->tag);
 }
@@ -221,7 +218,6 @@ Inst *simplify_bitwise(Simplifier *simplifier, Inst *inst) {
     case OP_AND:
     case OP_OR:
     case OP_XOR: return simplify_logic(simplifier, inst, a, arg(inst, 1));
-    case OP_NOT: return a->op == OP_NOT ? arg(a, 0) : NULL;
     case OP_TRUNC: return simplify_truncate(simplifier, inst, a);
     case OP_ZEXT:
     case OP_SEXT: return simplify_extend(simplifier, inst, a);

@@ -43,9 +43,8 @@ ByteSource trace_byte(Inst *value, int64_t index) { return trace_within(value, i
 static ByteSource in_memory(ByteSource source) {
     Inst *address = arg(source.value, 0);
     int64_t offset = 0;
-    if (address->op == OP_GLOBAL || !has_constant(address, OP_OFFSET, &offset))
-        return (ByteSource){address, source.index};
-    return (ByteSource){arg(address, 0), wrapping_add(offset, source.index)};
+    if (has_constant(address, OP_OFFSET, &offset)) address = arg(address, 0);
+    return (ByteSource){address, wrapping_add(offset, source.index)};
 }
 
 // The last of the loads, if they are all in the instruction's block with no write to memory among them.
@@ -72,7 +71,9 @@ static int direction_of(const ByteSource *sources, uint32_t count) {
     return direction;
 }
 
-static Inst *swapped(Simplifier *simplifier, Inst *value, IrType type) {
+// The value's bytes, in that direction, zero-extended to the type.
+static Inst *arranged(Simplifier *simplifier, Inst *value, int direction, IrType type) {
+    if (direction > 0) return simplified_resize(simplifier, type, value, false);
     if (value->type != IR_I16)
         return simplified_resize(simplifier, type, simplified_unary(simplifier, OP_BSWAP, value->type, value), false);
     Inst *wide = simplified_unary(simplifier, OP_BSWAP, IR_I32, simplified_resize(simplifier, IR_I32, value, false));
@@ -83,7 +84,7 @@ Inst *bytes_of_one_value(Simplifier *simplifier, const ByteSource *sources, uint
     int direction = sources[0].value ? direction_of(sources, count) : 0;
     if (!direction || sources[direction > 0 ? 0 : count - 1].index != 0) return NULL;
     Inst *value = simplified_resize(simplifier, ir_integer_type(count), sources[0].value, false);
-    return direction > 0 ? simplified_resize(simplifier, type, value, false) : swapped(simplifier, value, type);
+    return arranged(simplifier, value, direction, type);
 }
 
 Inst *combine_bytes(Simplifier *simplifier, Inst *inst) {
@@ -96,7 +97,7 @@ Inst *combine_bytes(Simplifier *simplifier, Inst *inst) {
         if (source.value == inst || (source.value && count < i)) return NULL;
         if (!source.value) continue;
         sources[count++] = source;
-        all_loaded &= source.value->op == OP_LOAD && !(source.value->flags & INST_VOLATILE);
+        all_loaded &= is_plain(source.value, OP_LOAD);
     }
     if (count < 2 || !is_power_of_two(count)) return NULL;
     IrType type = ir_integer_type(count);
@@ -110,6 +111,5 @@ Inst *combine_bytes(Simplifier *simplifier, Inst *inst) {
     Builder there = builder_before(simplifier->builder.fn, last);
     ByteSource lowest = places[direction > 0 ? 0 : count - 1];
     Inst *value = build_load(&there, type, build_offset(&there, lowest.value, lowest.index), (AliasTag){0});
-    return direction > 0 ? simplified_resize(simplifier, inst->type, value, false)
-                         : swapped(simplifier, value, inst->type);
+    return arranged(simplifier, value, direction, inst->type);
 }

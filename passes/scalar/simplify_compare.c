@@ -64,7 +64,7 @@ static Inst *compare_with_constant(Simplifier *simplifier, Inst *inst, Inst *a, 
     if ((op == OP_ULT && b->integer == 1) || (op == OP_UGT && b->integer == 0))
         return rewrite_immediate(simplifier, inst, op == OP_ULT ? OP_EQ : OP_NE, a, 0);
 
-    if (a->op == OP_ZEXT || a->op == OP_SEXT) {
+    if (is_extension(a)) {
         Inst *narrow = constant_like(simplifier, arg(a, 0), b->integer);
         if (a->op == OP_SEXT ? narrow->integer == b->integer : unsigned_value(narrow) == unsigned_value(b))
             return rewrite(inst, a->op == OP_ZEXT ? comparisons[op].as_unsigned : op, arg(a, 0), narrow);
@@ -111,7 +111,7 @@ Inst *simplify_compare(Simplifier *simplifier, Inst *inst) {
     if (a->op == OP_GLOBAL && b->op == OP_GLOBAL && a->symbol == b->symbol &&
         (is_equality(inst->op) || (is_real_address(a) && is_real_address(b))))
         return constant_like(simplifier, inst, compare_integers(inst->op, a->offset, b->offset));
-    if ((a->op == OP_ZEXT || a->op == OP_SEXT) && b->op == a->op && arg(a, 0)->type == arg(b, 0)->type)
+    if (is_extension(a) && b->op == a->op && arg(a, 0)->type == arg(b, 0)->type)
         return rewrite(inst, a->op == OP_ZEXT ? comparisons[inst->op].as_unsigned : inst->op, arg(a, 0), arg(b, 0));
     return NULL;
 }

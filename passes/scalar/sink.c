@@ -25,7 +25,7 @@ typedef struct {
 // So these two move only to a successor that has no other way in.
 static Block *destination(const Function *fn, const Inst *inst, Block *needed_in, Rest rest) {
     Block *home = inst->block, *best = home;
-    bool is_load = inst->op == OP_LOAD && !(inst->flags & INST_VOLATILE), raises = may_raise(fn, inst);
+    bool is_load = is_plain(inst, OP_LOAD), raises = may_raise(fn, inst);
     if (is_load ? rest.writes_memory : !op_has(inst->op, IS_PURE) || (raises && rest.has_opaque)) return home;
     // Leaving a loop would keep the old value of a loop variable alive beside the new one.
     for_each_arg(value, inst)

@@ -18,8 +18,6 @@
 // because they often share what they load, and the plan is carried out if it leaves clearly fewer instructions.
 #include "passes/vectors/pack.h"
 
-#include "support/bitset.h"
-
 enum { MOST_STORES = 64, LARGEST_BLOCK = 1000 };
 
 // ---- Seeds
@@ -31,7 +29,7 @@ typedef struct {
 } Seed;
 
 static bool is_seed(const Inst *inst) {
-    if (inst->op != OP_STORE || inst->flags & INST_VOLATILE) return false;
+    if (!is_plain(inst, OP_STORE)) return false;
     const Inst *value = arg(inst, 1);
     return (value->type == IR_I32 || value->type == IR_F32 || value->type == IR_F64) && value->op != OP_CONST;
 }
@@ -203,16 +201,15 @@ static Packing plan_block(Packing empty, GroupVec groups) {
 
 bool pack_statements(Function *fn, PassContext *context) {
     Arena *arena = &context->scratch;
-    AliasInfo aliases = {0};
     uint32_t *places = NULL;
     bool changed = false;
     for_each_block(block, fn) {
         GroupVec groups = find_groups(block, arena);
         if (!groups.count) continue;
-        if (!places) aliases = analyse_aliases(fn, arena), places = arena_array(arena, uint32_t, fn->id_count);
+        if (!places) places = arena_array(arena, uint32_t, fn->id_count);
         uint32_t place = 0;
         for_each_inst(inst, block) places[inst->id] = place++;
-        Packing packing = plan_block((Packing){&aliases, places, arena, block, {0}}, groups);
+        Packing packing = plan_block((Packing){aliases_of(fn, context), places, arena, block, {0}}, groups);
         carry_out(fn, &packing);
         changed |= packing.bundles.count > 0;
     }

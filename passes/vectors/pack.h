@@ -1,7 +1,6 @@
 // Packing like statements into vectors: what its two files share.
 #pragma once
 
-#include "ir/alias.h"
 #include "passes/passes.h"
 #include "passes/vectors/lanes.h"
 

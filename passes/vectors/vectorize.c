@@ -29,8 +29,6 @@
 // not, it is left for the clean-up, and half as many lanes are tried.
 #include "passes/vectors/vectorize.h"
 
-#include "ir/alias.h"
-
 // Limits on the work for one loop.
 enum { LARGEST_BODY = 100, MOST_ACCESSES = 16, MOST_REDUCTIONS = 4, MOST_CHECKS = 8 };
 enum { LONGEST_SUM = 4, MOST_COUNTED_TRIPS = 64 };
@@ -94,11 +92,9 @@ static bool find_reduction(const Loop *loop, Inst *phi, Reduction *reduction) {
 }
 
 static bool add_access(VectorLoop *vectors, Inst *inst) {
-    const Loop *loop = vectors->widener.loop;
-    IrType type = inst->op == OP_LOAD ? inst->type : arg(inst, 1)->type;
-    if (vectors->accesses.count == MOST_ACCESSES || inst->flags & INST_VOLATILE || !is_affine(loop, arg(inst, 0)))
-        return false;
-    int64_t step = constant_step(loop, arg(inst, 0));
+    if (vectors->accesses.count == MOST_ACCESSES || inst->flags & INST_VOLATILE) return false;
+    IrType type = accessed_type(inst);
+    int64_t step = constant_step(vectors->widener.loop, arg(inst, 0));
     vec_push(vectors->widener.arena, &vectors->accesses, (Access){inst, NULL, type, step == 0});
     return step == ir_size(type) || (step == 0 && inst->op == OP_LOAD);
 }
@@ -110,8 +106,8 @@ static bool survey(VectorLoop *vectors) {
     Induction induction;
     for_each_inst(inst, loop->header) {
         if (++size > LARGEST_BODY) return false;
-        if (inst->op == OP_LOAD || inst->op == OP_STORE ? !add_access(vectors, inst)
-                                                        : inst->op != OP_PHI && inst->op != OP_BR && !is_total(inst))
+        if (accessed_type(inst) ? !add_access(vectors, inst)
+                                : inst->op != OP_PHI && inst->op != OP_BR && !is_total(inst))
             return false;
     }
     for_each_phi(phi, loop->header) {
@@ -353,20 +349,17 @@ static bool try_lanes(Function *fn, VectorLoop vectors, const AliasInfo *aliases
 }
 
 // Returns whether it has built anything, even if only for a try that failed.
-static bool vectorize(Function *fn, const Loop *loop, const AliasInfo *aliases, Arena *arena) {
-    VectorLoop vectors = {.widener = {.loop = loop, .arena = arena}};
+static bool vectorize(Function *fn, const Loop *loop, PassContext *context) {
+    VectorLoop vectors = {.widener = {.loop = loop, .arena = &context->scratch}};
     if (loop->blocks.count > 1 || expected_trips(loop) < 3 || preheader_of(loop)->frequency < COLD_RUNS_PER_CALL)
         return false;
     if (!find_counter(loop, &vectors.counter) || !counts_exactly(&vectors.counter) || !survey(&vectors)) return false;
-    while (vectors.widener.lanes > 1 && !try_lanes(fn, vectors, aliases)) vectors.widener.lanes /= 2;
+    while (vectors.widener.lanes > 1 && !try_lanes(fn, vectors, aliases_of(fn, context))) vectors.widener.lanes /= 2;
     return true;
 }
 
 bool vectorize_loops(Function *fn, PassContext *context) {
-    bool has_candidate = false, changed = false;
-    for_each(loop, fn->loops) has_candidate |= (*loop)->blocks.count == 1;
-    if (!has_candidate) return false;
-    AliasInfo aliases = analyse_aliases(fn, &context->scratch);
-    for_each(loop, fn->loops) changed |= vectorize(fn, *loop, &aliases, &context->scratch);
+    bool changed = false;
+    for_each(loop, fn->loops) changed |= vectorize(fn, *loop, context);
     return changed;
 }

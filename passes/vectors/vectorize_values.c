@@ -169,7 +169,7 @@ static const Inst *byte_distance(const Inst *value) {
 
 // Bytes, or the distances between bytes: vsad adds eight into one lane.
 static Inst *sum_of_bytes(Widener *widener, Inst *term) {
-    const Inst *distance = byte_distance(term->op == OP_SEXT || term->op == OP_ZEXT ? arg(term, 0) : term);
+    const Inst *distance = byte_distance(is_extension(term) ? arg(term, 0) : term);
     if (!distance && !fits_unsigned(term, IR_I8)) return checked(widener, NULL);
     Inst *a = lanes_of(widener, distance ? arg(distance, 0) : term, IR_I8);
     return build_lanes(&widener->body, OP_VSAD, IR_I64, a,
