@@ -9,6 +9,9 @@
 #include "passes/module/inline.h"
 #include "support/fatal.h"
 
+// Copying the loops of a function larger than this would multiply its compile time, so they stay as they are.
+enum { LARGEST_GROWING_FUNCTION = 20000 };
+
 // One bit for each row of the table, which has at most 64.
 typedef uint64_t PassSet;
 
@@ -46,6 +49,10 @@ static PassSet passes_in(const char *list) {
     PassSet set = 0;
     while (*list) set |= bit_of(take_pass(&list));
     return set;
+}
+
+static bool has_room_to_grow(const Function *fn) {
+    return fn->id_count <= LARGEST_GROWING_FUNCTION || count_insts(fn) <= LARGEST_GROWING_FUNCTION;
 }
 
 // Returns whether the pass has anything to work on.

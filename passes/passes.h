@@ -80,6 +80,16 @@ static inline const AliasInfo *aliases_of(Function *fn, PassContext *context) {
 // Whether it is this operation, and not volatile.
 static inline bool is_plain(const Inst *inst, Op op) { return inst->op == op && !(inst->flags & INST_VOLATILE); }
 
+// What a load of this type reads from memory that memset has filled with a constant.
+static inline Inst *filled_with(Function *fn, IrType type, const Inst *byte) {
+    return bits_constant(fn, type, repeated_byte(byte), repeated_byte(byte));
+}
+
+// Whether a signed number can be held in the type.
+static inline bool fits_type(int64_t value, IrType type) {
+    return value == sign_extend((uint64_t)value, ir_bits(type));
+}
+
 // ---- Costs (cost.c)
 
 // Roughly how many machine instructions it becomes.

@@ -96,9 +96,8 @@ static void narrow_by_definition(Bounds *bounds, const Path *path, const Inst *v
         return;
     }
     int64_t step = is_step ? arg(value, 1)->integer : 0, low = 0, high = 0;
-    unsigned bits = ir_bits(value->type);
-    bool low_fits = !__builtin_add_overflow(inner.low, step, &low) && low == sign_extend((uint64_t)low, bits);
-    bool high_fits = !__builtin_add_overflow(inner.high, step, &high) && high == sign_extend((uint64_t)high, bits);
+    bool low_fits = !__builtin_add_overflow(inner.low, step, &low) && fits_type(low, value->type);
+    bool high_fits = !__builtin_add_overflow(inner.high, step, &high) && fits_type(high, value->type);
     if (!(low_fits && high_fits) && !(value->flags & INST_NO_WRAP)) return;
     if (low_fits) bounds->low = MAX(bounds->low, low);
     if (high_fits) bounds->high = MIN(bounds->high, high);

@@ -35,9 +35,7 @@ static bool varies(const Block *block, const Inst *phi, uint32_t model, bool has
 static IrType entry_type(Inst *const *entries, uint32_t count) {
     IrType type = ir_is_integer(entries[0]->type) ? IR_I8 : entries[0]->type;
     for (uint32_t i = 0; i < count && ir_is_integer(type); i++)
-        while (type != entries[i]->type &&
-               (entries[i]->op != OP_CONST ||
-                entries[i]->integer != sign_extend((uint64_t)entries[i]->integer, ir_bits(type))))
+        while (type != entries[i]->type && (entries[i]->op != OP_CONST || !fits_type(entries[i]->integer, type)))
             type = ir_wider(type);
     return type;
 }

@@ -57,13 +57,11 @@ static const MathFunction math_functions[] = {
     {"sqrt", NULL, NULL, false},  {"ldexp", NULL, NULL, false},
 };
 
-static const char *suffix_of(const Inst *call) { return call->type == IR_F32 ? "f" : ""; }
-
 static bool calls_math(const Inst *call, const char *name) {
     const Symbol *callee = direct_callee(call);
     size_t length = strlen(name);
     return callee && !strncmp(callee->name->text, name, length) &&
-           !strcmp(callee->name->text + length, suffix_of(call));
+           !strcmp(callee->name->text + length, call->type == IR_F32 ? "f" : "");
 }
 
 static bool takes_floats(const Inst *call, uint32_t count) {

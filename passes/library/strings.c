@@ -62,7 +62,7 @@ Inst *expand_memmove(Builder *builder, Inst *call) {
 // Only where the next instruction asks whether the result is zero, and nothing else uses it.
 Inst *expand_memcmp(Builder *builder, Inst *call) {
     const Inst *test = call->next, *size = arg(call, 3);
-    bool tests_zero = test->op == OP_BR || ((test->op == OP_EQ || test->op == OP_NE) && is_constant(arg(test, 1), 0));
+    bool tests_zero = test->op == OP_BR || (is_equality(test->op) && is_constant(arg(test, 1), 0));
     if (!covering_type(size) || call->use_count != 1 || !tests_zero || arg(test, 0) != call) return NULL;
     Ends left = load_ends(builder, arg(call, 1), size), right = load_ends(builder, arg(call, 2), size);
     if (!last_offset(size)) return build_binary(builder, OP_NE, left.first, right.first);

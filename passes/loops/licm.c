@@ -20,8 +20,8 @@ typedef struct {
     const Loop *loop;
     Block *preheader;
     InstVec writes, reads;
-    const Block *first_exit; // dominates every block that leaves the loop or goes round
-    bool may_stop;           // a call might not return
+    Block *first_exit; // dominates every block that leaves the loop or goes round
+    bool may_stop;     // a call might not return
     bool has_new_slots;
 } Hoister;
 
@@ -35,12 +35,12 @@ static void survey_loop(Hoister *hoister, const Loop *loop) {
     hoister->preheader = preheader_of(loop);
     hoister->writes.count = hoister->reads.count = 0;
     hoister->may_stop = false;
-    Block *first_exit = latch_of(loop);
+    hoister->first_exit = latch_of(loop);
     for_each(each, loop->blocks) {
         Block *block = *each;
         for_each(edge, block->succs)
-            if (!loop_contains(loop, edge->block) || edge->block->id <= block->id)
-                first_exit = common_dominator(first_exit, block);
+            if (!loop_contains(loop, edge->block) || is_retreating(block, edge->block))
+                hoister->first_exit = common_dominator(hoister->first_exit, block);
         for_each_inst(inst, block) {
             if (inst->arg_count && is_shadow(hoister, arg(inst, 0))) continue;
             if (op_has(inst->op, WRITES_MEMORY) && !calls_with(inst, SYMBOL_NO_WRITE))
@@ -50,7 +50,6 @@ static void survey_loop(Hoister *hoister, const Loop *loop) {
                                  (is_opaque(inst) && has_effect(inst) && !calls_with(inst, SYMBOL_ONLY_ERRNO));
         }
     }
-    hoister->first_exit = first_exit;
 }
 
 // Whether entering the loop means reaching the instruction.

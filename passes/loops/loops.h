@@ -7,12 +7,6 @@
 // way round. Loops and frequencies are valid afterwards. Returns whether the function has any loop.
 bool canonicalize_loops(Function *fn);
 
-// Copying the loops of a function this large would multiply its compile time, so they stay as they are.
-enum { LARGEST_GROWING_FUNCTION = 20000 };
-static inline bool has_room_to_grow(const Function *fn) {
-    return fn->id_count <= LARGEST_GROWING_FUNCTION || count_insts(fn) <= LARGEST_GROWING_FUNCTION;
-}
-
 // Of a canonical loop: the places of the two edges among the header's predecessors, and their blocks.
 static inline uint32_t entry_index(const Loop *loop) { return pred(loop->header, 0)->id >= loop->header->id; }
 static inline Block *preheader_of(const Loop *loop) { return pred(loop->header, entry_index(loop)); }

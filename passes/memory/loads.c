@@ -143,10 +143,7 @@ static void enter_block(Eliminator *eliminator, Block *block) {
 
 // The loaded value, cut out of a known one that covers it; or null.
 static Inst *extract(Eliminator *eliminator, const Known *known, Inst *load, int64_t byte) {
-    if (!known->type) {
-        uint64_t pattern = repeated_byte(known->content->value);
-        return bits_constant(eliminator->fn, load->type, pattern, pattern);
-    }
+    if (!known->type) return filled_with(eliminator->fn, load->type, known->content->value);
     if (ir_stands_for(known->type, load->type)) return materialize(eliminator, known->content, known->type);
     if (known->location.size > 8 || !known->content->value) return NULL;
     Builder builder = builder_before(eliminator->fn, load);

@@ -158,10 +158,7 @@ static Inst *written_value(const Access *access, const Part *part, uint32_t at, 
     Inst *source = arg(access->inst, 1);
     if (access->inst->op == OP_MEMCPY)
         return build_load(builder, part->type, build_offset(builder, source, at), (AliasTag){0});
-    if (access->inst->op == OP_MEMSET) {
-        uint64_t pattern = repeated_byte(source);
-        return bits_constant(builder->fn, part->type, pattern, pattern);
-    }
+    if (access->inst->op == OP_MEMSET) return filled_with(builder->fn, part->type, source);
     return build_part(builder, source, at, part->type);
 }
 

@@ -154,7 +154,7 @@ void inline_call(const Caller *caller, Inst *call, const Function *callee) {
     Cloner cloner = new_cloner(fn, callee, &arena);
     Builder builder = builder_at_end(fn, call->block, call->position);
     Block *after = split_block(fn, call);
-    Inst *old_results[2] = {call, second_result(call)}, *results[2] = {0};
+    Inst *results[2] = {0};
     for (uint32_t i = 0; i < result_count(call->signature); i++)
         results[i] = new_phi(fn, after, call->signature->results[i]);
 
@@ -184,12 +184,11 @@ void inline_call(const Caller *caller, Inst *call, const Function *callee) {
         vec_push(&fn->arena, &fn->homes,
                  (Home){home->description, cloned_value(&cloner, home->address), .inlined_at = inlined_at});
     }
-    for (uint32_t i = 2; i-- > 0;) {
-        if (old_results[i] && results[i])
-            replace_inst(old_results[i], results[i]);
-        else if (old_results[i])
-            remove_inst(old_results[i]);
-    }
+    if (second_result(call)) replace_inst(second_result(call), results[1]);
+    if (results[0])
+        replace_inst(call, results[0]);
+    else
+        remove_inst(call);
     arena_release(&arena);
     fn->symbol->flags |= callee->symbol->flags & SYMBOL_KEEPS_LOOPS;
     release_reference(references, callee->symbol);

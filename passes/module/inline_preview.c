@@ -65,7 +65,7 @@ static bool fold_pure(Previewer *previewer, const Inst *inst) {
             result->knowledge = CONSTANT;
     } else if (inst->op == OP_OFFSET) {
         *result = left;
-    } else if ((inst->op == OP_EQ || inst->op == OP_NE) && !right.constant.low) {
+    } else if (is_equality(inst->op) && !right.constant.low) {
         *result = (Fact){CONSTANT, {inst->op == OP_NE, 0}};
     }
     return result->knowledge != UNKNOWN;

@@ -22,7 +22,7 @@ typedef struct {
     uint32_t count;
 } Reassociator;
 
-static bool is_associative(Op op) { return op == OP_ADD || op == OP_AND || op == OP_OR || op == OP_XOR; }
+static bool is_associative(Op op) { return op == OP_ADD || op_has(op, IS_LOGIC); }
 static uint32_t after(uint32_t ready, uint32_t cycles) { return ready >= CARRIED ? ready + cycles : ready; }
 
 static uint32_t ready_time(const Reassociator *reassociator, const Inst *value) {

@@ -68,7 +68,7 @@ static Inst *simplify_branch(Simplifier *simplifier, Inst *branch) {
         if (is_better) return branch;
         remove_inst(test);
     }
-    bool tests_zero = (condition->op == OP_NE || condition->op == OP_EQ) && is_constant(arg(condition, 1), 0);
+    bool tests_zero = is_equality(condition->op) && is_constant(arg(condition, 1), 0);
     if (!tests_zero && !is_extension(condition)) return NULL;
     if (condition->op == OP_EQ) swap_successors(branch->block);
     set_arg(branch, 0, arg(condition, 0));
@@ -85,7 +85,7 @@ static Inst *simplify_block_operation(Simplifier *simplifier, Inst *inst) {
         if (size > 8 || !is_power_of_two(size) || (inst->op == OP_MEMSET && source->op != OP_CONST)) return NULL;
         IrType type = ir_integer_type(size);
         Inst *value = inst->op == OP_MEMCPY ? build_load(builder, type, source, inst->tag)
-                                            : int_constant(builder->fn, type, (int64_t)repeated_byte(source));
+                                            : filled_with(builder->fn, type, source);
         build_store(builder, arg(inst, 0), value, inst->tag);
     }
     return undefined_value(builder->fn, IR_I32);
@@ -148,9 +148,9 @@ static Inst *apply_rules(Simplifier *simplifier, Inst *inst) {
 
 // Returns whether anything changed. A rule may hold unused values of its own meanwhile, so what the instruction leaves
 // dead is deleted only at the outermost level.
-static bool simplify_inst(Simplifier *simplifier, Inst *inst) {
-    if (simplifier->depth == DEEPEST_RULE) return false;
-    Simplifier inner = {builder_before(simplifier->builder.fn, inst), simplifier->depth + 1};
+static bool simplify_inst(Function *fn, Inst *inst, uint32_t depth) {
+    if (depth == DEEPEST_RULE) return false;
+    Simplifier inner = {builder_before(fn, inst), depth + 1};
     for (uint32_t round = 0; round < MOST_REWRITES && inst->op != OP_REPLACED; round++) {
         Inst *better = apply_rules(&inner, inst);
         if (!better) return round > 0;
@@ -160,7 +160,7 @@ static bool simplify_inst(Simplifier *simplifier, Inst *inst) {
 }
 
 static Inst *finish(Simplifier *simplifier, Inst *inst) {
-    simplify_inst(simplifier, inst);
+    simplify_inst(simplifier->builder.fn, inst, simplifier->depth);
     return current_value(inst);
 }
 
@@ -182,17 +182,17 @@ Inst *simplified_resize(Simplifier *simplifier, IrType type, Inst *value, bool i
 }
 
 // Dead operands are deleted at once, so that the rules' counts of uses are true.
-static bool simplify_and_tidy(Simplifier *simplifier, Inst *inst) {
+static bool simplify_and_tidy(Function *fn, Inst *inst) {
     Inst *operands[3] = {0};
     for (uint32_t i = 0; i < MIN(inst->arg_count, 3) && inst->op != OP_PHI; i++) operands[i] = arg(inst, i);
     if (!inst->use_count && op_has(inst->op, IS_PURE)) {
         delete_if_dead(inst);
         return true;
     }
-    uint32_t first_new = simplifier->builder.fn->id_count;
+    uint32_t first_new = fn->id_count;
     Inst *next = inst->next;
     Block *block = inst->block;
-    if (!simplify_inst(simplifier, inst)) return false;
+    if (!simplify_inst(fn, inst, 0)) return false;
     for (Inst *made = next ? next->prev : block->last; made && (made == inst || made->id >= first_new);) {
         Inst *earlier = made->prev;
         if (!made->use_count && op_has(made->op, IS_PURE)) remove_inst(made);
@@ -204,9 +204,7 @@ static bool simplify_and_tidy(Simplifier *simplifier, Inst *inst) {
 
 bool simplify_instructions(Function *fn, PassContext *context) {
     (void)context;
-    Simplifier simplifier = {.builder = {.fn = fn}};
     bool changed = false;
-    for_each_block(block, fn)
-        for_each_inst(inst, block) changed |= simplify_and_tidy(&simplifier, inst);
+    for_each_inst_in(inst, fn) changed |= simplify_and_tidy(fn, inst);
     return changed;
 }

@@ -7,8 +7,6 @@
 
 #include <math.h>
 
-static bool fits_type(int64_t value, IrType type) { return value == sign_extend((uint64_t)value, ir_bits(type)); }
-
 static Inst *simplify_add(Simplifier *simplifier, Inst *inst, Inst *a, Inst *b) {
     int64_t inner = 0, sum = 0;
     if (is_constant(b, 0)) return a;

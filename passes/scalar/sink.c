@@ -7,10 +7,10 @@
 #include "passes/loops/loops.h"
 
 // The lowest block that dominates every use seen so far, by id.
-static void note_uses(Block **needed_in, const Inst *inst) {
+static void note_uses(Block **needed_in, Inst *inst) {
     for (uint32_t i = 0; i < inst->arg_count; i++) {
         const Inst *value = arg(inst, i);
-        Block **place = &needed_in[value->id], *block = inst->op == OP_PHI ? pred(inst->block, i) : inst->block;
+        Block **place = &needed_in[value->id], *block = use_block((Use){inst, i});
         if (!value->block || *place == value->block) continue;
         *place = *place && block != value->block ? common_dominator(*place, block) : block;
     }

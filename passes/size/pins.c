@@ -9,8 +9,6 @@
 // times spends three.
 #include "passes/passes.h"
 
-#include "support/map.h"
-
 // In bytes. A displacement from -128 to 127 takes one, and any other four.
 enum { SHORT_REACH = 256, SAVE_AND_RESTORE = 3, LEAST_SAVING = 2 };
 
@@ -64,7 +62,7 @@ static void add_mention(Survey *survey, Use use, Inst *base, int64_t displacemen
 // The bytes that an integer constant takes in this place, beyond those of a register.
 static int32_t bytes_of_immediate(Use use, const Inst *constant) {
     Op op = use.user->op;
-    if (constant->integer != (int32_t)constant->integer) return op == OP_CALL ? 7 : op == OP_OFFSET ? 0 : 10;
+    if (!fits_int32(constant->integer)) return op == OP_CALL ? 7 : op == OP_OFFSET ? 0 : 10;
     if (op == OP_STORE) return use.index ? (int32_t)MIN(ir_size(constant->type), 4) : 0;
     if (op == OP_CALL) return use.index && constant->integer ? 2 : 0;
     if (op == OP_SELECT || op_has(op, IS_DIVISION)) return constant->integer ? 5 : 2;
@@ -105,7 +103,7 @@ static void survey_operand(Survey *survey, Use use) {
     bool is_displaced = value->op == OP_OFFSET && arg(value, 1)->op == OP_CONST;
     int64_t displacement = is_displaced ? arg(value, 1)->integer : value->op == OP_GLOBAL ? value->offset : 0;
     if (is_displaced && arg(value, 0)->op == OP_GLOBAL) return;
-    if ((is_displaced || value->op == OP_GLOBAL) && displacement == (int32_t)displacement)
+    if ((is_displaced || value->op == OP_GLOBAL) && fits_int32(displacement))
         survey_address(survey, use, is_displaced ? arg(value, 0) : value, displacement);
 }
 
