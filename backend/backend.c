@@ -36,9 +36,8 @@ const uint32_t backend_stage_count = COUNT_OF(backend_stages);
 
 // A target that lacks a feature must have had its instructions legalized away.
 static void check_features(const MFunction *mf) {
-    const Target *target = mf->options->target ? mf->options->target : &default_target;
     for_each_machine_inst(inst, mf) {
-        if (x86_info[inst->op].needs & ~target->features)
+        if (x86_info[inst->op].needs & ~mf->options->code.target.features)
             internal_error("the target lacks `%s`", x86_info[inst->op].mnemonic);
     }
 }

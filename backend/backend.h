@@ -1,6 +1,7 @@
 // The back end as the driver sees it: IR in, x86-64 out.
 #pragma once
 
+#include "backend/target.h"
 #include "ir/ir.h"
 #include "ml/decision.h"
 #include "support/timer.h"
@@ -15,6 +16,7 @@ typedef enum { GUARD_NONE, GUARD_EXPLICIT, GUARD_BUFFERS, GUARD_STRONG, GUARD_AL
 
 // What gcc's flags ask of the code. A zeroed one gives the defaults.
 typedef struct {
+    Target target;
     StackGuard stack_guard;
     uint32_t smallest_guarded_buffer; // --param ssp-buffer-size; 0 for the default
     uint32_t function_alignment;      // -falign-functions=N; 0 for the default
@@ -37,8 +39,7 @@ typedef enum {
 
 typedef struct {
     CodeOptions code;
-    const struct Target *target; // see x86.h; null for the default
-    bool optimize;               // false at -O0: no decisions, and the cheapest way through each stage
+    bool optimize; // false at -O0: no decisions, and the cheapest way through each stage
     bool for_size;
     bool verify;              // prove each register allocation, and that the target has each instruction
     bool debug;               // -g

@@ -2,9 +2,6 @@
 // for example, so it has the forms `imul r, r` and `imul r, [m]`, but none that writes memory.
 #include "backend/x86.h"
 
-// SSE3 has fisttp, which truncates a long double without a change of the rounding mode.
-const Target default_target = {CPU_SSE3};
-
 const X86Info x86_info[M_COUNT] = {[M_NOP] = {"nop", .flags = PSEUDO},
 #define X(name, mnemonic, role, first, second, latency, unit, ...) \
     [M_##name] = {mnemonic, role, first, second, latency, UNIT_##unit, __VA_ARGS__},
@@ -42,6 +39,7 @@ const OperandInfo operand_info[OPERAND_TYPE_COUNT] = {[GPR8] = {.width = 1},
                                                       [XMM32] = {.width = 4, .is_xmm = true},
                                                       [XMM64] = {.width = 8, .is_xmm = true},
                                                       [XMM128] = {.width = 16, .is_xmm = true},
+                                                      [MEM16] = {.width = 2, .is_memory_only = true},
                                                       [MEM32] = {.width = 4, .is_memory_only = true},
                                                       [MEM64] = {.width = 8, .is_memory_only = true},
                                                       [MEM80] = {.width = 10, .is_memory_only = true},

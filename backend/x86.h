@@ -2,6 +2,7 @@
 // encoding, scheduling and the folding of spills. Encodings follow the Intel SDM, volume 2.
 #pragma once
 
+#include "backend/target.h"
 #include "support/bitset.h"
 
 // A physical register, or from FIRST_VIRTUAL up a virtual one.
@@ -71,6 +72,7 @@ typedef enum __attribute__((packed)) {
     XMM32,
     XMM64,
     XMM128,
+    MEM16,
     MEM32,
     MEM64,
     MEM80,
@@ -85,16 +87,6 @@ typedef struct {
 } OperandInfo;
 
 extern const OperandInfo operand_info[OPERAND_TYPE_COUNT];
-
-// What a processor may have beyond the first x86-64. Each is a bit, so that a target can name a set.
-typedef enum __attribute__((packed)) { CPU_SSE3 = 1 << 0 } CpuFeature;
-
-// The processor that the code is for.
-typedef struct Target {
-    CpuFeature features;
-} Target;
-
-extern const Target default_target;
 
 // The group of execution ports that runs an instruction.
 typedef enum __attribute__((packed)) {
@@ -314,6 +306,10 @@ enum { LOCK_PREFIX = 0xf0 }; // an instruction that has it needs an operand in m
     X(FSTP80,    "fstp",      WRITES,  MEM80, NONE, 8, FADD, X87(0xdb, 7)) \
     X(FILD32,    "fild",      READS,   MEM32, NONE, 8, FADD, X87(0xdb, 0)) \
     X(FILD64,    "fild",      READS,   MEM64, NONE, 8, FADD, X87(0xdf, 5)) \
+    X(FNSTCW,    "fnstcw",    WRITES,  MEM16, NONE, 4, FADD, X87(0xd9, 7)) \
+    X(FLDCW,     "fldcw",     READS,   MEM16, NONE, 8, FADD, X87(0xd9, 5)) \
+    X(FISTP32,   "fistp",     WRITES,  MEM32, NONE, 8, FADD, X87(0xdb, 3)) \
+    X(FISTP64,   "fistp",     WRITES,  MEM64, NONE, 8, FADD, X87(0xdf, 7)) \
     X(FISTTP32,  "fisttp",    WRITES,  MEM32, NONE, 8, FADD, X87(0xdb, 1), .needs = CPU_SSE3) \
     X(FISTTP64,  "fisttp",    WRITES,  MEM64, NONE, 8, FADD, X87(0xdd, 1), .needs = CPU_SSE3) \
     X(FADDP,     "faddp",     READS,   NONE, NONE,  5, FADD, BARE(0xdec1, ORDERED)) \

@@ -7,7 +7,6 @@
 #define LIMIT_NOTE "minicc: note: "
 
 // The passes, and then the other steps of the optimizer and the back end, which have only a name and a summary.
-// A row is valid until the next call.
 uint32_t step_count(void);
 Pass step_at(uint32_t index);
 

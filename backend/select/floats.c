@@ -65,11 +65,28 @@ static void push_within(Selector *selector, Inst *value, unsigned depth) {
 void x87_push(Selector *selector, Inst *value) { push_within(selector, value, 0); }
 void x87_pop(Selector *selector, Address to) { emit(selector, make_m(M_FSTP80, 0, to)); }
 
+// fistp rounds as the control word says, and C truncates. So without SSE3's fisttp, that word is changed for a moment.
+static void pop_truncated(Selector *selector, IrType type, Address to) {
+    enum { TOWARD_ZERO = 0xc00 };
+    Address usual = to, truncating = to;
+    usual.displacement += 8;
+    truncating.displacement += 10;
+    emit(selector, make_m(M_FNSTCW, 0, usual));
+    emit(selector, make_m(M_FNSTCW, 0, truncating));
+    emit(selector, (MInst){.op = M_OR, .form = FORM_MI, .size = 2, .address = truncating, .immediate = TOWARD_ZERO});
+    emit(selector, make_m(M_FLDCW, 0, truncating));
+    emit(selector, make_m(type == IR_I32 ? M_FISTP32 : M_FISTP64, 0, to));
+    emit(selector, make_m(M_FLDCW, 0, usual));
+}
+
 static void select_x87(Selector *selector, const Inst *inst) {
     IrType type = inst->type;
     push_result(selector, inst, 0);
     Address address = type == IR_F80 ? home_of(selector, inst) : x87_scratch(selector);
-    emit(selector, make_m(x87_moves[type].pop, 0, address));
+    if (x86_info[x87_moves[type].pop].needs & ~selector->mf->options->code.target.features)
+        pop_truncated(selector, type, address);
+    else
+        emit(selector, make_m(x87_moves[type].pop, 0, address));
     if (type != IR_F80) emit_load(selector, result_register(selector, inst), address, type);
 }
 

@@ -131,3 +131,23 @@ test_exceptions_get_unwind_tables_and_no_clean_up_is_skipped() {
     refuses 1 "'cleanup' is not supported with -fexceptions" minicc -c a.c '-DATTRIBUTE=__attribute__((cleanup(g)))' -fexceptions
     minicc -c a.c '-DATTRIBUTE=__attribute__((cleanup(g)))' -fexceptions -fno-exceptions
 }
+
+test_sse3_is_used_only_where_the_processor_has_it() {
+    cat >a.c <<'END'
+#include <fenv.h>
+#include <stdio.h>
+volatile long double x = 2.75L;
+int main(void) {
+    fesetround(FE_UPWARD);
+    printf("%d %ld %d", (int)x, (long)-x, x + 0x1p-70L > x);
+}
+END
+    for options in -O0 -O2 -Os '-march=x86-64-v2 -march=x86-64' '-march=x86-64-v3 -mno-sse3' '--assembler nasm'; do
+        prints '2 -2 1' minicc run --verify $options a.c -lm
+        minicc -S $options a.c -o plain.s
+        lacks plain.s fisttp
+    done
+    prints '2 -2 1' minicc run --verify -march=x86-64-v2 a.c -lm
+    minicc -S -march=x86-64-v2 a.c -o newer.s
+    holds newer.s fisttp
+}

@@ -27,3 +27,10 @@ test_every_pass_has_a_test() {
     holds passes mem2reg
     for pass in $(cat passes); do ls "$ROOT/tests/passes/$pass"_*.ir >/dev/null; done
 }
+
+test_nothing_depends_on_the_order_of_opcodes() {
+    cd "$ROOT"
+    local row='\b(OP|M|IR)_[A-Z0-9_]+\b'
+    ! grep -rnE --include='*.[ch]' "(<|>|<=|>=|\+|-) $row|$row (<|>|<=|>=|\+|-|\^) " ir frontend passes backend ml driver |
+        grep -vE '_COUNT\b|IR_TEXT_VERSION|^[^:]*:[0-9]+: *//' || fail "make these a column of the table"
+}

@@ -1,9 +1,11 @@
 # The manual tells the truth.
 
-test_the_example_of_a_pass_compiles() {
-    sed -n '/^ *```c$/,/^ *```$/{/```/!p}' "$ROOT/docs/contributing.md" | minicc -D_GNU_SOURCE -I"$ROOT" -Wall -Werror -c - -o pass.o
-    nm pass.o >symbols
+test_the_examples_of_a_pass_and_a_decision_compile() {
+    sed -n '/^ *```c$/,/^ *```$/{/```/!p}' "$ROOT/docs/contributing.md" | csplit -sz - '/The `tidy` decision/'
+    for example in xx00 xx01; do minicc -D_GNU_SOURCE -I"$ROOT" -Wall -Werror -c -x c $example -o $example.o; done
+    nm xx00.o xx01.o >symbols
     holds symbols 'T cancel_differences'
+    holds symbols 'T should_tidy'
 }
 
 test_the_example_of_the_ir_page() {

@@ -1,10 +1,8 @@
 // Compiling a function has no side effects, and uses only what the target has.
 #include "backend/emit/emit.h"
-#include "support/fatal.h"
 #include "tests/unit/helpers.h"
 
 #include <criterion/criterion.h>
-#include <criterion/redirect.h>
 #include <stdlib.h>
 
 // Between them they make the back end add all that it can: constants (one shared), a jump table, a library routine,
@@ -75,9 +73,4 @@ Test(pieces, measuring_changes_neither_the_module_nor_its_object) {
 
 Test(pieces, may_be_compiled_in_any_order) {
     cr_expect_eq(hash_of_object(module_from(source), backwards), hash_of_object(module_from(source), forwards));
-}
-
-Test(target, verification_refuses_an_instruction_that_it_lacks, .init = cr_redirect_stderr, .exit_code = EXIT_ERROR) {
-    const Function *needs_fisttp = module_from(source)->symbols.items[2]->function;
-    measure_function(needs_fisttp, &(BackendOptions){.target = &(Target){0}, .verify = true});
 }
