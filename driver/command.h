@@ -1,6 +1,5 @@
 // A command of minicc. Each is one file that defines a Command, and one row of the table in main.c.
-#ifndef DRIVER_COMMAND_H
-#define DRIVER_COMMAND_H
+#pragma once
 
 #include "driver/options.h"
 
@@ -54,5 +53,3 @@ void check_files(const CommandLine *line);
 _Noreturn void exit_after_flush(int status);
 
 extern const Command compile_command, run_command, opt_command;
-
-#endif

@@ -71,6 +71,9 @@ static void set_up_frontend(Compiler *compiler) {
     const CompileOptions *options = compiler->options;
     FrontendOptions *frontend = &compiler->frontend;
     *frontend = options->frontend;
+    for_each(path, frontend->forced_includes) // each becomes a line `#include "PATH"`
+        if (strpbrk(*path, "\"\n"))
+            usage_error("-include cannot take a name with a double quote or a line end: '%s'", *path);
     frontend->optimize = options->level != LEVEL_O0;
     frontend->is_for_debugging = has_level_flag(options, "-Og");
     frontend->debug = options->debug;
@@ -175,25 +178,11 @@ Language source_language(Input input) {
 
 // ---- One source
 
-static void write_dependencies(const Compiler *compiler, const char *source) {
-    StringVec headers = {0};
-    const CompileOptions *options = compiler->options;
-    const char *path = dependency_file(options, source);
-    refuse_overwriting(path, source);
-    for_each(header, compiler->headers) {
-        refuse_overwriting(path, *header);
-        if (strcmp(*header, source) != 0) vec_push(options->arena, &headers, *header);
-    }
-    Output output = options->dependencies.appends ? output_append(path) : output_open(path);
-    print_dependencies(options, source, headers, output.stream);
-    output_commit(&output);
-}
-
 static bool translate(Compiler *compiler, Input input, FrontendStage stage, FILE *out, Module **module) {
     compiler->headers.count = 0;
     compiler->frontend.is_preprocessed = source_language(input) == LANGUAGE_PREPROCESSED;
     if (!translate_file(input.text, &compiler->frontend, stage, out, module)) return false;
-    if (compiler->options->dependencies.is_wanted) write_dependencies(compiler, input.text);
+    if (compiler->options->dependencies.is_wanted) write_dependencies(compiler->options, input.text, compiler->headers);
     return true;
 }
 

@@ -24,7 +24,7 @@ const char *quote_for_make(Arena *arena, const char *path) {
     return quoted;
 }
 
-const char *dependency_file(const CompileOptions *options, const char *source) {
+static const char *dependency_file(const CompileOptions *options, const char *source) {
     if (options->dependencies.file) return options->dependencies.file;
     if (options->stage == STAGE_DEPENDENCIES) return options->output ? options->output : "-";
     bool has_output = options->output && strcmp(options->output, "-") != 0;
@@ -37,7 +37,7 @@ static const char *default_target(const CompileOptions *options, const char *sou
     return with_extension(options->arena, file_name(source), ".o");
 }
 
-void print_dependencies(const CompileOptions *options, const char *source, StringVec headers, FILE *out) {
+static void print_rule(const CompileOptions *options, const char *source, StringVec headers, FILE *out) {
     Arena *arena = options->arena;
     StringVec targets = options->dependencies.targets;
     for_each(target, targets) fprintf(out, "%s%s", target == targets.items ? "" : " ", *target);
@@ -49,4 +49,17 @@ void print_dependencies(const CompileOptions *options, const char *source, Strin
     fputc('\n', out);
     if (options->dependencies.adds_phony_targets)
         for_each(header, headers) fprintf(out, "%s:\n", quote_for_make(arena, *header));
+}
+
+void write_dependencies(const CompileOptions *options, const char *source, StringVec files) {
+    StringVec headers = {0};
+    const char *path = dependency_file(options, source);
+    refuse_overwriting(path, source);
+    for_each(file, files) {
+        refuse_overwriting(path, *file);
+        if (strcmp(*file, source) != 0) vec_push(options->arena, &headers, *file);
+    }
+    Output output = options->dependencies.appends ? output_append(path) : output_open(path);
+    print_rule(options, source, headers, output.stream);
+    output_commit(&output);
 }

@@ -1,6 +1,5 @@
 // The environment variables of gcc that minicc obeys.
-#ifndef DRIVER_ENVIRONMENT_H
-#define DRIVER_ENVIRONMENT_H
+#pragma once
 
 #include "driver/options.h"
 
@@ -10,5 +9,3 @@ void add_search_path(Arena *arena, StringVec *folders, const char *variable);
 void add_implied_header_folders(const CompileOptions *options, FrontendOptions *frontend);
 // Obeys DEPENDENCIES_OUTPUT or SUNPRO_DEPENDENCIES, unless an option asks for a rule.
 void read_dependency_variables(CompileOptions *options);
-
-#endif

@@ -42,7 +42,7 @@ static const char *const hints_either_way[] = {
     "-fipa-@(bit-cp|cp-clone|icf?(-functions|-variables)|modref|profile|pta|pure-const|reference?(-addressable))",
     "-fipa-@(stack-alignment|strict-aliasing|vrp)", "-fgcse?(-after-reload|-las|-lm|-sm)",
     "-fschedule-@(insns?(2)|fusion)", "-fsched-@(pressure|interblock|spec?(-load))", "-fmodulo-sched?(-allow-regmoves)",
-    "-floop-@(block|interchange|nest-optimize|strip-mine)", "-fgraphite?(-identity)", "-fira-@(hoist|loop)-pressure",
+    "-floop-@(block|interchange|nest-optimize|strip-mine|unroll-and-jam)", "-fgraphite?(-identity)", "-fira-@(hoist|loop)-pressure",
     "-f@(expensive-optimizations|strength-reduce|rename-registers|web|tracer|prefetch-loop-arrays|defer-pop|force-addr)",
     "-f@(conserve-stack|guess-branch-probability|profile-correction|optimize-strlen|optimize-register-move|regmove)",
     "-f@(caller-saves|cprop-registers|cse-follow-jumps|cse-skip-blocks|rerun-cse-after-loop|forward-propagate|dce|ree)",

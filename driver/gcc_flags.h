@@ -1,6 +1,5 @@
 // The flags of gcc that minicc does not act on, and the questions that build systems ask of a `cc`.
-#ifndef DRIVER_GCC_FLAGS_H
-#define DRIVER_GCC_FLAGS_H
+#pragma once
 
 #include "driver/options.h"
 
@@ -12,5 +11,3 @@ bool is_hint(Arena *arena, const char *flag);
 void refuse_unsupported_flag(Arena *arena, const char *flag);
 // If the flag is a question such as -dumpmachine, prints the answer and returns true. `next` may be null.
 bool answer_question(const CompileOptions *options, const char *flag, const char *next);
-
-#endif

@@ -1,6 +1,5 @@
 // The two programs that minicc runs: ld and NASM. Each reports its own errors, and the result is then false.
-#ifndef DRIVER_LINK_H
-#define DRIVER_LINK_H
+#pragma once
 
 #include "driver/options.h"
 
@@ -16,5 +15,3 @@ const char *find_toolchain_file(const CompileOptions *options, const char *name)
 const char *find_tool(const CompileOptions *options, const char *name);
 // The answer to -print-search-dirs, in which libtool looks for the folders of libraries.
 const char *describe_search_folders(const CompileOptions *options);
-
-#endif

@@ -1,6 +1,5 @@
 // The table of the options that `compile` obeys.
-#ifndef DRIVER_OPTION_TABLE_H
-#define DRIVER_OPTION_TABLE_H
+#pragma once
 
 #include "driver/options.h"
 
@@ -35,5 +34,3 @@ extern const uint32_t option_count;
 
 #define for_each_option(option) \
     for (const Option *option = option_table; option != option_table + option_count; option++)
-
-#endif

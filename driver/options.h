@@ -1,6 +1,5 @@
 // The options of `compile`, which every command that compiles shares.
-#ifndef DRIVER_OPTIONS_H
-#define DRIVER_OPTIONS_H
+#pragma once
 
 #include "backend/backend.h"
 #include "frontend/frontend.h"
@@ -69,13 +68,14 @@ typedef struct {
     StringVec preprocessor_words; // of -Wp, and -Xpreprocessor, which finish_options obeys
     DependencyOptions dependencies;
     OptLevel level;
-    const char *level_flag;     // the last -O option as it was typed; or null
-    StringVec switches;         // -fNAME and -fno-NAME, which finish_options obeys
-    PipelineOptions pipeline;   // only what those switches set
-    bool fast_math, no_library; // -ffast-math, -ffreestanding
-    bool wants_unwind_tables;   // -funwind-tables
-    bool distrusts_a_builtin;   // -fno-builtin-NAME
-    uint8_t pic_level;          // __PIC__: 1 for -fpic and -fpie, 2 for -fPIC and -fPIE, 0 for their -fno- forms
+    const char *level_flag;      // the last -O option as it was typed; or null
+    StringVec switches;          // -fNAME and -fno-NAME, which finish_options obeys
+    PipelineOptions pipeline;    // only what those switches set
+    bool fast_math, no_library;  // -ffast-math, -ffreestanding
+    CpuFeature refused_features; // -mno-FEATURE, which overrides -march= wherever the two stand
+    bool wants_unwind_tables;    // -funwind-tables
+    bool distrusts_a_builtin;    // -fno-builtin-NAME
+    uint8_t pic_level;           // __PIC__: 1 for -fpic and -fpie, 2 for -fPIC and -fPIE, 0 for their -fno- forms
     const char *passes;
     bool verify, time, debug, keep_frame_pointer, use_nasm;
     CodeOptions code;
@@ -122,5 +122,3 @@ CompileOptions options_for_sources(const CompileOptions *base, StringVec sources
 // One line for each option, under headings.
 void print_options_help(FILE *out);
 void print_option_help(const char *name, const char *argument, const char *help, FILE *out);
-
-#endif

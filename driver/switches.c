@@ -79,7 +79,6 @@ static const Switch switches[] = {
     PASS("-ftree-slp-vectorize", "pack"),
     PASS("-fslp-vectorize", "pack"),
     PASS("-funroll-loops", "unroll"),
-    PASS("-floop-unroll-and-jam", "jam"),
     PASS("-funswitch-loops", "unswitch"),
     PASS("-ftree-loop-im", "licm"),
     PASS("-fmove-loop-invariants", "licm"),
@@ -125,6 +124,12 @@ bool note_switch(CompileOptions *options, const char *flag) {
     return true;
 }
 
+void note_processor(CompileOptions *options, const char *flag) {
+    if (!strcmp(flag, "-mno-sse3")) options->refused_features |= CPU_SSE3;
+    if (!strncmp(flag, "-march=", strlen("-march=")))
+        options->code.target.features = strstr(flag, "=x86-64-v") ? CPU_SSE3 : 0;
+}
+
 static void obey_switch(CompileOptions *options, const char *flag) {
     bool is_on = name_of(flag) == flag + strlen("-f");
     for_each_switch(row) {
@@ -141,6 +146,7 @@ void obey_switches(CompileOptions *options) {
     options->pipeline = (PipelineOptions){0};
     if (has_level_flag(options, "-Ofast")) obey_switch(options, "-ffast-math");
     for_each(flag, options->switches) obey_switch(options, *flag);
+    options->code.target.features &= (CpuFeature)~options->refused_features;
     options->code.no_unwind_tables &= !options->wants_unwind_tables && !options->frontend.exceptions;
     options->frontend.no_builtins |= options->distrusts_a_builtin;
     options->frontend.keeps_loops |= options->frontend.no_builtins;

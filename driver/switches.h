@@ -1,15 +1,14 @@
 // The switches of gcc that minicc obeys, and the macros by which a source can tell which flags were given.
-#ifndef DRIVER_SWITCHES_H
-#define DRIVER_SWITCHES_H
+#pragma once
 
 #include "driver/options.h"
 
 // Notes -fNAME, -fno-NAME, -mNAME or -mno-NAME. Returns false if the flag is no switch that minicc acts on.
 bool note_switch(CompileOptions *options, const char *flag);
+// Notes what -march= or -mno-FEATURE says of the processor. Any other flag is passed by.
+void note_processor(CompileOptions *options, const char *flag);
 // Sets the members of the options that the noted switches ask for.
 void obey_switches(CompileOptions *options);
 
 // "NAME VALUE" for each macro, in the options' arena.
 StringVec macros_for_flags(const CompileOptions *options, bool is_shared);
-
-#endif

@@ -1,6 +1,5 @@
 // Errors and warnings about C source, written to standard error.
-#ifndef FRONTEND_DIAGNOSTICS_H
-#define FRONTEND_DIAGNOSTICS_H
+#pragma once
 
 #include "frontend/limits.h"
 #include "frontend/source.h"
@@ -144,5 +143,3 @@ static inline bool is_warning_an_error(const Diagnostics *diagnostics, Warning w
 static inline bool is_warning_on(const Diagnostics *diagnostics, Warning warning) {
     return !diagnostics->is_quiet && diagnostics->warnings.enabled >> warning & 1;
 }
-
-#endif

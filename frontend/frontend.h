@@ -1,6 +1,5 @@
 // The front end as the driver sees it: C source in, IR out.
-#ifndef FRONTEND_FRONTEND_H
-#define FRONTEND_FRONTEND_H
+#pragma once
 
 #include "ir/ir.h"
 #include "support/timer.h"
@@ -54,5 +53,3 @@ typedef struct {
 // Translates one file; "-" is standard input. Diagnostics go to standard error, and the result is false after an error.
 // FRONTEND_IR sets *module, which the caller frees; the other stages print to `out`.
 bool translate_file(const char *path, const FrontendOptions *options, FrontendStage stage, FILE *out, Module **module);
-
-#endif

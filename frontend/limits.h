@@ -1,7 +1,6 @@
 // The limits of the front end. Each is far above real code, and keeps absurd input from exhausting the stack,
 // the memory or the user's patience. docs/language.md lists them.
-#ifndef FRONTEND_LIMITS_H
-#define FRONTEND_LIMITS_H
+#pragma once
 
 enum {
     MAX_ERRORS = 30,
@@ -26,5 +25,3 @@ enum {
     MAX_OBJECT_BYTES = 0x7fff0000,
     MAX_TYPE_BITS = 60, // a type is smaller than 2 to this power, so that bit offsets do not overflow
 };
-
-#endif

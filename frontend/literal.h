@@ -1,6 +1,5 @@
 // The values of numbers, character constants and string literals. Both #if and the parser need them.
-#ifndef FRONTEND_LITERAL_H
-#define FRONTEND_LITERAL_H
+#pragma once
 
 #include "frontend/diagnostics.h"
 
@@ -32,5 +31,3 @@ void read_string(Diagnostics *diagnostics, const Token *token, Encoding encoding
 size_t identifier_length(const char *text);
 // A name with universal character names in it, spelled in UTF-8.
 const Name *decode_identifier(const char *text, size_t length);
-
-#endif

@@ -3,8 +3,7 @@
 // Each inclusion of a file is given the next free range of numbers, one for each byte. A location with its top bit set
 // is a token of a macro's body: it holds the number of the expansion and the token's place in the body.
 // Lines and columns are worked out only when somebody asks.
-#ifndef FRONTEND_SOURCE_H
-#define FRONTEND_SOURCE_H
+#pragma once
 
 #include "frontend/token.h"
 
@@ -92,5 +91,3 @@ Location spelling_location(const Sources *sources, Location at);
 Place sources_place(Sources *sources, Location at);
 // The physical line of a place, without its newline.
 const char *place_line(const Place *place, uint32_t *length);
-
-#endif

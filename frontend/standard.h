@@ -1,6 +1,5 @@
 // What -std= selects. The language is the same under all of them, but for the few things named here.
-#ifndef FRONTEND_STANDARD_H
-#define FRONTEND_STANDARD_H
+#pragma once
 
 #include "support/base.h"
 
@@ -19,5 +18,3 @@ static inline Standard standard_named(const char *name) {
                                                                                            : 201710;
     return (Standard){is_first ? 0 : version, name[0] != 'g'};
 }
-
-#endif

@@ -1,6 +1,5 @@
 // Tokens and macros: what the lexer makes, the preprocessor rearranges and the parser reads.
-#ifndef FRONTEND_TOKEN_H
-#define FRONTEND_TOKEN_H
+#pragma once
 
 #include "support/name.h"
 #include "support/vec.h"
@@ -76,5 +75,3 @@ static inline bool lists_word(const char *words, const Name *name) {
         if (found[-1] == ' ' && found[name->length] == ' ') return true;
     return false;
 }
-
-#endif

@@ -1,6 +1,5 @@
 // GNU's `asm` statement.
-#ifndef FRONTEND_CHECK_ASSEMBLY_H
-#define FRONTEND_CHECK_ASSEMBLY_H
+#pragma once
 
 #include "frontend/check/statements.h"
 #include "ir/assembly.h"
@@ -43,5 +42,3 @@ static inline WrittenOperand *home_of(const AssemblyStmt *assembly, WrittenOpera
 bool find_instruction(const Name *template, StringVec *words, Arena *arena);
 // Adds to the statement's effects what the instruction does. False if it is not understood in full.
 bool rewrite_instruction(Checker *checker, AssemblyStmt *assembly, StringVec words, Location at);
-
-#endif

@@ -2,8 +2,7 @@
 //
 // There is no unchecked tree: each action of the grammar calls one function here, in declarations.h, expressions.h or
 // statements.h, which checks its construct and returns the finished node.
-#ifndef FRONTEND_CHECK_CHECKER_H
-#define FRONTEND_CHECK_CHECKER_H
+#pragma once
 
 #include "frontend/check/tree.h"
 #include "frontend/diagnostics.h"
@@ -185,5 +184,3 @@ void note_write(Checker *checker, const Expr *lvalue);
 void warn_of_shadow(Checker *checker, const Entity *variable);
 // Gives the warnings, when the entity goes out of scope.
 void check_usage(Checker *checker, const Entity *entity);
-
-#endif

@@ -1,7 +1,6 @@
 // Declarations, as the parser hands them over piece by piece. The pieces live in the checker's scratch arena.
 // The files that are named below are in declarations/.
-#ifndef FRONTEND_CHECK_DECLARATIONS_H
-#define FRONTEND_CHECK_DECLARATIONS_H
+#pragma once
 
 #include "frontend/check/checker.h"
 
@@ -326,5 +325,3 @@ Scope *begin_body(Checker *checker, uint32_t brace_depth);
 // An inline definition cannot use a name with internal linkage, or define a writable static (C17 6.7.4p3).
 void check_static_in_inline(Checker *checker, const Entity *entity, Location at);
 void end_function(Checker *checker, Location end);
-
-#endif

@@ -1,7 +1,6 @@
 // Expressions. Each function checks one construct and returns its node, or an EXPR_ERROR after reporting why not.
 // The files that are named below are in expressions/.
-#ifndef FRONTEND_CHECK_EXPRESSIONS_H
-#define FRONTEND_CHECK_EXPRESSIONS_H
+#pragma once
 
 #include "frontend/check/declarations.h"
 
@@ -171,5 +170,3 @@ Expr *make_va_arg(Checker *checker, Expr *list, TypeName name, Location at);
 
 // Warns where the arguments do not suit a printf or scanf format, which `info` must name.
 void check_format(Checker *checker, FormatInfo info, ExprVec arguments);
-
-#endif

@@ -1,7 +1,6 @@
 // Statements. A null Stmt is an empty statement. Every compound, selection and iteration statement has a scope, which
 // collects what is declared and stated directly inside it; the `end_` functions close that scope.
-#ifndef FRONTEND_CHECK_STATEMENTS_H
-#define FRONTEND_CHECK_STATEMENTS_H
+#pragma once
 
 #include "frontend/check/expressions.h"
 
@@ -58,5 +57,3 @@ Expr *begin_switch(Checker *checker, Expr *value);
 // `low` is null for default, and `high` is null unless there is a range.
 Stmt *make_case(Checker *checker, Expr *low, Expr *high, Location at);
 Stmt *end_switch(Checker *checker, Expr *value, Stmt *body);
-
-#endif

@@ -1,8 +1,7 @@
 // The checked syntax tree. Every expression has its type, every conversion is a node, constants are folded, and
 // arithmetic already names its IR operation; `a[i]` and `p->m` are written with * and +. Lowering has no rules of C
 // left to apply.
-#ifndef FRONTEND_CHECK_TREE_H
-#define FRONTEND_CHECK_TREE_H
+#pragma once
 
 #include "frontend/check/types.h"
 #include "ir/ir.h"
@@ -132,7 +131,6 @@ struct Entity {
     bool is_gnu_inline : 1, needs_external_definition : 1, has_visibility : 1;
     bool is_set_on_entry : 1; // a static table of label differences
     bool is_address_taken : 1;
-    bool no_strict_aliasing : 1; // of a function: asked for by an attribute or a pragma
     bool is_never_common : 1, is_weak_reference : 1, has_wanted_result : 1;
     bool uses_own_symbol : 1; // of a function: its body does, by another name
     uint8_t options;          // of a function: OPTION_WRAPS and its like
@@ -346,5 +344,3 @@ struct Stmt {
 
 // --emit ast: a definition, one node a line.
 void print_definition(FILE *out, const Entity *entity);
-
-#endif

@@ -1,7 +1,6 @@
 // C's types. A qualified type, or one reached through a typedef, is a copy of the plain type with a few fields changed,
 // so types are compared with `are_compatible` and never by address.
-#ifndef FRONTEND_CHECK_TYPES_H
-#define FRONTEND_CHECK_TYPES_H
+#pragma once
 
 #include "frontend/token.h"
 
@@ -180,5 +179,3 @@ CType *composite_type(Arena *arena, CType *a, CType *b);
 
 // The type as it would be written in a cast.
 const char *type_text(Arena *arena, const CType *type);
-
-#endif

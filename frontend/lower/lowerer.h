@@ -2,8 +2,7 @@
 // a store; mem2reg makes SSA values of them later.
 //
 // The value of a scalar is an instruction of the scalar's own width. The value of a struct or union is its address.
-#ifndef FRONTEND_LOWER_LOWERER_H
-#define FRONTEND_LOWER_LOWERER_H
+#pragma once
 
 #include "frontend/check/checker.h"
 #include "ir/build.h"
@@ -196,5 +195,3 @@ Function *lower_prologue(Lowerer *lowerer, Entity *function);
 void lower_return(Lowerer *lowerer, Inst *value, const Guard *guard);
 Inst *lower_call(Lowerer *lowerer, const Expr *call);
 Inst *lower_va_arg(Lowerer *lowerer, const Expr *expr);
-
-#endif

@@ -7,7 +7,7 @@
 
 Object object_at(const Lowerer *lowerer, Inst *address, const CType *type) {
     Object object = {.address = address, .type = type};
-    bool is_strict = !lowerer->checker->options->no_strict_aliasing && !lowerer->function->no_strict_aliasing;
+    bool is_strict = !lowerer->checker->options->no_strict_aliasing && !(lowerer->function->options & OPTION_ALIASES);
     if (is_scalar(type) && type->size > 1 && !type->may_alias && is_strict)
         object.tag.scalar_class = is_pointer(type) ? IR_TYPE_COUNT : ir_type_of(type);
     return object;

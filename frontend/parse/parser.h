@@ -1,6 +1,5 @@
 // The parser: Bison's LALR tables in grammar.y, between an adapter that feeds them and the checker that they call.
-#ifndef FRONTEND_PARSE_PARSER_H
-#define FRONTEND_PARSE_PARSER_H
+#pragma once
 
 #include "frontend/check/assembly.h"
 #include "frontend/preprocess/preprocessor.h"
@@ -102,5 +101,3 @@ void warn_of_empty_body(Parser *parser);
 bool recover(Parser *parser, Scope *scope, uint32_t brace_depth);
 // Gives Bison's stack more room.
 void *grow_stack(Parser *parser, const void *items, size_t used_bytes, size_t capacity, size_t item_size);
-
-#endif

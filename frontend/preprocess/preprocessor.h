@@ -1,6 +1,5 @@
 // The preprocessor (C17 6.10). The parser pulls finished tokens from it one at a time.
-#ifndef FRONTEND_PREPROCESS_PREPROCESSOR_H
-#define FRONTEND_PREPROCESS_PREPROCESSOR_H
+#pragma once
 
 #include "frontend/frontend.h"
 #include "frontend/preprocess/lexer.h"
@@ -165,5 +164,3 @@ typedef struct {
     const char *name, *text;
 } BuiltinHeader;
 extern const BuiltinHeader builtin_headers[];
-
-#endif

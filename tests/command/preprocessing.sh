@@ -116,3 +116,8 @@ test_system_header_pragma_holds_after_a_line_directive() {
     echo '#include "quiet.h"' >main.c
     status 0 minicc -Werror -c main.c
 }
+
+test_the_name_of_a_forced_header_never_becomes_a_directive() {
+    touch a.h a.c
+    refuses 2 '-include cannot take' minicc -E a.c -include $'a.h"\n#define X 1\n#include "a.h'
+}

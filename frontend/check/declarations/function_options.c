@@ -101,5 +101,4 @@ void check_targets(Checker *checker, const char *list, Location at) {
 
 void change_options(Entity *function, OptionChange change) {
     function->options = (uint8_t)((function->options & ~change.off) | change.on);
-    function->no_strict_aliasing = function->options & OPTION_ALIASES;
 }

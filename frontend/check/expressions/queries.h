@@ -1,6 +1,5 @@
 // __builtin_constant_p and __builtin_object_size, which ask what the compiler knows.
-#ifndef FRONTEND_CHECK_EXPRESSIONS_QUERIES_H
-#define FRONTEND_CHECK_EXPRESSIONS_QUERIES_H
+#pragma once
 
 #include "frontend/check/expressions.h"
 
@@ -19,5 +18,3 @@ typedef struct {
 #define UNKNOWN_ROOM UINT64_MAX
 
 Room room_after(const Expr *pointer);
-
-#endif
