@@ -12,7 +12,7 @@ enum { MOST_ROUNDS = 12 };
 // The hash decides the order of merging, so it takes what the instruction's row says, and not the row's number.
 static uint64_t hash_inst(uint64_t hash, const MInst *inst) {
     const X86Info *info = &x86_info[inst->op];
-    hash = hash_mix(mix_text(hash, info->mnemonic), pair_key(info->flags, info->first << 8 | info->second));
+    hash = hash_mix(mix_text(hash, info->mnemonic), pair_key(info->flags, operand_info[info->second].width));
     hash = hash_mix(
         hash, pair_key(inst->dst << 16 | inst->left << 8 | inst->right, inst->address.base << 8 | inst->condition));
     bool has_symbol = inst->form == FORM_SYMBOL || inst->address.kind == AT_SYMBOL;
