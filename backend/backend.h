@@ -88,6 +88,3 @@ typedef struct {
 // In the order in which they run.
 extern const BackendStage backend_stages[];
 extern const uint32_t backend_stage_count;
-
-// The decisions that the back end takes.
-extern const DecisionKind regalloc_decision, schedule_decision;

@@ -177,12 +177,6 @@ static inline bool is_for_speed(const MFunction *mf) { return mf->options->optim
 // Whether the function is so seldom called that its speed does not matter, at a level where speed otherwise does.
 bool is_cold_function(const MFunction *mf);
 
-// Like for_each, for a vector of pointers: `item` is each of them in turn. Those that the body adds are not
-// visited; it may add some, since an arena keeps the old array.
-#define for_each_pointer(item, vec)                                                                      \
-    for (__typeof__(*(vec).items) *item##_at = (vec).items,                                              \
-                                  *item##_end = (vec).count ? item##_at + (vec).count : item##_at, item; \
-         item##_at != item##_end && (item = *item##_at++, true);)
 // Every instruction of every block. `break` leaves only the block.
 #define for_each_machine_inst(inst, mf)  \
     for_each(inst##_block, (mf)->blocks) \

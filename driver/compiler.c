@@ -102,7 +102,6 @@ static void set_up_pipeline(Compiler *compiler) {
 
 Compiler *compiler_new(const CompileOptions *options) {
     Compiler *compiler = arena_new(options->arena, Compiler);
-    bool optimize = options->level != LEVEL_O0, for_size = options->level == LEVEL_OS;
     Timer *timer = options->time ? arena_new(options->arena, Timer) : NULL;
     Output log = options->log && !options->is_dry_run ? output_open(options->log) : (Output){0};
     DeciderOptions request = decider_options(options);
@@ -112,8 +111,8 @@ Compiler *compiler_new(const CompileOptions *options) {
     *compiler = (Compiler){.options = options, .decider = decider, .timer = timer, .log = log};
     set_up_frontend(compiler);
     set_up_pipeline(compiler);
-    compiler->backend = (BackendOptions){.optimize = optimize,
-                                         .for_size = for_size,
+    compiler->backend = (BackendOptions){.optimize = options->level != LEVEL_O0,
+                                         .for_size = options->level == LEVEL_OS,
                                          .verify = options->verify,
                                          .code = options->code,
                                          .debug = options->debug,

@@ -118,16 +118,9 @@ static const struct {
 
 static bool matches(const char *pattern, const char *flag) { return fnmatch(pattern, flag, FNM_EXTMATCH) == 0; }
 
-static bool matches_any(const char *const *patterns, size_t count, const char *flag) {
-    for (size_t i = 0; i < count; i++)
-        if (matches(patterns[i], flag)) return true;
-    return false;
-}
-
 bool is_hint(Arena *arena, const char *flag) {
     const char *positive = matches("-?no-*", flag) ? arena_format(arena, "%.2s%s", flag, flag + strlen("-fno-")) : flag;
-    return matches_any(hints, COUNT_OF(hints), flag) ||
-           matches_any(hints_either_way, COUNT_OF(hints_either_way), positive);
+    return matches_any(WORDS_IN(hints), flag) || matches_any(WORDS_IN(hints_either_way), positive);
 }
 
 void refuse_unsupported_flag(Arena *arena, const char *flag) {

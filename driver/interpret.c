@@ -13,8 +13,7 @@ static void load_library(const char *path) {
 
 static void load_named_library(Arena *arena, const char *name, StringVec folders) {
     static const char *const parts_of_libc[] = {"c", "m", "pthread", "dl", "rt", "util"};
-    for (size_t i = 0; i < COUNT_OF(parts_of_libc); i++)
-        if (strcmp(name, parts_of_libc[i]) == 0) return;
+    if (has_word(WORDS_IN(parts_of_libc), name)) return;
     const char *file = arena_format(arena, "lib%s.so", name);
     for_each(folder, folders) {
         const char *path = arena_format(arena, "%s/%s", *folder, file);

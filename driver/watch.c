@@ -4,7 +4,6 @@
 
 #include "backend/emit/emit.h"
 #include "ir/text.h"
-#include "ml/model.h"
 #include "support/fatal.h"
 
 #include <inttypes.h>
@@ -32,10 +31,6 @@ Pass step_at(uint32_t index) {
     return (Pass){.name = backend_stages[index].name, .summary = backend_stages[index].summary};
 }
 
-static bool lists(StringVec list, const char *word) {
-    return find_word((Words){list.items, list.count}, word) < list.count;
-}
-
 static bool is_shown(const Watch *watch, const Name *function) {
     return !watch->options.function || strcmp(watch->options.function, function->text) == 0;
 }
@@ -44,8 +39,8 @@ static bool is_shown(const Watch *watch, const Name *function) {
 
 // `all` shows only the steps that change something; a step that is asked for by name always answers.
 static void print_step(Watch *watch, const Function *fn, const MFunction *mf, const char *step) {
-    bool is_named = lists(watch->steps, step);
-    if (!is_named && !lists(watch->steps, "all")) return;
+    bool is_named = has_word(WORDS_OF(watch->steps), step);
+    if (!is_named && !has_word(WORDS_OF(watch->steps), "all")) return;
     char *text = NULL;
     size_t size = 0;
     FILE *stream = watch->printer.out = open_memstream(&text, &size);
@@ -107,27 +102,18 @@ static void see(const Event *event, void *context) {
     if (event->type == EVENT_DECISION) note_last_decision(watch, event->verdict);
     if (!is_shown(watch, function_of(event))) return;
     if (event->type == EVENT_AFTER_STEP) after_step(watch, event);
-    if (event->type == EVENT_DECISION &&
-        (lists(watch->kinds, "all") || lists(watch->kinds, event->verdict->question.kind->name)))
+    if (event->type == EVENT_DECISION && (has_word(WORDS_OF(watch->kinds), "all") ||
+                                          has_word(WORDS_OF(watch->kinds), event->verdict->question.kind->name)))
         print_remark(event->verdict, watch->module, stderr);
     notify(&watch->next, *event);
 }
 
 // ---- Setting up
 
-static StringVec checked_list(Arena *arena, const char *option, const char *text, StringVec known) {
+static StringVec checked_list(Arena *arena, const char *what, const char *text, StringVec known) {
     StringVec words = split_at_commas(arena, text);
     vec_push(arena, &known, "all");
-    for_each(word, words) {
-        if (lists(known, *word)) continue;
-        Suggestion suggestion = {.typed = *word};
-        const char *all = "";
-        for_each(name, known) {
-            suggest(&suggestion, *name);
-            all = arena_format(arena, "%s%s, ", all, *name);
-        }
-        usage_error("%s takes %sand not '%s'%s", option, all, *word, did_you_mean(&suggestion));
-    }
+    for_each_pointer(word, words) choose_name(what, word, WORDS_OF(known));
     return words;
 }
 
@@ -141,8 +127,8 @@ void attach_watch(Compiler *compiler, Observer next) {
     Watch *watch = compiler->watch = arena_new(arena, Watch);
     *watch = (Watch){.arena = arena,
                      .options = *options,
-                     .steps = checked_list(arena, "--print-after", options->print_after, steps),
-                     .kinds = checked_list(arena, "--remarks", options->remarks, kinds),
+                     .steps = checked_list(arena, "step", options->print_after, steps),
+                     .kinds = checked_list(arena, "kind of decision", options->remarks, kinds),
                      .passes_left = options->first_skipped_pass - 1,
                      .next = next};
     compiler->observer = (Observer){EVENT_BEFORE_STEP | EVENT_AFTER_STEP | EVENT_DECISION | next.wants, see, watch};

@@ -75,8 +75,7 @@ static void copy_edges(Cloner *cloner, const Block *block) {
 }
 
 void clone_blocks(Cloner *cloner, BlockVec blocks) {
-    for_each(each, blocks) {
-        const Block *block = *each;
+    for_each_pointer(block, blocks) {
         Block *copy = cloner->blocks[block->id] ? cloner->blocks[block->id] : new_block(cloner->into);
         cloner->blocks[block->id] = copy;
         copy->frequency = block->frequency;
@@ -151,8 +150,7 @@ Module *clone_module(const Module *module) {
     copy->inlined_calls.count = 0;
     for_each(call, module->inlined_calls) vec_push(&copy->arena, &copy->inlined_calls, *call);
     for_each(symbol, module->symbols) *declare_symbol(copy, (*symbol)->name, (*symbol)->kind) = **symbol;
-    for_each(each, copy->symbols) {
-        Symbol *symbol = *each;
+    for_each_pointer(symbol, copy->symbols) {
         if (symbol->function) symbol->function = clone_function_into(copy, symbol->function);
         if (symbol->data) symbol->data = clone_data(copy, symbol->data);
         symbol->alias_of = symbol_in(copy, symbol->alias_of);

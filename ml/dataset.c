@@ -56,8 +56,6 @@ typedef struct {
     int *inputs, *costs;
 } Reader;
 
-static Words words_of(StringVec list) { return (Words){list.items, list.count}; }
-
 static const char *keep(const Reader *reader, const char *text) {
     return arena_string(reader->arena, text, strlen(text));
 }
@@ -117,7 +115,7 @@ static uint32_t find_program(const Reader *reader, const char *name) {
     for (uint32_t i = data->programs.count; i-- > 0;)
         if (!strcmp(data->programs.items[i].name, name)) return i;
     const char *codebase = arena_string(reader->arena, name, strcspn(name, "/"));
-    uint32_t index = find_word(words_of(data->codebases), codebase);
+    uint32_t index = find_word(WORDS_OF(data->codebases), codebase);
     if (index == data->codebases.count) vec_push(reader->arena, &data->codebases, codebase);
     vec_push(reader->arena, &data->programs, (DataProgram){.name = keep(reader, name), .codebase = index});
     return data->programs.count - 1;
@@ -151,7 +149,7 @@ static void read_hand_choice(const Reader *reader, const CsvRow *row, Sample *sa
         return;
     }
     const char *text = row->cells[reader->hand];
-    sample->hand_choice = find_word(words_of(data->choices), text);
+    sample->hand_choice = find_word(WORDS_OF(data->choices), text);
     if (sample->hand_choice == data->choices.count || isnan(sample->costs[sample->hand_choice]))
         fatal_at(reader->table->path, row->line, "the hand rule's choice '%s' has no cost", text);
     *input = (float)find_word((Words){data->kind->choices, data->kind->choice_count}, text);

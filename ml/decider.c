@@ -10,7 +10,6 @@
 #include "support/file.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 enum { MAX_KINDS = 16, MAX_REPLAY_WARNINGS = 10 };
 

@@ -8,6 +8,7 @@
 #include "support/name.h"
 #include "support/observer.h"
 #include "support/position.h"
+#include "support/words.h"
 
 // Where a decision is taken. Sites that are alike, such as the copies of an unrolled loop, are told
 // apart in logs by the order in which they ask.

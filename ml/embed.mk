@@ -2,7 +2,7 @@
 
 MODEL_FILES := $(sort $(wildcard ml/models/*.model))
 EMBED_SOURCES := ml/tools/embed.c ml/model.c ml/model_file.c ml/scorer.c ml/numeric.c \
-                 $(addprefix support/,arena.c cleanup.c csv.c fatal.c file.c lines.c vec.c)
+                 $(addprefix support/,arena.c cleanup.c csv.c fatal.c file.c lines.c vec.c words.c)
 GENERATED_SOURCES += $(BUILD)/ml/embedded_models.c
 
 $(BUILD)/ml/tools/embed: $(EMBED_SOURCES:%.c=$(BUILD)/%.o)

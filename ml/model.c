@@ -8,12 +8,6 @@
 const char *const goal_names[GOAL_COUNT] = {"any", "speed", "size"};
 const char *const output_names[MODEL_OUTPUT_COUNT] = {"log-odds", "probability", "costs"};
 
-uint32_t find_word(Words words, const char *word) {
-    uint32_t index = 0;
-    while (index < words.count && strcmp(words.items[index], word) != 0) index++;
-    return index;
-}
-
 Answer hand_answer(const DecisionKind *kind, const float *features, ChoiceSet legal) {
     Answer answer = kind->hand_rule(features, legal);
     if (!answer.text) answer.text = kind->choices[answer.choice];

@@ -19,14 +19,6 @@ typedef enum {
 } ModelOutput;
 extern const char *const output_names[MODEL_OUTPUT_COUNT];
 
-typedef struct {
-    const char *const *items;
-    uint32_t count;
-} Words;
-
-// The index of a word, or the count if it is not there.
-uint32_t find_word(Words words, const char *word);
-
 // Besides the kind's features, a model may read this input: the hand rule's probability, or the index of its choice.
 #define HAND_INPUT "hand"
 

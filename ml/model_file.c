@@ -109,7 +109,7 @@ static Words read_words(LineReader *reader, Arena *arena, const char *key, uint3
         if (words.count == limit) lines_fail(reader, "more '%s' lines than the limit of %u", key, limit);
         vec_push(arena, &words, reader->value);
     }
-    return (Words){words.items, words.count};
+    return WORDS_OF(words);
 }
 
 typedef struct {

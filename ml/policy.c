@@ -33,17 +33,12 @@ bool parse_choice(const DecisionKind *kind, const char *text, Answer *answer) {
     return is_listed || (kind->accepts && kind->accepts(text));
 }
 
-static Suggestion nearest_policy(const char *text) {
-    Suggestion suggestion = {.typed = text};
-    for (uint32_t i = 0; i < POLICY_FIXED; i++) suggest(&suggestion, policy_names[i]);
-    return suggestion;
-}
-
 static _Noreturn void refuse_policy(const DecisionKind *kind, const char *text, Arena *arena) {
     const char *choices = kind->accepts ? "a choice as --log shows it, " : "";
     for (uint32_t i = 0; i < kind->choice_count && !kind->accepts; i++)
         choices = arena_format(arena, "%s%s, ", choices, kind->choices[i]);
-    Suggestion suggestion = nearest_policy(text);
+    Suggestion suggestion = {.typed = text};
+    for (uint32_t i = 0; i < POLICY_FIXED; i++) suggest(&suggestion, policy_names[i]);
     for (uint32_t i = 0; i < kind->choice_count; i++) suggest(&suggestion, kind->choices[i]);
     usage_error("unknown policy '%s' for %s: use model, hand, random, inverted, %sor the path of a model file%s", text,
                 kind->name, choices, did_you_mean(&suggestion));
@@ -86,21 +81,12 @@ static void apply_setting(Policy *policies, const DeciderOptions *options, char 
     if (!text || !text[1]) usage_error("--policy takes KIND=POLICY, as in all=hand, not '%s'", setting);
     *text++ = '\0';
     bool is_all = !strcmp(setting, "all");
-    bool suits_any = find_word((Words){policy_names, POLICY_FIXED}, text) < POLICY_FIXED;
-    if (is_all && !suits_any) {
-        Suggestion suggestion = nearest_policy(text);
-        usage_error("unknown policy '%s' for all: use model, hand, random or inverted%s", text,
-                    did_you_mean(&suggestion));
-    }
-    if (!is_all && !find_kind(options->kinds, options->kind_count, setting)) {
-        const char *names = "";
-        Suggestion suggestion = {.typed = setting};
-        for (uint32_t i = 0; i < options->kind_count; i++) {
-            names = arena_format(arena, "%s%s, ", names, options->kinds[i]->name);
-            suggest(&suggestion, options->kinds[i]->name);
-        }
-        usage_error("unknown kind of decision '%s': use %sor all%s", setting, names, did_you_mean(&suggestion));
-    }
+    bool suits_any = has_word((Words){policy_names, POLICY_FIXED}, text);
+    StringVec kinds = {0};
+    for (uint32_t i = 0; i < options->kind_count; i++) vec_push(arena, &kinds, options->kinds[i]->name);
+    vec_push(arena, &kinds, "all");
+    choose_name("kind of decision", setting, WORDS_OF(kinds));
+    if (is_all) choose_name("policy for all", text, (Words){policy_names, POLICY_FIXED});
     for (uint32_t i = 0; i < options->kind_count; i++) {
         const DecisionKind *kind = options->kinds[i];
         bool follows = suits_any && kind->part_of && !strcmp(kind->part_of, setting);

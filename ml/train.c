@@ -119,7 +119,7 @@ static IndexVec cover_choices(const DataSet *data, const Recipe *recipe, uint32_
 static Words pick_words(StringVec all, IndexVec indexes, Arena *arena) {
     StringVec words = {0};
     for_each(index, indexes) vec_push(arena, &words, all.items[*index]);
-    return (Words){words.items, words.count};
+    return WORDS_OF(words);
 }
 
 Model *fit_model(const DataSet *data, const Recipe *recipe, uint32_t held_out_fold, Arena *arena) {
@@ -152,7 +152,7 @@ static Prediction predict_sample(const DataSet *data, const Recipe *recipe, cons
     gather_inputs(recipe, sample, inputs);
     Prediction prediction = {predict(model, inputs, MAX_CHOICES, costs), sample->hand_choice, sample->hand_choice, 0};
     for (uint32_t i = 0; i < model->choices.count; i++) {
-        uint32_t choice = find_word((Words){data->choices.items, data->choices.count}, model->choices.items[i]);
+        uint32_t choice = find_word(WORDS_OF(data->choices), model->choices.items[i]);
         if (isnan(sample->costs[choice])) continue;
         if (costs[i] < lowest) lowest = costs[i], prediction.best = choice;
         if (costs[i] > highest) highest = costs[i], prediction.worst = choice;

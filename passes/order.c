@@ -175,7 +175,7 @@ static void add_words(Arena *arena, StringVec *passes, const char *list, bool fo
         length = strcspn(list, ",");
         const char *word = arena_string(arena, list, length);
         const char *name = strncmp(word, REMOVAL, strlen(REMOVAL)) ? word : word + strlen(REMOVAL);
-        if (find_word(deleted_passes, name) < deleted_passes.count) continue;
+        if (has_word(deleted_passes, name)) continue;
         if (meaning_of(word, for_size)) {
             add_words(arena, passes, meaning_of(word, for_size), for_size);
         } else if (name != word && !find_unknown_pass(name, arena)) {

@@ -1,7 +1,6 @@
 // The order decision: which passes run on a function, and in which order.
 #pragma once
 
-#include "ml/model.h"
 #include "passes/pipeline.h"
 
 // Asks for an order and runs it. At -O3 and -Os the best few are first tried on copies, by options->measure.

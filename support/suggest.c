@@ -2,6 +2,9 @@
 // name into the other (optimal string alignment). Letter case is free, and a third of a name may be wrong.
 #include "support/suggest.h"
 
+#include "support/fatal.h"
+#include "support/vec.h"
+
 #include <ctype.h>
 #include <stdio.h>
 
@@ -39,4 +42,16 @@ const char *did_you_mean(Suggestion *suggestion) {
     if (!suggestion->best) return "";
     snprintf(suggestion->phrase, sizeof suggestion->phrase, "; did you mean '%s'?", suggestion->best);
     return suggestion->phrase;
+}
+
+uint32_t choose_name(const char *what, const char *typed, Words names) {
+    if (has_word(names, typed)) return find_word(names, typed);
+    Arena arena = {0};
+    Suggestion suggestion = {.typed = typed};
+    const char *all = NULL;
+    for_each(name, names) {
+        suggest(&suggestion, *name);
+        all = all ? arena_format(&arena, "%s, %s", all, *name) : *name;
+    }
+    usage_error("unknown %s '%s': use one of %s%s", what, typed, all, did_you_mean(&suggestion));
 }

@@ -5,7 +5,7 @@
 //     usage_error("unknown command '%s'%s", word, did_you_mean(&suggestion));
 #pragma once
 
-#include "support/base.h"
+#include "support/words.h"
 
 enum { LONGEST_SUGGESTED_NAME = 63 };
 
@@ -21,3 +21,7 @@ void suggest(Suggestion *suggestion, const char *candidate);
 
 // "; did you mean 'best'?", or the empty string. The text lives in the suggestion.
 const char *did_you_mean(Suggestion *suggestion);
+
+// The index of a word of the command line among the names that it may be. If it is none of them, a usage error lists
+// those: "unknown WHAT 'typed': use one of a, b, c".
+uint32_t choose_name(const char *what, const char *typed, Words names);

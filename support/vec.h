@@ -46,6 +46,13 @@ void *vec_grow(Arena *arena, const void *items, uint32_t *capacity, uint64_t nee
     for (__typeof__(&*(vec).items) item = (vec).items, item##_end = (vec).count ? item + (vec).count : item; \
          item != item##_end; item++)
 
+// Like for_each, for a vector of pointers: `item` is each of them in turn. Those that the body adds are not
+// visited; it may add some, since an arena keeps the old array.
+#define for_each_pointer(item, vec)                                                                      \
+    for (__typeof__(*(vec).items) *item##_at = (vec).items,                                              \
+                                  *item##_end = (vec).count ? item##_at + (vec).count : item##_at, item; \
+         item##_at != item##_end && (item = *item##_at++, true);)
+
 // With a size of 0, `data` may be null.
 void bytes_append(Arena *arena, ByteVec *bytes, const void *data, size_t size);
 

@@ -32,16 +32,14 @@ bool needs_canary(const MFunction *mf) {
     if (options->stack_guard == GUARD_NONE || symbol_has(fn->symbol, SYMBOL_UNGUARDED)) return false;
     if (options->stack_guard == GUARD_ALL || symbol_has(fn->symbol, SYMBOL_GUARDED)) return true;
     if (options->stack_guard == GUARD_EXPLICIT) return false;
-    for_each_block(block, fn) {
-        for_each_inst(inst, block) {
-            if (inst->op == OP_ALLOCA) return true;
-            for (uint32_t i = 0; i < inst->arg_count; i++) {
-                const Inst *slot = without_offsets(arg(inst, i));
-                if (slot->op != OP_SLOT) continue;
-                if (is_buffer(slot, options)) return true;
-                if (options->stack_guard == GUARD_STRONG && (slot->flags & INST_HOLDS_ARRAY || lets_overflow(inst, i)))
-                    return true;
-            }
+    for_each_inst_in(inst, fn) {
+        if (inst->op == OP_ALLOCA) return true;
+        for (uint32_t i = 0; i < inst->arg_count; i++) {
+            const Inst *slot = without_offsets(arg(inst, i));
+            if (slot->op != OP_SLOT) continue;
+            if (is_buffer(slot, options)) return true;
+            if (options->stack_guard == GUARD_STRONG && (slot->flags & INST_HOLDS_ARRAY || lets_overflow(inst, i)))
+                return true;
         }
     }
     return false;

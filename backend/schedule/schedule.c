@@ -7,8 +7,6 @@
 //                                                          additions, the one's latency hides the other's.
 #include "backend/schedule/schedule.h"
 
-#include <math.h>
-
 enum { MOST_CANDIDATES = 3, LONGEST_NODE = 3 };
 static const float HOT_FREQUENCY = 2;
 

@@ -46,9 +46,8 @@ void look_up_thread_locals(MFunction *mf) {
     for_each_block(block, fn) places[block->id] = block->loop ? places[block->idom->id] : block;
     Lookups lookups = {.mf = mf};
     uint32_t first_added = fn->id_count;
-    for_each_block(block, fn)
-        for_each_inst(inst, block)
-            for (uint32_t i = 0; i < inst->arg_count && inst->id < first_added; i++)
-                if (arg(inst, i)->op == OP_GLOBAL && needs_lookup(mf, arg(inst, i)->symbol))
-                    set_arg(inst, i, look_up(&lookups, places[use_block((Use){inst, i})->id], arg(inst, i)));
+    for_each_inst_in(inst, fn)
+        for (uint32_t i = 0; i < inst->arg_count && inst->id < first_added; i++)
+            if (arg(inst, i)->op == OP_GLOBAL && needs_lookup(mf, arg(inst, i)->symbol))
+                set_arg(inst, i, look_up(&lookups, places[use_block((Use){inst, i})->id], arg(inst, i)));
 }

@@ -126,8 +126,7 @@ Expr *make_label_address(Checker *checker, const Token *name) {
 
 void check_jumps(Checker *checker) {
     bool has_no_errors = checker->diagnostics->error_count == checker->function.errors_before;
-    for_each(each, checker->function.definition->labels) {
-        const Label *label = *each;
+    for_each_pointer(label, checker->function.definition->labels) {
         if (label->is_used && !label->is_defined && !name_info(checker, label->name)->is_excused) {
             Suggestion suggestion = suggest_name(checker, SPACE_LABEL, label->name);
             error_at(checker, label->at, "the label '%s' is used but not defined%s", label->name->text,

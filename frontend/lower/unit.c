@@ -155,8 +155,7 @@ static void keep_renamed_target(Lowerer *lowerer, const Entity *entity) {
 }
 
 void finish_module(Lowerer *lowerer) {
-    for_each(each, lowerer->checker->linked) {
-        Entity *entity = *each;
+    for_each_pointer(entity, lowerer->checker->linked) {
         if (entity->details && entity->details->alias_of) define_alias(lowerer, entity);
         if (entity->kind == ENTITY_FUNCTION && entity->definition && !may_go_unused(entity)) symbol_of(lowerer, entity);
     }

@@ -47,8 +47,7 @@ static Section *find_section(Linker *linker, const Name *name) {
 
 // For now, the address of data is its offset in its section.
 static void lay_out_data(Linker *linker, const Module *module, uint64_t *addresses) {
-    for_each(each, module->symbols) {
-        const Symbol *symbol = *each;
+    for_each_pointer(symbol, module->symbols) {
         if (!symbol->data) continue;
         Section *section = find_section(linker, symbol->section);
         uint64_t align = symbol->align ? symbol->align : sizeof(IrValue);
@@ -60,8 +59,7 @@ static void lay_out_data(Linker *linker, const Module *module, uint64_t *address
 
 static void place_definitions(Linker *linker, const Module *module, uint64_t *addresses) {
     Machine *machine = linker->machine;
-    for_each(each, module->symbols) {
-        const Symbol *symbol = *each;
+    for_each_pointer(symbol, module->symbols) {
         if (symbol->data) {
             addresses[symbol->id] += find_section(linker, symbol->section)->start;
         } else if (symbol->function && is_defined(symbol)) {
@@ -139,8 +137,7 @@ static void resolve_references(Linker *linker, const Module *module, uint64_t *a
     for_each(symbol, module->symbols)
         if (!symbol_has(*symbol, SYMBOL_LOCAL) && (*symbol)->kind != SYMBOL_LABEL)
             addresses[(*symbol)->id] = exported_address(linker, (*symbol)->name);
-    for_each(each, module->symbols) {
-        const Symbol *symbol = *each;
+    for_each_pointer(symbol, module->symbols) {
         if (symbol->data) fill_data(linker, symbol->data, as_pointer(own[symbol->id]), addresses);
         if (!symbol->function || !is_defined(symbol)) continue;
         for_each(global, symbol->function->addresses)

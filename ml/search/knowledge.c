@@ -29,7 +29,7 @@ const char *parse_genes(const char *text, const Vocabulary *vocabulary, Genes *g
         uint32_t symbol = find_word(vocabulary->symbols, *name);
         if (symbol < vocabulary->symbols.count)
             vec_push(arena, genes, symbol);
-        else if (find_word(vocabulary->retired, *name) == vocabulary->retired.count)
+        else if (!has_word(vocabulary->retired, *name))
             return *name;
     }
     return NULL;

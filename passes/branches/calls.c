@@ -5,8 +5,8 @@
 // functions whose address is taken, which needs a second sweep once that frequency is known.
 #include "passes/branches/predict.h"
 
-#include "ir/analysis.h"
 #include "passes/branches/profile.h"
+#include "passes/passes.h"
 
 // A function that calls itself with frequency f is entered 1 / (1 - f) times for each call from elsewhere.
 static const double MOST_RECURSION = 0.95, MOST_CALLS = 1e12, COLD_CALLS = 0.01;
@@ -25,7 +25,6 @@ typedef struct {
 static void find_calls(Function *fn, CallNode *nodes, Arena *arena) {
     CallNode *node = &nodes[fn->symbol->id];
     require_frequencies(fn);
-    for_each(address, fn->addresses) nodes[(*address)->symbol->id].address_uses += (*address)->use_count;
     for_each_inst_in(inst, fn) {
         if (inst->op != OP_CALL) continue;
         const Symbol *callee = direct_callee(inst);
@@ -57,11 +56,9 @@ static double sweep(SymbolVec bottom_up, CallNode *nodes, double indirect_share)
 
 void estimate_entry_counts(Module *module, Arena *scratch) {
     CallNode *nodes = arena_array(scratch, CallNode, module->symbols.count);
-    for_each(symbol, module->symbols) {
-        if ((*symbol)->function) find_calls((*symbol)->function, nodes, scratch);
-        if (!(*symbol)->data) continue;
-        for_each(address, (*symbol)->data->addresses) nodes[address->target->id].address_uses++;
-    }
+    const uint32_t *references = count_references(module, scratch);
+    for (uint32_t id = 0; id < module->symbols.count; id++) nodes[id].address_uses = references[id];
+    for_each_function(fn, module) find_calls(fn, nodes, scratch);
     SymbolVec bottom_up = bottom_up_functions(module, scratch);
     uint32_t targets = 0;
     for_each(symbol, bottom_up) targets += nodes[(*symbol)->id].address_uses > 0;

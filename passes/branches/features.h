@@ -287,8 +287,6 @@ typedef struct {
 BranchTest find_branch_test(const Block *block);
 
 const Inst *without_extension(const Inst *value);
-// The address without the offsets that have been added to it.
-const Inst *base_of(const Inst *address);
 // Loads are not merged yet, so two of them from one place count as one value.
 bool look_alike(const Inst *a, const Inst *b);
 // The constant by which a value moves on each trip of its loop, or 0. `start` is its value on the way in.

@@ -58,11 +58,6 @@ int64_t counter_step(const Inst *value, const Inst **start) {
     return step;
 }
 
-const Inst *base_of(const Inst *address) {
-    for (int step = 0; step < MAX_CHAIN && address->op == OP_OFFSET; step++) address = arg(address, 0);
-    return address;
-}
-
 static bool is_element(const Inst *value) {
     if (value->op != OP_LOAD || arg(value, 0)->op == OP_GLOBAL || value->tag.member) return false;
     return arg(value, 0)->op != OP_OFFSET || !is_int_constant(arg(arg(value, 0), 1));
@@ -212,8 +207,8 @@ void describe_test(const FunctionFacts *facts, const Block *block, const BranchT
         features->equal_again_ = features->when_equal_;
     features->loop_invariant_ =
         block->loop && is_steady(block->loop, left, SLICE_DEPTH) && is_steady(block->loop, right, SLICE_DEPTH);
-    features->same_object_ =
-        right && left->op == OP_LOAD && right->op == OP_LOAD && base_of(arg(left, 0)) == base_of(arg(right, 0));
+    features->same_object_ = right && left->op == OP_LOAD && right->op == OP_LOAD &&
+                             without_offsets(arg(left, 0)) == without_offsets(arg(right, 0));
     features->callee_compares_ =
         direct_callee(left) && name_hints(facts->unit, direct_callee(left)->name) & HINT_COMPARES;
 

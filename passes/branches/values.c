@@ -68,7 +68,7 @@ static int64_t read_initial_value(const Data *data, uint64_t offset, unsigned si
 
 // A variable that the unit never writes is mostly an option that keeps its default.
 static void follow_load(Slice *slice, const BranchTest *test, const Inst *load, float share, int depth) {
-    const Inst *address = arg(load, 0), *base = base_of(address);
+    const Inst *address = arg(load, 0), *base = without_offsets(address);
     const Symbol *symbol = base->op == OP_GLOBAL ? base->symbol : NULL;
     unsigned size = ir_size(load->type);
     if (!symbol || !symbol->data || symbol->data->addresses.count || !ir_is_integer(load->type)) return;

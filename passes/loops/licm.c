@@ -36,8 +36,7 @@ static void survey_loop(Hoister *hoister, const Loop *loop) {
     hoister->writes.count = hoister->reads.count = 0;
     hoister->may_stop = false;
     hoister->first_exit = latch_of(loop);
-    for_each(each, loop->blocks) {
-        Block *block = *each;
+    for_each_pointer(block, loop->blocks) {
         for_each(edge, block->succs)
             if (!loop_contains(loop, edge->block) || is_retreating(block, edge->block))
                 hoister->first_exit = common_dominator(hoister->first_exit, block);
@@ -139,8 +138,7 @@ static bool is_worth_promoting(const Hoister *hoister, const Inst *load, const L
     float saved = 0, reloads = hoister->preheader->frequency;
     for_each(read, hoister->reads)
         if (accesses_exactly(hoister, *read, load)) saved += (*read)->block->frequency;
-    for_each(each, hoister->writes) {
-        const Inst *write = *each;
+    for_each_pointer(write, hoister->writes) {
         if (!write->block || accesses_exactly(hoister, write, load) || !may_write(hoister->aliases, write, location))
             continue;
         bool may_free = !writes_at_address(write);
@@ -159,8 +157,7 @@ static void reload_before(const Hoister *hoister, Inst *place, const Inst *load,
 static void promote(Hoister *hoister, Inst *load, const Location *location) {
     Inst *slot = new_slot(hoister->fn, location->size, location->size, NULL);
     reload_before(hoister, hoister->preheader->last, load, slot);
-    for_each(each, hoister->writes) {
-        Inst *write = *each;
+    for_each_pointer(write, hoister->writes) {
         if (accesses_exactly(hoister, write, load)) {
             Builder builder = builder_before(hoister->fn, write);
             build_store(&builder, slot, arg(write, 1), (AliasTag){0});
@@ -178,8 +175,7 @@ static void promote(Hoister *hoister, Inst *load, const Location *location) {
 static void promote_in_loop(Hoister *hoister) {
     uint32_t promoted = 0;
     if (hoister->reads.count + hoister->writes.count > MOST_ACCESSES) return;
-    for_each(each, hoister->reads) {
-        Inst *load = *each;
+    for_each_pointer(load, hoister->reads) {
         if (load->op != OP_LOAD || !accesses_exactly(hoister, load, load) || !is_invariant(hoister->loop, arg(load, 0)))
             continue;
         if (is_shadow(hoister, arg(load, 0)) || !is_hot_in_loop(hoister, load->block) || promoted == MOST_PROMOTED)

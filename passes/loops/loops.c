@@ -24,8 +24,7 @@ bool canonicalize_loops(Function *fn) {
     require_loops(fn);
     if (!fn->loops.count) return false;
     uint32_t old_blocks = fn->blocks.count;
-    for_each(each, fn->loops) {
-        const Loop *loop = *each;
+    for_each_pointer(loop, fn->loops) {
         uint32_t latches = 0;
         const Block *outside = NULL;
         for_each(edge, loop->header->preds) {

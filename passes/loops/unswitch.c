@@ -48,8 +48,7 @@ bool unswitch_loops(Function *fn, PassContext *context) {
     Arena *arena = &context->scratch;
     Vec(Candidate) candidates = {0};
     uint32_t *region_of = arena_array(arena, uint32_t, fn->blocks.count);
-    for_each(each, fn->loops) {
-        Loop *loop = *each;
+    for_each_pointer(loop, fn->loops) {
         if (!is_innermost(loop) || expected_trips(loop) < FEWEST_TRIPS ||
             preheader_of(loop)->frequency < LEAST_FREQUENCY)
             continue;

@@ -76,8 +76,7 @@ static void forget_written(Eliminator *eliminator, const Inst *inst) {
 // ---- Entering a block
 
 static const Known *find_same(Memory memory, const Known *wanted) {
-    for_each(each, memory) {
-        const Known *known = *each;
+    for_each_pointer(known, memory) {
         if (known == wanted ||
             (known->location.offset == wanted->location.offset && ir_stands_for(known->type, wanted->type) &&
              known->type && same_base(&known->location, &wanted->location)))

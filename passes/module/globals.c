@@ -100,8 +100,7 @@ void classify_variables(Module *module, Arena *scratch) {
         else if (mentions_local_data((*symbol)->function))
             note_usage((*symbol)->function, &escapes, is_written);
     }
-    for_each(each, module->symbols) {
-        Symbol *symbol = *each;
+    for_each_pointer(symbol, module->symbols) {
         if (symbol->data && is_removable(symbol) && !symbol_has(symbol, SYMBOL_READ_ONLY) &&
             !escapes.counts[symbol->id])
             symbol->flags |= bitset_has(is_written, symbol->id) ? SYMBOL_UNESCAPED : SYMBOL_READ_ONLY;

@@ -223,7 +223,7 @@ test_bad_requests_for_a_search() {
     refuses 2 'above 0' minicc search planted.c --objective size=0
     refuses 2 '--seconds takes' minicc search planted.c --seconds soon
     refuses 2 'needs --knowledge' minicc search planted.c --algorithm elite
-    refuses 2 'not a kind' minicc search planted.c --vary luck
+    refuses 2 "unknown kind of decision 'luck'" minicc search planted.c --vary luck
     refuses 2 planted.c minicc search planted.c -o planted.c
     refuses 2 "unknown set of features 'smell'" minicc features planted.c --set smell
     refuses 2 'no numbers' minicc tune branch planted.c

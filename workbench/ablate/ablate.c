@@ -13,7 +13,6 @@
 #include <limits.h>
 #include <math.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 enum { DEFAULT_ROUNDS = 3, MOST_ROUNDS = 1000 };
@@ -53,7 +52,7 @@ static void add_variant(Setup *setup, const CommandLine *line, Variant variant) 
 }
 
 static bool applies_to(const DecisionKind *kind, const char *policy, Arena *arena) {
-    if (find_word((Words){policy_names, POLICY_FIXED}, policy) < POLICY_FIXED) return true;
+    if (has_word((Words){policy_names, POLICY_FIXED}, policy)) return true;
     if (!strcmp(policy, "oracle")) return !kind || has_oracle(kind);
     if (!kind) return false;
     Answer answer;

@@ -45,7 +45,7 @@ static const char *find_held_out_model(const char *folder, const DecisionKind *k
         const char *path = fold_model_path(arena, folder, kind->name, goal, fold);
         if (access(path, F_OK) != 0) return NULL;
         Words seen = read_model(arena, path)->codebases;
-        if (find_word(seen, program->codebase) == seen.count) return path;
+        if (!has_word(seen, program->codebase)) return path;
     }
 }
 
@@ -68,7 +68,7 @@ static bool has_seen_codebase(const CompileOptions *options, const Program *prog
     const Policy *policies = policies_of(options);
     for (const Policy *policy = policies; policy < policies + decision_kind_count; policy++) {
         const Model *model = policy->binding.model;
-        if (model && find_word(model->codebases, program->codebase) < model->codebases.count) return true;
+        if (model && has_word(model->codebases, program->codebase)) return true;
     }
     return false;
 }
@@ -120,14 +120,12 @@ static Compiler *start_compiler(Build *build) {
     return build->compiler;
 }
 
-static double cpu_seconds(void) { return (double)clock() / CLOCKS_PER_SEC; }
-
 static void build_executables(void *context) {
     Build *build = context;
     Compiler *compiler = start_compiler(build); // reading a model file is not part of compiling
-    double start = cpu_seconds();
+    clock_t start = clock();
     if (!build_executable(compiler, build->executable)) exit(EXIT_ERROR);
-    build->measures[MEASURE_compile_seconds] = cpu_seconds() - start;
+    build->measures[MEASURE_compile_seconds] = (double)(clock() - start) / CLOCKS_PER_SEC;
     if (!build_with_counters(start_compiler(build), build->counting_executable, build->counts)) exit(EXIT_ERROR);
 }
 

@@ -29,7 +29,7 @@ static void add_orders_from(const char *path, const DecisionKind *kind, StringVe
         line++;
         order += strspn(order, " \t");
         order[strcspn(order, " \t#")] = '\0';
-        if (!*order || find_word((Words){choices->items, choices->count}, order) < choices->count) continue;
+        if (!*order || has_word(WORDS_OF(*choices), order)) continue;
         if (!kind->accepts(order)) fatal_at(path, line, "'%s' is not a list of passes", order);
         vec_push(arena, choices, order);
     }

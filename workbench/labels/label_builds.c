@@ -7,7 +7,6 @@
 #include "workbench/labels/labeller.h"
 
 #include "ir/analysis.h"
-#include "ml/policy.h"
 
 #include <math.h>
 

@@ -35,13 +35,9 @@ static void print_notes(FILE *out) {
 // ---- Recipes
 
 static const Learner *find_learner(const char *name) {
-    Suggestion suggestion = {.typed = name};
-    for (int i = 0; i < LEARNER_COUNT; i++) {
-        if (!strcmp(learners[i]->name, name)) return learners[i];
-        suggest(&suggestion, learners[i]->name);
-    }
-    usage_error("unknown learner '%s'%s", name,
-                suggestion.best ? did_you_mean(&suggestion) : "; see 'minicc train --help'");
+    const char *names[LEARNER_COUNT];
+    for (int i = 0; i < LEARNER_COUNT; i++) names[i] = learners[i]->name;
+    return learners[choose_name("learner", name, WORDS_IN(names))];
 }
 
 static IndexVec choose_inputs(const DataSet *data, const char *only, const char *without, Arena *arena) {

@@ -2,7 +2,6 @@
 // any number of jobs. Under --resume those files stay, named by a hash of everything that went into them.
 #include "workbench/measure/campaign.h"
 
-#include "ml/model.h"
 #include "support/fatal.h"
 
 #include <errno.h>
@@ -138,9 +137,9 @@ static uint64_t hash_request(const CommandLine *line) {
     for (const char **word = line->words.items, **end = word + line->words.count; word < end; word++) {
         const char *option =
             arena_string(line->arena, *word, strncmp(*word, "--", 2) ? strnlen(*word, 2) : strcspn(*word, "="));
-        if (find_word((Words){ignored, COUNT_OF(ignored)}, option) < COUNT_OF(ignored)) {
+        if (has_word(WORDS_IN(ignored), option)) {
             word += !strcmp(*word, option);
-        } else if (find_word((Words){line->operands.items, line->operands.count}, *word) == line->operands.count) {
+        } else if (!has_word(WORDS_OF(line->operands), *word)) {
             hash = mix_setting(hash, *word, line->arena);
         }
     }

@@ -5,13 +5,10 @@
 #include "support/fatal.h"
 
 const DecisionKind *kind_named(const char *name) {
-    const DecisionKind *kind = find_kind(decision_kinds, decision_kind_count, name);
-    if (kind) return kind;
-    Arena arena = {0};
-    const char *names = decision_kinds[0]->name;
-    for (uint32_t i = 1; i < decision_kind_count; i++)
-        names = arena_format(&arena, "%s, %s", names, decision_kinds[i]->name);
-    usage_error("'%s' is not a kind of decision; the kinds are %s", name, names);
+    static Arena arena;
+    StringVec names = {0};
+    for (uint32_t i = 0; i < decision_kind_count; i++) vec_push(&arena, &names, decision_kinds[i]->name);
+    return decision_kinds[choose_name("kind of decision", name, WORDS_OF(names))];
 }
 
 const DecisionKind *kind_of_phase(Phase phase) {

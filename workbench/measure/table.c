@@ -2,7 +2,6 @@
 #include "workbench/measure/table.h"
 
 #include "driver/options.h"
-#include "support/fatal.h"
 
 static Row row_at(Table table, uint32_t index) {
     Row row;
@@ -11,16 +10,10 @@ static Row row_at(Table table, uint32_t index) {
 }
 
 uint32_t find_row(const char *part, const char *name, Table table) {
-    Arena scratch = {0};
-    Suggestion suggestion = {.typed = name};
-    const char *names = "";
-    for (uint32_t i = 0; i < table.count; i++)
-        if (!strcmp(row_at(table, i).name, name)) return i;
-    for (uint32_t i = 0; i < table.count; i++) {
-        suggest(&suggestion, row_at(table, i).name);
-        names = arena_format(&scratch, "%s%s%s", names, i ? ", " : "", row_at(table, i).name);
-    }
-    usage_error("unknown %s '%s': use one of %s%s", part, name, names, did_you_mean(&suggestion));
+    static Arena arena;
+    StringVec names = {0};
+    for (uint32_t i = 0; i < table.count; i++) vec_push(&arena, &names, row_at(table, i).name);
+    return choose_name(part, name, WORDS_OF(names));
 }
 
 void print_table(const char *heading, Table table, FILE *out) {

@@ -14,7 +14,6 @@
 #include "support/fatal.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 enum { LAPS_IN_PART = 2, MOST_PARTS = 256, EVALUATIONS_FOR_ONE_PART = 16, PARTS_TO_RESUME = 4 };
 static const double SHARE_FOR_OPENING = 0.1, SHARE_FOR_REDUCTION = 0.08;

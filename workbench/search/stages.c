@@ -350,7 +350,7 @@ KindVec order_stages(StringVec names, Arena *arena) {
             uint32_t own_turn = is_minor(*kind)             ? HINTS + (*kind)->phase
                                 : (*kind)->uses_probability ? HINTS
                                                             : (*kind)->phase;
-            bool is_varied = !names.count || find_word((Words){names.items, names.count}, (*kind)->name) < names.count;
+            bool is_varied = !names.count || has_word(WORDS_OF(names), (*kind)->name);
             if (is_varied && own_turn == turn) vec_push(arena, &kinds, *kind);
         }
     }

@@ -160,10 +160,10 @@ const Vocabulary *kit_vocabulary(void) {
         StringVec names = {0};
         if (feature_sets[set].name_columns) feature_sets[set].name_columns(&names, &arena);
         if (feature_sets[set].measure == measure_singles) vocabulary.gains_set = set;
-        columns[set] = (Words){names.items, names.count};
+        columns[set] = WORDS_OF(names);
         vec_push(&arena, &sets, feature_sets[set].name);
     }
-    vocabulary.sets = (Words){sets.items, sets.count};
+    vocabulary.sets = WORDS_OF(sets);
     return &vocabulary;
 }
 

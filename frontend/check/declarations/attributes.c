@@ -197,8 +197,7 @@ static uint16_t priority_argument(Checker *checker, ExprVec arguments) {
 
 static OptionChange optimize_arguments(Checker *checker, ExprVec arguments) {
     OptionChange change = {0};
-    for_each(each, arguments) {
-        const Expr *argument = *each;
+    for_each_pointer(argument, arguments) {
         const char *list = argument->kind == EXPR_INTEGER ? argument->integer ? "O1" : "O0"
                                                           : string_argument(checker, argument, argument->at)->text;
         change = follow_change(change, read_optimizations(checker, list, argument->at));

@@ -343,8 +343,7 @@ static void declare_weak_alias(Checker *checker, const WeakAlias *alias) {
 
 void finish_unit(Checker *checker) {
     for_each(alias, checker->weak_aliases) declare_weak_alias(checker, alias);
-    for_each(each, checker->linked) {
-        Entity *entity = *each;
+    for_each_pointer(entity, checker->linked) {
         bool is_alias = entity->details && entity->details->alias_of;
         if (name_info(checker, entity->name)->is_weak && entity->linkage == LINKAGE_EXTERNAL)
             entity->symbol_flags |= SYMBOL_WEAK;

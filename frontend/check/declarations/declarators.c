@@ -227,8 +227,7 @@ Derivation *end_parameters(Checker *checker, ParameterList *list, Location at, b
     close_scope(checker);
     list->is_variadic = is_variadic;
     list->is_name_list |= list->entities.count == 0;
-    for_each(each, list->entities) {
-        Entity *parameter = *each;
+    for_each_pointer(parameter, list->entities) {
         if (!is_void(parameter->type)) continue;
         if (list->entities.count == 1 && !parameter->name && !parameter->type->qualifiers && !parameter->is_register &&
             !is_variadic)

@@ -43,32 +43,27 @@ static const char *const tunings[] = {
     "caller-saves", "shrink-wrap*", "optimize-strlen", "variable-expansion-in-unroller", "branch-count-reg",
     "aggressive-loop-optimizations", "allow-store-data-races", "finite-loops", "strict-enums",
     "math-errno", "finite-math-only", "signed-zeros", "associative-math", "reciprocal-math", "fp-contract=*",
-    "excess-precision=*", "cx-*", NULL};
+    "excess-precision=*", "cx-*"};
 
 // Hints only as they stand: liberties, and what minicc does anyway.
 static const char *const liberties[] = {
     "no-wrapv", "strict-overflow", "strict-aliasing", "fast-math", "unsafe-math-optimizations", "no-trapping-math",
     "no-rounding-math", "no-signaling-nans", "optimize-sibling-calls", "delete-null-pointer-checks",
     "omit-frame-pointer", "jump-tables", "no-trapv", "no-exceptions", "no-stack-check", "stack-clash-protection",
-    "no-stack-clash-protection", "-param*", NULL};
+    "no-stack-clash-protection", "-param*"};
 
 // Words of `target` that take away part of plain x86-64, or ask for other code. The rest only offer instructions.
 static const char *const target_promises[] = {
     "general-regs-only", "no-sse", "no-sse2", "no-80387", "no-fancy-math-387", "no-cmov", "soft-float", "no-hard-float",
-    "fpmath=*387*", "fpmath=both", "cld", "inline-all-stringops", "relax-cmpxchg-loop", NULL};
+    "fpmath=*387*", "fpmath=both", "cld", "inline-all-stringops", "relax-cmpxchg-loop"};
 static const char *const target_hints[] = {
     "default", "arch=*", "tune=*", "fpmath=sse", "prefer-vector-width=*", "3dnow*", "80387", "abm", "adx", "aes",
     "align-stringops", "amx-*", "avx*", "bmi*", "cl[dfwz]?*", "crc32", "cx16", "enqcmd", "f16c", "fancy-math-387", "fma*",
     "fsgsbase", "fxsr", "gfni", "hle", "hreset", "ieee-fp", "inline-stringops-dynamically", "kl", "lwp", "lzcnt", "mmx",
     "mov*", "mwait*", "pclmul", "pconfig", "pku", "popcnt", "prefetchwt1", "prfchw", "ptwrite", "rdpid", "rdrnd",
     "rdseed", "recip", "rtm", "sahf", "serialize", "sgx", "sha", "shstk", "sse*", "ssse3", "tbm", "tsxldtrk", "uintr",
-    "vaes", "vpclmulqdq", "waitpkg", "wbnoinvd", "widekl", "xop", "xsave*", NULL};
+    "vaes", "vpclmulqdq", "waitpkg", "wbnoinvd", "widekl", "xop", "xsave*"};
 // clang-format on
-
-static bool matches_any(const char *const *patterns, const char *word) {
-    while (*patterns && fnmatch(*patterns, word, 0) != 0) patterns++;
-    return *patterns;
-}
 
 static const char *without(const char *prefix, const char *word) {
     return strncmp(word, prefix, strlen(prefix)) ? word : word + strlen(prefix);
@@ -80,7 +75,7 @@ static OptionChange read_optimization(Checker *checker, const char *written, Loc
                            : without(strncmp(written, "-f", 2) ? "-" : "-f", written);
     for (size_t i = 0; i < COUNT_OF(optimizations); i++)
         if (fnmatch(optimizations[i].pattern, word, 0) == 0) return optimizations[i].change;
-    if (*word && !matches_any(tunings, without("no-", word)) && !matches_any(liberties, word))
+    if (*word && !matches_any(WORDS_IN(tunings), without("no-", word)) && !matches_any(WORDS_IN(liberties), word))
         error_at(checker, at, "the option '%s' of 'optimize' is not supported", written);
     return (OptionChange){0};
 }
@@ -95,7 +90,8 @@ OptionChange read_optimizations(Checker *checker, const char *list, Location at)
 void check_targets(Checker *checker, const char *list, Location at) {
     StringVec words = split_at_commas(&checker->scratch, list);
     for_each(word, words)
-        if (**word && (matches_any(target_promises, *word) || !matches_any(target_hints, without("no-", *word))))
+        if (**word && (matches_any(WORDS_IN(target_promises), *word) ||
+                       !matches_any(WORDS_IN(target_hints), without("no-", *word))))
             error_at(checker, at, "the option '%s' of 'target' is not supported", *word);
 }
 
