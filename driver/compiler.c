@@ -103,7 +103,7 @@ static void set_up_pipeline(Compiler *compiler) {
 Compiler *compiler_new(const CompileOptions *options) {
     Compiler *compiler = arena_new(options->arena, Compiler);
     Timer *timer = options->time ? arena_new(options->arena, Timer) : NULL;
-    Output log = options->log && !options->is_dry_run ? output_open(options->log) : (Output){0};
+    Output log = open_if_named(options->is_dry_run ? NULL : options->log);
     DeciderOptions request = decider_options(options);
     request.log = log.stream;
     request.observer = &compiler->observer;

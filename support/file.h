@@ -33,6 +33,8 @@ typedef struct {
 
 // Failure is fatal, here and in output_commit.
 Output output_open(const char *path);
+// The same for a file that the user may not have asked for. Without a path, it has no stream.
+static inline Output open_if_named(const char *path) { return path ? output_open(path) : (Output){0}; }
 // Adds to the end of a file, which other processes may be adding to as well. It is written directly.
 Output output_append(const char *path);
 // Checks that every write succeeded, and gives the file its name.

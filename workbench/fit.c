@@ -268,8 +268,6 @@ static Study plan_study(const CommandLine *line) {
     return study;
 }
 
-static Output open_if_named(const char *path) { return path ? output_open(path) : (Output){0}; }
-
 static int run(CommandLine *line) {
     Study study = plan_study(line);
     observe(&study, option_value(line, "--weights"));

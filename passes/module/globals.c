@@ -34,8 +34,9 @@ static void add_references_from(Census *census, const Symbol *symbol) {
     if (symbol->data)
         for_each(address, symbol->data->addresses) add_references(census, address->target, 1);
     if (symbol->function)
-        for_each(address, symbol->function->addresses)
-            add_references(census, (*address)->symbol, (*address)->use_count);
+        for_each_pointer(address, symbol->function->addresses) // an addition that is not merged yet has no count
+            if (address->symbol->id < symbol->function->module->symbols.count)
+                add_references(census, address->symbol, address->use_count);
 }
 
 uint32_t *count_references(const Module *module, Arena *arena) {

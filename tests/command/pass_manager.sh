@@ -43,3 +43,9 @@ test_a_clean_up_follows_only_a_change() {
     holds steps "'clear' after cfg"
     lacks steps "'factorial' after cfg"
 }
+
+test_an_order_may_inline_after_a_pass_has_added_symbols() {
+    echo 'int pick(int n) { switch (n) { case 0: return 7; case 1: return 9; case 2: return 4; case 3: return 1; case 4: return 8; } return 0; }
+          int main(int n, char **v) { return pick(n) + pick(n + 1) - 13; }' >a.c
+    status 0 minicc run --verify --policy inline=no --policy order=cfg,tables,inline a.c
+}

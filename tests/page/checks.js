@@ -51,7 +51,7 @@ const SORT_CHECKS = {
             const [step] = textOf('.rail [aria-current] b');
             expect(rows('.added') === before || step === 'compact' || step === 'select', `the old code in ${step}`);
         }
-        expect(textOf('.rail [aria-current] b')[0] === 'layout', 'the key to reach the last step');
+        expect(textOf('.rail [aria-current] b')[0] === 'encode', 'the key to reach the last step');
         press('.rail button', 'mem2reg');
         expect(
             textOf('.step .added').some(row => row.includes('phi')),

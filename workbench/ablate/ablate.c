@@ -239,7 +239,7 @@ static const char *measure(CommandLine *line, StringVec outputs) {
 static int run(CommandLine *line) {
     const char *paths[] = {option_value(line, "--csv"), option_value(line, "--html")};
     if (line->options.output) usage_error("'minicc ablate' writes files with --csv and --html, not -o");
-    Output csv = paths[0] ? output_open(paths[0]) : (Output){0}, page = paths[1] ? output_open(paths[1]) : (Output){0};
+    Output csv = open_if_named(paths[0]), page = open_if_named(paths[1]);
     StringVec tables = line->operands;
     if (option_value(line, "--report")) {
         if (csv.stream) usage_error("--report reads CSV files, and writes none");

@@ -142,7 +142,7 @@ static int run(CommandLine *line) {
     }
     const DecisionKind *kind = take_kind_operand(line);
     check_files(line);
-    Output output = line->options.output ? output_open(line->options.output) : (Output){0};
+    Output output = open_if_named(line->options.output);
     DataSet data = read_data_set(line->arena, kind, line->operands);
     data.has_plain_weights = option_value(line, "--plain-weights");
     train(line, &data, &output);
