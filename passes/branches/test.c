@@ -160,7 +160,7 @@ static void describe_magnitude(const BranchTest *test, BranchFeatures *features)
 static void describe_counting(const BranchTest *test, BranchFeatures *features) {
     const Inst *start = NULL, *ignored = NULL;
     int64_t step = counter_step(test->left, &start), right_step = test->right ? counter_step(test->right, &ignored) : 0;
-    int rises = step ? (step > 0) - (step < 0) : (right_step < 0) - (right_step > 0);
+    int rises = step ? THREE_WAY(step, 0) : THREE_WAY(0, right_step);
     if (!rises && test->right)
         rises = (test->left->op == OP_ADD || test->left->op == OP_OFFSET) -
                 (test->right->op == OP_ADD || test->right->op == OP_OFFSET);

@@ -170,8 +170,7 @@ static void tally_blocks(Tally *tally, const OptimizedProgram *program, bool is_
 
 static int by_estimate(const void *a, const void *b) {
     const BlockRuns *x = a, *y = b;
-    return x->estimated != y->estimated ? (x->estimated < y->estimated ? 1 : -1)
-                                        : (x->counted > y->counted) - (x->counted < y->counted);
+    return x->estimated != y->estimated ? THREE_WAY(y->estimated, x->estimated) : THREE_WAY(x->counted, y->counted);
 }
 
 static double runs_of_hottest(Tally *tally) {

@@ -43,7 +43,7 @@ static void collect_program(const Campaign *campaign, const Program *program, FI
 }
 
 static int run(CommandLine *line) {
-    const DecisionKind *kind = take_kind_operand(line);
+    const DecisionKind *kind = kind_named(take_operand(line));
     if (option_value(line, "--list-features")) {
         print_features(kind, stdout);
         return EXIT_SUCCESS;

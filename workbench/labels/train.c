@@ -140,7 +140,7 @@ static int run(CommandLine *line) {
         show_model(model, find_kind(decision_kinds, decision_kind_count, model->kind), stdout);
         return EXIT_SUCCESS;
     }
-    const DecisionKind *kind = take_kind_operand(line);
+    const DecisionKind *kind = kind_named(take_operand(line));
     check_files(line);
     Output output = open_if_named(line->options.output);
     DataSet data = read_data_set(line->arena, kind, line->operands);

@@ -17,10 +17,10 @@ const DecisionKind *kind_of_phase(Phase phase) {
     return *kind;
 }
 
-const DecisionKind *take_kind_operand(CommandLine *line) {
+const char *take_operand(CommandLine *line) {
     if (!line->operands.count) usage_error("usage: minicc %s %s", line->command->name, line->command->usage);
     line->operands.count--, line->operands.capacity--;
-    return kind_named(*line->operands.items++);
+    return *line->operands.items++;
 }
 
 void mark_features(const DecisionKind *kind, const char *list, bool value, bool flags[MAX_INPUTS]) {

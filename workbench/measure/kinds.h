@@ -8,8 +8,8 @@
 const DecisionKind *kind_named(const char *name);
 // The first kind in the table that is asked in that phase. PHASE_ORDER has only one.
 const DecisionKind *kind_of_phase(Phase phase);
-// Takes the first operand off the command line, as a kind.
-const DecisionKind *take_kind_operand(CommandLine *line);
+// Takes the first operand off the command line. It is a usage error if there is none.
+const char *take_operand(CommandLine *line);
 
 // Sets flags, by the index of the feature, for a list of features and sets; the index after the last is HAND_INPUT.
 // An unknown name is a usage error.

@@ -8,6 +8,7 @@
 #include "ml/plot.h"
 #include "support/fatal.h"
 #include "workbench/commands.h"
+#include "workbench/measure/kinds.h"
 #include "workbench/search/kit.h"
 
 #include <math.h>
@@ -231,9 +232,7 @@ static int run(CommandLine *line) {
         const char *name, *summary;
         void (*compare)(Study *study, FILE *out);
     } comparisons[] = {{"algorithms", "", compare_algorithms}, {"strategies", "", compare_strategies}};
-    if (!line->operands.count) usage_error("usage: minicc compare %s", line->command->usage);
-    uint32_t which = find_row("comparison", *line->operands.items++, TABLE(comparisons, COUNT_OF(comparisons)));
-    line->operands.count--, line->operands.capacity--;
+    uint32_t which = find_row("comparison", take_operand(line), TABLE(comparisons, COUNT_OF(comparisons)));
     const char *outputs[] = {line->options.output ? line->options.output : "-", option_value(line, "--csv"),
                              option_value(line, "--plot")};
     Kit kit = open_search_kit(line, (StringVec){outputs, COUNT_OF(outputs), 0}, "size");

@@ -272,7 +272,7 @@ static void tune_orders(Kit *kit, FILE *out) {
 }
 
 static int run(CommandLine *line) {
-    const DecisionKind *kind = take_kind_operand(line);
+    const DecisionKind *kind = kind_named(take_operand(line));
     if (kind->phase != PHASE_ORDER && !kind->number_count)
         usage_error("the hand rule for %s has no numbers to tune; try inline or order", kind->name);
     const char *outputs[] = {line->options.output ? line->options.output : "-", option_value(line, "--knowledge")};
