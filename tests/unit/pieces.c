@@ -1,8 +1,10 @@
 // Compiling a function has no side effects, and uses only what the target has.
 #include "backend/emit/emit.h"
+#include "support/fatal.h"
 #include "tests/unit/helpers.h"
 
 #include <criterion/criterion.h>
+#include <criterion/redirect.h>
 #include <stdlib.h>
 
 // Between them they make the back end add all that it can: constants (one shared), a jump table, a library routine,
@@ -73,4 +75,16 @@ Test(pieces, measuring_changes_neither_the_module_nor_its_object) {
 
 Test(pieces, may_be_compiled_in_any_order) {
     cr_expect_eq(hash_of_object(module_from(source), backwards), hash_of_object(module_from(source), forwards));
+}
+
+// Plays a stage that has chosen an instruction which the target lacks.
+static void take_features_away(const Event *event, void *context) {
+    (void)context;
+    if (!strcmp(event->step, "select")) ((BackendOptions *)event->machine->options)->code.target = (Target){0};
+}
+
+Test(target, verification_refuses_an_instruction_that_it_lacks, .init = cr_redirect_stderr, .exit_code = EXIT_ERROR) {
+    const Function *needs_fisttp = module_from(source)->symbols.items[2]->function;
+    Observer observer = {EVENT_AFTER_STEP, take_features_away, NULL};
+    measure_function(needs_fisttp, &(BackendOptions){.code.target = {CPU_SSE3}, .verify = true, .observer = &observer});
 }
