@@ -45,7 +45,8 @@ const char *did_you_mean(Suggestion *suggestion) {
 }
 
 uint32_t choose_name(const char *what, const char *typed, Words names) {
-    if (has_word(names, typed)) return find_word(names, typed);
+    uint32_t index = find_word(names, typed);
+    if (index < names.count) return index;
     Arena arena = {0};
     Suggestion suggestion = {.typed = typed};
     const char *all = NULL;

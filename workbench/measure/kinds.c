@@ -5,10 +5,9 @@
 #include "support/fatal.h"
 
 const DecisionKind *kind_named(const char *name) {
-    static Arena arena;
-    StringVec names = {0};
-    for (uint32_t i = 0; i < decision_kind_count; i++) vec_push(&arena, &names, decision_kinds[i]->name);
-    return decision_kinds[choose_name("kind of decision", name, WORDS_OF(names))];
+    const char *names[decision_kind_count];
+    for (uint32_t i = 0; i < decision_kind_count; i++) names[i] = decision_kinds[i]->name;
+    return decision_kinds[choose_name("kind of decision", name, (Words){names, decision_kind_count})];
 }
 
 const DecisionKind *kind_of_phase(Phase phase) {

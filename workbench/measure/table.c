@@ -10,10 +10,9 @@ static Row row_at(Table table, uint32_t index) {
 }
 
 uint32_t find_row(const char *part, const char *name, Table table) {
-    static Arena arena;
-    StringVec names = {0};
-    for (uint32_t i = 0; i < table.count; i++) vec_push(&arena, &names, row_at(table, i).name);
-    return choose_name(part, name, WORDS_OF(names));
+    const char *names[table.count];
+    for (uint32_t i = 0; i < table.count; i++) names[i] = row_at(table, i).name;
+    return choose_name(part, name, (Words){names, table.count});
 }
 
 void print_table(const char *heading, Table table, FILE *out) {
