@@ -128,9 +128,11 @@ void select_memory(Selector *selector, Inst *inst) {
     bool moves_stack = inst->op == OP_ALLOCA || inst->op == OP_STACK_SAVE || inst->op == OP_STACK_RESTORE;
     if (moves_stack || inst->op == OP_BARRIER) emit(selector, (MInst){.op = M_BARRIER});
     switch (inst->op) {
-    case OP_LOAD:
-        emit_load(selector, result_register(selector, inst), access_address(selector, inst), inst->type);
+    case OP_LOAD: {
+        Reg result = result_register(selector, inst);
+        emit_load(selector, result, access_address(selector, inst), inst->type);
         break;
+    }
     case OP_STORE:
         if (!select_update(selector, inst)) emit_store(selector, access_address(selector, inst), arg(inst, 1));
         break;

@@ -74,11 +74,12 @@ static Inst *measure_at_run_time(Builder *builder, Inst *pointer) {
     Function *fn = builder->fn;
     Inst *start = (Inst *)without_offsets(pointer), *size = size_factor(start, 0), *count = size_factor(start, 1);
     if (start->op == OP_GLOBAL) start = global_address(fn, start->symbol, 0);
-    if (size_of_object(start) != UINT64_MAX)
+    if (size_of_object(start) != UINT64_MAX) {
         size = int_constant(fn, IR_I64, (int64_t)size_of_object(start));
-    else if (size && count)
-        size = build_binary(builder, OP_MUL, build_resize(builder, IR_I64, size, false),
-                            build_resize(builder, IR_I64, count, false));
+    } else if (size && count) {
+        size = build_resize(builder, IR_I64, size, false);
+        size = build_binary(builder, OP_MUL, size, build_resize(builder, IR_I64, count, false));
+    }
     if (!size) return NULL;
     size = build_resize(builder, IR_I64, size, false);
     if (pointer == start) return size;
