@@ -8,7 +8,8 @@ typedef struct {
     Arena arena;
     const char *minicc;
     StringVec minicc_flags;
-    const char *cache; // a folder for the peers' builds
+    const char *cache;   // a folder for the peers' builds
+    const char *contest; // of `make bench`
     uint32_t rounds;
     bool counts_instructions;
     StringVec operands;
@@ -29,7 +30,7 @@ void bench_frames(Bench *bench);
 
 typedef struct {
     const char *command; // null for minicc
-    const char *level;
+    const char *flags;   // with commas between them
 } Toolchain;
 
 // Such as "gcc -O2".
@@ -50,6 +51,8 @@ typedef struct {
 
 // Compiles each source to an object file, which is what is measured, and links unless `executable` is null.
 BuildCost build_program(Bench *bench, Toolchain toolchain, const Program *program, const char *executable);
+// Compiles and links with one command, all of which is measured.
+BuildCost build_whole_program(Bench *bench, Toolchain toolchain, const Program *program, const char *executable);
 
 // ---- Reporting
 

@@ -6,17 +6,18 @@ BENCH := $(BUILD)/tests/bench/bench
 BENCH_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/bench/*.c))
 BENCH_CACHE ?= $(BUILD)/bench-cache
 ROUNDS ?= 5
+CONTEST ?= separate
 
-ALL_BENCH_PROGRAMS := $(filter-out samples/hello.c,$(sort $(wildcard samples/*.c))) \
-                      $(sort $(wildcard samples/corpus/*.program))
-bench_program = $(or $(firstword $(wildcard samples/$(1).c samples/corpus/$(1).program)),$(1))
+ALL_BENCH_PROGRAMS := $(if $(filter numeric,$(CONTEST)),$(sort $(wildcard samples/numeric/*.c)), \
+                      $(filter-out samples/hello.c,$(sort $(wildcard samples/*.c))) $(sort $(wildcard samples/corpus/*.program)))
+bench_program = $(or $(firstword $(wildcard samples/$(1).c samples/numeric/$(1).c samples/corpus/$(1).program)),$(1))
 BENCH_PROGRAMS = $(if $(PROGRAMS),$(foreach name,$(PROGRAMS),$(call bench_program,$(name))),$(ALL_BENCH_PROGRAMS))
 RUN_BENCH = $(BENCH) --minicc $(MINICC) --rounds $(ROUNDS) $(FLAGS:%=--flag=%) --csv $(BUILD)/$@.csv
 
 .PHONY: bench bench-compile bench-growth bench-frames
 
 bench: $(MINICC) $(BENCH)
-	@$(RUN_BENCH) --cache $(BENCH_CACHE) $(if $(INSTRUCTIONS),--count) code $(BENCH_PROGRAMS)
+	@$(RUN_BENCH) --cache $(BENCH_CACHE) --contest $(CONTEST) $(if $(INSTRUCTIONS),--count) code $(BENCH_PROGRAMS)
 
 bench-compile: $(MINICC) $(BENCH)
 	@$(RUN_BENCH) compile samples/hello.c $(BENCH_PROGRAMS)

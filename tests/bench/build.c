@@ -7,10 +7,13 @@
 #include <elf.h>
 #include <math.h>
 
-enum { COMPILE_SECONDS = 120, MEGABYTE = 1 << 20, CACHE_VERSION = 1 };
+enum { COMPILE_SECONDS = 600, MEGABYTE = 1 << 20, CACHE_VERSION = 1 };
 
 const char *toolchain_name(Bench *bench, Toolchain toolchain) {
-    return arena_format(&bench->arena, "%s %s", toolchain.command ? toolchain.command : "minicc", toolchain.level);
+    char *name =
+        arena_format(&bench->arena, "%s %s", toolchain.command ? toolchain.command : "minicc", toolchain.flags);
+    for (char *comma = name; (comma = strchr(comma, ','));) *comma = ' ';
+    return name;
 }
 
 const char *toolchain_version(Bench *bench, Toolchain toolchain) {
@@ -26,7 +29,8 @@ ProcessResult run_compiler(Bench *bench, Toolchain toolchain, const Program *pro
     Arena scratch = {0};
     StringVec line = {0};
     vec_push(&scratch, &line, toolchain.command ? toolchain.command : bench->minicc);
-    vec_push(&scratch, &line, toolchain.level);
+    StringVec flags = split_at_commas(&scratch, toolchain.flags);
+    for_each(flag, flags) vec_push(&scratch, &line, *flag);
     vec_push(&scratch, &line, "-w");
     for_each(word, words) vec_push(&scratch, &line, *word);
     bool links = strcmp(words.items[0], "-c") != 0 && strcmp(words.items[0], "-E") != 0;
@@ -61,7 +65,7 @@ uint64_t hash_program(Bench *bench, const Program *program) {
 
 // Constants that hold addresses are written once, by the loader, and count as read-only.
 static bool is_code_or_constants(const Elf64_Shdr *section, const char *name) {
-    if (!(section->sh_flags & SHF_ALLOC) || section->sh_type != SHT_PROGBITS || strcmp(name, ".eh_frame") == 0)
+    if (!(section->sh_flags & SHF_ALLOC) || section->sh_type != SHT_PROGBITS || strstr(name, ".eh_frame") == name)
         return false;
     return !(section->sh_flags & SHF_WRITE) || strncmp(name, ".data.rel.ro", strlen(".data.rel.ro")) == 0;
 }
@@ -115,4 +119,15 @@ BuildCost build_program(Bench *bench, Toolchain toolchain, const Program *progra
     }
     for_each(object, objects) remove_temporary(*object);
     return cost.fault ? (BuildCost){NAN, NAN, NAN, cost.fault} : cost;
+}
+
+BuildCost build_whole_program(Bench *bench, Toolchain toolchain, const Program *program, const char *executable) {
+    StringVec words = {0};
+    for_each(source, program->sources) vec_push(&bench->arena, &words, *source);
+    vec_push(&bench->arena, &words, "-o");
+    vec_push(&bench->arena, &words, executable);
+    ProcessResult result = run_compiler(bench, toolchain, program, words);
+    const char *fault = find_fault(bench, &result, "building");
+    if (fault) return (BuildCost){NAN, NAN, NAN, fault};
+    return (BuildCost){result.cpu_seconds, (double)result.peak_bytes / MEGABYTE, count_code_bytes(executable), NULL};
 }

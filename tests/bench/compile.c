@@ -43,7 +43,7 @@ static void print_headings(Report *report) {
         printf(" %*s", CELL_WIDTH, toolchains[i].command ? toolchains[i].command : "minicc");
     }
     printf("\n%-*s", NAME_WIDTH, "program");
-    for (uint32_t i = 0; i < TOOLCHAIN_COUNT; i++) printf(" %*s", CELL_WIDTH, toolchains[i].level);
+    for (uint32_t i = 0; i < TOOLCHAIN_COUNT; i++) printf(" %*s", CELL_WIDTH, toolchains[i].flags);
     putchar('\n');
     fputs("program,goal,build,seconds,megabytes\n", report->bench->csv.out);
 }

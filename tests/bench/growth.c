@@ -99,7 +99,7 @@ static void report_shape(Bench *bench, const char *name, const char *const *part
         write_csv_row(bench, name, toolchain, sizes[i], costs[i]);
     }
     remove_temporary(source);
-    printf("%-*s%s", NAME_WIDTH, name, toolchain.level);
+    printf("%-*s%s", NAME_WIDTH, name, toolchain.flags);
     for (uint32_t i = 0; i < SIZE_COUNT; i++) print_cell(CELL_WIDTH, 1, 1000 * costs[i].seconds);
     print_cell(CELL_WIDTH, 0, costs[SIZE_COUNT - 1].megabytes);
     print_cell(CELL_WIDTH, 1, time_growth);

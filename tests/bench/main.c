@@ -12,7 +12,7 @@
 enum { MOST_ROUNDS = 1000 };
 
 static const char usage[] = "bench [--minicc PATH] [--flag=FLAG]... [--rounds N] [--count] [--cache FOLDER] "
-                            "[--csv FILE] code|compile|growth|frames [PROGRAM or SHAPE]...";
+                            "[--contest NAME] [--csv FILE] code|compile|growth|frames [PROGRAM or SHAPE]...";
 
 ProgramVec load_programs(Bench *bench) {
     ProgramVec programs = {0};
@@ -48,13 +48,11 @@ void print_cell(int width, int decimals, double value) {
 
 // Returns the path of the CSV file.
 static const char *read_options(Bench *bench, int argc, char **argv) {
-    static const struct option options[] = {{"minicc", required_argument, NULL, 'm'},
-                                            {"flag", required_argument, NULL, 'f'},
-                                            {"rounds", required_argument, NULL, 'r'},
-                                            {"count", no_argument, NULL, 'i'},
-                                            {"cache", required_argument, NULL, 'c'},
-                                            {"csv", required_argument, NULL, 'o'},
-                                            {0}};
+    static const struct option options[] = {
+        {"minicc", required_argument, NULL, 'm'}, {"flag", required_argument, NULL, 'f'},
+        {"rounds", required_argument, NULL, 'r'}, {"count", no_argument, NULL, 'i'},
+        {"cache", required_argument, NULL, 'c'},  {"contest", required_argument, NULL, 't'},
+        {"csv", required_argument, NULL, 'o'},    {0}};
     const char *csv = "/dev/null";
     for (int option; (option = getopt_long(argc, argv, "", options, NULL)) != -1;) {
         switch (option) {
@@ -63,6 +61,7 @@ static const char *read_options(Bench *bench, int argc, char **argv) {
         case 'r': bench->rounds = (uint32_t)strtoul(optarg, NULL, 10); break;
         case 'i': bench->counts_instructions = true; break;
         case 'c': bench->cache = optarg; break;
+        case 't': bench->contest = optarg; break;
         case 'o': csv = optarg; break;
         default: usage_error("%s", usage);
         }
@@ -79,7 +78,7 @@ int main(int argc, char **argv) {
         void (*run)(Bench *bench);
     } benchmarks[] = {
         {"code", bench_code}, {"compile", bench_compile}, {"growth", bench_growth}, {"frames", bench_frames}};
-    static Bench bench = {.minicc = "build/minicc", .cache = "build/bench-cache", .rounds = 5};
+    static Bench bench = {.minicc = "build/minicc", .cache = "build/bench-cache", .contest = "separate", .rounds = 5};
     const char *csv_path = read_options(&bench, argc, argv);
     for (size_t i = 0; i < COUNT_OF(benchmarks); i++) {
         if (strcmp(argv[optind], benchmarks[i].name) != 0) continue;
