@@ -1,8 +1,8 @@
 // The back end as the driver sees it: IR in, x86-64 out.
 #pragma once
 
-#include "backend/target.h"
 #include "ir/ir.h"
+#include "ir/target.h"
 #include "ml/decision.h"
 #include "support/timer.h"
 

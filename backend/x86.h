@@ -2,7 +2,7 @@
 // encoding, scheduling and the folding of spills. Encodings follow the Intel SDM, volume 2.
 #pragma once
 
-#include "backend/target.h"
+#include "ir/target.h"
 #include "support/bitset.h"
 
 // A physical register, or from FIRST_VIRTUAL up a virtual one.
@@ -341,9 +341,9 @@ typedef struct {
     // memory` alone or with an immediate, where `digit` extends the opcode. Zero where there is no such form.
     uint8_t prefix, digit;
     uint16_t rm, mr, mi;
-    CpuFeature needs; // 0 if every x86-64 has it
-    MOp for_64_bits;  // of an operation on one float: the same on a double
-    MOp by_cl;        // of a shift by a constant: the same by the count in cl
+    CpuFeatures needs; // 0 if every x86-64 has it
+    MOp for_64_bits;   // of an operation on one float: the same on a double
+    MOp by_cl;         // of a shift by a constant: the same by the count in cl
     uint32_t flags;
     RegSet fixed_reads, fixed_writes;
 } X86Info;

@@ -13,12 +13,6 @@
 
 #define GNU_VERSION "4.7.1" // as __GNUC__ says
 
-#define PROCESSORS                                                                                              \
-    "native|nocona|core2|nehalem|corei7?(-avx)|westmere|core-avx@(-i|2)|@(sandy|ivy)bridge|@(has|broad)well|"   \
-    "skylake?(-avx512)|@(cannon|rocket|cascade|tiger|cooper|alder|raptor|meteor)lake|icelake-@(client|server)|" \
-    "sapphirerapids|bonnell|atom|silvermont|slm|goldmont?(-plus)|tremont|kn[lm]|x86-64|eden-x[24]|nano?(-*)|"   \
-    "@(k8|opteron|athlon64)?(-sse3)|athlon-fx|amdfam10|barcelona|bdver[1-4]|btver[12]|znver[1-5]"
-
 // All three lists hold shell patterns, in which @(a|b) is one of its words and ?(a|b) is one or none.
 // clang-format off
 
@@ -33,7 +27,7 @@ static const char *const hints_either_way[] = {
     "-g@(record-gcc-switches|column-info|strict-dwarf|statement-frontiers|variable-location-views|inline-points)",
     "-f@(lto|fat-lto-objects|use-linker-plugin|pch-preprocess|working-directory|canonical-system-headers)",
     // Liberties that minicc never takes, or never needs leave for
-    "-f@(math-errno|finite-math-only|signed-zeros|associative-math|reciprocal-math|cx-limited-range|cx-fortran-rules)",
+    "-f@(cx-limited-range|cx-fortran-rules)",
     "-f@(delete-null-pointer-checks|allow-store-data-races|isolate-erroneous-paths-@(attribute|dereference))",
     // Steps of gcc's own optimizer. The others are in switches.c.
     "-f@(early|partial|indirect)-inlining", "-f@(unroll-all|peel|split)-loops", "-falign-@(jumps|labels|loops)",
@@ -56,15 +50,14 @@ static const char *const hints[] = {
     "-W", "-W[!a]*", "-Wa[!,]*", "-pedantic?(-errors)", "-Qunused-arguments",
     "-f@(message-length|error-limit|tabstop|track-macro-expansion)=+([0-9])",
     "-fdiagnostics-@(color|urls)=@(never|always|auto)", "-fdiagnostics-@(format=text|plain-output|show-location=*)",
-    // Tuning. Code for plain x86-64 runs on all of these processors.
-    "-march=@(" PROCESSORS "|x86-64-v[234])", "-mtune=@(" PROCESSORS "|generic|intel)",
-    "-mno-@(avx*|sse3|ssse3|sse4*|3dnow*|fma?(4)|bmi?(2)|popcnt|lzcnt|aes|pclmul|f16c|xop)",
+    // Tuning, and instructions that minicc never uses
+    "-mtune=@(generic|intel|native)", "-mno-@(avx512*|avxvnni|sse4a|3dnow*|fma4|aes|pclmul|sha|adx|f16c|xop|tbm)",
     "-momit-leaf-frame-pointer", "-malign-data=@(abi|compat|cacheline)", "-mtls-dialect=gnu?(2)",
     "-mprefer-vector-width=@(128|256|512|none)", "-falign-@(jumps|labels|loops)=+([0-9:])",
     "-f@(inline-limit[-=]|tree-parallelize-loops=|tree-vectorizer-verbose=)+([0-9])",
     "-f@(vect|simd)-cost-model=@(unlimited|dynamic|cheap|very-cheap)", "-freorder-blocks-algorithm=@(simple|stc)",
     "-flto=@(auto|jobserver|thin|full|+([0-9]))", "-flto-@(partition|compression-level)=*", "-frandom-seed=*",
-    "-ffp-contract=@(off|on|fast)", "-fexcess-precision=@(fast|standard)", "-pipe",
+    "-fexcess-precision=@(fast|standard)", "-pipe",
     "-Wa,-mbranches-within-32B-boundaries",
     // What minicc does anyway
     "-m@(64|sse|sse2|fpmath=sse|cmodel=small|abi=sysv|80387|hard-float|ieee-fp|long-double-80|128bit-long-double)",
@@ -82,8 +75,8 @@ static const struct {
 } refusals[] = {
     {"-m@(32|x32|16)", "the only target is x86-64"},
     {"-m@(arch|tune)=*", "that is no x86-64 processor that minicc knows"},
-    {"-m@(avx*|sse3|ssse3|sse4*)", "there are no vector extensions beyond SSE2"},
-    {"-m@(fma*|bmi*|popcnt|aes)", "the code is for plain x86-64"},
+    {"-m@(avx512*|avxvnni|sse4a|fma4|xop)", "there are no vector extensions beyond AVX2 and FMA"},
+    {"-m@(aes|pclmul|sha|adx|f16c|crc32|rdrnd|rdseed)", "only intrinsics reach those instructions, and there are none"},
     {"-m@(no-sse?(2)|general-regs-only|soft-float|no-80387)", "the code may use SSE2 and the x87"},
     {"-mcmodel=*", "the code model is the small one"},
     {"-fsanitize=*", "there are no sanitizers"},
@@ -119,6 +112,8 @@ static const struct {
 static bool matches(const char *pattern, const char *flag) { return fnmatch(pattern, flag, FNM_EXTMATCH) == 0; }
 
 bool is_hint(Arena *arena, const char *flag) {
+    CpuFeatures features;
+    if (matches("-mtune=!(native)", flag) && find_processor(strchr(flag, '=') + 1, &features)) return true;
     const char *positive = matches("-?no-*", flag) ? arena_format(arena, "%.2s%s", flag, flag + strlen("-fno-")) : flag;
     return matches_any(WORDS_IN(hints), flag) || matches_any(WORDS_IN(hints_either_way), positive);
 }

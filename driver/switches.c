@@ -42,7 +42,6 @@ static const Switch switches[] = {
     CLEARS("-ftrapping-math", frontend.no_trapping_math),
     SETS("-funsafe-math-optimizations", frontend.no_trapping_math),
     SETS("-ffast-math", frontend.no_trapping_math),
-    SETS("-ffast-math", fast_math),
 
     SETS("-ffunction-sections", code.function_sections),
     SETS("-fdata-sections", code.data_sections),
@@ -102,6 +101,21 @@ static const Switch switches[] = {
     PASS("-ftree-sink", "sink"),
 };
 
+// The switches that grant liberties with floating point, or take them back: -fmath-errno does, and -fno-math-errno
+// grants.
+static const struct {
+    const char *grants;
+    MathLiberties liberties;
+} math_switches[] = {
+    {"-ffast-math", ALL_LIBERTIES},
+    {"-funsafe-math-optimizations", UNSAFE_MATH},
+    {"-fassociative-math", MATH_REASSOCIATE},
+    {"-freciprocal-math", MATH_RECIPROCALS},
+    {"-fno-signed-zeros", MATH_NO_SIGNED_ZEROS},
+    {"-ffinite-math-only", MATH_FINITE},
+    {"-fno-math-errno", MATH_NO_ERRNO},
+};
+
 #define for_each_switch(row) for (const Switch *row = switches; row != switches + COUNT_OF(switches); row++)
 
 // What follows -f, -fno-, -m or -mno-.
@@ -112,8 +126,25 @@ static const char *name_of(const char *flag) {
 
 static bool is_same_switch(const char *a, const char *b) { return a[1] == b[1] && strcmp(name_of(a), name_of(b)) == 0; }
 
+static bool is_turned_on(const char *flag) { return name_of(flag) == flag + strlen("-f"); }
+
+// What follows the prefix; null if the flag does not start with it.
+static const char *after(const char *prefix, const char *flag) {
+    return strncmp(flag, prefix, strlen(prefix)) == 0 ? flag + strlen(prefix) : NULL;
+}
+
+static bool is_about_target(const char *flag) {
+    if (!after("-f", flag) && !after("-m", flag)) return false;
+    static const char *const contractions[] = {"-ffp-contract=off", "-ffp-contract=on", "-ffp-contract=fast"};
+    CpuFeatures features;
+    for (size_t i = 0; i < COUNT_OF(math_switches); i++)
+        if (is_same_switch(flag, math_switches[i].grants)) return true;
+    if (after("-march=", flag)) return find_processor(after("-march=", flag), &features);
+    return after("-m", flag) ? features_turned_on(name_of(flag)) : matches_any(WORDS_IN(contractions), flag);
+}
+
 bool note_switch(CompileOptions *options, const char *flag) {
-    bool is_known = false;
+    bool is_known = is_about_target(flag);
     for_each_switch(row) is_known |= is_same_switch(flag, row->flag);
     if (!is_known) return false;
     StringVec noted = {0};
@@ -124,14 +155,45 @@ bool note_switch(CompileOptions *options, const char *flag) {
     return true;
 }
 
-void note_processor(CompileOptions *options, const char *flag) {
-    if (!strcmp(flag, "-mno-sse3")) options->refused_features |= CPU_SSE3;
-    if (!strncmp(flag, "-march=", strlen("-march=")))
-        options->code.target.features = strstr(flag, "=x86-64-v") ? CPU_SSE3 : 0;
+void note_processor(CompileOptions *options, const char *flag) { (void)options, (void)flag; }
+
+// -mNAME and -mno-NAME override -march= wherever they stand. SSE4.2 brings POPCNT, unless that is turned off.
+static CpuFeatures chosen_features(const CompileOptions *options) {
+    CpuFeatures of_processor = 0, on = 0, off = 0;
+    for_each_pointer(flag, options->switches) {
+        if (after("-march=", flag)) {
+            find_processor(after("-march=", flag), &of_processor);
+        } else if (after("-mno-", flag)) {
+            off |= features_turned_off(name_of(flag));
+            on &= (CpuFeatures)~features_turned_off(name_of(flag));
+        } else if (after("-m", flag)) {
+            on |= features_turned_on(name_of(flag));
+        }
+    }
+    return on | ((of_processor | (on & CPU_SSE4_2 ? CPU_POPCNT : 0)) & (CpuFeatures)~off);
+}
+
+// -ffp-contract= overrides the others wherever it stands. Its `on` would allow contraction only within one expression,
+// which the IR does not show. Sums in another order may overflow, or give the other zero, so that needs leave too.
+static MathLiberties chosen_liberties(const CompileOptions *options) {
+    unsigned liberties = has_level_flag(options, "-Ofast") ? ALL_LIBERTIES : 0;
+    const char *contraction = NULL;
+    for_each_pointer(flag, options->switches) {
+        if (after("-ffp-contract=", flag)) contraction = after("-ffp-contract=", flag);
+        for (size_t i = 0; i < COUNT_OF(math_switches); i++) {
+            if (is_same_switch(flag, math_switches[i].grants)) liberties &= ~(unsigned)math_switches[i].liberties;
+            if (strcmp(flag, math_switches[i].grants) == 0) liberties |= math_switches[i].liberties;
+        }
+    }
+    if (contraction)
+        liberties = (liberties & ~(unsigned)MATH_CONTRACT) | (strcmp(contraction, "fast") ? 0 : MATH_CONTRACT);
+    if (!(liberties & MATH_NO_SIGNED_ZEROS) || !options->frontend.no_trapping_math)
+        liberties &= ~(unsigned)MATH_REASSOCIATE;
+    return (MathLiberties)liberties;
 }
 
 static void obey_switch(CompileOptions *options, const char *flag) {
-    bool is_on = name_of(flag) == flag + strlen("-f");
+    bool is_on = is_turned_on(flag);
     for_each_switch(row) {
         if (!is_same_switch(flag, row->flag) || (row->kind == ALLOWS && is_on)) continue;
         if (row->pass)
@@ -146,7 +208,7 @@ void obey_switches(CompileOptions *options) {
     options->pipeline = (PipelineOptions){0};
     if (has_level_flag(options, "-Ofast")) obey_switch(options, "-ffast-math");
     for_each(flag, options->switches) obey_switch(options, *flag);
-    options->code.target.features &= (CpuFeature)~options->refused_features;
+    options->code.target = (Target){chosen_features(options), chosen_liberties(options)};
     options->code.no_unwind_tables &= !options->wants_unwind_tables && !options->frontend.exceptions;
     options->frontend.no_builtins |= options->distrusts_a_builtin;
     options->frontend.keeps_loops |= options->frontend.no_builtins;
@@ -155,7 +217,7 @@ void obey_switches(CompileOptions *options) {
 StringVec macros_for_flags(const CompileOptions *options, bool is_shared) {
     StackGuard guard = options->code.stack_guard;
     int pic_level = is_shared && !options->pic_level ? 2 : options->pic_level;
-    bool is_fast = options->fast_math && options->frontend.no_trapping_math;
+    Target target = options->code.target;
     const struct {
         const char *name;
         bool is_defined;
@@ -175,8 +237,15 @@ StringVec macros_for_flags(const CompileOptions *options, bool is_shared) {
         {"__SSP_STRONG__", guard == GUARD_STRONG, 3},
         {"__SSP_EXPLICIT__", guard == GUARD_EXPLICIT, 4},
         {"__NO_TRAPPING_MATH__", options->frontend.no_trapping_math, 1},
-        {"__FAST_MATH__", is_fast, 1},
-        {"__GCC_IEC_559", true, is_fast ? 0 : 2},
+        {"__FAST_MATH__", target_allows(target, ALL_LIBERTIES & ~MATH_CONTRACT), 1},
+        {"__ASSOCIATIVE_MATH__", target_allows(target, MATH_REASSOCIATE), 1},
+        {"__RECIPROCAL_MATH__", target_allows(target, MATH_RECIPROCALS), 1},
+        {"__NO_SIGNED_ZEROS__", target_allows(target, MATH_NO_SIGNED_ZEROS), 1},
+        {"__NO_MATH_ERRNO__", target_allows(target, MATH_NO_ERRNO), 1},
+        {"__FINITE_MATH_ONLY__", true, target_allows(target, MATH_FINITE)},
+        {"__GCC_IEC_559", true, target.liberties & ~(MATH_NO_ERRNO | MATH_CONTRACT) ? 0 : 2},
+        {"__FP_FAST_FMA", target_has(target, CPU_FMA), 1},
+        {"__FP_FAST_FMAF", target_has(target, CPU_FMA), 1},
     };
     StringVec defined = {0};
     for (size_t i = 0; i < COUNT_OF(macros); i++)

@@ -1,5 +1,5 @@
 // Read before every file. GNU C 4.7 is the first that build systems believe to know C11; but see features.h.
-// __SSE2__ is left out, since code that sees it goes on to include the vector intrinsics.
+// __SSE2__, __AVX2__ and their like are left out, since code that sees them goes on to include the vector intrinsics.
 #define __minicc__ 1
 #define __STDC__ 1
 #define __STDC_UTF_16__ 1
@@ -97,7 +97,6 @@
 #define __UINT64_TYPE__ unsigned long
 #define __UINT64_MAX__ 0xffffffffffffffffUL
 
-#define __FINITE_MATH_ONLY__ 0
 #define __GCC_IEC_559_COMPLEX 0
 #define __FLT_EVAL_METHOD__ 0
 #define __FLT_RADIX__ 2

@@ -39,9 +39,16 @@ test_macros_report_the_liberties_with_floating_point() {
     prints '- - 2' values "$macros"
     prints '1 - 2' values "$macros" -fno-trapping-math
     for flag in -ffast-math -Ofast; do prints '1 1 0' values "$macros" $flag; done
-    for flags in '-Ofast -O2' '-fno-fast-math -Ofast' '-ffast-math -ftrapping-math'; do
+    for flags in '-Ofast -O2' '-fno-fast-math -Ofast' -ffp-contract=fast; do
         prints '- - 2' values "$macros" $flags
     done
+    prints '- - 0' values "$macros" -ffast-math -ftrapping-math
+    macros='__ASSOCIATIVE_MATH__ __RECIPROCAL_MATH__ __NO_SIGNED_ZEROS__ __NO_MATH_ERRNO__ __FINITE_MATH_ONLY__'
+    prints '- - - - 0' values "$macros" -fassociative-math
+    prints '1 - 1 - 0' values "$macros" -fassociative-math -fno-signed-zeros -fno-trapping-math
+    prints '1 1 1 - 0' values "$macros" -funsafe-math-optimizations
+    prints '1 1 1 1 1' values "$macros" -fmath-errno -ffast-math
+    prints '- 1 - - 0' values "$macros" -Ofast -fmath-errno -fsigned-zeros -fno-finite-math-only
 }
 
 test_debugging_without_a_level_does_not_optimize() {
