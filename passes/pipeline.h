@@ -11,6 +11,11 @@ typedef struct Inlining Inlining;
 typedef struct PassContext PassContext;
 typedef struct Profile Profile;
 
+// The whole program as a profile shows it, in all its files: the sum of all counts, and the number of counters.
+typedef struct {
+    double runs, counters;
+} ProfileTotals;
+
 typedef struct {
     OptLevel level;
     const char *passes;       // --passes: a list with commas that replaces the pipeline; or null
@@ -27,6 +32,7 @@ typedef struct {
     void *measure_context;
     const char *profile_output; // -fprofile-generate: the file to which the program appends its counts; or null
     const Profile *profile;     // -fprofile-use, from read_profile in profile.h; or null
+    ProfileTotals measured;     // of that profile; zero if it may only set probabilities, as it does for labels
     const Observer *observer;   // or null
     uint64_t *passes_left;      // --pass-limit: how many more may run; or null
     Inlining *inlining;         // the inliner's state while optimize_module runs, and else null
