@@ -191,6 +191,7 @@ static Module *read_ir(const Compiler *compiler, const char *path) {
     FileText file = read_file(&scratch, path);
     Module *module = parse_module(strcmp(path, "-") == 0 ? "<stdin>" : path, file.text, file.length);
     if (module) module->is_shared |= compiler->frontend.is_shared;
+    if (module) module->target = joint_target(module->target, compiler->frontend.target);
     timer_leave(compiler->timer);
     arena_release(&scratch);
     return module;

@@ -78,7 +78,6 @@ uint32_t apply_argument(CompileOptions *options, const char *const *words, uint3
     bool is_warning = strncmp(word, "-W", strlen("-W")) == 0 && strncmp(word, "-Wa,", strlen("-Wa,")) != 0;
     if (is_warning || strncmp(word, "-pedantic", strlen("-pedantic")) == 0)
         vec_push(options->arena, &options->frontend.warning_options, word);
-    note_processor(options, word);
     return is_hint(options->arena, word);
 }
 

@@ -68,14 +68,13 @@ typedef struct {
     StringVec preprocessor_words; // of -Wp, and -Xpreprocessor, which finish_options obeys
     DependencyOptions dependencies;
     OptLevel level;
-    const char *level_flag;      // the last -O option as it was typed; or null
-    StringVec switches;          // -fNAME and -fno-NAME, which finish_options obeys
-    PipelineOptions pipeline;    // only what those switches set
-    bool fast_math, no_library;  // -ffast-math, -ffreestanding
-    CpuFeature refused_features; // -mno-FEATURE, which overrides -march= wherever the two stand
-    bool wants_unwind_tables;    // -funwind-tables
-    bool distrusts_a_builtin;    // -fno-builtin-NAME
-    uint8_t pic_level;           // __PIC__: 1 for -fpic and -fpie, 2 for -fPIC and -fPIE, 0 for their -fno- forms
+    const char *level_flag;   // the last -O option as it was typed; or null
+    StringVec switches;       // -fNAME and -fno-NAME, which finish_options obeys
+    PipelineOptions pipeline; // only what those switches set
+    bool no_library;          // -ffreestanding
+    bool wants_unwind_tables; // -funwind-tables
+    bool distrusts_a_builtin; // -fno-builtin-NAME
+    uint8_t pic_level;        // __PIC__: 1 for -fpic and -fpie, 2 for -fPIC and -fPIE, 0 for their -fno- forms
     const char *passes;
     bool verify, time, debug, keep_frame_pointer, use_nasm;
     CodeOptions code;

@@ -155,8 +155,6 @@ bool note_switch(CompileOptions *options, const char *flag) {
     return true;
 }
 
-void note_processor(CompileOptions *options, const char *flag) { (void)options, (void)flag; }
-
 // -mNAME and -mno-NAME override -march= wherever they stand. SSE4.2 brings POPCNT, unless that is turned off.
 static CpuFeatures chosen_features(const CompileOptions *options) {
     CpuFeatures of_processor = 0, on = 0, off = 0;
@@ -208,7 +206,7 @@ void obey_switches(CompileOptions *options) {
     options->pipeline = (PipelineOptions){0};
     if (has_level_flag(options, "-Ofast")) obey_switch(options, "-ffast-math");
     for_each(flag, options->switches) obey_switch(options, *flag);
-    options->code.target = (Target){chosen_features(options), chosen_liberties(options)};
+    options->code.target = options->frontend.target = (Target){chosen_features(options), chosen_liberties(options)};
     options->code.no_unwind_tables &= !options->wants_unwind_tables && !options->frontend.exceptions;
     options->frontend.no_builtins |= options->distrusts_a_builtin;
     options->frontend.keeps_loops |= options->frontend.no_builtins;
@@ -217,7 +215,7 @@ void obey_switches(CompileOptions *options) {
 StringVec macros_for_flags(const CompileOptions *options, bool is_shared) {
     StackGuard guard = options->code.stack_guard;
     int pic_level = is_shared && !options->pic_level ? 2 : options->pic_level;
-    Target target = options->code.target;
+    Target target = options->frontend.target;
     const struct {
         const char *name;
         bool is_defined;

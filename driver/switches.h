@@ -3,10 +3,8 @@
 
 #include "driver/options.h"
 
-// Notes -fNAME, -fno-NAME, -mNAME or -mno-NAME. Returns false if the flag is no switch that minicc acts on.
+// Notes -fNAME, -fno-NAME, -mNAME, -mno-NAME or -march=. Returns false if the flag is no switch that minicc acts on.
 bool note_switch(CompileOptions *options, const char *flag);
-// Notes what -march= or -mno-FEATURE says of the processor. Any other flag is passed by.
-void note_processor(CompileOptions *options, const char *flag);
 // Sets the members of the options that the noted switches ask for.
 void obey_switches(CompileOptions *options);
 

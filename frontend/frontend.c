@@ -58,7 +58,9 @@ static void compile(Unit *unit, FrontendStage stage) {
     take_definitions(unit);
     finish_unit(&unit->checker);
     take_definitions(unit);
-    if (unit->lowerer.module && !unit->diagnostics.error_count) finish_module(&unit->lowerer);
+    if (!unit->lowerer.module || unit->diagnostics.error_count) return;
+    finish_module(&unit->lowerer);
+    unit->lowerer.module->target = target_without(options->target, unit->checker.withdrawn);
 }
 
 // A fatal error leaves by the jump, from any depth; everything that must be freed is in the unit.

@@ -41,6 +41,7 @@ typedef struct {
     bool debug;                                               // -g
     bool initial_exec;                                        // -ftls-model
     bool wrapv, no_strict_aliasing, common, no_builtins, unsigned_char, gnu_inline, exceptions;
+    Target target;             // -march=, -mNAME, -ffast-math and its parts
     bool no_trapping_math;     // also by -ffast-math
     bool keeps_loops;          // -fno-tree-loop-distribute-patterns
     StringVec warning_options; // -w, -W..., -pedantic and -pedantic-errors, as typed

@@ -141,6 +141,7 @@ static Data *clone_data(Module *module, const Data *data) {
 
 Module *clone_module(const Module *module) {
     Module *copy = module_new(module->name);
+    copy->target = module->target;
     copy->is_shared = module->is_shared;
     copy->no_builtins = module->no_builtins;
     copy->no_trapping_math = module->no_trapping_math;

@@ -440,3 +440,6 @@ void keep_only_successor(Function *fn, Block *block, uint32_t successor);
 bool absorb_successor(Function *fn, Block *block);
 // Removes the terminator and the outgoing edges.
 void remove_terminator(Function *fn, Block *block);
+
+// The instructions and the floating liberties that the code of a function may use.
+static inline Target target_of(const Function *fn) { return fn->module->target; }

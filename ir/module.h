@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ir/opcodes.h"
+#include "ir/target.h"
 #include "support/map.h"
 #include "support/name.h"
 #include "support/position.h"
@@ -109,6 +110,7 @@ typedef struct {
     Vec(Position) inlined_calls; // what Position.inlined_at indexes
     double estimated_time;       // the instructions in a run, by the functions' entry counts; 0 when unknown
     uint32_t estimated_size;     // the instructions in its functions when that was worked out
+    Target target;               // the instructions and the floating liberties that its code may use
     bool is_shared;              // -fPIC: another library's definition may take the place of ours
     bool no_builtins;            // a function called memcpy or sqrt need not be the standard one
     bool no_trapping_math;       // nobody looks at floating exceptions, so code may raise more than the source would

@@ -1,5 +1,5 @@
-// The names of features and of processors, as gcc's -m flags and its attribute `target` spell them. A processor has only
-// those of its features here that minicc has a use for, so every core since Haswell and Zen is the same to it.
+// The names of features and of processors, as gcc's -m flags and its attribute `target` spell them. A processor has
+// only those of its features here that minicc has a use for, so every core since Haswell and Zen is the same to it.
 #include "ir/target.h"
 
 #include "support/bitset.h"

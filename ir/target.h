@@ -10,27 +10,27 @@
 #include <stdint.h>
 
 // X(name, what follows -m, its name in /proc/cpuinfo, the feature that it builds on)
-#define CPU_FEATURES(X)                      \
-    X(SSE3, "sse3", "pni", 0)                \
-    X(SSSE3, "ssse3", "ssse3", CPU_SSE3)     \
-    X(SSE4_1, "sse4.1", "sse4_1", CPU_SSSE3) \
+#define CPU_FEATURES(X)                       \
+    X(SSE3, "sse3", "pni", 0)                 \
+    X(SSSE3, "ssse3", "ssse3", CPU_SSE3)      \
+    X(SSE4_1, "sse4.1", "sse4_1", CPU_SSSE3)  \
     X(SSE4_2, "sse4.2", "sse4_2", CPU_SSE4_1) \
-    X(AVX, "avx", "avx", CPU_SSE4_2)         \
-    X(AVX2, "avx2", "avx2", CPU_AVX)         \
-    X(FMA, "fma", "fma", CPU_AVX)            \
-    X(POPCNT, "popcnt", "popcnt", 0)         \
-    X(LZCNT, "lzcnt", "abm", 0)              \
-    X(BMI, "bmi", "bmi1", 0)                 \
-    X(BMI2, "bmi2", "bmi2", 0)               \
+    X(AVX, "avx", "avx", CPU_SSE4_2)          \
+    X(AVX2, "avx2", "avx2", CPU_AVX)          \
+    X(FMA, "fma", "fma", CPU_AVX)             \
+    X(POPCNT, "popcnt", "popcnt", 0)          \
+    X(LZCNT, "lzcnt", "abm", 0)               \
+    X(BMI, "bmi", "bmi1", 0)                  \
+    X(BMI2, "bmi2", "bmi2", 0)                \
     X(MOVBE, "movbe", "movbe", 0)
 
 // X(name, word in the text form)
-#define MATH_LIBERTIES(X)                                                                     \
-    X(REASSOCIATE, "reassociate")         /* (a + b) + c may become a + (b + c) */            \
-    X(RECIPROCALS, "reciprocals")         /* a / b may become a * (1 / b) */                  \
-    X(NO_SIGNED_ZEROS, "no_signed_zeros") /* -0.0 and 0.0 may stand for each other */         \
-    X(FINITE, "finite")                   /* no operand or result is a NaN or an infinity */  \
-    X(NO_ERRNO, "no_errno")               /* the functions of <math.h> need not set errno */  \
+#define MATH_LIBERTIES(X)                                                                    \
+    X(REASSOCIATE, "reassociate")         /* (a + b) + c may become a + (b + c) */           \
+    X(RECIPROCALS, "reciprocals")         /* a / b may become a * (1 / b) */                 \
+    X(NO_SIGNED_ZEROS, "no_signed_zeros") /* -0.0 and 0.0 may stand for each other */        \
+    X(FINITE, "finite")                   /* no operand or result is a NaN or an infinity */ \
+    X(NO_ERRNO, "no_errno")               /* the functions of <math.h> need not set errno */ \
     X(CONTRACT, "contract")               /* a * b + c may be rounded once instead of twice */
 
 // clang-format off
@@ -57,7 +57,6 @@ enum {
 };
 // clang-format on
 
-typedef uint16_t CpuFeature;
 typedef uint16_t CpuFeatures;  // a set of CPU_ bits
 typedef uint8_t MathLiberties; // a set of MATH_ bits
 

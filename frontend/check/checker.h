@@ -101,6 +101,7 @@ typedef struct {
     uint32_t default_visibility;    // symbol flags from -fvisibility
     IndexVec visibilities;          // those of `#pragma GCC visibility push`
     OptionChange options_by_pragma; // for the functions that are declared from here on
+    Target withdrawn;               // from the whole file, since some function has asked to do without it
     bool accesses_fenv;             // #pragma STDC FENV_ACCESS, outside functions
     Vec(WeakAlias) weak_aliases;
 

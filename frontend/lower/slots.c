@@ -142,7 +142,7 @@ void close_region(Lowerer *lowerer) {
 
 static bool is_out_of_scope(const Life *life) { return life && life->region && life->region->is_closed; }
 
-static JumpTarget *target_of(Lowerer *lowerer, const Label *label) {
+static JumpTarget *jump_target_of(Lowerer *lowerer, const Label *label) {
     uint32_t number = label ? label->number : 0;
     while (lowerer->lives.targets.count <= number)
         vec_push(&lowerer->scratch, &lowerer->lives.targets, (JumpTarget){0});
@@ -151,7 +151,7 @@ static JumpTarget *target_of(Lowerer *lowerer, const Label *label) {
 
 void note_jump(Lowerer *lowerer, const Label *label) {
     Lives *lives = &lowerer->lives;
-    JumpTarget *target = target_of(lowerer, label);
+    JumpTarget *target = jump_target_of(lowerer, label);
     lives->clock++;
     if (!target->placed) {
         if (!target->first_jump) target->first_jump = lives->clock;
@@ -166,7 +166,7 @@ void note_jump(Lowerer *lowerer, const Label *label) {
 }
 
 void note_case(Lowerer *lowerer, const Label *label, Inst *dispatch) {
-    JumpTarget *target = target_of(lowerer, label);
+    JumpTarget *target = jump_target_of(lowerer, label);
     target->first_jump = ++lowerer->lives.clock;
     target->dispatch = dispatch;
 }
@@ -184,7 +184,7 @@ static void begin_skipped_lives(Lowerer *lowerer, const JumpTarget *target) {
 
 // A computed goto may lead back into a block that holds one of its targets, so the variables of such a block stay.
 void end_left_lives(Lowerer *lowerer, const Label *label) {
-    const JumpTarget *target = target_of(lowerer, label);
+    const JumpTarget *target = jump_target_of(lowerer, label);
     uint32_t stamp = 1 + (label ? label->number : 0);
     for_each(source, target->sources) {
         for (Life *life = *source; is_out_of_scope(life) && life->ended_at != stamp; life = life->older) {
@@ -197,7 +197,7 @@ void end_left_lives(Lowerer *lowerer, const Label *label) {
 
 void note_label(Lowerer *lowerer, const Label *label) {
     Lives *lives = &lowerer->lives;
-    JumpTarget *target = target_of(lowerer, label);
+    JumpTarget *target = jump_target_of(lowerer, label);
     target->placed = ++lives->clock;
     target->lives = lives->newest;
     for (Region *region = lives->region; label->is_address_taken && region && !region->has_computed_target;
@@ -208,7 +208,7 @@ void note_label(Lowerer *lowerer, const Label *label) {
 }
 
 void note_arrival(Lowerer *lowerer, const Label *label) {
-    for (const Life *life = target_of(lowerer, label)->lives; life; life = life->older)
+    for (const Life *life = jump_target_of(lowerer, label)->lives; life; life = life->older)
         if (!mark(lowerer, OP_SLOT_BEGIN, life->slot)) return;
 }
 

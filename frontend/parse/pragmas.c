@@ -130,6 +130,11 @@ static void apply_fenv_access(Parser *parser, const Pragma *pragma) {
     bool is_on = is_word(pragma, 0, "ON");
     if (!checker->function.entity) checker->accesses_fenv = is_on;
     if (checker->function.entity && is_on) checker->function.entity->options |= OPTION_USES_FENV;
+    if (is_on) checker->withdrawn.liberties = ALL_LIBERTIES;
+}
+
+static void apply_fp_contract(Parser *parser, const Pragma *pragma) {
+    if (is_word(pragma, 0, "OFF")) parser->checker->withdrawn.liberties |= MATH_CONTRACT;
 }
 
 static void give_message(Parser *parser, const Pragma *pragma) {
@@ -160,7 +165,7 @@ static const struct {
     {"GCC", "unroll", NULL},
     {"STDC", "FENV_ACCESS", apply_fenv_access},
     {"STDC", "FLOAT_CONST_DECIMAL64", refuse_unless_default},
-    {"STDC", "FP_CONTRACT", NULL}, // nothing is ever contracted
+    {"STDC", "FP_CONTRACT", apply_fp_contract},
     {"STDC", "CX_LIMITED_RANGE", NULL},
 };
 

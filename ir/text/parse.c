@@ -19,6 +19,10 @@ static void read_header(Reader *reader) {
         module->is_shared = take_word(reader, "shared");
         module->no_builtins = take_word(reader, "no_builtins");
         module->no_trapping_math = take_word(reader, "no_trapping_math");
+        for (unsigned i = 0; i < MATH_LIBERTY_COUNT; i++)
+            if (take_word(reader, liberty_names[i])) module->target.liberties |= (MathLiberties)(1 << i);
+        for (unsigned i = 0; i < CPU_FEATURE_COUNT; i++)
+            if (take_word(reader, feature_names[i])) module->target.features |= features_turned_on(feature_names[i]);
         end_line(reader);
     }
 }

@@ -436,8 +436,11 @@ static void print_symbol(const Symbol *symbol, FILE *out) {
 static void print_header(const Module *module, FILE *out) {
     fprintf(out, "minicc-ir %d\nmodule ", IR_TEXT_VERSION);
     print_string(module->name, strlen(module->name), out);
-    fprintf(out, "%s%s%s\n", module->is_shared ? " shared" : "", module->no_builtins ? " no_builtins" : "",
+    fprintf(out, "%s%s%s", module->is_shared ? " shared" : "", module->no_builtins ? " no_builtins" : "",
             module->no_trapping_math ? " no_trapping_math" : "");
+    for_each_bit(bit, module->target.liberties) fprintf(out, " %s", liberty_names[bit]);
+    for_each_bit(bit, module->target.features) fprintf(out, " %s", feature_names[bit]);
+    fputc('\n', out);
     for (uint32_t i = 1; i < module->files.count; i++) {
         fprintf(out, "file %u ", i);
         print_string(module->files.items[i]->text, module->files.items[i]->length, out);

@@ -3,7 +3,8 @@
 //     __attribute__((optimize("O2", "wrapv,no-strict-aliasing"))) int hash(int *key);
 //
 // A word that permits or tunes is a hint. One that promises is obeyed, if need be by not optimizing the function at
-// all. Any other is refused. The options of the command line hold in every function besides.
+// all. Any other is refused. The options of the command line hold in every function besides. Since code moves
+// from one function to another, an instruction or a floating liberty that one gives up is lost to the whole file.
 #include "frontend/check/declarations.h"
 
 #include <ctype.h>
@@ -13,23 +14,30 @@
 static const struct {
     const char *pattern;
     OptionChange change;
+    MathLiberties withdrawn;
 } optimizations[] = {
-    {"O0", {.on = OPTION_UNOPTIMIZED}},
-    {"O", {.off = OPTION_UNOPTIMIZED}},
-    {"O[1-9sgz]", {.off = OPTION_UNOPTIMIZED}},
-    {"Ofast", {.off = OPTION_UNOPTIMIZED}},
-    {"wrapv", {.on = OPTION_WRAPS}},
-    {"no-strict-overflow", {.on = OPTION_WRAPS}},
-    {"no-strict-aliasing", {.on = OPTION_ALIASES}},
-    {"no-tree-loop-distribute-patterns", {.on = OPTION_KEEPS_LOOPS}},
-    {"no-stack-protector", {.on = OPTION_UNGUARDED}},
-    {"trapping-math", {.on = OPTION_TRAPS}},
-    {"no-fast-math", {.on = OPTION_TRAPS}},
-    {"no-unsafe-math-optimizations", {.on = OPTION_TRAPS}},
-    {"rounding-math", {.on = OPTION_USES_FENV}},
-    {"no-inline", {.on = OPTION_CAUTIOUS}},
-    {"no-optimize-sibling-calls", {.on = OPTION_CAUTIOUS}},
-    {"no-delete-null-pointer-checks", {.on = OPTION_CAUTIOUS}},
+    {"O0", .change = {.on = OPTION_UNOPTIMIZED}},
+    {"O", .change = {.off = OPTION_UNOPTIMIZED}},
+    {"O[1-9sgz]", .change = {.off = OPTION_UNOPTIMIZED}},
+    {"Ofast", .change = {.off = OPTION_UNOPTIMIZED}},
+    {"wrapv", .change = {.on = OPTION_WRAPS}},
+    {"no-strict-overflow", .change = {.on = OPTION_WRAPS}},
+    {"no-strict-aliasing", .change = {.on = OPTION_ALIASES}},
+    {"no-tree-loop-distribute-patterns", .change = {.on = OPTION_KEEPS_LOOPS}},
+    {"no-stack-protector", .change = {.on = OPTION_UNGUARDED}},
+    {"trapping-math", {.on = OPTION_TRAPS}, MATH_REASSOCIATE},
+    {"no-fast-math", {.on = OPTION_TRAPS}, ALL_LIBERTIES},
+    {"no-unsafe-math-optimizations", {.on = OPTION_TRAPS}, UNSAFE_MATH},
+    {"no-associative-math", .withdrawn = MATH_REASSOCIATE},
+    {"no-reciprocal-math", .withdrawn = MATH_RECIPROCALS},
+    {"signed-zeros", .withdrawn = MATH_NO_SIGNED_ZEROS | MATH_REASSOCIATE},
+    {"no-finite-math-only", .withdrawn = MATH_FINITE},
+    {"math-errno", .withdrawn = MATH_NO_ERRNO},
+    {"fp-contract=o[nf]*", .withdrawn = MATH_CONTRACT},
+    {"rounding-math", {.on = OPTION_USES_FENV}, ALL_LIBERTIES},
+    {"no-inline", .change = {.on = OPTION_CAUTIOUS}},
+    {"no-optimize-sibling-calls", .change = {.on = OPTION_CAUTIOUS}},
+    {"no-delete-null-pointer-checks", .change = {.on = OPTION_CAUTIOUS}},
 };
 
 // clang-format off
@@ -42,7 +50,6 @@ static const char *const tunings[] = {
     "hoist-adjacent-loads", "code-hoisting", "guess-branch-probability", "conserve-stack", "var-tracking*", "defer-pop",
     "caller-saves", "shrink-wrap*", "optimize-strlen", "variable-expansion-in-unroller", "branch-count-reg",
     "aggressive-loop-optimizations", "allow-store-data-races", "finite-loops", "strict-enums",
-    "math-errno", "finite-math-only", "signed-zeros", "associative-math", "reciprocal-math", "fp-contract=*",
     "excess-precision=*", "cx-*"};
 
 // Hints only as they stand: liberties, and what minicc does anyway.
@@ -50,7 +57,8 @@ static const char *const liberties[] = {
     "no-wrapv", "strict-overflow", "strict-aliasing", "fast-math", "unsafe-math-optimizations", "no-trapping-math",
     "no-rounding-math", "no-signaling-nans", "optimize-sibling-calls", "delete-null-pointer-checks",
     "omit-frame-pointer", "jump-tables", "no-trapv", "no-exceptions", "no-stack-check", "stack-clash-protection",
-    "no-stack-clash-protection", "-param*"};
+    "no-stack-clash-protection", "-param*", "no-math-errno", "finite-math-only", "no-signed-zeros", "associative-math",
+    "reciprocal-math", "fp-contract=fast"};
 
 // Words of `target` that take away part of plain x86-64, or ask for other code. The rest only offer instructions.
 static const char *const target_promises[] = {
@@ -73,8 +81,11 @@ static OptionChange read_optimization(Checker *checker, const char *written, Loc
     const char *word = isdigit((unsigned char)*written) || !strcmp(written, "s")
                            ? arena_format(&checker->scratch, "O%s", written)
                            : without(strncmp(written, "-f", 2) ? "-" : "-f", written);
-    for (size_t i = 0; i < COUNT_OF(optimizations); i++)
-        if (fnmatch(optimizations[i].pattern, word, 0) == 0) return optimizations[i].change;
+    for (size_t i = 0; i < COUNT_OF(optimizations); i++) {
+        if (fnmatch(optimizations[i].pattern, word, 0) != 0) continue;
+        checker->withdrawn.liberties |= optimizations[i].withdrawn;
+        return optimizations[i].change;
+    }
     if (*word && !matches_any(WORDS_IN(tunings), without("no-", word)) && !matches_any(WORDS_IN(liberties), word))
         error_at(checker, at, "the option '%s' of 'optimize' is not supported", written);
     return (OptionChange){0};
@@ -87,8 +98,18 @@ OptionChange read_optimizations(Checker *checker, const char *list, Location at)
     return change;
 }
 
+// A processor that minicc does not know may lack anything.
+static CpuFeatures features_ruled_out(const char *word) {
+    CpuFeatures kept = 0;
+    if (word != without("no-", word)) return features_turned_off(without("no-", word));
+    if (word == without("arch=", word)) return 0;
+    find_processor(without("arch=", word), &kept);
+    return ALL_FEATURES & (CpuFeatures)~kept;
+}
+
 void check_targets(Checker *checker, const char *list, Location at) {
     StringVec words = split_at_commas(&checker->scratch, list);
+    for_each(word, words) checker->withdrawn.features |= features_ruled_out(*word);
     for_each(word, words)
         if (**word && (matches_any(WORDS_IN(target_promises), *word) ||
                        !matches_any(WORDS_IN(target_hints), without("no-", *word))))
