@@ -6,8 +6,6 @@
 
 #include "support/fatal.h"
 
-#include <inttypes.h>
-
 Section *get_section(Object *object, const char *name, uint32_t type, uint32_t flags) {
     const Name *interned = intern_string(name);
     uint64_t *number = map_place(&object->arena, &object->section_by_name, interned->id);
@@ -160,14 +158,14 @@ Symbol *library_function(Object *object, const char *name) {
 }
 
 // Its name is its value in hexadecimal, two digits to a byte.
-Address pooled_constant(Object *object, uint64_t low, uint64_t high, unsigned size) {
-    char digits[2 * 16 + 1];
-    snprintf(digits, sizeof digits, "%016" PRIx64 "%016" PRIx64, high, low);
-    Symbol *symbol = private_symbol(object, SYMBOL_DATA, "constant", digits + 2 * (size_t)(16 - size));
+Address pooled_bytes(Object *object, const void *bytes, unsigned size) {
+    char *digits = arena_alloc(&object->arena, 2 * size + 1);
+    for (size_t i = 0; i < size; i++) snprintf(digits + 2 * i, 3, "%02x", ((const uint8_t *)bytes)[size - 1 - i]);
+    Symbol *symbol = private_symbol(object, SYMBOL_DATA, "constant", digits);
     symbol->flags |= SYMBOL_READ_ONLY;
     symbol->size = symbol->align = size;
     symbol->data = arena_new(object->symbol_arena, Data);
-    *symbol->data = (Data){arena_copy(object->symbol_arena, (uint64_t[]){low, high}, size), .byte_count = size};
+    *symbol->data = (Data){arena_copy(object->symbol_arena, bytes, size), .byte_count = size};
     Placement *placement = placement_of(object, symbol);
     placement->is_pooled = true;
     return (Address){.kind = AT_SYMBOL, .symbol = placement->symbol};

@@ -93,8 +93,12 @@ Placement *place_symbol(Object *object, const Symbol *symbol, Section *section, 
 Symbol *private_symbol(Object *object, SymbolKind kind, const char *purpose, const char *subject);
 // The symbol of a libc function that generated code calls.
 Symbol *library_function(Object *object, const char *name);
-// A read-only constant of 4, 8 or 16 bytes, aligned to its size. Equal constants are shared.
-Address pooled_constant(Object *object, uint64_t low, uint64_t high, unsigned size);
+// A read-only constant of 4, 8, 16 or 32 bytes, aligned to its size. Equal constants are shared.
+Address pooled_bytes(Object *object, const void *bytes, unsigned size);
+// The same for one of at most 16 bytes.
+static inline Address pooled_constant(Object *object, uint64_t low, uint64_t high, unsigned size) {
+    return pooled_bytes(object, (uint64_t[]){low, high}, size);
+}
 
 // Whether the linker can work out the symbol's distance from our code.
 bool is_near(const Module *module, const Symbol *symbol);

@@ -54,6 +54,7 @@ static void set_up_profile(PipelineOptions *pipeline, const CompileOptions *opti
     refuse_overwriting(options->output, path);
     refuse_overwriting(options->log, path);
     pipeline->profile = read_profile(options->arena, path);
+    pipeline->measured = profile_totals(pipeline->profile);
 }
 
 DeciderOptions decider_options(const CompileOptions *options) {

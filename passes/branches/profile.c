@@ -88,6 +88,15 @@ const Profile *read_profile(Arena *arena, const char *path) {
     return profile;
 }
 
+ProfileTotals profile_totals(const Profile *profile) {
+    ProfileTotals totals = {0};
+    for_each(record, profile->records) {
+        totals.counters += record->count;
+        for_each(count, *record) totals.runs += (double)*count;
+    }
+    return totals;
+}
+
 const uint64_t *find_counts(const Profile *profile, Function *fn) {
     Arena scratch = {0};
     ProfileKey key = profile_key(fn, &scratch);

@@ -33,6 +33,8 @@ void instrument_module(Module *module, const char *path);
 
 // Adds up all the runs in the file. A damaged file is fatal.
 const Profile *read_profile(Arena *arena, const char *path);
+// The sum of all its counts, and the number of its counters.
+ProfileTotals profile_totals(const Profile *profile);
 // The function's counters. If the profile lacks the function or is stale, a warning names it and the result is null.
 const uint64_t *find_counts(const Profile *profile, Function *fn);
 // Gives a module that has been through the optimizer the counts of a run of the same code.
