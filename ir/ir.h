@@ -70,6 +70,7 @@ typedef struct {
     const Name *macro; // the outermost macro that the test was written in, or null
     BranchConstruct construct;
     int8_t expected;          // __builtin_expect: 1 for successor 0, -1 for successor 1, else 0
+    uint8_t unroll;           // of a loop's test: the copies that `#pragma GCC unroll` asks for, 1 for none; else 0
     bool in_and, in_or;       // the test is an operand of && or of ||
     bool is_negated;          // successor 0 is where the construct's whole condition heads for false
     bool compares_enumerator; // one side is an enumeration constant

@@ -51,6 +51,7 @@ struct Scope {
     bool is_dead; // control cannot reach the statement that comes next
     Location at;
     Location loop_at; // where the innermost loop starts, or 0
+    uint8_t unroll;   // of a loop's own scope: see BranchSource
     Stmt *first, *last;
     Guard *guard;
     uint32_t outer_deepest; // of a statement expression: the function's `deepest` before it
@@ -102,6 +103,7 @@ typedef struct {
     IndexVec visibilities;          // those of `#pragma GCC visibility push`
     OptionChange options_by_pragma; // for the functions that are declared from here on
     Target withdrawn;               // from the whole file, since some function has asked to do without it
+    uint8_t next_unroll;            // #pragma GCC unroll, for the loop that comes next
     bool accesses_fenv;             // #pragma STDC FENV_ACCESS, outside functions
     Vec(WeakAlias) weak_aliases;
 

@@ -143,6 +143,11 @@ Expr *begin_for_step(Checker *checker, Expr *test) {
     return test;
 }
 
+void take_loop_pragma(Checker *checker) {
+    checker->scope->unroll = checker->next_unroll;
+    checker->next_unroll = 0;
+}
+
 void begin_loop(Checker *checker, Location body_at) {
     Scope *scope = checker->scope;
     scope->is_for_clause = scope->is_for_step = false;
@@ -162,6 +167,7 @@ Stmt *end_loop(Checker *checker, StmtKind kind, Expr *test, Expr *step, Stmt *bo
     stmt->body = body;
     stmt->label = scope->break_label;
     stmt->continue_label = scope->continue_label;
+    stmt->unroll = scope->unroll;
     stmt->has_label = has_label(body);
     bool reaches_test = kind != STMT_DO || completes(body) || scope->continue_label->is_used;
     stmt->completes = scope->break_label->is_used || (reaches_test && !is_always(test, true));

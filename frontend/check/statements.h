@@ -27,6 +27,8 @@ Stmt *end_if(Checker *checker, Expr *test, Stmt *body, Stmt *otherwise);
 void begin_for(Checker *checker, Location at);
 // Checks the condition, which may be null.
 Expr *begin_for_step(Checker *checker, Expr *test);
+// Gives the loop whose scope has just been opened the `#pragma GCC unroll` before it.
+void take_loop_pragma(Checker *checker);
 // From here on, break and continue belong to the loop whose scope is open.
 void begin_loop(Checker *checker, Location body_at);
 Stmt *end_loop(Checker *checker, StmtKind kind, Expr *test, Expr *step, Stmt *body);

@@ -324,6 +324,7 @@ struct Stmt {
     StmtKind kind;
     bool completes; // control may go on to the next statement
     bool has_label; // control may enter in the middle
+    uint8_t unroll; // of a loop: see BranchSource
     Location at;
     Stmt *next;
     Expr *expr;

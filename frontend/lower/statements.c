@@ -82,7 +82,8 @@ static void lower_loop(Lowerer *lowerer, const Stmt *stmt) {
     if (stmt->expr) {
         Block *body = add_block(lowerer);
         lower_condition(lowerer, stmt->expr, body, block_of(lowerer, stmt->label),
-                        (BranchSource){.construct = stmt->kind == STMT_FOR ? CONSTRUCT_FOR : CONSTRUCT_WHILE});
+                        (BranchSource){.construct = stmt->kind == STMT_FOR ? CONSTRUCT_FOR : CONSTRUCT_WHILE,
+                                       .unroll = stmt->unroll});
         enter_block(lowerer, body);
     }
     lower_list(lowerer, stmt->body);
@@ -101,8 +102,24 @@ static void lower_do(Lowerer *lowerer, const Stmt *stmt) {
     join_label(lowerer, stmt->continue_label);
     if (top)
         lower_condition(lowerer, stmt->expr, top, block_of(lowerer, stmt->label),
-                        (BranchSource){.construct = CONSTRUCT_DO});
+                        (BranchSource){.construct = CONSTRUCT_DO, .unroll = stmt->unroll});
     join_label(lowerer, stmt->label);
+}
+
+// For `switch (__builtin_expect(value, likely))`: a branch to the likely case, which leaves the builder on its other
+// edge. Returns null for any other switch.
+static Inst *branch_to_likely_case(Lowerer *lowerer, const Expr *expr, Inst *value, Block *const *targets,
+                                   const SwitchCase *cases, uint32_t case_count) {
+    while (expr->kind == EXPR_CONVERT) expr = expr->left;
+    if (expr->kind != EXPR_EXPECT || expr->right->kind != EXPR_INTEGER) return NULL;
+    Inst *likely = int_constant(lowerer->builder.fn, value->type, (int64_t)expr->right->integer);
+    Block *target = targets[0], *rest = add_block(lowerer);
+    for (uint32_t i = 0; i < case_count; i++)
+        if (cases[i].low <= likely->integer && likely->integer <= cases[i].high) target = targets[cases[i].successor];
+    Inst *branch = build_branch(&lowerer->builder, build_binary(&lowerer->builder, OP_EQ, value, likely), target, rest);
+    branch->source = (BranchSource){.construct = CONSTRUCT_IF, .expected = 1};
+    enter_block(lowerer, rest);
+    return branch;
 }
 
 static void build_cases(Lowerer *lowerer, const Stmt *stmt, Inst *value) {
@@ -122,7 +139,9 @@ static void build_cases(Lowerer *lowerer, const Stmt *stmt, Inst *value) {
         if (low > high) cases[case_count++] = (SwitchCase){low, largest, label->successor};
         cases[case_count++] = (SwitchCase){low > high ? ~largest : low, high, label->successor};
     }
+    Inst *shortcut = branch_to_likely_case(lowerer, stmt->expr, value, targets, cases, case_count);
     Inst *dispatch = build_switch(&lowerer->builder, value, targets, target_count, cases, case_count);
+    if (shortcut) dispatch = shortcut;
     for_each(entry, list->cases) note_case(lowerer, entry->label, dispatch);
     if (list->default_label) note_case(lowerer, list->default_label, dispatch);
 }

@@ -411,9 +411,9 @@ scoped_statement:
   | switch_head substatement                         { $$ = end_switch(checker, $1, $2); }
 
 if:     IF      { open_scope(checker, $1.at); }
-while:  WHILE   { open_scope(checker, $1.at); }
-do:     DO      { open_scope(checker, $1.at); begin_loop(checker, parser->current.at); }
-for:    FOR '(' { begin_for(checker, $1.at); }
+while:  WHILE   { open_scope(checker, $1.at); take_loop_pragma(checker); }
+do:     DO      { open_scope(checker, $1.at); take_loop_pragma(checker); begin_loop(checker, parser->current.at); }
+for:    FOR '(' { begin_for(checker, $1.at); take_loop_pragma(checker); }
 switch: SWITCH  { open_scope(checker, $1.at); }
 
 test:        '(' expression ')'        { $$ = check_test(checker, $2); }

@@ -137,6 +137,14 @@ static void apply_fp_contract(Parser *parser, const Pragma *pragma) {
     if (is_word(pragma, 0, "OFF")) parser->checker->withdrawn.liberties |= MATH_CONTRACT;
 }
 
+// It is a hint, so a count that is not a plain number may go unheeded.
+static void apply_unroll(Parser *parser, const Pragma *pragma) {
+    const char *word = pragma->words.count == 1 ? pragma->words.items[0] : "";
+    char *end = NULL;
+    unsigned long count = strtoul(word, &end, 0);
+    parser->checker->next_unroll = *word && !*end ? (uint8_t)MIN(MAX(count, 1), UINT8_MAX) : 0;
+}
+
 static void give_message(Parser *parser, const Pragma *pragma) {
     parser->checker->diagnostics->dropped_last = false;
     note_at(parser->checker, pragma->at, "#pragma %s", pragma->text);
@@ -162,7 +170,7 @@ static const struct {
     {"GCC", "reset_options", reset_options},
     {"GCC", "pch_preprocess", refuse},
     {"GCC", "ivdep", NULL},
-    {"GCC", "unroll", NULL},
+    {"GCC", "unroll", apply_unroll},
     {"STDC", "FENV_ACCESS", apply_fenv_access},
     {"STDC", "FLOAT_CONST_DECIMAL64", refuse_unless_default},
     {"STDC", "FP_CONTRACT", apply_fp_contract},
