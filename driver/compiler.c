@@ -7,6 +7,7 @@
 #include "driver/link.h"
 #include "driver/switches.h"
 #include "driver/watch.h"
+#include "ir/link.h"
 #include "ir/text.h"
 #include "passes/branches/profile.h"
 #include "support/fatal.h"
@@ -276,8 +277,44 @@ static const char *compile_to_temporary(Compiler *compiler, Input input, bool *i
     return object;
 }
 
+// Several sources, and nothing else but libraries that are searched for.
+static bool is_whole_program(const CompileOptions *options) {
+    for_each(input, options->inputs)
+        if (source_language(*input) != LANGUAGE_C && strncmp(input->text, "-l", 2) != 0 &&
+            strcmp(input->text, "m") != 0)
+            return false;
+    return options->whole_program == WHOLE_ALWAYS && options->link < LINK_SHARED && !options->debug &&
+           !options->is_dry_run;
+}
+
+static bool build_whole_program(Compiler *compiler, const char *output) {
+    const CompileOptions *options = compiler->options;
+    const char *object = temporary_file(".o");
+    ModuleVec units = {0};
+    StringVec words = {0};
+    vec_push(options->arena, &words, object);
+    for_each(input, options->inputs) {
+        if (input->language == LANGUAGE_LINKER_OPTION) {
+            vec_push(options->arena, &words, input->text);
+            continue;
+        }
+        vec_push(options->arena, &units, load_module(compiler, *input));
+        if (!vec_last(units)) return false;
+    }
+    const char *fault = find_link_fault(units, options->arena);
+    if (fault) fatal("%s", fault);
+    Outside outside = {0};
+    map_put(options->arena, &outside.named, intern_string("main")->id, 1);
+    Module *module = link_units(units, &outside);
+    Output file = output_open(object);
+    bool is_built = compile_module(compiler, module, STAGE_OBJECT, file.stream);
+    output_commit(&file);
+    return is_built && link_program(options, words, output);
+}
+
 bool build_executable(Compiler *compiler, const char *output) {
     const CompileOptions *options = compiler->options;
+    if (is_whole_program(options)) return build_whole_program(compiler, output);
     StringVec words = {0}, objects = {0};
     bool is_built = true;
     compiler->output = output;

@@ -91,6 +91,13 @@ static void set_level(CompileOptions *options, OptionUse use) {
     options->level_flag = use.option->name;
 }
 
+// How the work is to be shared out is a hint.
+static void set_whole_program(CompileOptions *options, OptionUse use) {
+    static const char *const ways[] = {"auto", "jobserver", "thin", "full"};
+    if (!has_word(WORDS_IN(ways), use.argument)) whole_number(use.option->name, use.argument, 0, INT32_MAX);
+    options->whole_program = WHOLE_ALWAYS;
+}
+
 // gcc's other parameters tune heuristics that minicc does not have.
 static void set_parameter(CompileOptions *options, OptionUse use) {
     static const char buffer_size[] = "ssp-buffer-size=";
@@ -221,6 +228,11 @@ const Option option_table[] = {
     LEVEL("-O4", LEVEL_O3, NULL),
     LEVEL("-Ofast", LEVEL_O3, NULL),
     LEVEL("-Oz", LEVEL_OS, NULL),
+    {"-flto", NULL, set_enum, AT(whole_program), WHOLE_ALWAYS, .help = "optimize across files, also those compiled with -c"},
+    {"-fno-lto", NULL, set_enum, AT(whole_program), WHOLE_NEVER, .help = "do not, even when one command compiles and links them"},
+    CALL("-flto=", "JOBS", set_whole_program, 0, NULL),
+    ON("-ffat-lto-objects", has_fat_objects, "with -c -flto: fully optimize the object's own code too"),
+    OFF("-fno-fat-lto-objects", has_fat_objects),
     CALL("--passes", "A,B,...", set_passes, 0, "run this pipeline in place of the chosen one"),
     CALL("--param", "NAME=VALUE", set_parameter, 0, NULL),
     LIST("--policy", "KIND=POLICY,...", policies, "who decides: model, hand, random, inverted, a choice or a model file"),

@@ -36,6 +36,9 @@ typedef struct {
 
 typedef enum { LINK_PIE, LINK_NO_PIE, LINK_STATIC, LINK_STATIC_PIE, LINK_SHARED, LINK_RELOCATABLE } LinkKind;
 
+// Whether to optimize across files: as the command suggests, -flto, or -fno-lto.
+typedef enum { WHOLE_BY_DEFAULT, WHOLE_ALWAYS, WHOLE_NEVER } WholeProgram;
+
 typedef struct {
     bool is_wanted, skips_system_headers, adds_phony_targets;
     bool appends, skips_source; // as the environment may ask
@@ -75,6 +78,8 @@ typedef struct {
     bool wants_unwind_tables; // -funwind-tables
     bool distrusts_a_builtin; // -fno-builtin-NAME
     uint8_t pic_level;        // __PIC__: 1 for -fpic and -fpie, 2 for -fPIC and -fPIE, 0 for their -fno- forms
+    WholeProgram whole_program;
+    bool has_fat_objects; // -ffat-lto-objects
     const char *passes;
     bool verify, time, debug, keep_frame_pointer, use_nasm;
     CodeOptions code;

@@ -51,6 +51,7 @@ static void compile(Unit *unit, FrontendStage stage) {
         unit->lowerer.module->is_shared = options->is_shared;
         unit->lowerer.module->no_builtins = options->no_builtins;
         unit->lowerer.module->no_trapping_math = options->no_trapping_math;
+        unit->lowerer.module->obeys_type_rules = !options->no_strict_aliasing;
         if (options->debug) add_description(unit->lowerer.module, NULL, DESCRIBES_UNIT, NULL);
     }
     start_checker(&unit->checker);

@@ -140,11 +140,8 @@ static Data *clone_data(Module *module, const Data *data) {
 }
 
 Module *clone_module(const Module *module) {
-    Module *copy = module_new(module->name);
-    copy->target = module->target;
-    copy->is_shared = module->is_shared;
-    copy->no_builtins = module->no_builtins;
-    copy->no_trapping_math = module->no_trapping_math;
+    Module *copy = module_like(module);
+    copy->is_prepared = module->is_prepared;
     copy->estimated_time = module->estimated_time;
     copy->estimated_size = module->estimated_size;
     for_each(file, module->files) module_file(copy, *file);

@@ -88,3 +88,6 @@ static inline Description *unit_description(const Module *module) { return modul
 static inline uint64_t position_key(Position position) {
     return pair_key(position.line & INT32_MAX, (uint32_t)position.column << 16 | position.file);
 }
+static inline Position position_of_key(uint64_t key) {
+    return (Position){.line = (uint32_t)(key >> 32), .column = (uint16_t)(key >> 16), .file = (uint16_t)key};
+}

@@ -15,6 +15,21 @@ Module *module_new(const char *name) {
     return module;
 }
 
+Module *module_like(const Module *model) {
+    Module *module = module_new(model->name);
+    module->target = model->target;
+    module->is_shared = model->is_shared;
+    module->no_builtins = model->no_builtins;
+    module->no_trapping_math = model->no_trapping_math;
+    return module;
+}
+
+bool have_same_options(const Module *a, const Module *b) {
+    return a->target.features == b->target.features && a->target.liberties == b->target.liberties &&
+           a->is_shared == b->is_shared && a->no_builtins == b->no_builtins &&
+           a->no_trapping_math == b->no_trapping_math;
+}
+
 void module_free(Module *module) {
     for_each_function(fn, module) function_free(fn);
     for_each(adopted, module->adopted_arenas) arena_release(adopted);
@@ -34,6 +49,12 @@ uint16_t module_file(Module *module, const Name *path) {
 Symbol *find_symbol(const Module *module, const Name *name) {
     uint64_t number = map_get(&module->symbol_by_name, name->id);
     return number ? module->symbols.items[number - 1] : NULL;
+}
+
+void add_symbol_to(Module *module, Symbol *symbol) {
+    symbol->id = module->symbols.count;
+    vec_push(&module->arena, &module->symbols, symbol);
+    map_put(&module->arena, &module->symbol_by_name, symbol->name->id, module->symbols.count);
 }
 
 Symbol *declare_symbol(Module *module, const Name *name, SymbolKind kind) {

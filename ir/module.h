@@ -1,4 +1,5 @@
-// A module is one translation unit: its symbols, and the data or the function that each one names.
+// A module is one translation unit, or several that have been linked: its symbols, and the data or the function that
+// each one names.
 #pragma once
 
 #include "ir/opcodes.h"
@@ -99,7 +100,15 @@ struct Symbol {
     Symbol *alias_of; // another name for that symbol, which this module defines
 
     Description *description; // of a function, under -g
+    // Where a definition came from, once modules are linked; else null. Read them with unit_of and name_in_unit.
+    const char *unit;
+    const Name *name_in_unit;
 };
+
+// Two hashes by which another unit can recognize a member of a struct; see link_tags.c.
+typedef struct {
+    uint32_t layout, naming;
+} MemberShape;
 
 typedef struct {
     Arena arena;      // symbols, data, signatures; each function has an arena of its own
@@ -114,8 +123,13 @@ typedef struct {
     bool is_shared;              // -fPIC: another library's definition may take the place of ours
     bool no_builtins;            // a function called memcpy or sqrt need not be the standard one
     bool no_trapping_math;       // nobody looks at floating exceptions, so code may raise more than the source would
+    bool is_prepared;            // prepare_unit has been run on it, or on the units that it is made of
     bool is_read_only;           // inlining is over: what is done to a function must leave the rest as it is
     Vec(Arena) adopted_arenas;   // those of the additions that have been merged; see additions.h
+
+    // For linking: whether its tags come from C under -fstrict-aliasing, and what each AliasTag.member stands for.
+    bool obeys_type_rules;
+    Vec(MemberShape) member_shapes;
 
     // Under -g; see description.h.
     Vec(Description *) descriptions;
@@ -125,16 +139,30 @@ typedef struct {
 // An empty module, which the caller frees, with all its functions, by module_free.
 Module *module_new(const char *name);
 void module_free(Module *module);
+// An empty module with the same name and options.
+Module *module_like(const Module *model);
+// Whether the code of one would mean the same in the other.
+bool have_same_options(const Module *a, const Module *b);
 
 // The index of a file name for Position.file. Past 65,535 files, all share the last index.
 uint16_t module_file(Module *module, const Name *path);
 
 // Null if there is none of that name.
 Symbol *find_symbol(const Module *module, const Name *name);
+// Takes in a symbol whose name is free, and gives it its id.
+void add_symbol_to(Module *module, Symbol *symbol);
 // Finds the symbol, or adds it as undefined and of this kind.
 Symbol *declare_symbol(Module *module, const Name *name, SymbolKind kind);
 // Adds a local symbol named `prefix.N`, for the first N that is free.
 Symbol *new_local_symbol(Module *module, const char *prefix, SymbolKind kind);
+
+// The source file that defines a symbol, and what that calls it. Logs and profiles go by these, which linking keeps.
+static inline const char *unit_of(const Module *module, const Symbol *symbol) {
+    return symbol->unit ? symbol->unit : module->name;
+}
+static inline const Name *name_in_unit(const Symbol *symbol) {
+    return symbol->name_in_unit ? symbol->name_in_unit : symbol->name;
+}
 
 // Whether it has any of these flags.
 static inline bool symbol_has(const Symbol *symbol, uint32_t flags) { return symbol->flags & flags; }

@@ -22,5 +22,11 @@ static inline void map_put(Arena *arena, Map *map, uint64_t key, uint64_t value)
     *map_place(arena, map, key) = value;
 }
 
+// `entry` points to each entry that has a value, in no useful order.
+#define for_each_entry(entry, map)                                                                         \
+    for (const MapEntry *entry = (map).entries; entry && entry != (map).entries + (map).capacity; entry++) \
+        if (entry->value)
+static inline uint64_t entry_key(const MapEntry *entry) { return ~entry->key; }
+
 // One key made of two numbers. Such keys sort by `high` first.
 static inline uint64_t pair_key(uint32_t high, uint32_t low) { return (uint64_t)high << 32 | low; }

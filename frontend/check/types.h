@@ -68,6 +68,7 @@ typedef struct {
     const Name *tag;
     Location at;
     uint32_t id;
+    uint32_t layout_hash; // for alias tags; 0 until one needs it
     uint64_t size;
     uint32_t alignment;
     uint16_t depth;

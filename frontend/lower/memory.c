@@ -5,11 +5,36 @@
 // value of b is `unit >> 3 & 15`, and a store to it keeps the unit's other bits.
 #include "frontend/lower/lowerer.h"
 
+// A scalar's class is its type in the IR, but for pointers, whose number stays as stored IR has it.
+static uint8_t scalar_class(const CType *type) {
+    enum { POINTER_CLASS = 15 };
+    return is_pointer(type) ? POINTER_CLASS : ir_type_of(type);
+}
+
+// It follows no pointer and reads no name, so it is the same in every unit that declares a compatible struct.
+static uint32_t layout_hash(Record *record) {
+    if (record->layout_hash) return record->layout_hash;
+    uint64_t hash = 0;
+    for_each(member, record->members)
+        hash = hash_mix(hash_mix(hash, member->offset), is_scalar(member->type) ? scalar_class(member->type) : 0);
+    return record->layout_hash = (uint32_t)hash | 1;
+}
+
+static void note_shape(Module *module, Record *record, const Member *member) {
+    while (module->member_shapes.count <= member->number)
+        vec_push(&module->arena, &module->member_shapes, (MemberShape){0});
+    MemberShape *shape = &module->member_shapes.items[member->number];
+    if (shape->layout) return;
+    uint64_t place = hash_mix(hash_mix(1, member->offset), scalar_class(member->type));
+    *shape = (MemberShape){(uint32_t)hash_mix(place, layout_hash(record)) | 1,
+                           (uint32_t)hash_mix(place, member->name->hash)};
+}
+
 Object object_at(const Lowerer *lowerer, Inst *address, const CType *type) {
     Object object = {.address = address, .type = type};
     bool is_strict = !lowerer->checker->options->no_strict_aliasing && !(lowerer->function->options & OPTION_ALIASES);
     if (is_scalar(type) && type->size > 1 && !type->may_alias && is_strict)
-        object.tag.scalar_class = is_pointer(type) ? IR_TYPE_COUNT : ir_type_of(type);
+        object.tag.scalar_class = scalar_class(type);
     return object;
 }
 
@@ -42,7 +67,9 @@ Object lower_object(Lowerer *lowerer, const Expr *expr) {
     const Member *member = expr->kind == EXPR_MEMBER ? expr->member : NULL;
     if (member && member->is_bit_field) object.bit_field = member;
     if (object.bit_field || expr->flags & EXPR_ALIASES_ANYTHING) object.tag = (AliasTag){0};
-    if (member && object.tag.scalar_class && member->number < MOST_TAGGED_MEMBERS) object.tag.member = member->number;
+    if (!member || !object.tag.scalar_class || member->number >= MOST_TAGGED_MEMBERS) return object;
+    object.tag.member = member->number;
+    note_shape(lowerer->module, expr->left->type->record, member);
     return object;
 }
 

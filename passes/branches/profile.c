@@ -24,7 +24,8 @@ static uint64_t name_key(const char *name) { return hash_bytes(name, strlen(name
 static uint64_t record_key(const char *name, uint64_t checksum) { return hash_mix(name_key(name), checksum) >> 1; }
 
 ProfileKey profile_key(Function *fn, Arena *arena) {
-    char *name = arena_format(arena, "%s:%s", file_name(fn->module->name), fn->symbol->name->text);
+    char *name =
+        arena_format(arena, "%s:%s", file_name(unit_of(fn->module, fn->symbol)), name_in_unit(fn->symbol)->text);
     for (char *letter = name; *letter; letter++)
         if ((unsigned char)*letter <= ' ' || *letter == '"') *letter = '_';
     ProfileKey key = {.name = name, .counter_count = FIRST_EDGE_COUNTER};
@@ -105,7 +106,8 @@ const uint64_t *find_counts(const Profile *profile, Function *fn) {
     arena_release(&scratch);
     if (index && profile->records.items[index - 1].count == key.counter_count)
         return profile->records.items[index - 1].items;
-    warning("%s: function '%s' %s %s; its branches are predicted instead", fn->module->name, fn->symbol->name->text,
-            is_named ? "has changed since the stale profile" : "is not in the profile", profile->path);
+    warning("%s: function '%s' %s %s; its branches are predicted instead", unit_of(fn->module, fn->symbol),
+            name_in_unit(fn->symbol)->text, is_named ? "has changed since the stale profile" : "is not in the profile",
+            profile->path);
     return NULL;
 }

@@ -45,19 +45,19 @@ void print_objectives(FILE *out) {
     print_option_help(BALANCE, NULL, BALANCED_MIX, out);
 }
 
-static double unit_of(Metrics baseline, Metric metric) { return baseline.of[metric] ? baseline.of[metric] : 1; }
+static double scale_of(Metrics baseline, Metric metric) { return baseline.of[metric] ? baseline.of[metric] : 1; }
 
 double weigh(const Objective *objective, Metrics metrics, Metrics baseline) {
     double cost = 0;
     for (Metric metric = 0; metric < METRIC_COUNT; metric++)
-        cost += objective->weights.of[metric] * metrics.of[metric] / unit_of(baseline, metric);
+        cost += objective->weights.of[metric] * metrics.of[metric] / scale_of(baseline, metric);
     return cost;
 }
 
 const char *describe_metrics(const Objective *objective, Metrics metrics, Metrics baseline, Arena *arena) {
     const char *text = "";
     for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
-        double value = metrics.of[metric], change = 100 * (value - baseline.of[metric]) / unit_of(baseline, metric);
+        double value = metrics.of[metric], change = 100 * (value - baseline.of[metric]) / scale_of(baseline, metric);
         if (objective->weights.of[metric])
             text = arena_format(arena, "%s%s%.0f %s (%+.1f%%)", text, *text ? ", " : "", value,
                                 metric_info[metric].unit, change);
