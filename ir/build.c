@@ -14,7 +14,7 @@ Inst *build_inst(Builder *builder, Op op, IrType type, uint32_t arg_count, Inst 
 Inst *build_unary(Builder *builder, Op op, Inst *value) { return build_inst(builder, op, value->type, 1, &value); }
 
 Inst *build_binary(Builder *builder, Op op, Inst *left, Inst *right) {
-    IrType type = is_compare(op) ? IR_I32 : is_vector_op(op) ? IR_V128 : left->type;
+    IrType type = is_compare(op) ? IR_I32 : is_vector_op(op) ? plain_vector(ir_size(left->type)) : left->type;
     return build_inst(builder, op, type, 2, (Inst *[]){left, right});
 }
 
@@ -28,8 +28,8 @@ Inst *build_convert(Builder *builder, Op op, IrType type, Inst *value) {
 }
 
 Inst *build_lanes(Builder *builder, Op op, IrType lane, Inst *left, Inst *right) {
-    if (is_lanewise(op) && op_has(vector_ops[op].scalar, IS_LOGIC)) return build_binary(builder, op, left, right);
-    return build_inst(builder, op, vector_type(lane), op_info[op].operand_count, (Inst *[]){left, right});
+    if (op_has(vector_ops[op].scalar, IS_LOGIC)) return build_binary(builder, op, left, right);
+    return build_inst(builder, op, vector_type(lane, ir_size(left->type)), op_info[op].operand_count, (Inst *[]){left, right});
 }
 
 Inst *build_lanes_by(Builder *builder, Op op, IrType lane, Inst *vector, int64_t constant) {

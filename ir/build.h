@@ -29,7 +29,7 @@ Inst *build_binary(Builder *builder, Op op, Inst *left, Inst *right);
 Inst *build_immediate(Builder *builder, Op op, Inst *left, int64_t right);
 // An operation on one value, with a result of this type.
 Inst *build_convert(Builder *builder, Op op, IrType type, Inst *value);
-// An operation on vectors, with such lanes in its result; `right` is null if it has one operand.
+// An operation on vectors, with such lanes in a result of their size; `right` is null if it has one operand.
 Inst *build_lanes(Builder *builder, Op op, IrType lane, Inst *left, Inst *right);
 // The same for a shift, a slide or a shuffle.
 Inst *build_lanes_by(Builder *builder, Op op, IrType lane, Inst *vector, int64_t constant);

@@ -134,6 +134,21 @@ static IrValue evaluate_float(Op op, IrType type, volatile long double a, volati
     }
 }
 
+static double whole_number(volatile double number, Rounding rounding) {
+    switch (rounding) {
+    case ROUND_DOWN: return floor(number);
+    case ROUND_UP: return ceil(number);
+    case ROUND_TO_ZERO: return trunc(number);
+    case ROUND_NEARBY: return nearbyint(number);
+    default: return rint(number);
+    }
+}
+
+IrValue evaluate_fma(IrType type, IrValue first, IrValue second, IrValue third) {
+    volatile Number a = {first}, b = {second}, c = {third};
+    return value_from_number(type, type == IR_F32 ? fmaf(a.f32, b.f32, c.f32) : fma(a.f64, b.f64, c.f64));
+}
+
 bool is_exceptional(Op op, IrType type, IrType from, IrValue left, IrValue right, IrValue result) {
     if (!op_has(op, MAY_RAISE) || !ir_is_float(from)) return false;
     long double a = number_of(from, left), b = number_of(from, right);
@@ -147,6 +162,7 @@ bool is_exceptional(Op op, IrType type, IrType from, IrValue left, IrValue right
 
 bool evaluate_operation(Op op, IrType type, IrType from, IrValue left, IrValue right, IrValue *result) {
     uint64_t bits = (uint64_t)left.low;
+    if (op_info[op].operand_count > 2) return false;
     if (ir_is_integer(from) && ir_is_integer(type)) {
         if (!evaluate_integer(op, ir_bits(from), left.low, right.low, &bits)) return false;
         *result = value_from_bits(type, bits, 0);
@@ -158,7 +174,9 @@ bool evaluate_operation(Op op, IrType type, IrType from, IrValue left, IrValue r
     } else if (op == OP_FNEG || op == OP_FABS) {
         *result = change_sign(op, type, left);
     } else if (is_vector_op(op)) {
-        *result = evaluate_vector(op, type, left, right);
+        *result = evaluate_vector(op, type, (WideValue[]){{{left}}, {{right}}}).halves[0];
+    } else if (op == OP_FROUND) {
+        *result = value_from_number(type, whole_number((double)number_of(type, left), (Rounding)right.low));
     } else {
         *result = evaluate_float(op, type, number_of(from, left), number_of(from, right));
     }

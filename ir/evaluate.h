@@ -6,7 +6,7 @@
 // A value of any type, kept as a constant is: an integer sign-extended, and a float's bits zero-extended.
 typedef struct {
     int64_t low;
-    uint64_t high; // sign and exponent of an f80; the upper half of a vector
+    uint64_t high; // sign and exponent of an f80; the upper half of a vector of 16 bytes
 } IrValue;
 enum { F80_SIGN = 0x8000 }; // in `high`
 
@@ -22,10 +22,18 @@ long double number_of(IrType type, IrValue value);
 IrValue value_from_number(IrType type, long double number);
 
 // A unary, binary or converting operation, as the machine does it. `from` is the type of `left`, and `type` that of
-// the result. False if it traps.
+// the result. False if it traps, or if it has a third operand.
 bool evaluate_operation(Op op, IrType type, IrType from, IrValue left, IrValue right, IrValue *result);
-// The same for an operation whose operands and result are vectors.
-IrValue evaluate_vector(Op op, IrType type, IrValue left, IrValue right);
+// The same for `fma`.
+IrValue evaluate_fma(IrType type, IrValue first, IrValue second, IrValue third);
+
+// A value that may be a vector of 32 bytes. Any other is in the first half, and the second is zero.
+typedef struct {
+    IrValue halves[2];
+} WideValue;
+
+// An operation whose operands and result are vectors.
+WideValue evaluate_vector(Op op, IrType type, const WideValue *operands);
 // Whether a scalar operation with this result has raised "invalid", "divide by zero" or "overflow". A program may be
 // out to do just that, so it is best not folded.
 bool is_exceptional(Op op, IrType type, IrType from, IrValue left, IrValue right, IrValue result);

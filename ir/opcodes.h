@@ -24,7 +24,14 @@ typedef enum { IR_KIND_VOID, IR_KIND_INTEGER, IR_KIND_FLOAT, IR_KIND_VECTOR } Ir
     X(I32X4, "i32x4", VECTOR, 16, I32)                                   \
     X(I64X2, "i64x2", VECTOR, 16, I64)                                   \
     X(F32X4, "f32x4", VECTOR, 16, F32)                                   \
-    X(F64X2, "f64x2", VECTOR, 16, F64)
+    X(F64X2, "f64x2", VECTOR, 16, F64) \
+    X(V256, "v256", VECTOR, 32, I32) \
+    X(I8X32, "i8x32", VECTOR, 32, I8) \
+    X(I16X16, "i16x16", VECTOR, 32, I16) \
+    X(I32X8, "i32x8", VECTOR, 32, I32) \
+    X(I64X4, "i64x4", VECTOR, 32, I64) \
+    X(F32X8, "f32x8", VECTOR, 32, F32) \
+    X(F64X4, "f64x4", VECTOR, 32, F64)
 
 // Void is the first row, so that zeroed memory has no type. The order of the others means nothing.
 typedef enum __attribute__((packed)) {
@@ -75,7 +82,7 @@ typedef enum {
     SHAPE_FLOAT_COMPARE, //
     SHAPE_CONVERT,       // one operand of another type
     SHAPE_VECTOR,        // vectors; the result's type says how they are cut into lanes
-    SHAPE_VECTOR_BY,     // a vector, and an i32 constant from 0 to 255
+    SHAPE_VECTOR_BY,     // vectors, and last an i32 constant from 0 to 255
     SHAPE_SPECIAL,       // as the table's comment says
 } OpShape;
 
@@ -148,6 +155,8 @@ enum { ANY_COUNT = UINT8_MAX };
     X(FNEG,      "fneg",     1, FLOAT_UNARY, IS_PURE) \
     X(FABS,      "fabs",     1, FLOAT_UNARY, IS_PURE) \
     X(FSQRT,     "fsqrt",    1, FLOAT_UNARY, PURE_RAISING) /* does not set errno */ \
+    X(FROUND,    "fround",   2, SPECIAL, PURE_RAISING) /* an f32 or f64, and an i32 constant: a Rounding */ \
+    X(FMA,       "fma",      3, SPECIAL, PURE_RAISING) /* first * second + third, rounded once; f32 or f64 */ \
     X(EQ,        "eq",       2, INT_COMPARE, PURE_COMMUTATIVE) \
     X(NE,        "ne",       2, INT_COMPARE, PURE_COMMUTATIVE) \
     X(LT,        "lt",       2, INT_COMPARE, IS_PURE) \
@@ -210,6 +219,32 @@ enum { ANY_COUNT = UINT8_MAX };
     X(VUMUL,     "vumul",    2, VECTOR, PURE_VECTOR | IS_COMMUTATIVE) /* the product of the lanes' unsigned low halves */ \
     X(VMADD,     "vmadd",    2, VECTOR, PURE_VECTOR | IS_COMMUTATIVE) /* the sum of the products of their signed halves */ \
     X(VSAD,      "vsad",     2, VECTOR, PURE_VECTOR | IS_COMMUTATIVE) /* the sum of the distances between their bytes */ \
+    X(VSMUL,     "vsmul",    2, VECTOR, PURE_VECTOR | IS_COMMUTATIVE) /* like vumul, of signed halves */ \
+    X(VMULHI,    "vmulhi",   2, VECTOR, PURE_VECTOR | IS_COMMUTATIVE) \
+    X(VUMULHI,   "vumulhi",  2, VECTOR, PURE_VECTOR | IS_COMMUTATIVE) \
+    X(VAVERAGE,  "vaverage", 2, VECTOR, PURE_VECTOR | IS_COMMUTATIVE) /* of unsigned lanes, rounded up */ \
+    X(VABS,      "vabs",     1, VECTOR, PURE_VECTOR) \
+    X(VSHL_EACH, "vshl_each", 2, VECTOR, PURE_VECTOR) /* each lane by its own count, which does not wrap round either */ \
+    X(VSHR_EACH, "vshr_each", 2, VECTOR, PURE_VECTOR) \
+    X(VSAR_EACH, "vsar_each", 2, VECTOR, PURE_VECTOR) \
+    X(VFMIN,     "vfmin",    2, VECTOR, PURE_VECTOR | MAY_RAISE) /* the first if it is less, and else the second */ \
+    X(VFMAX,     "vfmax",    2, VECTOR, PURE_VECTOR | MAY_RAISE) \
+    X(VFSQRT,    "vfsqrt",   1, VECTOR, PURE_VECTOR | MAY_RAISE) \
+    X(VFROUND,   "vfround",  2, VECTOR_BY, PURE_VECTOR | MAY_RAISE) \
+    X(VFCONVERT4, "vfconvert4", 1, VECTOR, PURE_VECTOR | MAY_RAISE) /* from four f64 */ \
+    X(VDTOI4,    "vdtoi4",   1, VECTOR, PURE_VECTOR | MAY_RAISE) /* likewise */ \
+    X(VZEXT,     "vzext",    2, VECTOR_BY, PURE_VECTOR) /* from the low lanes of so many bytes */ \
+    X(VSEXT,     "vsext",    2, VECTOR_BY, PURE_VECTOR) \
+    X(VSPLAT,    "vsplat",   1, VECTOR, PURE_VECTOR) /* the lowest lane, in every lane */ \
+    X(VZIP_HIGH, "vzip_high", 2, VECTOR, PURE_VECTOR) \
+    X(VPICK,     "vpick",    3, VECTOR_BY, PURE_VECTOR) /* like vshuffle, but the upper two lanes come from the second */ \
+    X(VLOOKUP,   "vlookup",  2, VECTOR, PURE_VECTOR) /* each byte of the second picks one of the first, or if negative zero */ \
+    X(VJOIN,     "vjoin",    2, VECTOR, PURE_VECTOR) /* a low half and a high half */ \
+    X(VHALF,     "vhalf",    2, VECTOR_BY, PURE_VECTOR) /* half 0 or 1 */ \
+    X(VHALVES,   "vhalves",  3, VECTOR_BY, PURE_VECTOR) /* each four bits of the constant pick one of the four halves */ \
+    X(VPERMUTE,  "vpermute", 2, VECTOR_BY, PURE_VECTOR) /* each two bits of the constant pick one of four i64 */ \
+    X(LOAD_IF,   "load_if",  2, SPECIAL, READS_MEMORY | MAY_TRAP, .takes = {IR_I64}) /* address, mask: the 4-byte words whose mask is negative, and zeros */ \
+    X(STORE_IF,  "store_if", 3, SPECIAL, WRITES_MEMORY | HAS_EFFECT | MAY_TRAP, .takes = {IR_I64}) /* address, mask, vector: writes only those words */ \
     X(SELECT,    "select",   3, SPECIAL, IS_PURE) /* condition, if true, if false */ \
     X(PHI,       "phi",      ANY_COUNT, SPECIAL, HAS_PAYLOAD) /* one operand for each predecessor, in order */ \
     X(LOAD,      "load",     1, SPECIAL, READS_MEMORY | MAY_TRAP, .takes = {IR_I64}, .flags = INST_VOLATILE) /* address, of any alignment */ \
@@ -268,6 +303,9 @@ static inline bool is_float_arithmetic(Op op) {
     return op_info[op].shape == SHAPE_FLOAT_UNARY || op_info[op].shape == SHAPE_FLOAT_BINARY;
 }
 static inline bool is_vector_op(Op op) { return op_has(op, IS_VECTOR); }
+
+// How `fround` makes a whole number. Only the last raises "inexact". The numbers are those of x86's roundsd.
+typedef enum { ROUND_DOWN = 9, ROUND_UP = 10, ROUND_TO_ZERO = 11, ROUND_NEARBY = 12, ROUND_BY_MODE = 4 } Rounding;
 
 // A comparison's relatives.
 typedef struct {

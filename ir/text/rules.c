@@ -24,10 +24,14 @@ IrType fixed_result_type(Op op) { return is_compare(op) ? IR_I32 : op_info[op].g
 
 IrType operand_type(const Function *fn, const Inst *inst, uint32_t index) {
     OpShape shape = op_info[inst->op].shape;
-    if (shape == SHAPE_VECTOR || shape == SHAPE_VECTOR_BY) return shape == SHAPE_VECTOR_BY && index ? IR_I32 : IR_V128;
+    if (shape == SHAPE_VECTOR_BY && index + 1 >= op_info[inst->op].operand_count) return IR_I32;
+    if (shape == SHAPE_VECTOR || shape == SHAPE_VECTOR_BY) return plain_vector(operand_bytes_of(inst->op, inst->type));
     if (shape != SHAPE_SPECIAL) return is_compare(inst->op) || shape == SHAPE_CONVERT ? IR_VOID : inst->type;
     switch (inst->op) {
-    case OP_PHI: return inst->type;
+    case OP_PHI:
+    case OP_FMA: return inst->type;
+    case OP_FROUND: return index ? IR_I32 : inst->type;
+    case OP_LOAD_IF: return index ? inst->type : IR_I64;
     case OP_SELECT: return index ? inst->type : IR_VOID;
     case OP_SWAP_IF: return index ? inst->type : IR_I64;
     case OP_RET: return index < COUNT_OF(fn->signature->results) ? fn->signature->results[index] : IR_VOID;

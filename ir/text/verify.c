@@ -185,9 +185,25 @@ static bool can_convert(Op op, IrType from, IrType to) {
     case OP_FTOI:
     case OP_FTOU: return ir_is_float(from) && ir_is_integer(to);
     case OP_FCONVERT: return ir_is_float(from) && ir_is_float(to) && from != to;
-    case OP_VECTOR: return ir_is_vector(to) && ir_size(from) <= 8;
-    case OP_SCALAR: return ir_is_vector(from) && ir_size(to) <= 8;
+    case OP_VECTOR: return ir_stands_for(to, IR_V128) && ir_size(from) <= 8;
+    case OP_SCALAR: return ir_stands_for(from, IR_V128) && ir_size(to) <= 8;
     default: return from != to && ir_size(to) <= 8 && ir_size(from) == ir_size(to);
+    }
+}
+
+// Whether the last operand is a constant that means something to the operation.
+static bool has_proper_constant(const Inst *inst) {
+    const Inst *last = arg(inst, inst->arg_count - 1);
+    uint64_t constant = unsigned_value(last);
+    if (last->op != OP_CONST) return false;
+    switch (inst->op) {
+    case OP_FROUND:
+    case OP_VFROUND: return constant == ROUND_BY_MODE || (constant >= ROUND_DOWN && constant <= ROUND_NEARBY);
+    case OP_VZEXT:
+    case OP_VSEXT: return is_power_of_two(constant) && constant < ir_size(lane_type(inst->type));
+    case OP_VHALF: return constant <= 1;
+    case OP_VHALVES: return !(constant & ~UINT64_C(0x33));
+    default: return constant <= UINT8_MAX;
     }
 }
 
@@ -201,6 +217,12 @@ static bool has_fitting_types(const Inst *inst) {
         return result == (inst->assembly->outputs.count ? inst->assembly->outputs.items[0].type : IR_VOID);
     if (inst->op == OP_OBJECT_SIZE) return result == IR_I64 && arg(inst, 1)->op == OP_CONST;
     if (written_type(inst->op) == WRITES_RESULT_TYPE ? !result : result != fixed_result_type(inst->op)) return false;
+    if (inst->op == OP_FROUND || inst->op == OP_FMA)
+        return (result == IR_F32 || result == IR_F64) && (inst->op == OP_FMA || has_proper_constant(inst));
+    if (inst->op == OP_LOAD_IF) return ir_is_vector(result);
+    if (inst->op == OP_STORE_IF)
+        return ir_is_vector(arg(inst, 1)->type) && ir_stands_for(arg(inst, 2)->type, arg(inst, 1)->type);
+    if (inst->op == OP_SELECT && is_wide_vector(result)) return false;
     switch ((OpShape)op_info[inst->op].shape) {
     case SHAPE_INT_UNARY:
     case SHAPE_INT_BINARY: return inst->op == OP_OFFSET ? result == IR_I64 : ir_is_integer(result);
@@ -208,10 +230,8 @@ static bool has_fitting_types(const Inst *inst) {
     case SHAPE_FLOAT_BINARY: return ir_is_float(result);
     case SHAPE_INT_COMPARE: return ir_is_integer(first) && first == arg(inst, 1)->type;
     case SHAPE_FLOAT_COMPARE: return ir_is_float(first) && first == arg(inst, 1)->type;
-    case SHAPE_VECTOR: return has_lanes(inst->op, lane_type(result));
-    case SHAPE_VECTOR_BY:
-        return has_lanes(inst->op, lane_type(result)) && arg(inst, 1)->op == OP_CONST &&
-               unsigned_value(arg(inst, 1)) <= UINT8_MAX;
+    case SHAPE_VECTOR: return has_lanes(inst->op, result);
+    case SHAPE_VECTOR_BY: return has_lanes(inst->op, result) && has_proper_constant(inst);
     case SHAPE_CONVERT: return can_convert(inst->op, first, result);
     default: return (inst->op != OP_SELECT && inst->op != OP_BR && inst->op != OP_SWITCH) || ir_is_integer(first);
     }

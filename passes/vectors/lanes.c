@@ -46,7 +46,7 @@ static Inst *multiply_bytes(Builder *builder, Inst *a, Inst *b) {
 }
 
 Inst *combine_lanes(Builder *builder, Op op, IrType type, Inst *a, Inst *b) {
-    Op vector_op = find_vector_op(LANES_COMPUTE, op, type, type);
+    Op vector_op = find_lane_op(LANES_COMPUTE, op, type, type);
     if (vector_op != OP_COUNT) return build_lanes(builder, vector_op, type, a, b);
     if (op == OP_MUL && type == IR_I32) return multiply_words(builder, a, b);
     return op == OP_MUL && type == IR_I8 ? multiply_bytes(builder, a, b) : NULL;
@@ -54,7 +54,7 @@ Inst *combine_lanes(Builder *builder, Op op, IrType type, Inst *a, Inst *b) {
 
 Inst *shift_lanes(Builder *builder, Op op, IrType type, Inst *vector, unsigned count) {
     unsigned bits = ir_bits(type);
-    if (op == OP_SAR) return has_lanes(OP_VSAR, type) ? build_lanes_by(builder, OP_VSAR, type, vector, count) : NULL;
+    if (op == OP_SAR) return type == IR_I32 ? build_lanes_by(builder, OP_VSAR, type, vector, count) : NULL;
     if (op == OP_ROTL) {
         Inst *high = shift_lanes(builder, OP_SHL, type, vector, count);
         return build_binary(builder, OP_VOR, high, shift_lanes(builder, OP_SHR, type, vector, bits - count));
@@ -62,7 +62,7 @@ Inst *shift_lanes(Builder *builder, Op op, IrType type, Inst *vector, unsigned c
     if (count >= bits) return constant_lanes(builder->fn, type, 0);
     if (op == OP_SHL && count == 1) return build_lanes(builder, OP_VADD, type, vector, vector);
     Op shift = op == OP_SHL ? OP_VSHL : OP_VSHR;
-    if (has_lanes(shift, type)) return build_lanes_by(builder, shift, type, vector, count);
+    if (!ir_is_narrow(type)) return build_lanes_by(builder, shift, type, vector, count);
     Inst *words = build_lanes_by(builder, shift, IR_I32, vector, count);
     uint64_t own_bits = op == OP_SHL ? low_mask(bits) << count : low_mask(bits) >> count;
     return build_binary(builder, OP_VAND, words, constant_lanes(builder->fn, type, own_bits));
@@ -105,9 +105,9 @@ static Inst *compare_lanes(Builder *builder, LaneTest test, bool *is_inverted) {
     }
     *is_inverted = test.op == OP_NE || test.op == OP_FNE || test.op == OP_LE || test.op == OP_GE;
     if (*is_inverted) test.op = negated_compare(test.op);
-    Op op = find_vector_op(LANES_COMPARE, test.op, test.type, test.type);
+    Op op = find_lane_op(LANES_COMPARE, test.op, test.type, test.type);
     if (op != OP_COUNT) return build_lanes(builder, op, test.type, test.a, test.b);
-    op = find_vector_op(LANES_COMPARE, swapped_compare(test.op), test.type, test.type);
+    op = find_lane_op(LANES_COMPARE, swapped_compare(test.op), test.type, test.type);
     return op == OP_COUNT ? NULL : build_lanes(builder, op, test.type, test.b, test.a);
 }
 
@@ -129,7 +129,7 @@ static Op find_extreme(LaneTest test, const Inst *if_true, const Inst *if_false)
     if (!is_int_ordering(test.op) || (!in_order && (test.a != if_false || test.b != if_true))) return OP_COUNT;
     Op keeps = compare_integers(test.op, 0, 1) == in_order ? OP_LT : OP_GT;
     if (is_unsigned_compare(test.op)) keeps = comparisons[keeps].as_unsigned;
-    return find_vector_op(LANES_CHOOSE, keeps, test.type, test.type);
+    return find_lane_op(LANES_CHOOSE, keeps, test.type, test.type);
 }
 
 Inst *select_lanes(Builder *builder, LaneTest test, IrType type, Inst *if_true, Inst *if_false) {

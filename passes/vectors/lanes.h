@@ -5,6 +5,17 @@
 #include "ir/build.h"
 #include "ir/vectors.h"
 
+enum { VECTOR_BYTES = NARROW_BYTES };
+static inline uint32_t lanes_in(IrType lane) { return VECTOR_BYTES / ir_size(lane); }
+static inline bool is_lanewise(Op op) { return vector_ops[op].rule == LANES_COMPUTE; }
+static inline Op find_lane_op(LaneRule rule, Op scalar, IrType from, IrType to) {
+    for (Op op = 0; op <= OP_VSAD; op++)
+        if (vector_ops[op].rule == rule && vector_ops[op].scalar == scalar && operand_lane(op, to) == from &&
+            target_has_lanes((Target){0}, op, vector_type(to, VECTOR_BYTES)))
+            return op;
+    return OP_COUNT;
+}
+
 // Everywhere here, a type is that of a lane. A function returns null if the target cannot do what it is asked.
 
 // A constant whose first `count` lanes have these bits, and one with the same bits in every lane.

@@ -75,7 +75,7 @@ static bool has_vector_form(const Bundle *bundle) {
         return arg(first, 1)->op == OP_CONST;
     }
     return !op_has(first->op, IS_SHIFT) && first->arg_count == 2 &&
-           find_vector_op(LANES_COMPUTE, first->op, bundle->type, bundle->type) != OP_COUNT;
+           find_lane_op(LANES_COMPUTE, first->op, bundle->type, bundle->type) != OP_COUNT;
 }
 
 // A call might test or trap the exceptions of a lane that has been moved past it.

@@ -77,7 +77,7 @@ static Inst *widen_conversion(Widener *widener, const Inst *inst, IrType type) {
     if (resizes) return resize_lanes(body, vector, from, type, inst->op == OP_SEXT);
     if (!fits_vector(widener, to)) return NULL;
     if (inst->op != OP_BITCAST) {
-        Op op = find_vector_op(LANES_COMPUTE, inst->op, from, to);
+        Op op = find_lane_op(LANES_COMPUTE, inst->op, from, to);
         if (op == OP_COUNT) return NULL;
         if (ir_size(from) == ir_size(to)) vector = without_spare_lanes(widener, vector, from);
         vector = build_lanes(body, op, to, vector, NULL);
