@@ -25,8 +25,8 @@ const BackendStage backend_stages[] = {
     {"allocate", "turn virtual registers into physical ones and stack slots", allocate_registers, NULL},
     {"peephole", "tidy what allocation left", improve_allocated_code, is_optimized},
     {"guard", "set a canary, and check it", guard_stack, has_canary},
-    {"merge tails", "share the like endings of blocks", merge_tails, is_for_size},
     {"frame", "lay out the stack frame, and add the prologue and epilogues", build_frame, NULL},
+    {"merge tails", "share the like endings of blocks", merge_tails, is_optimized},
     {"layout", "order the blocks, and choose the jumps between them", lay_out_blocks, NULL},
     {"relay", "send long jumps by way of their neighbours", relay_jumps, is_for_size},
     {"encode", "turn the instructions into bytes, and size the jumps", encode_function, NULL},
@@ -55,6 +55,7 @@ static void run_stage(MFunction *mf, const BackendStage *stage) {
 void compile_function(CodePiece *piece, Function *fn, const BackendOptions *options) {
     *piece = (CodePiece){.object = {.symbol_arena = &fn->arena, .module = fn->module}};
     BackendOptions *own = arena_copy(&piece->object.arena, options, sizeof *options);
+    own->for_size |= own->optimize && symbol_has(fn->symbol, SYMBOL_COLD);
     if (symbol_has(fn->symbol, SYMBOL_UNOPTIMIZED)) own->optimize = own->for_size = false;
     piece->machine = (MFunction){&piece->object.arena, fn, own, .object = &piece->object};
     for (const BackendStage *stage = backend_stages; stage->run != assemble_function; stage++) {

@@ -9,7 +9,7 @@
 //                                                  a, c, d, then b, which jumps back to d
 #include "backend/mir.h"
 
-// A block that runs less often in a call is split off. So is a function that is called less often in a run.
+// A block that runs less often in a call is split off.
 static const float SPLIT_FREQUENCY = 0.001F;
 // A smaller part is not worth its longer jumps and its unwind record.
 enum { SMALLEST_COLD_PART = 24 };
@@ -75,10 +75,12 @@ static bool leads_to_dispatch(const MBlock *from, const MBlock *block) {
 }
 
 // Each opcode gets its own copy of the dispatch, which saves a jump and gives the processor more to predict by.
-// A copied indirect jump needs no edges: the original keeps its targets alive.
+// A copied jump through a table has one edge, never taken, to the original, which keeps the table's targets alive.
 static void copy_dispatch(MFunction *mf, MBlock *block) {
     for (MBlock *next = block->succs.items[0].block; next; next = toward_dispatch(next)) {
         replace_jump(mf, block, next);
+        if (terminator(next)->op == M_JMP_TO && !next->succs.items[0].block->label)
+            vec_push(mf->arena, &block->succs, (MEdge){next, 0});
         if (terminator(next)->op != M_JCC) continue;
         MBlock *rest = new_machine_block(mf, block->frequency, block->loop);
         rest->rank = block->rank;
@@ -166,9 +168,7 @@ void sort_blocks_by_rank(MFunction *mf) {
 }
 
 bool is_cold_function(const MFunction *mf) {
-    const Function *fn = mf->source;
-    bool is_rare = fn->entry_count > 0 && fn->entry_count < SPLIT_FREQUENCY;
-    return is_for_speed(mf) && (is_rare || symbol_has(fn->symbol, SYMBOL_COLD));
+    return mf->options->optimize && symbol_has(mf->source->symbol, SYMBOL_COLD);
 }
 
 typedef enum { WARM, COLD, COLDEST, WARMTH_COUNT } Warmth;
@@ -186,7 +186,7 @@ static void split_off(MFunction *mf, uint32_t first) {
     uint32_t size = 0;
     for (uint32_t i = first; i < mf->blocks.count; i++) size += mf->blocks.items[i]->insts.count;
     if (size < SMALLEST_COLD_PART || mf->options->code.keeps_functions_whole || mf->source->symbol->section ||
-        mf->source->labels.count || is_cold_function(mf))
+        mf->source->labels.count)
         return;
     for (uint32_t i = first; i < mf->blocks.count; i++) mf->blocks.items[i]->is_split_off = true;
 }
@@ -262,7 +262,7 @@ void lay_out_blocks(MFunction *mf) {
         drop_repeated_compares(mf);
         duplicate_tails(mf);
         order_blocks(mf);
-        if (!mf->options->for_size && !is_cold_function(mf)) find_hot_loops(mf);
+        if (!mf->options->for_size) find_hot_loops(mf);
     }
     for_each(block, mf->blocks) choose_jumps(mf, *block);
 }

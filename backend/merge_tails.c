@@ -1,80 +1,188 @@
-// Tail merging, for size. Blocks that end with the same instructions, and go on to the same places,
+// Tail merging, also called cross-jumping. Blocks that end with the same instructions, and go on to the same places,
 // share one copy of that ending:
 //
 //     a:  mov edi, 1;  call f;  jmp done            a:  mov edi, 1;  jmp tail
 //     b:  mov edi, 2;  call f;  jmp done     =>     b:  mov edi, 2;  tail:  call f;  jmp done
 //
-// Each round groups blocks by their last two instructions. The next round looks at what is left of them.
+// The blocks are read backwards into a tree of endings, the hottest first. Each follows the tree as far as it can, and
+// may then jump into the block that made that branch. So the hottest never gains a jump. When a block is left with
+// nothing but the jump, the blocks before it may have come to end alike, and another round finds those.
+//
+// This follows the frame's stage: a prologue changes the flags, and must not come between a comparison and a shared
+// branch.
 #include "backend/mir.h"
 
-enum { MOST_ROUNDS = 12 };
+enum { MOST_ROUNDS = 8, JUMP_BYTES = 3 };
 
-// The hash decides the order of merging, so it takes what the instruction's row says, and not the row's number.
-static uint64_t hash_inst(uint64_t hash, const MInst *inst) {
-    const X86Info *info = &x86_info[inst->op];
-    hash = hash_mix(mix_text(hash, info->mnemonic), pair_key(info->flags, operand_info[info->second].width));
-    hash = hash_mix(
-        hash, pair_key(inst->dst << 16 | inst->left << 8 | inst->right, inst->address.base << 8 | inst->condition));
-    bool has_symbol = inst->form == FORM_SYMBOL || inst->address.kind == AT_SYMBOL;
-    return hash_mix(hash_mix(hash, (uint64_t)inst->immediate),
-                    pair_key(has_symbol ? inst->address.symbol->name->hash : 0, (uint32_t)inst->address.displacement));
+// The share of a function's time that may be spent on jumps, for each share of its bytes that they save.
+static const float PRICE_OF_BYTES = 0.5F;
+
+// A node of the tree: the last `length` instructions of a block.
+typedef struct {
+    MBlock *block;
+    uint32_t length;
+    uint32_t parent; // the ending that is one shorter; 0 is the root
+    bool is_shared;
+    MBlock *tail; // the block that it becomes, once it is shared
+} Ending;
+
+typedef struct {
+    MFunction *mf;
+    float jumps_for_a_byte; // how many jumps in a call it is worth to save one
+    Vec(Ending) endings;    // those of one block are together, the shortest first
+    Map children;           // by a hash of the parent and the instruction: an index into `endings`
+    uint32_t *borrowed;     // by block: the ending of another that it will jump to, or 0
+    bool has_emptied;       // some block is now only a jump
+} Merger;
+
+static bool is_frame_step(const MInst *inst) { return !mop_has(inst->op, CONDITIONAL | CALLS) && inst->moves_frame; }
+static uint32_t prologue_length(const MFunction *mf, const MBlock *block) {
+    return !block->has_frame && is_frame_step(block->insts.items) ? mf->prologue.count : 0;
+}
+static bool ends_with_frame(const MFunction *mf, const MBlock *block) {
+    return block->has_frame || prologue_length(mf, block);
+}
+static const MInst *from_end(const MBlock *block, uint32_t length) { return terminator(block) + 1 - length; }
+
+// A guess, since nothing is encoded yet.
+static uint32_t bytes_of(const MInst *inst) {
+    if (inst->form == FORM_NONE || inst->op == M_POP) return 1;
+    if (inst->form == FORM_SYMBOL) return 5;
+    return inst->address.kind != AT_REGISTERS ? 7 : has_memory_operand(inst) || inst->form == FORM_RI ? 5 : JUMP_BYTES;
 }
 
-// The instructions at the ends of two blocks that are alike, the terminator included.
-static uint32_t common_length(const MBlock *a, const MBlock *b) {
-    if (a->succs.count != b->succs.count) return 0;
-    for (uint32_t i = 0; i < a->succs.count; i++)
-        if (a->succs.items[i].block != b->succs.items[i].block) return 0;
-    uint32_t length = 0;
-    while (length < MIN(a->insts.count, b->insts.count) && same_inst(terminator(a) - length, terminator(b) - length))
-        length++;
-    return length;
+// ---- The tree
+
+static uint64_t hash_step(uint32_t parent, const MBlock *block, const MInst *inst) {
+    uint64_t hash = hash_mix(pair_key(parent, (uint32_t)inst->op << 8 | inst->condition), (uint64_t)inst->immediate);
+    hash = hash_mix(hash, pair_key(inst->dst << 24 | inst->left << 16 | inst->right << 8 | inst->address.base,
+                                   (uint32_t)inst->address.displacement));
+    if (inst->form == FORM_SYMBOL || inst->address.kind == AT_SYMBOL)
+        hash = hash_mix(hash, inst->address.symbol->name->hash);
+    for (uint32_t i = 0; !parent && i < block->succs.count; i++) hash = hash_mix(hash, block->succs.items[i].block->id);
+    return hash >> 1;
 }
 
-static void jump_instead(MFunction *mf, MBlock *block, uint32_t length, MBlock *tail) {
+static bool leaves_alike(const MFunction *mf, const MBlock *a, const MBlock *b) {
+    for (uint32_t i = 0; a->succs.count == b->succs.count && i < a->succs.count; i++)
+        if (a->succs.items[i].block != b->succs.items[i].block) return false;
+    return a->succs.count == b->succs.count && ends_with_frame(mf, a) == ends_with_frame(mf, b);
+}
+
+// The node for the block's ending of this length, whose parent is known. It is made if no block has had it.
+static uint32_t step_back(Merger *merger, uint32_t parent, MBlock *block, uint32_t length) {
+    const MInst *inst = from_end(block, length);
+    uint64_t key = hash_step(parent, block, inst) ^ ends_with_frame(merger->mf, block);
+    uint64_t *child = map_place(merger->mf->arena, &merger->children, key);
+    const Ending *known = *child ? &merger->endings.items[*child] : NULL;
+    if (known && known->parent == parent && same_inst(from_end(known->block, length), inst) &&
+        (parent || leaves_alike(merger->mf, known->block, block)))
+        return (uint32_t)*child;
+    *child = merger->endings.count;
+    vec_push(merger->mf->arena, &merger->endings, (Ending){block, length, .parent = parent});
+    return merger->endings.count - 1;
+}
+
+// If nothing but the jump is left, the jumps to the block can go straight on. A block that ended with a jump often
+// pays nothing, since the shared ending may fall through.
+static bool is_worth_a_jump(const Merger *merger, const MBlock *block, uint32_t length, uint32_t bytes) {
+    uint32_t spent = length == block->insts.count ? 0 : JUMP_BYTES;
+    if (bytes <= spent || (length == 1 && terminator(block)->op == M_JMP)) return false;
+    float jumps = block->frequency * (terminator(block)->op == M_JMP ? 0.5F : 1);
+    return merger->mf->options->for_size || jumps <= merger->jumps_for_a_byte * (float)(bytes - spent);
+}
+
+// The unwinder must find an epilogue in one piece.
+static void add_block(Merger *merger, MBlock *block) {
+    uint32_t node = 0, shared = 0, bytes = 0, shared_bytes = 0,
+             most = block->insts.count - prologue_length(merger->mf, block);
+    for (uint32_t length = 1; length <= most; length++) {
+        node = step_back(merger, node, block, length);
+        bytes += bytes_of(from_end(block, length));
+        bool cuts_epilogue = length < most && is_frame_step(from_end(block, length + 1));
+        if (merger->endings.items[node].block != block && !cuts_epilogue) shared = node, shared_bytes = bytes;
+    }
+    if (!shared || !is_worth_a_jump(merger, block, merger->endings.items[shared].length, shared_bytes)) return;
+    merger->endings.items[shared].is_shared = true;
+    merger->borrowed[block->id] = shared;
+}
+
+// ---- Cutting
+
+static void end_with_jump(MFunction *mf, MBlock *block, uint32_t length, MBlock *target) {
+    Position position = from_end(block, length)->position;
     block->insts.count -= length - 1;
     *terminator(block) = JUMP;
+    terminator(block)->position = position;
     block->succs.count = 0;
-    vec_push(mf->arena, &block->succs, (MEdge){tail, 1});
-    tail->frequency += block->frequency;
+    vec_push(mf->arena, &block->succs, (MEdge){target, 1});
 }
 
-// Merges the run of like endings that starts at `first`, and returns the ending after it.
-static const Ranked *merge_group(MFunction *mf, const Ranked *first, const Ranked *end) {
-    const MBlock *model = mf->blocks.items[first->number];
-    const Ranked *after = first + 1;
-    uint32_t length = model->insts.count;
-    for (; after < end && after->key == first->key; after++)
-        length = MIN(length, common_length(model, mf->blocks.items[after->number]));
-    // A return alone is worth sharing if it has an epilogue. Any other ending needs one more instruction.
-    bool has_epilogue = terminator(model)->op == M_RET && mf->makes_calls;
-    if (after == first + 1 || length < (has_epilogue ? 1 : 2)) return after;
+// Cuts the block where the ending starts. `lost[id]` is how much shorter earlier cuts have made a block.
+static MBlock *cut_block(MFunction *mf, const Ending *ending, uint32_t *lost) {
+    MBlock *block = ending->block, *tail = new_machine_block(mf, block->frequency, block->loop);
+    uint32_t length = ending->length - lost[block->id];
+    tail->rank = block->rank;
+    tail->has_frame = ends_with_frame(mf, block);
+    SWAP(tail->succs, block->succs);
+    insert_machine_insts(mf, tail, 0, from_end(block, length), length);
+    end_with_jump(mf, block, length, tail);
+    lost[block->id] = ending->length - 1;
+    return tail;
+}
 
-    MBlock *tail = new_machine_block(mf, 0, model->loop);
-    tail->rank = mf->blocks.items[after[-1].number]->rank;
-    insert_machine_insts(mf, tail, 0, terminator(model) + 1 - length, length);
-    for_each(edge, model->succs) vec_push(mf->arena, &tail->succs, *edge);
-    for (const Ranked *each = first; each < after; each++)
-        jump_instead(mf, mf->blocks.items[each->number], length, tail);
-    return after;
+// A block first gives up what it borrows, and then lends what comes before that, the shortest ending first.
+static void share_endings(Merger *merger, RankedVec order) {
+    MFunction *mf = merger->mf;
+    uint32_t *lost = arena_array(mf->arena, uint32_t, mf->blocks.count), next = 1;
+    for_each(place, order) {
+        MBlock *block = mf->blocks.items[place->number];
+        const Ending *borrowed = &merger->endings.items[merger->borrowed[block->id]];
+        if (borrowed->tail) {
+            end_with_jump(mf, block, borrowed->length, borrowed->tail);
+            borrowed->tail->frequency += block->frequency;
+            lost[block->id] = borrowed->length - 1;
+            merger->has_emptied |= block->insts.count == 1;
+        }
+        for (; next < merger->endings.count && merger->endings.items[next].block == block; next++) {
+            Ending *own = &merger->endings.items[next];
+            if (own->is_shared) own->tail = cut_block(mf, own, lost);
+        }
+    }
+}
+
+// The blocks that may have a like, in the order in which they enter the tree. For size that is from the last, since
+// the last is the likeliest to fall through to where they all go.
+static RankedVec order_candidates(const MFunction *mf) {
+    RankedVec order = {0};
+    for_each_pointer(block, mf->blocks) {
+        if (terminator(block)->op == M_JMP_TO || (block->succs.count && block->succs.items[0].block->preds.count < 2))
+            continue;
+        uint32_t weight = mf->options->for_size ? 0 : key_of_weight(block->frequency);
+        vec_push(mf->arena, &order, (Ranked){~pair_key(weight, block->rank), block->id});
+    }
+    vec_sort(order, lowest_key_first);
+    return order;
+}
+
+static float jumps_for_a_byte(const MFunction *mf) {
+    enum { BYTES_AN_INSTRUCTION = 4, INSTRUCTIONS_A_JUMP = 3 };
+    float executed = 0, count = 0;
+    for_each_pointer(block, mf->blocks) {
+        executed += block->frequency * (float)block->insts.count;
+        count += (float)block->insts.count;
+    }
+    return PRICE_OF_BYTES * (executed / INSTRUCTIONS_A_JUMP) / (count * BYTES_AN_INSTRUCTION);
 }
 
 void merge_tails(MFunction *mf) {
-    RankedVec endings = {0}; // the blocks, by the hashes of their endings
-    for (uint32_t round = 0, old_blocks = 0; mf->blocks.count > old_blocks && round < MOST_ROUNDS; round++) {
+    for (uint32_t round = 0; round < MOST_ROUNDS && mf->blocks.count > 2; round++) {
         skip_empty_blocks(mf);
-        old_blocks = mf->blocks.count; // each merge adds one
-        endings.count = 0;
-        for_each_pointer(block, mf->blocks) {
-            if (terminator(block)->op == M_JMP_TO) continue;
-            uint64_t hash = hash_inst(0, terminator(block));
-            for_each(edge, block->succs) hash = hash_mix(hash, edge->block->id);
-            if (block->insts.count > 1 && !(terminator(block)->op == M_RET && mf->makes_calls))
-                hash = hash_inst(hash, terminator(block) - 1);
-            vec_push(mf->arena, &endings, (Ranked){hash, block->id});
-        }
-        vec_sort(endings, lowest_key_first);
-        for (const Ranked *next = endings.items, *end = next + endings.count; next < end;)
-            next = merge_group(mf, next, end);
+        Merger merger = {mf, jumps_for_a_byte(mf), .borrowed = arena_array(mf->arena, uint32_t, mf->blocks.count)};
+        RankedVec order = order_candidates(mf);
+        vec_push(mf->arena, &merger.endings, (Ending){0});
+        for_each(place, order) add_block(&merger, mf->blocks.items[place->number]);
+        share_endings(&merger, order);
+        if (!merger.has_emptied) break;
     }
 }

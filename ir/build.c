@@ -29,7 +29,8 @@ Inst *build_convert(Builder *builder, Op op, IrType type, Inst *value) {
 
 Inst *build_lanes(Builder *builder, Op op, IrType lane, Inst *left, Inst *right) {
     if (op_has(vector_ops[op].scalar, IS_LOGIC)) return build_binary(builder, op, left, right);
-    return build_inst(builder, op, vector_type(lane, ir_size(left->type)), op_info[op].operand_count, (Inst *[]){left, right});
+    return build_inst(builder, op, vector_type(lane, ir_size(left->type)), op_info[op].operand_count,
+                      (Inst *[]){left, right});
 }
 
 Inst *build_lanes_by(Builder *builder, Op op, IrType lane, Inst *vector, int64_t constant) {

@@ -94,8 +94,8 @@ WideValue evaluate_vector(Op op, IrType type, const WideValue *operands) {
     unsigned last = op_info[op].operand_count - 1U, count = NARROW_BYTES / ir_size(to);
     WideValue result = {0};
     for (unsigned i = 0; i < lane_count(type); i++) {
-        Operation operation = {op, operand_lane(op, to), to, operands[0], operands[MIN(last, 1)],
-                               (uint64_t)operands[last].halves[0].low};
+        Operation operation = {op,          operand_lane(op, to),   to,
+                               operands[0], operands[MIN(last, 1)], (uint64_t)operands[last].halves[0].low};
         if (rule == LANES_OWN_RULE) {
             operation.left = (WideValue){{operation.left.halves[i / count]}};
             operation.right = (WideValue){{operation.right.halves[i / count]}};

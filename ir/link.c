@@ -249,7 +249,8 @@ Module *link_units(ModuleVec units, const Outside *outside) {
             if (!symbol_has(symbol, SYMBOL_LOCAL)) add_namesake(&linker, symbol);
     for (uint32_t i = 0; i < units.count; i++) {
         SymbolVec symbols = units.items[i]->symbols;
-        moves[i] = (Move){units.items[i], linker.whole, .chosen = arena_array(&linker.scratch, Symbol *, symbols.count)};
+        moves[i] =
+            (Move){units.items[i], linker.whole, .chosen = arena_array(&linker.scratch, Symbol *, symbols.count)};
         for_each(symbol, symbols) moves[i].chosen[(*symbol)->id] = resolve(&linker, *symbol);
         move_contents(&moves[i], &linker.scratch);
     }

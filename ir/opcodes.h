@@ -24,13 +24,13 @@ typedef enum { IR_KIND_VOID, IR_KIND_INTEGER, IR_KIND_FLOAT, IR_KIND_VECTOR } Ir
     X(I32X4, "i32x4", VECTOR, 16, I32)                                   \
     X(I64X2, "i64x2", VECTOR, 16, I64)                                   \
     X(F32X4, "f32x4", VECTOR, 16, F32)                                   \
-    X(F64X2, "f64x2", VECTOR, 16, F64) \
-    X(V256, "v256", VECTOR, 32, I32) \
-    X(I8X32, "i8x32", VECTOR, 32, I8) \
-    X(I16X16, "i16x16", VECTOR, 32, I16) \
-    X(I32X8, "i32x8", VECTOR, 32, I32) \
-    X(I64X4, "i64x4", VECTOR, 32, I64) \
-    X(F32X8, "f32x8", VECTOR, 32, F32) \
+    X(F64X2, "f64x2", VECTOR, 16, F64)                                   \
+    X(V256, "v256", VECTOR, 32, I32)                                     \
+    X(I8X32, "i8x32", VECTOR, 32, I8)                                    \
+    X(I16X16, "i16x16", VECTOR, 32, I16)                                 \
+    X(I32X8, "i32x8", VECTOR, 32, I32)                                   \
+    X(I64X4, "i64x4", VECTOR, 32, I64)                                   \
+    X(F32X8, "f32x8", VECTOR, 32, F32)                                   \
     X(F64X4, "f64x4", VECTOR, 32, F64)
 
 // Void is the first row, so that zeroed memory has no type. The order of the others means nothing.

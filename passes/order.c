@@ -271,6 +271,10 @@ static double try_order(const Answer *answer, void *context) {
 }
 
 void run_chosen_order(Function *fn, const PipelineOptions *options) {
+    PipelineOptions for_cold = *options;
+    for_cold.level = LEVEL_OS;
+    for_cold.measure = NULL;
+    if (symbol_has(fn->symbol, SYMBOL_COLD) && options->level != LEVEL_OS) options = &for_cold;
     timer_enter(options->timer, "choose order");
     Features features = describe_function(fn, options->level == LEVEL_OS);
     report_step(EVENT_BEFORE_STEP, fn, "order", options);

@@ -133,6 +133,13 @@ void give_last_answers(Function *fn, InstVec queries, bool may_wait);
 // always_inline function.
 bool prepare_forced_inlining(Module *module, Arena *arena);
 
+// ---- Cold functions (module/cold.c)
+
+// Whether it is declared cold, or is hardly ever called.
+bool is_rarely_called(const Function *fn);
+// Gives the flag `cold` to those, and to the functions in which a profile shows little time.
+void mark_cold_functions(Module *module, const PipelineOptions *options);
+
 // ---- Functions and variables (globals.c, arguments.c, effects.c)
 
 // Whether a definition may be dropped when nothing refers to it.

@@ -134,13 +134,27 @@ static void optimize_function(Function *fn, const PipelineOptions *options) {
         run_chosen_order(fn, options);
 }
 
-static void optimize(Module *module, PipelineOptions *options, Arena *arena) {
+static void take_first_steps(Module *module, const PipelineOptions *options) {
     run_on_module(module, remove_unused_symbols, options);
     for_each_function(fn, module) {
         if (symbol_has(fn->symbol, SYMBOL_UNOPTIMIZED)) continue;
         run_passes(fn, FIRST_PASSES, options);
         compact(fn->symbol, options);
     }
+    module->is_prepared = true;
+}
+
+void prepare_module(Module *module, PipelineOptions *options) {
+    report_module_step(module, STEP_LOWER, options);
+    take_first_steps(module, options);
+}
+
+// A program that counts keeps all that separate files would keep, so that its profile serves those too.
+static void optimize(Module *module, PipelineOptions *options, Arena *arena) {
+    if (!module->is_prepared)
+        take_first_steps(module, options);
+    else if (!options->profile_output)
+        run_on_module(module, remove_unused_symbols, options);
     predict_branches(module, options);
     report_module_step(module, STEP_PREDICT, options);
     if (!options->keeps_signatures) run_on_module(module, propagate_arguments, options);
@@ -148,6 +162,7 @@ static void optimize(Module *module, PipelineOptions *options, Arena *arena) {
     inline_bottom_up(module, options, arena);
     run_on_module(module, remove_unused_symbols, options);
     if (!options->keeps_signatures) run_on_module(module, drop_unused_arguments, options);
+    mark_cold_functions(module, options);
     module->is_read_only = true;
     for_each_function(fn, module)
         if (is_defined(fn->symbol)) optimize_function(fn, options);
@@ -169,7 +184,7 @@ static void inline_unoptimized(Module *module, PipelineOptions *options, Arena *
 void optimize_module(Module *module, PipelineOptions *options) {
     Arena arena = {0};
     module->is_read_only = false;
-    report_module_step(module, STEP_LOWER, options);
+    if (!module->is_prepared) report_module_step(module, STEP_LOWER, options);
     bool has_forced_inlining = prepare_forced_inlining(module, &arena);
     if (options->passes) {
         SymbolVec order = bottom_up_functions(module, &arena);
@@ -180,6 +195,7 @@ void optimize_module(Module *module, PipelineOptions *options) {
     } else if (has_forced_inlining) {
         inline_unoptimized(module, options, &arena);
     }
+    finish_inlining(options->inlining);
     options->inlining = NULL;
     arena_release(&arena);
 }

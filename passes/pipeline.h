@@ -89,6 +89,9 @@ extern const char *const default_speed_passes, *const default_size_passes;
 // The step that the pipeline takes for each function, callees first. An observer may try it on a clone, which leaves
 // the inliner's state as it was.
 void inline_and_clean(Function *fn, const PipelineOptions *options);
+// The first steps, which look at one unit alone. They come before units are linked or stored, so that a function has
+// the same shape, and the same record in a profile, with and without -flto. optimize_module takes them if nobody has.
+void prepare_module(Module *module, PipelineOptions *options);
 // The whole pipeline for the level, or else options->passes on each function, callees first.
 void optimize_module(Module *module, PipelineOptions *options);
 
@@ -100,5 +103,6 @@ bool check_remaining_calls(const Module *module);
 extern const DecisionKind order_decision, branch_decision, switch_decision, inline_decision, unroll_decision;
 
 static inline Site site_at(const Function *fn, Position position) {
-    return (Site){fn->module->name, fn->symbol->name, position, fn->module->inlined_calls.items, NULL};
+    return (Site){unit_of(fn->module, fn->symbol), name_in_unit(fn->symbol), position, fn->module->inlined_calls.items,
+                  NULL};
 }

@@ -120,6 +120,17 @@ static void predict_function(Function *fn, UnitFacts *unit, const uint64_t *coun
     arena_release(&scratch);
 }
 
+// A file is measured against the whole program, which the profile has seen. A function that it has not seen is taken
+// to be as hot as the average code.
+static void scale_to_program(Module *module, ProfileTotals totals, const uint64_t *const *counts) {
+    enum { INSTRUCTIONS_A_COUNT = 6, INSTRUCTIONS_A_COUNTER = 3 };
+    module->estimated_time = MAX(module->estimated_time, totals.runs * INSTRUCTIONS_A_COUNT);
+    module->estimated_size = (uint32_t)MAX(module->estimated_size, totals.counters * INSTRUCTIONS_A_COUNTER);
+    for_each_function(fn, module)
+        if (!counts[fn->symbol->id])
+            fn->entry_count = MAX(module->estimated_time * share_of_code(fn, count_insts(fn)) / expected_insts(fn), 1);
+}
+
 void predict_branches(Module *module, const PipelineOptions *options) {
     Arena arena = {0};
     timer_enter(options->timer, pipeline_steps[STEP_PREDICT].name);
@@ -139,6 +150,7 @@ void predict_branches(Module *module, const PipelineOptions *options) {
         module->estimated_time += fn->entry_count * expected_insts(fn);
         module->estimated_size += count_insts(fn);
     }
+    if (options->measured.runs > 0) scale_to_program(module, options->measured, counts);
     if (options->profile_output) instrument_module(module, options->profile_output);
     timer_leave(options->timer);
     arena_release(&arena);

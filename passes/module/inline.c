@@ -23,9 +23,16 @@ Inlining *start_inlining(const Module *module, Arena *arena) {
     for_each_function(fn, module)
         for_each_inst_in(inst, fn)
             if (called_body(inst)) calls[direct_callee(inst)->id]++;
-    Inlining inlining = {count, arena_array(arena, References, count), arena_array(arena, FunctionSummary, count)};
+    Inlining inlining = {count, arena_array(arena, References, count), arena_array(arena, FunctionSummary, count),
+                         arena_new(arena, FunctionPile)};
+    inlining.parts->arena = arena;
     for (uint32_t id = 0; id < count; id++) inlining.references[id] = (References){total[id], calls[id] < total[id]};
     return arena_copy(arena, &inlining, sizeof inlining);
+}
+
+void finish_inlining(const Inlining *inlining) {
+    if (inlining)
+        for_each(part, inlining->parts->bodies) function_free(*part);
 }
 
 Inlining *copy_inlining(const Inlining *inlining, Arena *arena) {
@@ -224,6 +231,14 @@ static Function *body_for(Inliner *inliner, const Inst *inst) {
     return inliner->itself;
 }
 
+// The calls that are inlined no longer count for the callee, which may leave it cold.
+static void take_over_calls(const Function *fn, const Inst *call, Function *callee) {
+    const double least_share = 1e-4; // below this, what is left may be rounding
+    if (is_trial(fn) || callee->symbol == fn->symbol) return;
+    callee->entry_count =
+        MAX(callee->entry_count - fn->entry_count * call->block->frequency, callee->entry_count * least_share);
+}
+
 // Returns whether it inlined any call.
 static bool sweep(Inliner *inliner, PassContext *context) {
     Function *fn = inliner->fn;
@@ -238,12 +253,12 @@ static bool sweep(Inliner *inliner, PassContext *context) {
                        calls.count};
     vec_sort(by_heat, hottest_first);
     Caller caller = describe_caller(fn, inliner->inlining);
-    BitSet is_chosen = bitset_new(&context->scratch, fn->id_count);
-    for_each(call, by_heat) {
-        if (should_inline(&caller, *call, body_for(inliner, *call), context))
-            bitset_add(is_chosen, (*call)->id);
-        else
-            inliner->inlining->references[direct_callee(*call)->id].is_kept = true;
+    Function **chosen = arena_array(&context->scratch, Function *, fn->id_count);
+    for_each_pointer(call, by_heat) {
+        Function *whole = body_for(inliner, call);
+        chosen[call->id] = choose_body(&caller, call, whole, context);
+        if (chosen[call->id] != whole) inliner->inlining->references[whole->symbol->id].is_kept = true;
+        if (chosen[call->id] == whole && context->options->measured.runs > 0) take_over_calls(fn, call, whole);
     }
 
     // Last to first, so that splitting a block moves each instruction once.
@@ -252,9 +267,10 @@ static bool sweep(Inliner *inliner, PassContext *context) {
     uint32_t first_new = fn->id_count;
     for (uint32_t i = calls.count; i-- > 0;) {
         Inst *call = calls.items[i];
-        if (!bitset_has(is_chosen, call->id)) continue;
-        inliner->may_find_more |= passes_function(call) || inliner->itself;
-        inline_call(&caller, call, body_for(inliner, call));
+        if (!chosen[call->id]) continue;
+        bool is_whole = chosen[call->id] == body_for(inliner, call);
+        inliner->may_find_more |= is_whole && (passes_function(call) || inliner->itself);
+        inline_call(&caller, call, chosen[call->id]);
         changed = true;
     }
     inliner->first_id = first_new;
@@ -275,5 +291,6 @@ bool inline_calls(Function *fn, PassContext *context) {
         discard_summary(inliner.inlining, inliner.itself);
         function_free(inliner.itself);
     }
+    if (!context->options->inlining) finish_inlining(inliner.inlining);
     return sweeps > 0;
 }

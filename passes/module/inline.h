@@ -4,7 +4,7 @@
 #include "passes/passes.h"
 
 // What has been worked out about a body as a callee.
-typedef struct {
+typedef struct FunctionSummary {
     const Function *of; // null until it is worked out, and again once the body has changed
     bool can_be_inlined, uses_alloca;
     uint32_t bytes; // 0 until it is asked for
@@ -13,6 +13,9 @@ typedef struct {
     uint64_t peak_frame;
     float time;
     uint32_t *if_constant, *if_slot; // by parameter: the instructions that such an argument would save
+    bool has_sought_part;
+    Function *part;                       // its quick part, if one has been sought and found
+    struct FunctionSummary *part_summary; //
 } FunctionSummary;
 
 // How much a function is still needed. Inlining a call takes one reference away, and copies those of the callee.
@@ -21,15 +24,24 @@ typedef struct {
     bool is_kept; // one of them is no call, or is a call that the inliner has left
 } References;
 
+// Bodies that belong to no symbol, and wait to be freed.
+typedef struct {
+    Arena *arena;
+    Vec(Function *) bodies;
+} FunctionPile;
+
 // The inliner's state, which lasts from one caller to the next. Both tables are by the ids of functions' symbols.
 struct Inlining {
     uint32_t count;
     References *references;
     FunctionSummary *summaries;
+    FunctionPile *parts; // every quick part that has been made
 };
 
 // The state before any call is inlined. It lives in the arena.
 Inlining *start_inlining(const Module *module, Arena *arena);
+// Frees what is not in that arena. `inlining` may be null.
+void finish_inlining(const Inlining *inlining);
 // A copy for a trial, whose choices must not count. The summaries are only a cache, and are shared.
 Inlining *copy_inlining(const Inlining *inlining, Arena *arena);
 // Call this after changing a body, or before freeing it. `inlining` may be null.
@@ -60,11 +72,16 @@ typedef struct {
 // The callee's blocks must be in order.
 Preview preview_call(const Inst *call, const Function *callee);
 
+// A copy of the function that has only its quick paths, and calls the original where a long one begins. Null if that
+// would not be much smaller. The caller frees it.
+Function *make_quick_part(Function *fn);
+
 // The caller before any call is chosen.
 Caller describe_caller(Function *fn, Inlining *inlining);
 // Whether the call is of an always_inline function and can be inlined now. On a yes it adds the callee to `caller`.
 bool must_inline(Caller *caller, const Inst *call, Function *callee);
 // Replaces the call by the callee's body.
 void inline_call(const Caller *caller, Inst *call, const Function *callee);
-// Decides on a direct call of a function that has a body, and on a yes adds the callee to `caller`.
-bool should_inline(Caller *caller, const Inst *call, Function *callee, const PassContext *context);
+// Decides on a direct call of a function that has a body. Returns what is to be inlined, having added it to `caller`:
+// that body, its quick part, or null.
+Function *choose_body(Caller *caller, const Inst *call, Function *callee, const PassContext *context);

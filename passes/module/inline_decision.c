@@ -55,7 +55,11 @@ enum {
     X(left_accesses, "at -Os: the loads and stores")                                                              \
     X(slot_accesses, "at -Os: those of them that would go to the caller's variables")                             \
     X(resolved_calls, "at -Os: the calls through pointers that would become direct")                              \
-    X(constant_results, "at -Os: the ways to return a constant")
+    X(constant_results, "at -Os: the ways to return a constant")                                                  \
+    X(is_part, "the callee as described here is only the quick part of a function")                               \
+    X(part_size, "the size of the callee's quick part, which is offered if the whole is refused; or its own")     \
+    X(in_cold_caller, "the caller is declared cold, or is hardly ever called")                                    \
+    X(is_measured, "the frequencies come from a profile")
 
 DEFINE_FEATURES(INLINE_FEATURES);
 
@@ -102,16 +106,28 @@ static bool saves_space(const Features *site, const uint32_t *limits) {
     return !site->is_recursive && growth <= (float)limits[ALWAYS_LIMIT];
 }
 
+// With true counts the call can be priced: the share of the time that it would save against that of the added code.
+static bool pays_by_profile(const Features *site, const uint32_t *limits) {
+    const float price_of_bytes = 0.01F, entry_and_exit = 4, most_savings = 20;
+    float gain = site->call_cost + entry_and_exit + MIN(site->savings, most_savings);
+    float price = site->caller_growth > (float)limits[CALLER_LIMIT] ? 4 * price_of_bytes : price_of_bytes;
+    bool part_will_do = site->part_size < site->callee_size / 2;
+    return site->urgency * gain / site->call_cost >= price * (part_will_do ? 10.0F : 1.0F);
+}
+
 static bool saves_time(const Features *site, const uint32_t *limits) {
     // The least frequency and the largest sizes for a recursive call; the largest callee to bring to a cold one.
     const float recurring = 0.1F, recursive_callee = 45, recursive_caller = 120, cold_callee = 40;
     if (site->is_recursive)
-        return site->frequency >= recurring && site->callee_size <= recursive_callee &&
+        return site->frequency >= recurring && !site->in_cold_caller &&
+               (!site->is_measured || pays_by_profile(site, limits)) && site->callee_size <= recursive_callee &&
                site->caller_size <= recursive_caller;
     if (is_last_copy(site)) {
         bool would_burden = site->frequency < COLD_RUNS_PER_CALL && site->callee_size > cold_callee;
         return !would_burden && site->caller_size + site->callee_size < (float)limits[CALLER_LIMIT];
     }
+    if (site->is_measured || site->in_cold_caller)
+        return site->added_size <= 1 || (!site->in_cold_caller && pays_by_profile(site, limits));
     float growth = growth_of(site) - site->is_local * share_of_callee(site);
     return growth <= (float)limits[ALWAYS_LIMIT] || growth <= growth_limit(site, limits);
 }
@@ -129,6 +145,11 @@ static Answer hand_rule(const float *values, ChoiceSet legal) {
     return tuned_rule(values, limits);
 }
 
+static bool is_settled(const float *features) {
+    Features site = named_features(features);
+    return !site.for_size && (site.is_measured || site.in_cold_caller);
+}
+
 static float vanishing_share(const float *features) {
     Features site = named_features(features);
     return site.may_vanish / site.references;
@@ -140,12 +161,14 @@ const DecisionKind inline_decision = {
     .name = "inline",
     .question = "Should this call be replaced by the callee's body?",
     .phase = PHASE_INLINE,
+    .price = 0.06,
     .share_of_callee = vanishing_share,
     .choices = choices,
     .choice_count = COUNT_OF(choices),
     .features = feature_table,
     .feature_count = COUNT_OF(feature_table),
     .hand_rule = hand_rule,
+    .is_settled = is_settled,
     .numbers = rule_numbers,
     .number_count = LIMIT_COUNT,
     .tuned_rule = tuned_rule,
@@ -221,6 +244,7 @@ static void note_savings(FunctionSummary *summary, const Inst *inst, const uint3
 
 static FunctionSummary *summary_of(const Caller *caller, Function *fn) {
     FunctionSummary *summary = &caller->inlining->summaries[fn->symbol->id];
+    if (summary->part == fn) summary = summary->part_summary;
     if (summary->of == fn) return summary;
     require_frequencies(fn);
     *summary = (FunctionSummary){.of = fn,
@@ -251,6 +275,18 @@ static FunctionSummary *summary_of(const Caller *caller, Function *fn) {
     summary->peak_frame = peak_frame_of(fn);
     arena_release(&scratch);
     return summary;
+}
+
+// Null if the function has none.
+static Function *quick_part_of(const Caller *caller, Function *fn) {
+    FunctionSummary *summary = summary_of(caller, fn);
+    if (summary->has_sought_part) return summary->part;
+    summary->has_sought_part = true;
+    summary->part = make_quick_part(fn);
+    if (!summary->part) return NULL;
+    summary->part_summary = arena_new(&summary->part->arena, FunctionSummary);
+    vec_push(caller->inlining->parts->arena, &caller->inlining->parts->bodies, summary->part);
+    return summary->part;
 }
 
 Caller describe_caller(Function *fn, Inlining *inlining) {
@@ -298,12 +334,15 @@ static void describe_outcome(Features *site, const Inst *call, const Function *c
     site->constant_results = (float)preview.constant_results;
 }
 
-static Features describe_site(const Caller *caller, const Inst *call, Function *callee) {
+static Features describe_site(const Caller *caller, const Inst *call, Function *callee, bool is_part) {
     const FunctionSummary *summary = summary_of(caller, callee);
     const Symbol *symbol = callee->symbol;
     References references = caller->inlining->references[symbol->id];
-    bool is_local = is_removable(symbol) && is_defined(symbol) && symbol != caller->fn->symbol;
+    bool is_local = is_removable(symbol) && is_defined(symbol) && symbol != caller->fn->symbol && !is_part;
     Features site = {
+        .is_part = is_part,
+        .part_size = (float)summary->size,
+        .in_cold_caller = is_rarely_called(caller->fn),
         .callee_size = (float)summary->size,
         .callee_blocks = (float)callee->blocks.count,
         .callee_loops = (float)callee->loops.count,
@@ -391,17 +430,29 @@ static bool is_allowed(const Caller *caller, const Function *callee, const Pipel
     return is_called_once ? !options->keeps_single_calls : !options->inlines_only_hinted;
 }
 
-bool should_inline(Caller *caller, const Inst *call, Function *callee, const PassContext *context) {
-    OptLevel level = context->options->level;
-    if (symbol_has(callee->symbol, SYMBOL_ALWAYS_INLINE)) return must_inline(caller, call, callee);
-    if (!is_allowed(caller, callee, context->options) || !is_possible(caller, call, callee)) return false;
-    FeatureVector features = {describe_site(caller, call, callee)};
-    features.named.for_size = level == LEVEL_OS || level == LEVEL_O1;
-    if (!is_within_limits(caller, &features.named, callee)) return false;
-    if (level == LEVEL_OS) describe_outcome(&features.named, call, callee, summary_of(caller, callee));
+// Asks about the callee's whole body, or about its quick part.
+static bool should_inline(Caller *caller, const Inst *call, Function *body, Function *part,
+                          const PipelineOptions *options) {
+    FeatureVector features = {describe_site(caller, call, body, body == part)};
+    features.named.for_size = options->level == LEVEL_OS || options->level == LEVEL_O1;
+    features.named.is_measured = options->measured.runs > 0;
+    if (part) features.named.part_size = (float)summary_of(caller, part)->size;
+    if (!is_within_limits(caller, &features.named, body)) return false;
+    if (options->level == LEVEL_OS) describe_outcome(&features.named, call, body, summary_of(caller, body));
     Site site = site_at(caller->fn, call->position);
-    site.subject = callee->symbol->name;
-    Decider *decider = level == LEVEL_O1 ? NULL : context->options->decider;
+    site.subject = body->symbol->name;
+    if (body == part) site.subject = intern_string(arena_format(&part->arena, "%s.part", site.subject->text));
+    Decider *decider = options->level == LEVEL_O1 ? NULL : options->decider;
     return decide(decider, &inline_decision, &site, features.values, ALL_CHOICES).choice == YES &&
-           add_callee(caller, callee);
+           add_callee(caller, body);
+}
+
+Function *choose_body(Caller *caller, const Inst *call, Function *callee, const PassContext *context) {
+    const PipelineOptions *options = context->options;
+    if (symbol_has(callee->symbol, SYMBOL_ALWAYS_INLINE)) return must_inline(caller, call, callee) ? callee : NULL;
+    if (!is_allowed(caller, callee, options) || !is_possible(caller, call, callee)) return NULL;
+    bool wants_part = options->level != LEVEL_OS && options->level != LEVEL_O1 && !is_rarely_called(caller->fn);
+    Function *part = wants_part ? quick_part_of(caller, callee) : NULL;
+    if (should_inline(caller, call, callee, part, options)) return callee;
+    return part && should_inline(caller, call, part, part, options) ? part : NULL;
 }

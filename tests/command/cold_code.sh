@@ -72,8 +72,41 @@ test_a_profile_finds_the_functions_that_never_ran() {
     prints '' section_of cold.o pick.cold
 }
 
-test_nothing_moves_for_size() {
+test_no_function_is_split_for_size() {
     write_program
     minicc -S -Os cold.c -o cold.s
-    lacks cold.s 'section .text.'
+    lacks cold.s 'section .text.split'
+}
+
+bytes_of() { echo $((0x$(nm -S "$1" | awk -v name="$2" '$4 == name { print $2 }'))); }
+
+write_sums() {
+    cat >sums.c <<'END'
+static int weigh(const int *v, int n) { int s = 0; for (int i = 0; i < n; i++) s += v[i] / 7 + (v[i] >> i); return s; }
+ATTRIBUTE int idle(const int *v, int n) { return weigh(v, n) + weigh(v + 1, n) + weigh(v + 2, n) / 10; }
+__attribute__((noinline)) int busy(int n) { int s = 0; while (n--) s += n / 10; return s; }
+int main(int count, char **words) { return count > 5 ? idle((int *)words, count) : busy(count * 1000) == 0; }
+END
+}
+
+test_a_cold_function_is_compiled_for_size() {
+    write_sums
+    minicc -c sums.c -DATTRIBUTE='__attribute__((cold))' -o cold.o
+    objdump -d --disassemble=idle cold.o >idle.txt
+    holds idle.txt idiv
+    prints 3 grep -c call idle.txt
+    objdump -d --disassemble=busy cold.o >busy.txt
+    lacks busy.txt idiv
+}
+
+test_what_a_profile_never_saw_is_compiled_for_size() {
+    write_sums
+    minicc sums.c -DATTRIBUTE= -fprofile-generate
+    ./a.out
+    minicc -c sums.c -DATTRIBUTE= -fprofile-use -o profiled.o
+    minicc -c sums.c -DATTRIBUTE= -o plain.o
+    minicc -c sums.c -DATTRIBUTE= -Os -o small.o
+    below "$(bytes_of profiled.o idle)" "$(bytes_of plain.o idle)"
+    below "$(bytes_of profiled.o idle)" $(($(bytes_of small.o idle) + 8))
+    prints .text section_of profiled.o busy
 }

@@ -14,7 +14,7 @@ test_old_ir_compiles_and_runs() {
 
 test_an_old_profile_applies_to_every_function() {
     use_old_files
-    status 0 minicc -O2 -fprofile-use=count.profile --emit ir count.c -o -
+    status 0 minicc -O2 -fno-inline -fprofile-use=count.profile --emit ir count.c -o -
     lacks stderr warning
     grep -q '^function @count_long_words.* count 10 ' stdout || fail 'the count of calls is lost'
     grep -q ' 0\.983[0-9]*[, ].*construct for at 19:12' stdout || fail 'the loop does not go on 59 times in 60'

@@ -58,7 +58,7 @@ test_hints_change_nothing() {
 }
 
 test_flags_that_change_meaning_are_refused_by_name() {
-    for flag in -m32 -fsanitize=address -fopenmp -fshort-enums -ftrapv -mavx2 -pg -undef \
+    for flag in -m32 -fsanitize=address -fopenmp -fshort-enums -ftrapv -mabi=ms -pg -undef \
         -fno-such-thing -Wa,-adhln; do
         refuses 2 "'$flag'" minicc -c "$HELLO" $flag
     done

@@ -38,7 +38,34 @@ __attribute__((noinline)) static long interpret(const signed char *code) {
     }
 }
 
+// Two unlike comparisons lead to the same branch, and only one of them has needed a frame so far.
+__attribute__((noinline)) static int same_branch(int kind, int x, int y) {
+    if (__builtin_expect(kind, 0) ? note(x, 0), x > 3 : y > 5) return x;
+    note(y, x);
+    return x + y;
+}
+
+// The way into the loop ends as an opcode does.
+__attribute__((noinline)) static int same_start(const char *code, int x) {
+    note(4, 4), note(5, 5);
+    for (;;) {
+        switch (*code++) {
+        case 'a': x += 3; break;
+        case 'b': x *= 5; break;
+        case 'c': x ^= 9; break;
+        case 'd': x -= 7; break;
+        case 'e': x <<= 1; break;
+        case 'f': x >>= 2; break;
+        case 'g': x = -x; break;
+        case 'h': note(4, 4), note(5, 5); break;
+        default: return x;
+        }
+    }
+}
+
 int main(void) {
+    for (int i = 0; i < 8; i++) printf("%d ", same_branch(i & 1, i & 2 ? 9 : 1, i & 4 ? 8 : 2));
+    printf("%d\n", same_start("abhcdefhg", 6));
     for (int kind = 0; kind < 6; kind++) {
         int result = endings(kind, kind + 10, 20 - kind);
         printf("%d %u\n", result, trace);
