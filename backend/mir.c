@@ -108,6 +108,21 @@ MOp memory_move(bool is_xmm, unsigned size) {
     return !is_xmm ? M_MOV : size == 4 ? M_MOVSS : size == 8 ? M_MOVSD : M_MOVUPS;
 }
 
+// One that merges takes the rest of its result from a register, and waits for it. So that is its operand if it can be,
+// or else the scratch register, which is seldom written.
+Reg vex_source(const MInst *inst) {
+    if (!inst->is_vex) return NO_REG;
+    if (mop_has(inst->op, FUSED | MASKED_STORE)) return inst->third;
+    if (mop_has(inst->op, MERGES)) return is_xmm(inst->right) ? inst->right : XMM_SCRATCH;
+    return inst->dst ? inst->left : NO_REG;
+}
+
+CpuFeatures features_needed(const MInst *inst) {
+    const X86Info *info = &x86_info[inst->op];
+    bool is_wide = inst->size == WIDE_VECTOR, needs_avx = is_wide || (inst->is_vex && !(info->flags & VEX_ONLY));
+    return info->needs | (needs_avx ? CPU_AVX : 0) | (is_wide ? info->wide_needs : 0);
+}
+
 bool same_inst(const MInst *a, const MInst *b) {
     const Address *x = &a->address, *y = &b->address;
     bool same_target = x->kind == AT_FRAME ? x->frame_object == y->frame_object : x->symbol == y->symbol;

@@ -39,26 +39,31 @@ typedef struct {
     };
 } Address;
 
-enum { READ_OPERANDS = 4 };
+enum { READ_OPERANDS = 5 };
 
 // One instruction. `form` says which operands it has, and those that it lacks are zero.
 typedef struct {
     MOp op;
     Form form;
-    uint8_t size; // of GPR operands, in bytes
+    uint8_t size; // of GPR operands, in bytes; or WIDE_VECTOR, for ymm registers
+    bool is_vex;  // it has a VEX prefix, which names `left` apart from `dst`
     union {
         Condition condition;
+        Fusion fusion;
         bool returns_twice; // call
         bool moves_frame;   // push, pop, add, sub, mov, lea: part of a prologue or an epilogue
     };
-    Reg dst; // the first operand, if it is a register that is written
     union {
         struct {
+            Reg dst;   // the first operand, if it is a register that is written
             Reg left;  // the first operand, if it is a register that is read
             Reg right; // the second operand, if it is a register
+            Reg third; // of a fused multiply-add, or a mask
             Address address;
         };
-        Reg reads[READ_OPERANDS]; // left, right, base, index
+        struct {
+            Reg written, reads[READ_OPERANDS]; // dst; and left, right, third, base, index
+        };
     };
     union {
         int64_t immediate;
@@ -122,7 +127,7 @@ typedef struct {
 enum { PROBE_STEP = 4096 - 256 };
 
 typedef struct {
-    uint8_t size; // the bytes that matter: 4, 8 or 16
+    uint8_t size; // the bytes that matter: 4, 8, 16 or 32
     bool is_xmm;
     uint32_t recipe; // if not 0, one more than the index of the instruction that can compute it anywhere
 } VirtualRegister;
@@ -173,6 +178,9 @@ void link_blocks(MFunction *mf);
 // Inserts instructions before the one at `index`.
 void insert_machine_insts(MFunction *mf, MBlock *block, uint32_t index, const MInst *insts, uint32_t count);
 
+static inline bool has_feature(const MFunction *mf, CpuFeatures features) {
+    return target_has(target_of(mf->source), features);
+}
 static inline bool is_for_speed(const MFunction *mf) { return mf->options->optimize && !mf->options->for_size; }
 // Whether the function is so seldom called that its speed does not matter, at a level where speed otherwise does.
 bool is_cold_function(const MFunction *mf);
@@ -228,7 +236,13 @@ static inline bool uses_stack(const MInst *inst) {
     return inst->op == M_CALL || kind == AT_FRAME || kind == AT_ARGUMENTS || kind == AT_DYNAMIC;
 }
 // Whether the machine would overwrite `left`.
-static inline bool is_tied(const MInst *inst) { return inst->dst && inst->left; }
+static inline bool is_tied(const MInst *inst) {
+    return inst->dst && inst->left && (!inst->is_vex || mop_has(inst->op, FUSED));
+}
+// The register that a VEX instruction reads besides its second operand; NO_REG if there is none.
+Reg vex_source(const MInst *inst);
+// What a processor must have to run it.
+CpuFeatures features_needed(const MInst *inst);
 
 // The physical registers that an instruction reads or writes without naming them.
 static inline RegSet fixed_reads(const MInst *inst) {
@@ -239,8 +253,8 @@ static inline RegSet fixed_writes(const MInst *inst) {
 }
 // All the physical registers that it reads or writes.
 static inline RegSet physical_reads(const MInst *inst) {
-    return fixed_reads(inst) | set_of(inst->left) | set_of(inst->right) | set_of(inst->address.base) |
-           set_of(inst->address.index);
+    return fixed_reads(inst) | set_of(inst->left) | set_of(inst->right) | set_of(inst->third) |
+           set_of(inst->address.base) | set_of(inst->address.index);
 }
 static inline RegSet physical_writes(const MInst *inst) {
     return fixed_writes(inst) | set_of(inst->dst) | (inst->op == M_XCHG ? set_of(inst->right) : 0);
@@ -282,6 +296,10 @@ void relay_jumps(MFunction *mf);
 void encode_function(MFunction *mf);
 void assemble_function(MFunction *mf);
 
+// Puts vzeroupper where a function that uses ymm registers calls or returns.
+void clear_upper_halves(MFunction *mf);
+// Before allocation: in such a function, no xmm or ymm register survives a call.
+void widen_clobbers(MFunction *mf);
 // Gives each frame object its distance from the stack pointer, and returns the end of the last.
 uint64_t place_objects(MFunction *mf);
 // Whether the stack protector asks for a canary.

@@ -23,7 +23,9 @@ bool has_form(MOp op, Form form) {
     case FORM_NONE: return info->first == NONE && info->rm && !is_jump;
     case FORM_R: return has_one && info->mi && !operand_info[info->first].is_memory_only;
     case FORM_M: return has_one && info->mi && takes_memory;
-    case FORM_RR: return has_two && (info->rm || info->mr) && !operand_info[info->second].is_memory_only;
+    case FORM_RR:
+        return has_two && (info->rm || info->mr) && !operand_info[info->second].is_memory_only &&
+               !(info->flags & MEMORY_ONLY);
     case FORM_RM: return has_two && info->rm && takes_memory;
     case FORM_RI: return has_two && info->mi;
     case FORM_MR: return has_two && info->mr && takes_memory;
@@ -36,9 +38,15 @@ bool has_form(MOp op, Form form) {
 const OperandInfo operand_info[OPERAND_TYPE_COUNT] = {[GPR8] = {.width = 1},
                                                       [GPR16] = {.width = 2},
                                                       [GPR32] = {.width = 4},
+                                                      [XMM8] = {.width = 1, .is_xmm = true},
+                                                      [XMM16] = {.width = 2, .is_xmm = true},
                                                       [XMM32] = {.width = 4, .is_xmm = true},
                                                       [XMM64] = {.width = 8, .is_xmm = true},
                                                       [XMM128] = {.width = 16, .is_xmm = true},
+                                                      [PACKED] = {.width = 16, .is_xmm = true, .widens = true},
+                                                      [HALF] = {.width = 8, .is_xmm = true, .widens = true},
+                                                      [QUARTER] = {.width = 4, .is_xmm = true, .widens = true},
+                                                      [EIGHTH] = {.width = 2, .is_xmm = true, .widens = true},
                                                       [MEM16] = {.width = 2, .is_memory_only = true},
                                                       [MEM32] = {.width = 4, .is_memory_only = true},
                                                       [MEM64] = {.width = 8, .is_memory_only = true},

@@ -2,6 +2,7 @@
 // encoding, scheduling and the folding of spills. Encodings follow the Intel SDM, volume 2.
 #pragma once
 
+#include "backend/x86_vectors.h"
 #include "ir/target.h"
 #include "support/bitset.h"
 
@@ -69,9 +70,15 @@ typedef enum __attribute__((packed)) {
     GPR8,
     GPR16,
     GPR32,
+    XMM8,
+    XMM16,
     XMM32,
     XMM64,
     XMM128,
+    PACKED,  // a whole vector: a ymm register if the instruction's size is WIDE_VECTOR, and else an xmm register
+    HALF,    // that much of a vector, in an xmm register
+    QUARTER, //
+    EIGHTH,  //
     MEM16,
     MEM32,
     MEM64,
@@ -84,7 +91,10 @@ typedef enum __attribute__((packed)) {
 typedef struct {
     uint8_t width; // in memory; a GPR is as wide as its instruction
     bool is_xmm, is_memory_only;
+    bool widens; // to twice that, in an instruction on wide vectors
 } OperandInfo;
+
+enum { WIDE_VECTOR = 32 }; // the bytes of a ymm register
 
 extern const OperandInfo operand_info[OPERAND_TYPE_COUNT];
 
@@ -120,7 +130,29 @@ enum {
     TESTS_RESULT = 1 << 14,   // the zero and sign flags then describe its result
     COMPARES = 1 << 15,       // only sets the flags, from its two operands
     MOVES = 1 << 16,          // only writes its first operand, so it can go if nothing reads that
+    MEMORY_ONLY = 1 << 17,    // has no form with two registers
+    VEX_ONLY = 1 << 18,       // has no encoding without a VEX prefix
+    VEX_W = 1 << 19,          // that prefix has its W bit set
+    RESULT_IN_VEX = 1 << 20,  // it names the result, and `digit` extends the opcode
+    LEFT_LAST = 1 << 21,      // is written `op dst, right, left`
+    MASK_LAST = 1 << 22,      // reads `third` as well, and is written `op dst, left, right, third`
+    MASKED_STORE = 1 << 23,   // reads `third` as well, and is written `op [memory], third, right`
+    FUSED = 1 << 24,     // multiplies and adds `left`, `third` and `right`; a Fusion completes its name and its opcode
+    WIDE_ONLY = 1 << 25, // its size must be WIDE_VECTOR
+    READS_CARRY = 1 << 26,
+    READS_FLAGS = CONDITIONAL | READS_CARRY,
+    THIRD_BYTE = THIRD_IMMEDIATE | BYTE_IMMEDIATE,
 };
+
+// What a fused multiply-add does with its operands. It is added to the opcode.
+typedef enum __attribute__((packed)) {
+    NEGATES_ADDEND = 2,
+    NEGATES_PRODUCT = 4,
+    ADDS_THIRD = 0x00, // "132": left * right + third
+    ADDS_RIGHT = 0x10, // "213": third * left + right
+    ADDS_LEFT = 0x20,  // "231": third * right + left
+    FUSION_SIGNS = NEGATES_ADDEND | NEGATES_PRODUCT,
+} Fusion;
 
 enum { LOCK_PREFIX = 0xf0 }; // an instruction that has it needs an operand in memory
 
@@ -135,9 +167,11 @@ enum { LOCK_PREFIX = 0xf0 }; // an instruction that has it needs an operand in m
     .mi = 0xc1, .digit = (digit_), .sizes = 2 | 4 | 8, .flags = SETS_FLAGS | BYTE_IMMEDIATE | (more)
 #define SHIFT_CL(digit_) .mi = 0xd3, .digit = (digit_), .sizes = 4 | 8, .flags = SETS_FLAGS, .fixed_reads = REG_BIT(RCX)
 #define WIDE(opcode, more) .rm = (opcode), .sizes = 4 | 8, .flags = (more)
-#define SSE(prefix_, opcode, more) .prefix = (prefix_), .rm = 0x0f00 | (opcode), .flags = (more)
-#define VECTOR_SHIFT(opcode, digit_) \
-    .prefix = 0x66, .mi = 0x0f00 | (opcode), .digit = (digit_), .flags = BYTE_IMMEDIATE | REGISTERS_ONLY
+#define AFTER_0F(opcode) (((opcode) > 0xff ? 0x0f0000 : 0x0f00) | (opcode))
+#define SSE(prefix_, opcode, more) .prefix = (prefix_), .rm = AFTER_0F(opcode), .flags = (more)
+#define VEX(needs_, prefix_, opcode, more) .needs = (needs_), SSE(prefix_, opcode, VEX_ONLY | (more))
+#define BMI(needs_, prefix_, opcode, more) VEX(needs_, prefix_, opcode, more), .sizes = 4 | 8
+#define LOWEST_BIT(digit_, more) BMI(CPU_BMI, 0, 0x38f3, SETS_FLAGS | RESULT_IN_VEX | (more)), .digit = (digit_)
 #define X87(opcode, digit_) .mi = (opcode), .digit = (digit_), .flags = ORDERED
 #define BARE(bytes, more) .rm = (bytes), .flags = (more)
 #define STRING_REGISTERS(other)                                  \
@@ -163,6 +197,8 @@ enum { LOCK_PREFIX = 0xf0 }; // an instruction that has it needs an operand in m
     X(CMPXCHG,   "lock cmpxchg", UPDATES, GPR, GPR, 18, ALU, .prefix = LOCK_PREFIX, .mr = 0x0fb1, .sizes = 1 | 2 | 4 | 8, .flags = SETS_FLAGS | ORDERED, .fixed_reads = REG_BIT(RAX), .fixed_writes = REG_BIT(RAX)) \
     X(ADD,       "add",       UPDATES, GPR, GPR,   1, ALU, ALU(0, COMMUTES | TESTS_RESULT)) \
     X(OR,        "or",        UPDATES, GPR, GPR,   1, ALU, ALU(1, COMMUTES | TESTS_RESULT)) \
+    X(ADC,       "adc",       UPDATES, GPR, GPR,   1, ALU, ALU(2, COMMUTES | READS_CARRY)) \
+    X(SBB,       "sbb",       UPDATES, GPR, GPR,   1, ALU, ALU(3, READS_CARRY)) \
     X(AND,       "and",       UPDATES, GPR, GPR,   1, ALU, ALU(4, COMMUTES | TESTS_RESULT)) \
     X(SUB,       "sub",       UPDATES, GPR, GPR,   1, ALU, ALU(5, TESTS_RESULT)) \
     X(XOR,       "xor",       UPDATES, GPR, GPR,   1, ALU, ALU(6, COMMUTES | TESTS_RESULT)) \
@@ -182,13 +218,25 @@ enum { LOCK_PREFIX = 0xf0 }; // an instruction that has it needs an operand in m
     X(IMUL,      "imul",      UPDATES, GPR, GPR,   3, MUL, WIDE(0x0faf, SETS_FLAGS | COMMUTES)) \
     X(IMUL_BY,   "imul",      WRITES,  GPR, GPR,   3, MUL, WIDE(0x69, SETS_FLAGS | THIRD_IMMEDIATE)) \
     X(ROL,       "rol",       UPDATES, GPR, GPR,   1, SHIFT, SHIFT(0, 0), .by_cl = M_ROL_CL) \
-    X(SHL,       "shl",       UPDATES, GPR, GPR,   1, SHIFT, SHIFT(4, TESTS_RESULT), .by_cl = M_SHL_CL) \
-    X(SHR,       "shr",       UPDATES, GPR, GPR,   1, SHIFT, SHIFT(5, TESTS_RESULT), .by_cl = M_SHR_CL) \
-    X(SAR,       "sar",       UPDATES, GPR, GPR,   1, SHIFT, SHIFT(7, TESTS_RESULT), .by_cl = M_SAR_CL) \
+    X(SHL,       "shl",       UPDATES, GPR, GPR,   1, SHIFT, SHIFT(4, TESTS_RESULT), .by_cl = M_SHL_CL, .by_register = M_SHLX) \
+    X(SHR,       "shr",       UPDATES, GPR, GPR,   1, SHIFT, SHIFT(5, TESTS_RESULT), .by_cl = M_SHR_CL, .by_register = M_SHRX) \
+    X(SAR,       "sar",       UPDATES, GPR, GPR,   1, SHIFT, SHIFT(7, TESTS_RESULT), .by_cl = M_SAR_CL, .by_register = M_SARX) \
     X(ROL_CL,    "rol",       UPDATES, GPR, COUNT_IN_CL, 1, SHIFT, SHIFT_CL(0)) \
     X(SHL_CL,    "shl",       UPDATES, GPR, COUNT_IN_CL, 1, SHIFT, SHIFT_CL(4)) \
     X(SHR_CL,    "shr",       UPDATES, GPR, COUNT_IN_CL, 1, SHIFT, SHIFT_CL(5)) \
     X(SAR_CL,    "sar",       UPDATES, GPR, COUNT_IN_CL, 1, SHIFT, SHIFT_CL(7)) \
+    X(SHLX,      "shlx",      UPDATES, GPR, GPR,   1, SHIFT, BMI(CPU_BMI2, 0x66, 0x38f7, LEFT_LAST)) /* `left` is the count */ \
+    X(SHRX,      "shrx",      UPDATES, GPR, GPR,   1, SHIFT, BMI(CPU_BMI2, 0xf2, 0x38f7, LEFT_LAST)) \
+    X(SARX,      "sarx",      UPDATES, GPR, GPR,   1, SHIFT, BMI(CPU_BMI2, 0xf3, 0x38f7, LEFT_LAST)) \
+    X(RORX,      "rorx",      WRITES,  GPR, GPR,   1, SHIFT, BMI(CPU_BMI2, 0xf2, 0x3af0, THIRD_BYTE)) \
+    X(BZHI,      "bzhi",      UPDATES, GPR, GPR,   1, ALU, BMI(CPU_BMI2, 0, 0x38f5, SETS_FLAGS | TESTS_RESULT | LEFT_LAST)) \
+    X(ANDN,      "andn",      UPDATES, GPR, GPR,   1, ALU, BMI(CPU_BMI, 0, 0x38f2, SETS_FLAGS | TESTS_RESULT)) \
+    X(BLSR,      "blsr",      WRITES,  GPR, GPR,   1, ALU, LOWEST_BIT(1, TESTS_RESULT)) \
+    X(BLSMSK,    "blsmsk",    WRITES,  GPR, GPR,   1, ALU, LOWEST_BIT(2, 0)) \
+    X(BLSI,      "blsi",      WRITES,  GPR, GPR,   1, ALU, LOWEST_BIT(3, TESTS_RESULT)) \
+    X(POPCNT,    "popcnt",    WRITES,  GPR, GPR,   2, MUL, .prefix = 0xf3, WIDE(0x0fb8, SETS_FLAGS), .needs = CPU_POPCNT) \
+    X(LZCNT,     "lzcnt",     WRITES,  GPR, GPR,   2, MUL, .prefix = 0xf3, WIDE(0x0fbd, SETS_FLAGS), .needs = CPU_LZCNT) \
+    X(MOVBE,     "movbe",     WRITES,  GPR, GPR,   1, ALU, WIDE(0x0f38f0, MEMORY_ONLY), .mr = 0x0f38f1, .needs = CPU_MOVBE) \
     X(BSR,       "bsr",       WRITES,  GPR, GPR,   3, MUL, WIDE(0x0fbd, SETS_FLAGS)) \
     X(TZCNT,     "tzcnt",     WRITES,  GPR, GPR,   2, MUL, .prefix = 0xf3, WIDE(0x0fbc, SETS_FLAGS)) /* bsf on older cores */ \
     X(BSWAP,     "bswap",     UPDATES, GPR, NONE,  1, ALU, .mi = 0x0fc8, .sizes = 4 | 8, .flags = IN_OPCODE | REGISTERS_ONLY) \
@@ -204,10 +252,10 @@ enum { LOCK_PREFIX = 0xf0 }; // an instruction that has it needs an operand in m
     X(JCC,       "j",         READS,   NONE, NONE, 1, BRANCH, .rm = 0x0f80, .mi = 0x70, .flags = ORDERED | CONDITIONAL) \
     X(RET,       "ret",       READS,   NONE, NONE, 1, BRANCH, BARE(0xc3, CALLS | ORDERED)) \
     X(UD2,       "ud2",       READS,   NONE, NONE, 1, BRANCH, BARE(0x0f0b, ORDERED)) \
-    X(MOVSS,     "movss",     WRITES,  XMM32, XMM32,   1, VECTOR, SSE(0xf3, 0x10, MOVES), .mr = 0x0f11) \
-    X(MOVSD,     "movsd",     WRITES,  XMM64, XMM64,   1, VECTOR, SSE(0xf2, 0x10, MOVES), .mr = 0x0f11) \
-    X(MOVUPS,    "movups",    WRITES,  XMM128, XMM128, 1, VECTOR, SSE(0, 0x10, MOVES), .mr = 0x0f11) \
-    X(MOVAPS,    "movaps",    WRITES,  XMM128, XMM128, 1, VECTOR, SSE(0, 0x28, MOVES), .mr = 0x0f29) \
+    X(MOVSS,     "movss",     WRITES,  XMM32, XMM32,   1, VECTOR, SSE(0xf3, 0x10, MOVES | MEMORY_ONLY), .mr = 0x0f11) \
+    X(MOVSD,     "movsd",     WRITES,  XMM64, XMM64,   1, VECTOR, SSE(0xf2, 0x10, MOVES | MEMORY_ONLY), .mr = 0x0f11) \
+    X(MOVUPS,    "movups",    WRITES,  PACKED, PACKED, 1, VECTOR, SSE(0, 0x10, MOVES), .mr = 0x0f11) \
+    X(MOVAPS,    "movaps",    WRITES,  PACKED, PACKED, 1, VECTOR, SSE(0, 0x28, MOVES), .mr = 0x0f29) \
     X(MOVD_IN,   "movd",      WRITES,  XMM32, GPR, 3, VECTOR, SSE(0x66, 0x6e, REGISTERS_ONLY), .sizes = 4, .for_64_bits = M_MOVQ_IN) \
     X(MOVQ_IN,   "movq",      WRITES,  XMM64, GPR, 3, VECTOR, SSE(0x66, 0x6e, REGISTERS_ONLY), .sizes = 8) \
     X(MOVD_OUT,  "movd",      WRITES,  GPR, XMM32, 3, VECTOR, .prefix = 0x66, .mr = 0x0f7e, .sizes = 4, .flags = REGISTERS_ONLY, .for_64_bits = M_MOVQ_OUT) \
@@ -231,73 +279,28 @@ enum { LOCK_PREFIX = 0xf0 }; // an instruction that has it needs an operand in m
     X(UCOMISD,   "ucomisd",   READS,   XMM64, XMM64,  3, FADD, SSE(0x66, 0x2e, SETS_FLAGS | COMPARES)) \
     X(COMISS,    "comiss",    READS,   XMM32, XMM32,  3, FADD, SSE(0, 0x2f, SETS_FLAGS | COMPARES), .for_64_bits = M_COMISD) /* a quiet NaN raises "invalid" */ \
     X(COMISD,    "comisd",    READS,   XMM64, XMM64,  3, FADD, SSE(0x66, 0x2f, SETS_FLAGS | COMPARES)) \
-    X(CMPSS,     "cmpss",     UPDATES, XMM32, XMM32,  2, FADD, SSE(0xf3, 0xc2, THIRD_IMMEDIATE | BYTE_IMMEDIATE), .for_64_bits = M_CMPSD) \
-    X(CMPSD,     "cmpsd",     UPDATES, XMM64, XMM64,  2, FADD, SSE(0xf2, 0xc2, THIRD_IMMEDIATE | BYTE_IMMEDIATE)) \
+    X(CMPSS,     "cmpss",     UPDATES, XMM32, XMM32,  2, FADD, SSE(0xf3, 0xc2, THIRD_BYTE), .for_64_bits = M_CMPSD) \
+    X(CMPSD,     "cmpsd",     UPDATES, XMM64, XMM64,  2, FADD, SSE(0xf2, 0xc2, THIRD_BYTE)) \
     X(CVTSI2SS,  "cvtsi2ss",  WRITES,  XMM32, GPR,    5, FADD, SSE(0xf3, 0x2a, MERGES), .sizes = 4 | 8, .for_64_bits = M_CVTSI2SD) \
     X(CVTSI2SD,  "cvtsi2sd",  WRITES,  XMM64, GPR,    5, FADD, SSE(0xf2, 0x2a, MERGES), .sizes = 4 | 8) \
     X(CVTTSS2SI, "cvttss2si", WRITES,  GPR, XMM32,    6, FADD, SSE(0xf3, 0x2c, 0), .sizes = 4 | 8, .for_64_bits = M_CVTTSD2SI) \
     X(CVTTSD2SI, "cvttsd2si", WRITES,  GPR, XMM64,    6, FADD, SSE(0xf2, 0x2c, 0), .sizes = 4 | 8) \
     X(CVTSS2SD,  "cvtss2sd",  WRITES,  XMM64, XMM32,  4, FADD, SSE(0xf3, 0x5a, MERGES), .for_64_bits = M_CVTSD2SS) \
     X(CVTSD2SS,  "cvtsd2ss",  WRITES,  XMM32, XMM64,  4, FADD, SSE(0xf2, 0x5a, MERGES)) \
-    X(ANDPS,     "andps",     UPDATES, XMM128, XMM128, 1, VECTOR, SSE(0, 0x54, COMMUTES)) \
-    X(ANDNPS,    "andnps",    UPDATES, XMM128, XMM128, 1, VECTOR, SSE(0, 0x55, 0)) \
-    X(ORPS,      "orps",      UPDATES, XMM128, XMM128, 1, VECTOR, SSE(0, 0x56, COMMUTES)) \
-    X(XORPS,     "xorps",     UPDATES, XMM128, XMM128, 1, VECTOR, SSE(0, 0x57, COMMUTES)) \
-    X(PSHUFD,    "pshufd",    WRITES,  XMM128, XMM128, 1, VECTOR, SSE(0x66, 0x70, THIRD_IMMEDIATE | BYTE_IMMEDIATE)) \
-    X(PADDB,     "paddb",     UPDATES, XMM128, XMM128, 1, VECTOR, SSE(0x66, 0xfc, COMMUTES)) \
-    X(PADDW,     "paddw",     UPDATES, XMM128, XMM128, 1, VECTOR, SSE(0x66, 0xfd, COMMUTES)) \
-    X(PADDD,     "paddd",     UPDATES, XMM128, XMM128, 1, VECTOR, SSE(0x66, 0xfe, COMMUTES)) \
-    X(PADDQ,     "paddq",     UPDATES, XMM128, XMM128, 1, VECTOR, SSE(0x66, 0xd4, COMMUTES)) \
-    X(PSUBB,     "psubb",     UPDATES, XMM128, XMM128, 1, VECTOR, SSE(0x66, 0xf8, 0)) \
-    X(PSUBW,     "psubw",     UPDATES, XMM128, XMM128, 1, VECTOR, SSE(0x66, 0xf9, 0)) \
-    X(PSUBD,     "psubd",     UPDATES, XMM128, XMM128, 1, VECTOR, SSE(0x66, 0xfa, 0)) \
-    X(PSUBQ,     "psubq",     UPDATES, XMM128, XMM128, 1, VECTOR, SSE(0x66, 0xfb, 0)) \
-    X(PUNPCKLBW, "punpcklbw", UPDATES, XMM128, XMM128, 1, VECTOR, SSE(0x66, 0x60, 0)) \
-    X(PUNPCKLWD, "punpcklwd", UPDATES, XMM128, XMM128, 1, VECTOR, SSE(0x66, 0x61, 0)) \
-    X(PUNPCKLDQ, "punpckldq", UPDATES, XMM128, XMM128, 1, VECTOR, SSE(0x66, 0x62, 0)) \
-    X(PUNPCKLQDQ, "punpcklqdq", UPDATES, XMM128, XMM128, 1, VECTOR, SSE(0x66, 0x6c, 0)) \
-    X(PCMPEQB,   "pcmpeqb",   UPDATES, XMM128, XMM128, 1, VECTOR, SSE(0x66, 0x74, COMMUTES)) \
-    X(PCMPEQW,   "pcmpeqw",   UPDATES, XMM128, XMM128, 1, VECTOR, SSE(0x66, 0x75, COMMUTES)) \
-    X(PCMPEQD,   "pcmpeqd",   UPDATES, XMM128, XMM128, 1, VECTOR, SSE(0x66, 0x76, COMMUTES)) \
-    X(PCMPGTB,   "pcmpgtb",   UPDATES, XMM128, XMM128, 1, VECTOR, SSE(0x66, 0x64, 0)) \
-    X(PCMPGTW,   "pcmpgtw",   UPDATES, XMM128, XMM128, 1, VECTOR, SSE(0x66, 0x65, 0)) \
-    X(PCMPGTD,   "pcmpgtd",   UPDATES, XMM128, XMM128, 1, VECTOR, SSE(0x66, 0x66, 0)) \
-    X(PMULLW,    "pmullw",    UPDATES, XMM128, XMM128, 4, FMUL, SSE(0x66, 0xd5, COMMUTES)) \
-    X(PMULUDQ,   "pmuludq",   UPDATES, XMM128, XMM128, 4, FMUL, SSE(0x66, 0xf4, COMMUTES)) \
-    X(PMINUB,    "pminub",    UPDATES, XMM128, XMM128, 1, VECTOR, SSE(0x66, 0xda, COMMUTES)) \
-    X(PMAXUB,    "pmaxub",    UPDATES, XMM128, XMM128, 1, VECTOR, SSE(0x66, 0xde, COMMUTES)) \
-    X(PMINSW,    "pminsw",    UPDATES, XMM128, XMM128, 1, VECTOR, SSE(0x66, 0xea, COMMUTES)) \
-    X(PMAXSW,    "pmaxsw",    UPDATES, XMM128, XMM128, 1, VECTOR, SSE(0x66, 0xee, COMMUTES)) \
-    X(PSADBW,    "psadbw",    UPDATES, XMM128, XMM128, 3, FMUL, SSE(0x66, 0xf6, COMMUTES)) \
-    X(PMADDWD,   "pmaddwd",   UPDATES, XMM128, XMM128, 4, FMUL, SSE(0x66, 0xf5, COMMUTES)) \
-    X(PACKUSWB,  "packuswb",  UPDATES, XMM128, XMM128, 1, VECTOR, SSE(0x66, 0x67, 0)) \
-    X(PACKSSDW,  "packssdw",  UPDATES, XMM128, XMM128, 1, VECTOR, SSE(0x66, 0x6b, 0)) \
-    X(PAND,      "pand",      UPDATES, XMM128, XMM128, 1, VECTOR, SSE(0x66, 0xdb, COMMUTES)) \
-    X(PANDN,     "pandn",     UPDATES, XMM128, XMM128, 1, VECTOR, SSE(0x66, 0xdf, 0)) \
-    X(POR,       "por",       UPDATES, XMM128, XMM128, 1, VECTOR, SSE(0x66, 0xeb, COMMUTES)) \
-    X(PXOR,      "pxor",      UPDATES, XMM128, XMM128, 1, VECTOR, SSE(0x66, 0xef, COMMUTES)) \
-    X(ADDPS,     "addps",     UPDATES, XMM128, XMM128, 3, FADD, SSE(0, 0x58, COMMUTES)) \
-    X(ADDPD,     "addpd",     UPDATES, XMM128, XMM128, 3, FADD, SSE(0x66, 0x58, COMMUTES)) \
-    X(SUBPS,     "subps",     UPDATES, XMM128, XMM128, 3, FADD, SSE(0, 0x5c, 0)) \
-    X(SUBPD,     "subpd",     UPDATES, XMM128, XMM128, 3, FADD, SSE(0x66, 0x5c, 0)) \
-    X(MULPS,     "mulps",     UPDATES, XMM128, XMM128, 4, FMUL, SSE(0, 0x59, COMMUTES)) \
-    X(MULPD,     "mulpd",     UPDATES, XMM128, XMM128, 4, FMUL, SSE(0x66, 0x59, COMMUTES)) \
-    X(DIVPS,     "divps",     UPDATES, XMM128, XMM128, 13, FDIV, SSE(0, 0x5e, 0)) \
-    X(DIVPD,     "divpd",     UPDATES, XMM128, XMM128, 13, FDIV, SSE(0x66, 0x5e, 0)) \
-    X(CVTDQ2PS,  "cvtdq2ps",  WRITES,  XMM128, XMM128, 4, FADD, SSE(0, 0x5b, 0)) \
-    X(CVTDQ2PD,  "cvtdq2pd",  WRITES,  XMM128, XMM64, 4, FADD, SSE(0xf3, 0xe6, 0)) \
-    X(CVTTPS2DQ, "cvttps2dq", WRITES,  XMM128, XMM128, 4, FADD, SSE(0xf3, 0x5b, 0)) \
-    X(CVTTPD2DQ, "cvttpd2dq", WRITES,  XMM128, XMM128, 4, FADD, SSE(0x66, 0xe6, 0)) \
-    X(CVTPS2PD,  "cvtps2pd",  WRITES,  XMM128, XMM64, 4, FADD, SSE(0, 0x5a, 0)) \
-    X(CVTPD2PS,  "cvtpd2ps",  WRITES,  XMM128, XMM128, 4, FADD, SSE(0x66, 0x5a, 0)) \
-    X(PSLLD,     "pslld",     UPDATES, XMM128, XMM128, 1, VECTOR, VECTOR_SHIFT(0x72, 6)) \
-    X(PSLLQ,     "psllq",     UPDATES, XMM128, XMM128, 1, VECTOR, VECTOR_SHIFT(0x73, 6)) \
-    X(PSRLD,     "psrld",     UPDATES, XMM128, XMM128, 1, VECTOR, VECTOR_SHIFT(0x72, 2)) \
-    X(PSRLQ,     "psrlq",     UPDATES, XMM128, XMM128, 1, VECTOR, VECTOR_SHIFT(0x73, 2)) \
-    X(PSRAD,     "psrad",     UPDATES, XMM128, XMM128, 1, VECTOR, VECTOR_SHIFT(0x72, 4)) \
-    X(PSRLDQ,    "psrldq",    UPDATES, XMM128, XMM128, 1, VECTOR, VECTOR_SHIFT(0x73, 3)) \
-    X(CMPPS,     "cmpps",     UPDATES, XMM128, XMM128, 2, FADD, SSE(0, 0xc2, THIRD_IMMEDIATE | BYTE_IMMEDIATE)) \
-    X(CMPPD,     "cmppd",     UPDATES, XMM128, XMM128, 2, FADD, SSE(0x66, 0xc2, THIRD_IMMEDIATE | BYTE_IMMEDIATE)) \
+    X(ANDPS,     "andps",     UPDATES, PACKED, PACKED, 1, VECTOR, SSE(0, 0x54, COMMUTES)) \
+    X(ANDNPS,    "andnps",    UPDATES, PACKED, PACKED, 1, VECTOR, SSE(0, 0x55, 0)) \
+    X(ORPS,      "orps",      UPDATES, PACKED, PACKED, 1, VECTOR, SSE(0, 0x56, COMMUTES)) \
+    X(XORPS,     "xorps",     UPDATES, PACKED, PACKED, 1, VECTOR, SSE(0, 0x57, COMMUTES)) \
+    X(BLENDVPS,  "vblendvps", UPDATES, PACKED, PACKED, 2, FMUL, VEX(CPU_AVX, 0x66, 0x3a4a, MASK_LAST), .for_64_bits = M_BLENDVPD) \
+    X(BLENDVPD,  "vblendvpd", UPDATES, PACKED, PACKED, 2, FMUL, VEX(CPU_AVX, 0x66, 0x3a4b, MASK_LAST)) \
+    X(ROUNDSS,   "roundss",   WRITES,  XMM32, XMM32,  4, FADD, SSE(0x66, 0x3a0a, MERGES | THIRD_BYTE), .needs = CPU_SSE4_1, .for_64_bits = M_ROUNDSD) \
+    X(ROUNDSD,   "roundsd",   WRITES,  XMM64, XMM64,  4, FADD, SSE(0x66, 0x3a0b, MERGES | THIRD_BYTE), .needs = CPU_SSE4_1) \
+    X(FMASS,     "ss",        UPDATES, XMM32, XMM32,  4, FMUL, VEX(CPU_FMA, 0x66, 0x3899, FUSED), .for_64_bits = M_FMASD) \
+    X(FMASD,     "sd",        UPDATES, XMM64, XMM64,  4, FMUL, VEX(CPU_FMA, 0x66, 0x3899, FUSED | VEX_W)) \
+    X(FMAPS,     "ps",        UPDATES, PACKED, PACKED, 4, FMUL, VEX(CPU_FMA, 0x66, 0x3898, FUSED), .for_64_bits = M_FMAPD) \
+    X(FMAPD,     "pd",        UPDATES, PACKED, PACKED, 4, FMUL, VEX(CPU_FMA, 0x66, 0x3898, FUSED | VEX_W)) \
+    X(VZEROUPPER, "vzeroupper", READS, NONE, NONE,    1, VECTOR, BARE(0xc5f877, ORDERED), .needs = CPU_AVX) \
+    X86_VECTOR_INSTRUCTIONS(X) \
     X(FLD32,     "fld",       READS,   MEM32, NONE, 4, FADD, X87(0xd9, 0)) \
     X(FLD64,     "fld",       READS,   MEM64, NONE, 4, FADD, X87(0xdd, 0)) \
     X(FLD80,     "fld",       READS,   MEM80, NONE, 8, FADD, X87(0xdb, 5)) \
@@ -340,10 +343,12 @@ typedef struct {
     // Opcodes: for `register, register or memory`; for `register or memory, register`; and for `register or
     // memory` alone or with an immediate, where `digit` extends the opcode. Zero where there is no such form.
     uint8_t prefix, digit;
-    uint16_t rm, mr, mi;
-    CpuFeatures needs; // 0 if every x86-64 has it
-    MOp for_64_bits;   // of an operation on one float: the same on a double
-    MOp by_cl;         // of a shift by a constant: the same by the count in cl
+    uint32_t rm, mr, mi;
+    CpuFeatures needs;      // 0 if every x86-64 has it
+    CpuFeatures wide_needs; // what it needs besides AVX to work on ymm registers
+    MOp for_64_bits;        // of an operation on one float: the same on a double
+    MOp by_cl;              // of a shift by a constant: the same by the count in cl
+    MOp by_register;        // and by a count in any register, with BMI2
     uint32_t flags;
     RegSet fixed_reads, fixed_writes;
 } X86Info;
@@ -359,6 +364,14 @@ bool has_form(MOp op, Form form);
 static inline MOp for_width(MOp op, unsigned size) { return size == 8 ? x86_info[op].for_64_bits : op; }
 // The bytes that an operand covers in memory.
 static inline unsigned operand_width(OperandType type, unsigned size) {
-    return type == GPR ? size : operand_info[type].width;
+    return type == GPR ? size
+                       : (unsigned)operand_info[type].width << (size == WIDE_VECTOR && operand_info[type].widens);
 }
 static inline bool is_xmm_operand(OperandType type) { return operand_info[type].is_xmm; }
+// Whether it has a VEX prefix on this target. With AVX, all that touches an xmm register does: the older encodings keep
+// the upper half of a ymm register, which is slow.
+static inline bool takes_vex(MOp op, Target target) {
+    const X86Info *info = &x86_info[op];
+    return info->flags & VEX_ONLY ||
+           (target.features & CPU_AVX && (is_xmm_operand(info->first) || is_xmm_operand(info->second)));
+}

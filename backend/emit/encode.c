@@ -1,6 +1,7 @@
 // The encoder: one instruction to bytes.
 //
 //     [lock] [segment] [66] [prefix] [REX] opcode [ModRM [SIB] [displacement]] [immediate]
+//            [segment] VEX                 opcode  ModRM [SIB] [displacement]  [immediate]
 //
 // Where the machine offers several encodings, this takes the one that NASM takes, so that NASM can check it.
 //
@@ -8,7 +9,7 @@
 //                          REX    add    r9, rbx and one byte    the displacement
 #include "backend/emit/emit.h"
 
-enum { REX = 0x40, REX_W = 8, REX_R = 4, REX_X = 2, REX_B = 1, LONGEST_INSTRUCTION = 16 };
+enum { REX = 0x40, REX_W = 8, REX_R = 4, REX_X = 2, REX_B = 1, SEGMENT_FS = 0x64, LONGEST_INSTRUCTION = 16 };
 enum { MOD_NO_DISPLACEMENT = 0x00, MOD_BYTE = 0x40, MOD_DWORD = 0x80, MOD_REGISTER = 0xc0 };
 enum { RM_SIB = 4, RM_NO_BASE = 5, SIB_NO_INDEX = 4 };
 
@@ -18,6 +19,7 @@ typedef struct {
     bool has_modrm;
     unsigned reg;  // ModRM's middle field: a register's number, or more of the opcode
     Reg rm;        // the register in ModRM's last field or in the opcode; NO_REG for memory
+    Reg in_vex;    // the register that a VEX prefix names, or NO_REG
     bool byte_reg; // an operand is spl, bpl, sil or dil, which exist only after a REX prefix
     unsigned immediate_size;
     bool is_64_bit;
@@ -50,9 +52,22 @@ static void choose_immediate_form(const MInst *inst, Encoding *encoding) {
     }
 }
 
+// Where ModRM's middle field extends the opcode, the prefix names the result.
+static void choose_vex_form(const MInst *inst, Encoding *encoding) {
+    const X86Info *info = &x86_info[inst->op];
+    encoding->in_vex = vex_source(inst);
+    encoding->is_64_bit |= (info->flags & VEX_W) != 0;
+    if (inst->form == FORM_RI) encoding->rm = inst->left;
+    if (inst->form == FORM_RI || info->flags & RESULT_IN_VEX) {
+        encoding->in_vex = inst->dst;
+        encoding->reg = info->digit;
+    }
+    if (info->flags & FUSED) encoding->opcode += inst->fusion;
+}
+
 static Encoding choose_encoding(const MInst *inst) {
     const X86Info *info = &x86_info[inst->op];
-    Reg first = info->role == WRITES ? inst->dst : inst->left, second = inst->right;
+    Reg first = inst->dst ? inst->dst : inst->left, second = inst->right;
     bool has_gpr = info->first == GPR || info->second == GPR;
     Encoding encoding = {.opcode = info->mi, .has_modrm = true, .reg = info->digit, .rm = first};
     if (inst->form == FORM_MR || (inst->form == FORM_RR && (!info->rm || info->flags & PREFERS_MR))) {
@@ -64,6 +79,7 @@ static Encoding choose_encoding(const MInst *inst) {
         encoding.rm = second;
     }
     encoding.is_64_bit = has_gpr && inst->size == 8 && !(info->flags & NO_REX_W);
+    if (inst->is_vex) choose_vex_form(inst, &encoding);
     encoding.byte_reg =
         needs_rex_as_byte(info->first, inst->size, first) || needs_rex_as_byte(info->second, inst->size, second);
     if (info->first == GPR && inst->size == 1) encoding.opcode--;
@@ -80,6 +96,7 @@ static Encoding choose_encoding(const MInst *inst) {
 }
 
 static uint8_t *put_opcode(uint8_t *at, unsigned opcode) {
+    if (opcode > UINT16_MAX) *at++ = (uint8_t)(opcode >> 16);
     if (opcode > UINT8_MAX) *at++ = (uint8_t)(opcode >> 8);
     *at++ = (uint8_t)opcode;
     return at;
@@ -91,16 +108,42 @@ static uint8_t *put_integer(uint8_t *at, int64_t value, unsigned size) {
     return at + size;
 }
 
+static unsigned rex_bits(const Address *address, const Encoding *encoding) {
+    Reg last = encoding->rm ? encoding->rm : address->base;
+    return (encoding->is_64_bit ? REX_W : 0) | (encoding->reg >= 8 ? REX_R : 0) | (address->index >= R8 ? REX_X : 0) |
+           (last && hardware_number(last) >= 8 ? REX_B : 0);
+}
+
+// VEX holds the prefix, REX and all of the opcode but its last byte, with one more register and the vectors' width. The
+// bits of registers are inverted. The short form does without W, X, B and the opcodes of three bytes.
+//
+//     c4  [R X B map]  [W vvvv L prefix]  opcode            c5  [R vvvv L prefix]  opcode
+static uint8_t *put_vex_opcode(uint8_t *at, const MInst *inst, const Encoding *encoding) {
+    unsigned prefix = x86_info[inst->op].prefix, rex = rex_bits(&inst->address, encoding);
+    unsigned map = encoding->opcode <= UINT16_MAX ? 1 : encoding->opcode >> 8 == 0x0f38 ? 2 : 3;
+    unsigned number = encoding->in_vex ? hardware_number(encoding->in_vex) : 0;
+    unsigned rest = (~number & 15) << 3 | (inst->size == WIDE_VECTOR) << 2 |
+                    (prefix == 0x66   ? 1
+                     : prefix == 0xf3 ? 2
+                     : prefix         ? 3
+                                      : 0);
+    bool is_short = map == 1 && !(rex & ~(unsigned)REX_R);
+    if (inst->address.kind == AT_THREAD_BASE) *at++ = SEGMENT_FS;
+    *at++ = is_short ? 0xc5 : 0xc4;
+    if (!is_short) *at++ = (uint8_t)((~rex & 7) << 5 | map);
+    *at++ = (uint8_t)((is_short ? !rex : encoding->is_64_bit) << 7 | rest);
+    *at++ = (uint8_t)encoding->opcode;
+    return at;
+}
+
 static uint8_t *put_prefixes(uint8_t *at, const MInst *inst, const Encoding *encoding) {
     const Address *address = &inst->address;
     uint8_t prefix = x86_info[inst->op].prefix;
     if (prefix == LOCK_PREFIX) *at++ = prefix;
-    if (address->kind == AT_THREAD_BASE) *at++ = 0x64;
+    if (address->kind == AT_THREAD_BASE) *at++ = SEGMENT_FS;
     if (x86_info[inst->op].first == GPR && inst->size == 2) *at++ = 0x66;
     if (prefix && prefix != LOCK_PREFIX) *at++ = prefix;
-    Reg last = encoding->rm ? encoding->rm : address->base;
-    unsigned rex = (encoding->is_64_bit ? REX_W : 0) | (encoding->reg >= 8 ? REX_R : 0) |
-                   (address->index >= R8 ? REX_X : 0) | (last && hardware_number(last) >= 8 ? REX_B : 0);
+    unsigned rex = rex_bits(address, encoding);
     if (rex || encoding->byte_reg) *at++ = (uint8_t)(REX | rex);
     return at;
 }
@@ -130,7 +173,10 @@ static uint8_t *put_symbol(Section *section, uint8_t *at, uint32_t type, const A
 
 static uint8_t *put_operands(Section *section, uint8_t *at, const MInst *inst) {
     Encoding encoding = choose_encoding(inst);
-    at = put_opcode(put_prefixes(at, inst, &encoding), encoding.opcode);
+    bool has_mask = mop_has(inst->op, MASK_LAST); // whose number is the upper half of an immediate
+    if (has_mask) encoding.immediate_size = 1;
+    at = inst->is_vex ? put_vex_opcode(at, inst, &encoding)
+                      : put_opcode(put_prefixes(at, inst, &encoding), encoding.opcode);
     unsigned reg_field = (encoding.reg & 7) << 3;
     AddressKind kind = inst->address.kind;
     if (encoding.rm) {
@@ -145,7 +191,7 @@ static uint8_t *put_operands(Section *section, uint8_t *at, const MInst *inst) {
         at = put_symbol(section, at, type, &inst->address, encoding.immediate_size);
         vec_last(section->relocations).is_access = inst->op != M_LEA;
     }
-    return put_integer(at, inst->immediate, encoding.immediate_size);
+    return put_integer(at, has_mask ? hardware_number(inst->third) << 4 : inst->immediate, encoding.immediate_size);
 }
 
 // `lea rdi, [symbol's index]` and `call __tls_get_addr`, padded with prefixes. The linker knows just these bytes, and

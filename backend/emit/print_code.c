@@ -18,7 +18,7 @@ void print_register(FILE *out, Reg reg, unsigned size) {
     if (is_virtual(reg))
         fprintf(out, "v%u", reg - FIRST_VIRTUAL);
     else if (is_xmm(reg))
-        fprintf(out, "xmm%u", number);
+        fprintf(out, "%cmm%u", size == WIDE_VECTOR ? 'y' : 'x', number);
     else if (reg >= R8)
         fprintf(out, "r%u%s", number, size == 1 ? "b" : size == 2 ? "w" : size == 4 ? "d" : "");
     else
@@ -26,8 +26,8 @@ void print_register(FILE *out, Reg reg, unsigned size) {
 }
 
 static void print_address(FILE *out, const Address *address, unsigned width) {
-    static const char *const widths[] = {
-        [0] = "", [1] = "byte ", [2] = "word ", [4] = "dword ", [8] = "qword ", [10] = "tword ", [16] = "oword "};
+    static const char *const widths[] = {[0] = "",       [1] = "byte ",   [2] = "word ",   [4] = "dword ",
+                                         [8] = "qword ", [10] = "tword ", [16] = "oword ", [32] = "yword "};
     fprintf(out, "%s[", widths[width]);
     switch (address->kind) {
     case AT_REGISTERS:
@@ -55,18 +55,53 @@ static void print_block_name(const Printer *printer, const MBlock *block) {
     fprintf(printer->out, "..@%u.%u", printer->function_count, block->id);
 }
 
-void print_inst(Printer *printer, const MInst *inst) {
+static void print_mnemonic(FILE *out, const MInst *inst) {
     static const char *const conditions[] = {"o",  "no", "b",  "ae", "e",  "ne", "be", "a",    "s",
                                              "ns", "p",  "np", "l",  "ge", "le", "g",  "e_np", "ne_p"};
-    FILE *out = printer->out;
+    const X86Info *info = &x86_info[inst->op];
+    if (info->flags & FUSED)
+        fprintf(out, "vf%sm%s%s", inst->fusion & NEGATES_PRODUCT ? "n" : "",
+                inst->fusion & NEGATES_ADDEND ? "sub" : "add",
+                inst->fusion & ADDS_LEFT    ? "231"
+                : inst->fusion & ADDS_RIGHT ? "213"
+                                            : "132");
+    else if (inst->is_vex && !(info->flags & (VEX_ONLY | PSEUDO)))
+        fputc('v', out);
+    fprintf(out, "%s%s", info->mnemonic, info->flags & CONDITIONAL ? conditions[inst->condition] : "");
+}
+
+static void print_next_register(FILE *out, Reg reg, unsigned size) {
+    if (!reg) return;
+    fputs(", ", out);
+    print_register(out, reg, size);
+}
+
+static void print_later_operands(FILE *out, const MInst *inst) {
     const X86Info *info = &x86_info[inst->op];
     unsigned first_width = operand_width(info->first, inst->size),
              second_width = operand_width(info->second, inst->size);
+    if (!(info->flags & LEFT_LAST)) print_next_register(out, vex_source(inst), first_width);
+    print_next_register(out, inst->right, second_width);
+    if (inst->form == FORM_RM) {
+        fputs(", ", out);
+        bool is_implied = is_xmm_operand(info->second) && !(info->first == HALF && inst->is_vex);
+        print_address(out, &inst->address, is_implied ? 0 : second_width);
+    }
+    if (info->flags & LEFT_LAST) print_next_register(out, inst->left, first_width);
+    if (info->flags & MASK_LAST) print_next_register(out, inst->third, first_width);
+    if (info->second == COUNT_IN_CL) fputs(", cl", out);
+    if (inst->form == FORM_RI || inst->form == FORM_MI || info->flags & THIRD_IMMEDIATE)
+        fprintf(out, inst->immediate > UINT16_MAX ? ", 0x%" PRIx64 : ", %" PRId64, inst->immediate);
+}
+
+void print_inst(Printer *printer, const MInst *inst) {
+    FILE *out = printer->out;
+    unsigned first_width = operand_width(x86_info[inst->op].first, inst->size);
     if (is_tied(inst) && inst->dst != inst->left) {
         print_register(out, inst->dst, first_width);
         fputs(" = ", out);
     }
-    fprintf(out, "%s%s", info->mnemonic, info->flags & CONDITIONAL ? conditions[inst->condition] : "");
+    print_mnemonic(out, inst);
     if (inst->form == FORM_NONE || (inst->form == FORM_BLOCK && !inst->target)) return;
     fputc(' ', out);
 
@@ -80,15 +115,9 @@ void print_inst(Printer *printer, const MInst *inst) {
     } else if (has_memory_operand(inst) && inst->form != FORM_RM) {
         print_address(out, &inst->address, first_width);
     } else {
-        print_register(out, inst->left ? inst->left : inst->dst, first_width);
+        print_register(out, is_tied(inst) || !inst->dst ? inst->left : inst->dst, first_width);
     }
-
-    if (inst->right || inst->form == FORM_RM) fputs(", ", out);
-    if (inst->right) print_register(out, inst->right, second_width);
-    if (inst->form == FORM_RM) print_address(out, &inst->address, is_xmm_operand(info->second) ? 0 : second_width);
-    if (info->second == COUNT_IN_CL) fputs(", cl", out);
-    if (inst->form == FORM_RI || inst->form == FORM_MI || info->flags & THIRD_IMMEDIATE)
-        fprintf(out, inst->immediate > UINT16_MAX ? ", 0x%" PRIx64 : ", %" PRId64, inst->immediate);
+    print_later_operands(out, inst);
 }
 
 // ---- Source lines

@@ -73,7 +73,7 @@ static void run_original_copy(Checker *checker, Reg to, Reg from) {
 
 // Expansion copies `left` to `dst` first, which must not destroy another operand.
 static bool result_overwrites_operand(const MInst *inst) {
-    if (!is_tied(inst) || inst->dst == inst->left || operands_commute(inst)) return false;
+    if (!is_tied(inst) || inst->dst == inst->left || operands_commute(inst) || mop_has(inst->op, FUSED)) return false;
     bool is_read = fixed_reads(inst) & set_of(inst->dst);
     for (uint32_t i = 1; i < READ_OPERANDS; i++) is_read |= inst->reads[i] == inst->dst;
     return is_read;

@@ -111,12 +111,25 @@ static void join_copies(Coalescer *coalescer) {
         try_to_join(coalescer, allocation->insts[copy->number]->dst, allocation->insts[copy->number]->right);
 }
 
+// Any of the three may be overwritten.
+static void join_fused_operands(Coalescer *coalescer, const MInst *inst) {
+    const Reg operands[] = {inst->left, inst->third, inst->right};
+    for (size_t i = 0; i < COUNT_OF(operands); i++)
+        if (find_leader(coalescer, operands[i]) == find_leader(coalescer, inst->dst)) return;
+    for (size_t i = 0; i < COUNT_OF(operands); i++)
+        if (try_to_join(coalescer, inst->dst, operands[i])) return;
+}
+
 // An addition can always be a lea, so its registers are left free to differ.
 static void join_tied_operands(Coalescer *coalescer) {
     const Allocation *allocation = coalescer->allocation;
     for (uint32_t i = allocation->inst_count; i-- > 0;) {
         const MInst *inst = allocation->insts[i];
         if (!is_tied(inst) || !is_virtual(inst->dst) || can_be_lea(inst)) continue;
+        if (mop_has(inst->op, FUSED)) {
+            join_fused_operands(coalescer, inst);
+            continue;
+        }
         bool commutes = operands_commute(inst);
         if (commutes && find_leader(coalescer, inst->dst) == find_leader(coalescer, inst->right)) continue;
         if (!try_to_join(coalescer, inst->dst, inst->left) && commutes) try_to_join(coalescer, inst->dst, inst->right);

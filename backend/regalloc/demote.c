@@ -22,8 +22,8 @@ void demote_long_webs(const Allocation *allocation) {
     MFunction *mf = allocation->mf;
     Address *homes = arena_array(mf->arena, Address, allocation->web_count);
     for_each(web, allocation->too_long)
-        homes[*web] =
-            new_frame_object(mf, register_info(allocation, *web)->size, register_info(allocation, *web)->size);
+        homes[*web] = new_frame_object(mf, register_info(allocation, *web)->size,
+                                       MIN(register_info(allocation, *web)->size, STACK_ALIGNMENT));
     for_each_pointer(block, mf->blocks) {
         MInstVec code = {0}, after = {0};
         for_each(inst, block->insts) {

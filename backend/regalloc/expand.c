@@ -4,6 +4,7 @@
 //     rax = sub rcx, rdx     =>     mov rax, rcx;  sub rax, rdx
 //     rax = add rcx, rdx     =>     lea rax, [rcx+rdx]
 //     cmp rax, v7            =>     cmp rax, [slot of v7]
+//     b = fma a + b * c      =>     vfmadd132sd b, a, c
 #include "backend/regalloc/regalloc.h"
 
 typedef struct {
@@ -11,6 +12,7 @@ typedef struct {
     uint32_t *slots; // by web: one more than its frame object
     MInstVec code;
     Position position;
+    bool has_wide_code;
     float overhead; // loads, stores and moves that the allocation has cost in this block
 } Expander;
 
@@ -18,6 +20,11 @@ static const float MOVE_CYCLES = 0.25F, ACCESS_CYCLES = 1;
 
 static void put(Expander *expander, MInst inst) {
     if (inst.op == M_ZERO_XMM) inst = make_rr(M_XORPS, 0, inst.dst, inst.dst);
+    inst.is_vex = takes_vex(inst.op, target_of(expander->mf->source));
+    expander->has_wide_code |= inst.size == WIDE_VECTOR;
+    // The short VEX prefix cannot name a high register as the second operand.
+    if (inst.is_vex && operands_commute(&inst) && inst.right >= XMM0 + 8 && inst.left < XMM0 + 8)
+        SWAP(inst.left, inst.right);
     inst.position = expander->position;
     vec_push(expander->mf->arena, &expander->code, inst);
 }
@@ -28,7 +35,7 @@ static Address slot_of(Expander *expander, Reg web) {
     if (recipe_for(expander->mf, web)) return recipe_for(expander->mf, web)->address;
     if (!expander->slots[web]) {
         unsigned size = size_of_web(expander, web);
-        expander->slots[web] = new_frame_object(expander->mf, size, size).frame_object + 1;
+        expander->slots[web] = new_frame_object(expander->mf, size, MIN(size, STACK_ALIGNMENT)).frame_object + 1;
     }
     expander->overhead += ACCESS_CYCLES;
     return (Address){.kind = AT_FRAME, .frame_object = expander->slots[web] - 1};
@@ -52,7 +59,7 @@ static void put_copy(Expander *expander, Reg to, Reg from, unsigned size) {
         put(expander, make_rm(memory_move(is_xmm(to), size), size, to, slot_of(expander, from)));
     } else {
         expander->overhead += MOVE_CYCLES;
-        put(expander, make_rr(is_xmm(to) ? M_MOVAPS : M_MOV, MIN(size, 8), to, from));
+        put(expander, make_rr(is_xmm(to) ? M_MOVAPS : M_MOV, is_xmm(to) ? size : MIN(size, 8), to, from));
     }
 }
 
@@ -93,6 +100,16 @@ static bool put_as_lea(Expander *expander, const MInst *inst) {
     return true;
 }
 
+// A fused multiply-add can overwrite any one of its operands, so it is turned round to suit its result. Selection has
+// put the addend in `left`, or else in memory.
+static void turn_fusion(MInst *inst) {
+    if (inst->dst == inst->left) return;
+    if (inst->dst == inst->right) SWAP(inst->right, inst->third);
+    if (inst->dst != inst->third) return;
+    SWAP(inst->left, inst->third);
+    if (inst->fusion & ADDS_LEFT) inst->fusion = (inst->fusion & FUSION_SIGNS) | ADDS_THIRD;
+}
+
 static void expand(Expander *expander, MInst inst) {
     if (inst.position.line) expander->position = inst.position;
     if (inst.op == M_COPY) put_copy(expander, inst.dst, inst.right, inst.size);
@@ -100,6 +117,7 @@ static void expand(Expander *expander, MInst inst) {
     if (inst.op == M_USE && expander->mf->options->optimize) put(expander, inst); // the peephole stage drops it
     if (mop_has(inst.op, PSEUDO) || expander->mf->registers.items[inst.dst].recipe) return;
 
+    if (mop_has(inst.op, FUSED)) turn_fusion(&inst);
     if (is_tied(&inst) && inst.dst != inst.left) {
         if (inst.dst == inst.right) {
             inst.right = inst.left;
@@ -117,7 +135,7 @@ static void expand(Expander *expander, MInst inst) {
     }
     fold_spilled_operand(expander, &inst);
     // Writing a whole XMM register first ends any wait for its old contents.
-    if (mop_has(inst.op, MERGES) && inst.right != inst.dst && !expander->mf->options->for_size)
+    if (mop_has(inst.op, MERGES) && !inst.is_vex && inst.right != inst.dst && !expander->mf->options->for_size)
         put(expander, make_r(M_ZERO_XMM, 0, inst.dst));
     put(expander, inst);
 }
@@ -134,4 +152,5 @@ void expand_instructions(MFunction *mf) {
         insert_machine_insts(mf, block, 0, expander.code.items, expander.code.count);
         mf->spill_cycles += (double)(block->frequency * expander.overhead);
     }
+    if (expander.has_wide_code) clear_upper_halves(mf);
 }

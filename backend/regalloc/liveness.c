@@ -67,14 +67,14 @@ void number_instructions(Allocation *allocation) {
 
 // ---- Mentions
 
-static bool is_scalar_load(const MInst *inst) { return inst->op == M_MOVSS || inst->op == M_MOVSD; }
+static bool loads_xmm(const MInst *inst) { return inst->op == M_MOVSS || inst->op == M_MOVSD || inst->op == M_MOVUPS; }
 
 // The one register that the instruction could take from a stack slot; x86 allows one memory operand.
 static Reg foldable_register(const Allocation *allocation, const MInst *inst) {
     const X86Info *info = &x86_info[inst->op];
     if (inst->form == FORM_RR) {
         const VirtualRegister *right = register_info(allocation, inst->right);
-        bool is_alone = inst->right != inst->left && inst->right != inst->dst;
+        bool is_alone = inst->right != inst->left && inst->right != inst->dst && inst->right != inst->third;
         bool fits = operand_width(info->second, inst->size) <= right->size;
         return is_alone && fits && has_form(inst->op, FORM_RM) ? inst->right : NO_REG;
     }
@@ -99,7 +99,8 @@ static void note_mentions(Allocation *allocation, uint32_t number) {
     const MInst *inst = allocation->insts[number];
     bool takes_any = inst->op == M_COPY || inst->op == M_UNDEF;
     Reg foldable = takes_any ? NO_REG : foldable_register(allocation, inst);
-    bool has_late_reads = is_tied(inst) && !operands_commute(inst);
+    bool copies_left = is_tied(inst) && !mop_has(inst->op, FUSED),
+         has_late_reads = copies_left && !operands_commute(inst);
     for (uint32_t i = 0; i < READ_OPERANDS; i++) {
         Reg reg = inst->reads[i];
         if (!is_virtual(reg)) continue;
@@ -107,10 +108,10 @@ static void note_mentions(Allocation *allocation, uint32_t number) {
         mention->reads = true;
         mention->is_late = has_late_reads && reg != inst->left;
         // An operand that must be copied to the result first may as well be copied from memory, or be remade there.
-        bool is_copied = i == 0 && is_tied(inst) && reg != inst->dst && is_virtual(inst->dst);
+        bool is_copied = i == 0 && copies_left && reg != inst->dst && is_virtual(inst->dst);
         const MInst *recipe = recipe_for(allocation->mf, reg);
-        // A floating constant can be taken from where its recipe would load it.
-        bool has_recipe = recipe && !(i == 1 && is_scalar_load(recipe) && !takes_any);
+        // A floating or vector constant can be taken from where its recipe would load it.
+        bool has_recipe = recipe && !(i == 1 && loads_xmm(recipe) && !takes_any);
         if (is_copied)
             mention->needs_register |= has_recipe && !has_late_reads;
         else

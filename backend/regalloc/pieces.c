@@ -169,7 +169,7 @@ static void gather_preferences(const Allocation *allocation, Reg web, MentionLis
         float weight = MOVE_COST * weight_at(allocation, mention->inst);
         if (inst->op == M_COPY) {
             prefer_partner(allocation, preferences, inst->dst == web ? inst->right : inst->dst, weight);
-        } else if (is_tied(inst) && inst->dst != inst->left) {
+        } else if (is_tied(inst) && inst->dst != inst->left && inst->dst != inst->third) {
             bool commutes = operands_commute(inst);
             if (can_be_lea(inst)) weight /= 8;
             if (inst->dst == web) prefer_partner(allocation, preferences, inst->left, weight);

@@ -199,8 +199,10 @@ static void emit_shuffle(const Allocation *allocation, MInstVec *code, RegSet pe
             continue;
         }
         Reg first = (Reg)__builtin_ctz(pending), stand_in = is_xmm(first) ? XMM_SCRATCH : copies[first].right;
+        unsigned size = 0;
+        for_each_bit(reg, pending) size = MAX(size, copies[reg].right == first ? copies[reg].size : 0);
         vec_push(allocation->arena, code,
-                 is_xmm(first) ? make_rr(M_COPY, 16, stand_in, first) : make_rr(M_XCHG, 8, stand_in, first));
+                 is_xmm(first) ? make_rr(M_COPY, size, stand_in, first) : make_rr(M_XCHG, 8, stand_in, first));
         if (!is_xmm(first)) pending &= ~REG_BIT(first);
         for_each_bit(reg, pending) {
             if (copies[reg].right == first) copies[reg].right = stand_in;

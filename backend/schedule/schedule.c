@@ -20,7 +20,8 @@ typedef struct {
 
 static bool reads_register(const ScheduleNode *node, Reg reg) {
     for (const MInst *inst = node->insts; reg && inst < node->insts + node->count; inst++)
-        if (inst->left == reg || inst->right == reg || inst->address.base == reg || inst->address.index == reg)
+        if (inst->left == reg || inst->right == reg || inst->third == reg || inst->address.base == reg ||
+            inst->address.index == reg)
             return true;
     return false;
 }
@@ -104,7 +105,7 @@ static void schedule_region(const MFunction *mf, const Region *region, void *con
 // Describes the node that starts at `first`. Returns whether it may move.
 static bool make_node(const MInst *first, const MInst *end, ScheduleNode *node) {
     *node = (ScheduleNode){.insts = first, .count = 1, .unit = x86_info[first->op].unit};
-    while (first + node->count < end && mop_has(first[node->count].op, CONDITIONAL)) node->count++;
+    while (first + node->count < end && mop_has(first[node->count].op, READS_FLAGS)) node->count++;
     const MInst *next = first + node->count;
     if (node->count == 2 && next < end && next->op == M_MOVZX8 && next[-1].op == M_SET && next->right == next[-1].dst)
         node->count++;

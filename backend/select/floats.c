@@ -83,7 +83,7 @@ static void select_x87(Selector *selector, const Inst *inst) {
     IrType type = inst->type;
     push_result(selector, inst, 0);
     Address address = type == IR_F80 ? home_of(selector, inst) : x87_scratch(selector);
-    if (x86_info[x87_moves[type].pop].needs & ~selector->mf->options->code.target.features)
+    if (!has_feature(selector->mf, x86_info[x87_moves[type].pop].needs))
         pop_truncated(selector, type, address);
     else
         emit(selector, make_m(x87_moves[type].pop, 0, address));

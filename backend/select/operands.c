@@ -77,7 +77,8 @@ static void emit_constant(Selector *selector, Reg to, const Inst *value) {
     } else if (!value->integer && !value->high_bits) {
         emit(selector, make_r(M_ZERO_XMM, 0, to));
     } else {
-        emit(selector, make_rm(memory_move(true, ir_size(value->type)), 0, to, address_of_constant(selector, value)));
+        emit(selector, make_rm(memory_move(true, ir_size(value->type)), ir_size(value->type), to,
+                               address_of_constant(selector, value)));
     }
 }
 
@@ -150,22 +151,25 @@ bool can_absorb_load(const Selector *selector, const Inst *value) {
            !state_of(selector, value)->reg && is_recent(selector, value);
 }
 
-// An operand in memory must be as wide as the value: the bytes after it may not be readable.
-static bool fits_memory_operand(OperandType type, unsigned size, const Inst *value) {
-    return type != XMM128 && operand_width(type, size) == ir_size(value->type);
+// An operand in memory must be as wide as the value: the bytes after it may not be readable. Without AVX, a whole
+// vector must be aligned too, which only a constant is known to be.
+static bool fits_memory_operand(const Selector *selector, OperandType type, unsigned size, const Inst *value) {
+    unsigned width = operand_width(type, size);
+    bool must_be_aligned = width == 16 && !has_feature(selector->mf, CPU_AVX);
+    return width == ir_size(value->type) && (!must_be_aligned || value->op == OP_CONST);
 }
 
 void set_second_operand(Selector *selector, MInst *inst, Inst *value) {
     bool in_memory = has_memory_operand(inst);
-    bool may_load =
-        !in_memory && has_form(inst->op, FORM_RM) && fits_memory_operand(x86_info[inst->op].second, inst->size, value);
+    bool may_load = !in_memory && has_form(inst->op, FORM_RM) &&
+                    fits_memory_operand(selector, x86_info[inst->op].second, inst->size, value);
     if (is_immediate(value) && has_form(inst->op, FORM_RI)) {
         inst->form = in_memory ? FORM_MI : FORM_RI;
         inst->immediate = value->integer;
     } else if (may_load && can_absorb_load(selector, value)) {
         inst->form = FORM_RM;
         inst->address = access_address(selector, value);
-    } else if (may_load && value->op == OP_CONST && ir_is_float(value->type) && value->integer &&
+    } else if (may_load && value->op == OP_CONST && !ir_is_integer(value->type) && value->integer &&
                !hoisting_place(selector, value)) {
         inst->form = FORM_RM;
         inst->address = address_of_constant(selector, value);
@@ -176,7 +180,7 @@ void set_second_operand(Selector *selector, MInst *inst, Inst *value) {
 }
 
 MInst make_reader(Selector *selector, MOp op, unsigned size, Inst *value) {
-    if (can_absorb_load(selector, value) && fits_memory_operand(x86_info[op].first, size, value))
+    if (can_absorb_load(selector, value) && fits_memory_operand(selector, x86_info[op].first, size, value))
         return make_m(op, size, access_address(selector, value));
     return make_r(op, size, use_register(selector, value));
 }

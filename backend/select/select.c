@@ -8,6 +8,7 @@
 
 MInst *emit(Selector *selector, MInst inst) {
     inst.position = selector->root->position;
+    inst.is_vex = takes_vex(inst.op, target_of(selector->fn));
     vec_push(selector->mf->arena, &selector->code, inst);
     return &vec_last(selector->code);
 }
@@ -229,4 +230,5 @@ void select_instructions(MFunction *mf) {
     for_each(slot, fn->slots)
         if (!mf->options->optimize && (*slot)->name) frame_object_of(&selector, *slot, (*slot)->size, (*slot)->align);
     link_blocks(mf);
+    if (has_feature(mf, CPU_AVX)) widen_clobbers(mf);
 }

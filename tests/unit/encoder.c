@@ -41,6 +41,7 @@ typedef struct {
     Printer printer;
     Section *code;
     MInstVec insts;
+    uint32_t turn;
 } Listing;
 
 static void add(Listing *listing, MInst inst) {
@@ -66,6 +67,13 @@ static bool takes_immediate(const MInst *inst, int64_t immediate) {
 static void add_variants(Listing *listing, MInst inst) {
     if (mop_has(inst.op, CONDITIONAL)) {
         for (inst.condition = CC_O; (int)inst.condition < CONDITION_COUNT; inst.condition++) add(listing, inst);
+    } else if (mop_has(inst.op, FUSED)) {
+        for (unsigned order = ADDS_THIRD; order <= ADDS_LEFT; order += ADDS_RIGHT) {
+            for (unsigned signs = 0; signs <= FUSION_SIGNS; signs += NEGATES_ADDEND) {
+                inst.fusion = (Fusion)(order | signs);
+                add(listing, inst);
+            }
+        }
     } else if (inst.form == FORM_RI || inst.form == FORM_MI || mop_has(inst.op, THIRD_IMMEDIATE)) {
         for (size_t i = 0; i < COUNT_OF(immediates); i++) {
             inst.immediate = immediates[i];
@@ -88,7 +96,25 @@ static Registers registers_for(OperandType type, bool is_register) {
     return (Registers){general_registers, COUNT_OF(general_registers)};
 }
 
-static void add_form(Listing *listing, MOp op, Form form, unsigned size) {
+// The further registers of a VEX instruction take their turns, which tries each in each place.
+static void name_further_registers(Listing *listing, MInst *inst) {
+    Registers all = registers_for(x86_info[inst->op].first, true);
+    if (inst->dst && inst->left && !is_tied(inst)) inst->left = all.items[listing->turn % all.count];
+    if (mop_has(inst->op, FUSED | MASK_LAST | MASKED_STORE)) inst->third = all.items[(listing->turn + 2) % all.count];
+    listing->turn += 3;
+}
+
+// Some of the addresses are enough for a row on xmm registers, since those differ only in their opcodes.
+static void add_addresses(Listing *listing, MInst inst) {
+    const X86Info *info = &x86_info[inst.op];
+    size_t step = inst.op != M_MOVUPS && (is_xmm_operand(info->first) || is_xmm_operand(info->second)) ? 5 : 1;
+    for (size_t i = listing->insts.count % step; i < COUNT_OF(addresses); i += step) {
+        inst.address = addresses[i];
+        add_variants(listing, inst);
+    }
+}
+
+static void add_form(Listing *listing, MOp op, Form form, unsigned size, bool is_vex) {
     bool starts_with_register = form == FORM_R || form == FORM_RR || form == FORM_RM || form == FORM_RI;
     Registers firsts = registers_for(x86_info[op].first, starts_with_register);
     Registers seconds = registers_for(x86_info[op].second, form == FORM_RR || form == FORM_MR);
@@ -96,23 +122,30 @@ static void add_form(Listing *listing, MOp op, Form form, unsigned size) {
         for_each(second, seconds) {
             MInst inst = make_rr(op, size, *first, *second);
             inst.form = form;
+            inst.is_vex = is_vex;
+            name_further_registers(listing, &inst);
             if ((op == M_XCHG && *first == *second) || (x86_info[op].prefix == LOCK_PREFIX && form != FORM_MR))
                 continue;
-            if (!has_memory_operand(&inst)) add_variants(listing, inst);
-            for (size_t i = 0; has_memory_operand(&inst) && i < COUNT_OF(addresses); i++) {
-                inst.address = addresses[i];
+            if (has_memory_operand(&inst))
+                add_addresses(listing, inst);
+            else
                 add_variants(listing, inst);
-            }
         }
     }
 }
 
 // Calls of symbols need relocations, and are compared as part of whole programs.
 static void add_row(Listing *listing, MOp op) {
-    unsigned sizes = x86_info[op].sizes ? x86_info[op].sizes : 4;
-    for (Form form = FORM_NONE; form < FORM_SYMBOL; form++)
-        for (unsigned size = 1; size <= 8 && has_form(op, form); size *= 2)
-            if (sizes & size) add_form(listing, op, form, size);
+    const X86Info *info = &x86_info[op];
+    unsigned narrow = info->flags & WIDE_ONLY ? 0 : info->sizes ? info->sizes : 4;
+    unsigned wide = operand_info[info->first].widens || operand_info[info->second].widens ? WIDE_VECTOR : 0;
+    for (Form form = FORM_NONE; form < FORM_SYMBOL; form++) {
+        for (unsigned size = 1; size <= WIDE_VECTOR && has_form(op, form); size *= 2) {
+            if (narrow & size && !takes_vex(op, (Target){0})) add_form(listing, op, form, size, false);
+            if ((narrow | wide) & size && takes_vex(op, (Target){.features = CPU_AVX}))
+                add_form(listing, op, form, size, true);
+        }
+    }
     if (!has_form(op, FORM_BLOCK)) return;
     add_variants(listing, (MInst){.op = op, .form = FORM_BLOCK, .length = SHORT_JUMP_LENGTH});
     add_variants(listing, (MInst){.op = op, .form = FORM_BLOCK, .length = NEAR_JUMP_LENGTH + (op == M_JCC)});
