@@ -8,7 +8,8 @@
 
 Reg new_register(MFunction *mf, bool is_xmm, unsigned size) {
     for (Reg reg = mf->registers.count; reg < FIRST_VIRTUAL; reg++)
-        vec_push(mf->arena, &mf->registers, (VirtualRegister){.size = reg >= XMM0 ? 16 : 8, .is_xmm = reg >= XMM0});
+        vec_push(mf->arena, &mf->registers,
+                 (VirtualRegister){.size = reg >= XMM0 ? WIDE_VECTOR : 8, .is_xmm = reg >= XMM0});
     vec_push(mf->arena, &mf->registers, (VirtualRegister){.size = (uint8_t)MAX(size, 4), .is_xmm = is_xmm});
     return mf->registers.count - 1;
 }

@@ -45,8 +45,9 @@ enum { READ_OPERANDS = 5 };
 typedef struct {
     MOp op;
     Form form;
-    uint8_t size; // of GPR operands, in bytes; or WIDE_VECTOR, for ymm registers
-    bool is_vex;  // it has a VEX prefix, which names `left` apart from `dst`
+    uint8_t size;     // of GPR operands, in bytes; or WIDE_VECTOR, for ymm registers
+    bool is_vex;      // it has a VEX prefix, which names `left` apart from `dst`
+    bool passes_wide; // of a call or a return: a ymm register carries an argument or the result
     union {
         Condition condition;
         Fusion fusion;
@@ -266,7 +267,8 @@ static inline unsigned latency_of(const MInst *inst) {
 
 static inline Site machine_site(const MFunction *mf, Position position) {
     const Module *module = mf->source->module;
-    return (Site){module->name, mf->source->symbol->name, position, module->inlined_calls.items, NULL};
+    return (Site){unit_of(module, mf->source->symbol), name_in_unit(mf->source->symbol), position,
+                  module->inlined_calls.items, NULL};
 }
 
 // The number of something, with the key to sort it by. Equal keys go by number, so the order is always the same.

@@ -16,7 +16,7 @@ void widen_clobbers(MFunction *mf) {
 }
 
 static bool is_dirty_after(const MInst *inst, bool is_dirty) {
-    return !mop_has(inst->op, CALLS) && (is_dirty || inst->size == WIDE_VECTOR);
+    return mop_has(inst->op, CALLS) ? inst->passes_wide : is_dirty || inst->size == WIDE_VECTOR;
 }
 
 static BitSet find_dirty_entries(MFunction *mf) {
@@ -39,7 +39,7 @@ void clear_upper_halves(MFunction *mf) {
         bool is_dirty = bitset_has(starts_dirty, block->id);
         MInstVec code = {0};
         for_each(inst, block->insts) {
-            if (is_dirty && mop_has(inst->op, CALLS))
+            if (is_dirty && mop_has(inst->op, CALLS) && !inst->passes_wide)
                 vec_push(mf->arena, &code, (MInst){.op = M_VZEROUPPER, .position = inst->position});
             vec_push(mf->arena, &code, *inst);
             is_dirty = is_dirty_after(inst, is_dirty);

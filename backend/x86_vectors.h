@@ -1,6 +1,7 @@
 // The rows of the instruction table (x86.h) for vectors. One row serves every encoding of its instruction:
 //
-//     X(PADDD, "paddd", UPDATES, PACKED, PACKED, ...)      paddd xmm0, xmm2             plain x86-64: `left` is overwritten
+//     X(PADDD, "paddd", UPDATES, PACKED, PACKED, ...)      paddd xmm0, xmm2             plain x86-64: `left` is
+//     overwritten
 //                                                          vpaddd xmm0, xmm1, xmm2      with AVX
 //                                                          vpaddd ymm0, ymm1, [rdi]     and a size of WIDE_VECTOR
 //
@@ -12,10 +13,12 @@
 
 // On integer lanes, AVX has only the narrow form. On floating lanes it has both, and the row says SSE(...).
 #define INTEGERS(needs_, opcode, more) SSE(0x66, opcode, more), .needs = (needs_), .wide_needs = CPU_AVX2
-#define VECTOR_SHIFT(opcode, digit_) \
-    .prefix = 0x66, .mi = AFTER_0F(opcode), .digit = (digit_), .flags = BYTE_IMMEDIATE | REGISTERS_ONLY, .wide_needs = CPU_AVX2
+#define VECTOR_SHIFT(opcode, digit_)                                                                     \
+    .prefix = 0x66, .mi = AFTER_0F(opcode), .digit = (digit_), .flags = BYTE_IMMEDIATE | REGISTERS_ONLY, \
+    .wide_needs = CPU_AVX2
 // Its first operand is the one that may be in memory.
-#define VEX_STORE(needs_, opcode, more) .needs = (needs_), .prefix = 0x66, .mr = AFTER_0F(opcode), .flags = VEX_ONLY | (more)
+#define VEX_STORE(needs_, opcode, more) \
+    .needs = (needs_), .prefix = 0x66, .mr = AFTER_0F(opcode), .flags = VEX_ONLY | (more)
 
 // clang-format off
 #define X86_VECTOR_INSTRUCTIONS(X) \

@@ -25,7 +25,7 @@ static const char *const hints_either_way[] = {
     "-f@(ident|debug-types-section|dwarf2-cfi-asm|merge-debug-strings|semantic-interposition|merge-?(all-)constants)",
     "-fvar-tracking?(-assignments|-uninit)", "-fstack-clash-protection",
     "-g@(record-gcc-switches|column-info|strict-dwarf|statement-frontiers|variable-location-views|inline-points)",
-    "-f@(lto|fat-lto-objects|use-linker-plugin|pch-preprocess|working-directory|canonical-system-headers)",
+    "-f@(use-linker-plugin|pch-preprocess|working-directory|canonical-system-headers)",
     // Liberties that minicc never takes, or never needs leave for
     "-f@(cx-limited-range|cx-fortran-rules)",
     "-f@(delete-null-pointer-checks|allow-store-data-races|isolate-erroneous-paths-@(attribute|dereference))",
@@ -56,7 +56,7 @@ static const char *const hints[] = {
     "-mprefer-vector-width=@(128|256|512|none)", "-falign-@(jumps|labels|loops)=+([0-9:])",
     "-f@(inline-limit[-=]|tree-parallelize-loops=|tree-vectorizer-verbose=)+([0-9])",
     "-f@(vect|simd)-cost-model=@(unlimited|dynamic|cheap|very-cheap)", "-freorder-blocks-algorithm=@(simple|stc)",
-    "-flto=@(auto|jobserver|thin|full|+([0-9]))", "-flto-@(partition|compression-level)=*", "-frandom-seed=*",
+    "-flto-@(partition|compression-level)=*", "-frandom-seed=*",
     "-fexcess-precision=@(fast|standard)", "-pipe",
     "-Wa,-mbranches-within-32B-boundaries",
     // What minicc does anyway

@@ -21,7 +21,7 @@ static const float MOVE_CYCLES = 0.25F, ACCESS_CYCLES = 1;
 static void put(Expander *expander, MInst inst) {
     if (inst.op == M_ZERO_XMM) inst = make_rr(M_XORPS, 0, inst.dst, inst.dst);
     inst.is_vex = takes_vex(inst.op, target_of(expander->mf->source));
-    expander->has_wide_code |= inst.size == WIDE_VECTOR;
+    expander->has_wide_code |= inst.size == WIDE_VECTOR || inst.passes_wide;
     // The short VEX prefix cannot name a high register as the second operand.
     if (inst.is_vex && operands_commute(&inst) && inst.right >= XMM0 + 8 && inst.left < XMM0 + 8)
         SWAP(inst.left, inst.right);
@@ -101,9 +101,14 @@ static bool put_as_lea(Expander *expander, const MInst *inst) {
 }
 
 // A fused multiply-add can overwrite any one of its operands, so it is turned round to suit its result. Selection has
-// put the addend in `left`, or else in memory.
+// made the addend `left` or `right`.
 static void turn_fusion(MInst *inst) {
     if (inst->dst == inst->left) return;
+    if (inst->dst == inst->right && inst->fusion & ADDS_RIGHT) {
+        SWAP(inst->left, inst->right);
+        inst->fusion = (inst->fusion & FUSION_SIGNS) | ADDS_LEFT;
+        return;
+    }
     if (inst->dst == inst->right) SWAP(inst->right, inst->third);
     if (inst->dst != inst->third) return;
     SWAP(inst->left, inst->third);

@@ -94,6 +94,7 @@ void select_return(Selector *selector, Inst *ret) {
             Reg place = result_place(selector->fn->signature, i);
             copy_value(selector, place, arg(ret, i));
             inst.arguments |= REG_BIT(place);
+            inst.passes_wide |= ir_size(arg(ret, i)->type) == WIDE_VECTOR;
         }
     }
     emit(selector, inst);
@@ -188,6 +189,7 @@ void select_call(Selector *selector, Inst *call) {
         inst = make_reader(selector, M_CALL, 8, arg(call, 0));
     }
     inst.arguments = pass_in_registers(selector, call, &layout);
+    for_each_arg(value, call) inst.passes_wide |= ir_size(value->type) == WIDE_VECTOR;
     inst.clobbers = clobbers_of(selector, call, callee);
     emit(selector, inst);
     selector->mf->makes_calls |= !is_tail;

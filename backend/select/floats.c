@@ -98,6 +98,11 @@ static void select_sign_change(Selector *selector, const Inst *inst, Reg dst) {
     emit(selector, make_rm(flips ? M_XORPS : M_ANDPS, 0, dst, mask))->left = value;
 }
 
+void select_rounding(Selector *selector, const Inst *inst) {
+    emit_unary(selector, for_width(M_ROUNDSS, ir_size(inst->type)), 0, result_register(selector, inst), arg(inst, 0));
+    vec_last(selector->code).immediate = arg(inst, 1)->integer;
+}
+
 void select_float(Selector *selector, Inst *inst) {
     static const MOp single[OP_COUNT] = {
         [OP_FADD] = M_ADDSS,   [OP_FSUB] = M_SUBSS,    [OP_FMUL] = M_MULSS,     [OP_FDIV] = M_DIVSS,

@@ -65,8 +65,8 @@ bool is_free_conversion(const Selector *selector, const Inst *inst) {
 // ---- Registers
 
 Address address_of_constant(Selector *selector, const Inst *constant) {
-    return pooled_constant(selector->mf->object, (uint64_t)constant->integer, constant->high_bits,
-                           ir_size(constant->type));
+    uint64_t low = (uint64_t)constant->integer, high = constant->high_bits; // a wide vector has them twice
+    return pooled_bytes(selector->mf->object, (uint64_t[]){low, high, low, high}, ir_size(constant->type));
 }
 
 static void emit_constant(Selector *selector, Reg to, const Inst *value) {
@@ -151,6 +151,11 @@ bool can_absorb_load(const Selector *selector, const Inst *value) {
            !state_of(selector, value)->reg && is_recent(selector, value);
 }
 
+bool is_in_memory(const Selector *selector, const Inst *value) {
+    if (value->op != OP_CONST) return can_absorb_load(selector, value);
+    return !ir_is_integer(value->type) && value->integer && !hoisting_place(selector, value);
+}
+
 // An operand in memory must be as wide as the value: the bytes after it may not be readable. Without AVX, a whole
 // vector must be aligned too, which only a constant is known to be.
 static bool fits_memory_operand(const Selector *selector, OperandType type, unsigned size, const Inst *value) {
@@ -166,13 +171,9 @@ void set_second_operand(Selector *selector, MInst *inst, Inst *value) {
     if (is_immediate(value) && has_form(inst->op, FORM_RI)) {
         inst->form = in_memory ? FORM_MI : FORM_RI;
         inst->immediate = value->integer;
-    } else if (may_load && can_absorb_load(selector, value)) {
+    } else if (may_load && is_in_memory(selector, value)) {
         inst->form = FORM_RM;
-        inst->address = access_address(selector, value);
-    } else if (may_load && value->op == OP_CONST && !ir_is_integer(value->type) && value->integer &&
-               !hoisting_place(selector, value)) {
-        inst->form = FORM_RM;
-        inst->address = address_of_constant(selector, value);
+        inst->address = value->op == OP_CONST ? address_of_constant(selector, value) : access_address(selector, value);
     } else {
         inst->form = in_memory ? FORM_MR : FORM_RR;
         inst->right = use_register(selector, value);

@@ -104,6 +104,8 @@ static void select_inst(Selector *selector, Inst *inst) {
     case OP_PIN: copy_value(selector, result_register(selector, inst), arg(inst, 0)); break;
     case OP_VA_START: select_va_start(selector, inst); break;
     case OP_SELECT: select_choice(selector, inst); break;
+    case OP_FMA: select_fma(selector, inst); break;
+    case OP_FROUND: select_rounding(selector, inst); break;
     case OP_JUMP:
         select_phi_copies(selector, inst->block);
         emit(selector, JUMP);
@@ -115,6 +117,7 @@ static void select_inst(Selector *selector, Inst *inst) {
     case OP_TRAP: emit(selector, (MInst){.op = M_UD2}); break;
     case OP_UNREACHABLE: emit(selector, (MInst){.op = inst->block->id ? M_NOP : M_UD2}); break; // no function is empty
     default:
+        if (select_contracted(selector, inst)) break;
         if (is_compare(inst->op))
             select_boolean(selector, result_register(selector, inst), inst);
         else if (is_vector_op(inst->op))

@@ -81,6 +81,8 @@ void find_zero_padded_values(Selector *selector);
 static inline bool is_immediate(const Inst *value) { return is_int_constant(value) && fits_int32(value->integer); }
 // Whether the instruction being selected can do this load itself.
 bool can_absorb_load(const Selector *selector, const Inst *value);
+// Whether it is such a load, or a floating or vector constant that is best read where it is used.
+bool is_in_memory(const Selector *selector, const Inst *value);
 // Makes the value the instruction's second operand: an immediate or memory if the table allows, else a register.
 void set_second_operand(Selector *selector, MInst *inst, Inst *value);
 // An instruction that only reads its first operand, which is the value: in memory if possible.
@@ -110,6 +112,7 @@ void select_integer(Selector *selector, Inst *inst);
 // The x86 instruction that updates its first operand as the operation does; M_NOP if there is none.
 extern const MOp updating_instruction[OP_COUNT];
 void select_float(Selector *selector, Inst *inst);
+void select_rounding(Selector *selector, const Inst *inst);
 void select_vector(Selector *selector, Inst *inst);
 // Whether it is a long double that is kept in the frame, and where.
 bool has_home(const Inst *value);
@@ -142,6 +145,12 @@ bool is_tail_call(const Selector *selector, const Inst *inst);
 void select_call(Selector *selector, Inst *call);
 void select_return(Selector *selector, Inst *ret);
 void select_va_start(Selector *selector, Inst *inst);
+
+// ---- fused.c
+
+void select_fma(Selector *selector, const Inst *inst);
+// Selects a floating sum, of scalars or of vectors, together with a product, if it may and should.
+bool select_contracted(Selector *selector, const Inst *inst);
 
 // ---- assembly.c: an asm, with the `output`s that follow it.
 void select_assembly(Selector *selector, const Inst *inst);

@@ -80,11 +80,12 @@ Test(pieces, may_be_compiled_in_any_order) {
 // Plays a stage that has chosen an instruction which the target lacks.
 static void take_features_away(const Event *event, void *context) {
     (void)context;
-    if (!strcmp(event->step, "select")) ((BackendOptions *)event->machine->options)->code.target = (Target){0};
+    if (!strcmp(event->step, "select")) event->machine->source->module->target = (Target){0};
 }
 
 Test(target, verification_refuses_an_instruction_that_it_lacks, .init = cr_redirect_stderr, .exit_code = EXIT_ERROR) {
     const Function *needs_fisttp = module_from(source)->symbols.items[2]->function;
+    needs_fisttp->module->target.features = CPU_SSE3;
     Observer observer = {EVENT_AFTER_STEP, take_features_away, NULL};
-    measure_function(needs_fisttp, &(BackendOptions){.code.target = {CPU_SSE3}, .verify = true, .observer = &observer});
+    measure_function(needs_fisttp, &(BackendOptions){.verify = true, .observer = &observer});
 }
