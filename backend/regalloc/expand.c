@@ -134,7 +134,7 @@ static void expand(Expander *expander, MInst inst) {
             inst = make_rr(inst.op, inst.size, inst.dst, inst.left);
         } else {
             unsigned size = size_of_web(expander, inst.left);
-            put_copy(expander, inst.dst, inst.left, is_xmm(inst.dst) ? size : MIN(MAX(inst.size, 4), size));
+            put_copy(expander, inst.dst, inst.left, MIN(MAX(inst.size, is_xmm(inst.dst) ? 16 : 4), size));
         }
         inst.left = inst.dst;
     }

@@ -47,7 +47,9 @@ static bool is_product_for(const Inst *value, const Inst *sum) {
 static bool is_running_sum(const Inst *value, unsigned depth) {
     if (value->op == OP_PHI) {
         for_each_arg(next, value)
-            if ((next->op == OP_FADD || next->op == OP_FSUB) && is_loop_header(value->block) && next->block->loop == value->block->loop) return true;
+            if ((next->op == OP_FADD || next->op == OP_FSUB) && is_loop_header(value->block) &&
+                next->block->loop == value->block->loop)
+                return true;
     }
     if (!depth || (value->op != OP_FADD && value->op != OP_FSUB) || value->use_count != 1) return false;
     return is_running_sum(arg(value, 0), depth - 1) || is_running_sum(arg(value, 1), depth - 1);
@@ -62,7 +64,8 @@ bool select_contracted(Selector *selector, const Inst *inst) {
         Terms terms = {.addend = arg(inst, !i), .signs = !subtracts ? 0 : i ? NEGATES_PRODUCT : NEGATES_ADDEND};
         Inst *term = arg(inst, i), *product = without_negation(term, &terms.signs, NEGATES_PRODUCT);
         if (term->use_count != 1 || !is_product_for(product, inst)) continue;
-        if (is_for_speed(selector->mf) && inst->use_count == 1 && is_running_sum(terms.addend, LONGEST_CHAIN)) return false;
+        if (is_for_speed(selector->mf) && inst->use_count == 1 && is_running_sum(terms.addend, LONGEST_CHAIN))
+            return false;
         terms.factors[0] = arg(product, 0);
         terms.factors[1] = arg(product, 1);
         emit_fused(selector, inst, terms);
