@@ -16,6 +16,7 @@ typedef struct Block Block;
 typedef struct Loop Loop;
 typedef struct Home Home;
 typedef struct Assembly Assembly;
+typedef struct Footprint Footprint;
 typedef Vec(Inst *) InstVec;
 typedef Vec(Block *) BlockVec;
 
@@ -100,7 +101,8 @@ enum {
 
 // What the type rules (C17 6.5p7) say about a load or a store. Two accesses cannot overlap if both have a class
 // and the classes differ, or if both name a struct member and the members differ. Characters, union
-// members, bit-fields and may_alias types have the tag zero, and so has everything under -fno-strict-aliasing.
+// members and may_alias types have the tag zero, and so has everything under -fno-strict-aliasing. The bit-fields of a
+// struct have no class, and count as one member.
 typedef struct {
     uint32_t scalar_class : 8; // one number for each scalar type, ignoring signedness; all pointers share one
     uint32_t member : 24;      // one number for each member of each struct; 0 for an access through a plain pointer
@@ -206,6 +208,7 @@ struct Function {
     uint32_t id_count;  // above every instruction's id
     double entry_count; // how often it is called in a run, measured or estimated; 0 when unknown
     Additions additions;
+    const Footprint *footprint; // what a call of it may touch, once that is known: see footprint.h. A clone has none
 
     Inst **constants; // a hash table, chained through `next`
     uint32_t constant_count, constant_capacity;

@@ -209,7 +209,7 @@ static void split(Lowerer *lowerer, Inst *value, const CType *type, Passing pass
         Inst *address = build_offset(&lowerer->builder, value, passing.offsets[i]);
         words[i] = ir_is_float(passing.types[i])
                        ? build_load(&lowerer->builder, passing.types[i], address, (AliasTag){0})
-                       : load_bytes(lowerer, address, word_size(type, passing.offsets[i]), passing.types[i], 0);
+                       : load_bytes(lowerer, address, word_size(type, passing.offsets[i]), passing.types[i], NULL);
     }
 }
 
@@ -220,7 +220,7 @@ static Inst *assemble(Lowerer *lowerer, Inst *object, const CType *type, Passing
         if (ir_is_float(passing.types[i]))
             build_store(&lowerer->builder, address, words[i], (AliasTag){0});
         else
-            store_bytes(lowerer, address, word_size(type, passing.offsets[i]), words[i], 0);
+            store_bytes(lowerer, address, word_size(type, passing.offsets[i]), words[i], NULL);
     }
     return object;
 }

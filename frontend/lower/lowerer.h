@@ -161,8 +161,8 @@ Inst *load(Lowerer *lowerer, const Object *object);
 // Returns the value that the object then has.
 Inst *store(Lowerer *lowerer, const Object *object, Inst *value);
 // 1 to 8 bytes as an integer of the given type, without touching any others.
-Inst *load_bytes(Lowerer *lowerer, Inst *address, unsigned size, IrType type, uint16_t flags);
-void store_bytes(Lowerer *lowerer, Inst *address, unsigned size, Inst *value, uint16_t flags);
+Inst *load_bytes(Lowerer *lowerer, Inst *address, unsigned size, IrType type, const Object *object);
+void store_bytes(Lowerer *lowerer, Inst *address, unsigned size, Inst *value, const Object *object);
 void initialize_variable(Lowerer *lowerer, Entity *variable);
 
 // ---- expressions.c

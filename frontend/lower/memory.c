@@ -30,10 +30,20 @@ static void note_shape(Module *module, Record *record, const Member *member) {
                            (uint32_t)hash_mix(place, member->name->hash)};
 }
 
+static bool is_strict(const Lowerer *lowerer) {
+    return !lowerer->checker->options->no_strict_aliasing && !(lowerer->function->options & OPTION_ALIASES);
+}
+
+// Bit-fields share bytes, so the first one of a struct stands for them all.
+static const Member *first_bit_field(const Record *record) {
+    const Member *member = record->members.items;
+    while (!member->is_bit_field || !member->name) member++;
+    return member;
+}
+
 Object object_at(const Lowerer *lowerer, Inst *address, const CType *type) {
     Object object = {.address = address, .type = type};
-    bool is_strict = !lowerer->checker->options->no_strict_aliasing && !(lowerer->function->options & OPTION_ALIASES);
-    if (is_scalar(type) && type->size > 1 && !type->may_alias && is_strict)
+    if (is_scalar(type) && type->size > 1 && !type->may_alias && is_strict(lowerer))
         object.tag.scalar_class = scalar_class(type);
     return object;
 }
@@ -67,7 +77,10 @@ Object lower_object(Lowerer *lowerer, const Expr *expr) {
     const Member *member = expr->kind == EXPR_MEMBER ? expr->member : NULL;
     if (member && member->is_bit_field) object.bit_field = member;
     if (object.bit_field || expr->flags & EXPR_ALIASES_ANYTHING) object.tag = (AliasTag){0};
-    if (!member || !object.tag.scalar_class || member->number >= MOST_TAGGED_MEMBERS) return object;
+    bool is_tagged_field = object.bit_field && is_strict(lowerer) && !(expr->flags & EXPR_ALIASES_ANYTHING);
+    if (is_tagged_field) member = first_bit_field(expr->left->type->record);
+    if (!member || !(object.tag.scalar_class || is_tagged_field) || member->number >= MOST_TAGGED_MEMBERS)
+        return object;
     object.tag.member = member->number;
     note_shape(lowerer->module, expr->left->type->record, member);
     return object;
@@ -77,29 +90,34 @@ static uint16_t access_flags(const Object *object) {
     return object->type->qualifiers & QUALIFIER_VOLATILE ? INST_VOLATILE : 0;
 }
 
+// Marks a load or a store as an access to the object, which may be null.
+static Inst *as_access_to(const Object *object, Inst *access) {
+    if (object) access->flags = access_flags(object), access->tag = object->tag;
+    return access;
+}
+
 static Inst *shifted(Lowerer *lowerer, Op op, Inst *value, unsigned count) {
     return count ? build_immediate(&lowerer->builder, op, value, count) : value;
 }
 
-Inst *load_bytes(Lowerer *lowerer, Inst *address, unsigned size, IrType type, uint16_t flags) {
+Inst *load_bytes(Lowerer *lowerer, Inst *address, unsigned size, IrType type, const Object *object) {
     Builder *builder = &lowerer->builder;
     Inst *result = NULL;
     for (unsigned done = 0, piece; done < size; done += piece) {
         piece = 1U << floor_log2(size - done);
         Inst *value = build_load(builder, ir_integer_type(piece), build_offset(builder, address, done), (AliasTag){0});
-        value->flags = flags;
-        value = shifted(lowerer, OP_SHL, build_resize(builder, type, value, false), 8 * done);
+        value = shifted(lowerer, OP_SHL, build_resize(builder, type, as_access_to(object, value), false), 8 * done);
         result = result ? build_binary(builder, OP_OR, result, value) : value;
     }
     return result;
 }
 
-void store_bytes(Lowerer *lowerer, Inst *address, unsigned size, Inst *value, uint16_t flags) {
+void store_bytes(Lowerer *lowerer, Inst *address, unsigned size, Inst *value, const Object *object) {
     Builder *builder = &lowerer->builder;
     for (unsigned done = 0, piece; done < size; done += piece) {
         piece = 1U << floor_log2(size - done);
         Inst *part = build_resize(builder, ir_integer_type(piece), shifted(lowerer, OP_SHR, value, 8 * done), false);
-        build_store(builder, build_offset(builder, address, done), part, (AliasTag){0})->flags = flags;
+        as_access_to(object, build_store(builder, build_offset(builder, address, done), part, (AliasTag){0}));
     }
 }
 
@@ -121,38 +139,36 @@ enum { WORD_BYTES = 8, WORD_BITS = 64 };
 
 static Inst *load_bit_field(Lowerer *lowerer, const Object *object) {
     const Member *field = object->bit_field;
-    Inst *unit = load_bytes(lowerer, object->address, MIN(field->unit_size, WORD_BYTES), unit_type(field->unit_size),
-                            access_flags(object));
+    Inst *unit =
+        load_bytes(lowerer, object->address, MIN(field->unit_size, WORD_BYTES), unit_type(field->unit_size), object);
     if (field->unit_size <= WORD_BYTES) return extract_bits(lowerer, unit, field->shift, field->width, object->type);
-    Inst *last = load_bytes(lowerer, build_offset(&lowerer->builder, object->address, WORD_BYTES), 1, IR_I64,
-                            access_flags(object));
+    Inst *last = load_bytes(lowerer, build_offset(&lowerer->builder, object->address, WORD_BYTES), 1, IR_I64, object);
     unit = build_binary(&lowerer->builder, OP_OR, shifted(lowerer, OP_SHR, unit, field->shift),
                         shifted(lowerer, OP_SHL, last, WORD_BITS - field->shift));
     return extract_bits(lowerer, unit, 0, field->width, object->type);
 }
 
 static void insert_bits(Lowerer *lowerer, Inst *address, unsigned size, unsigned shift, unsigned width, Inst *value,
-                        uint16_t flags) {
+                        const Object *object) {
     Builder *builder = &lowerer->builder;
     value = build_resize(builder, unit_type(size), value, false);
     if (width < 8 * size) {
-        Inst *others = build_immediate(builder, OP_AND, load_bytes(lowerer, address, size, value->type, flags),
+        Inst *others = build_immediate(builder, OP_AND, load_bytes(lowerer, address, size, value->type, object),
                                        (int64_t) ~(low_mask(width) << shift));
         value = build_binary(
             builder, OP_OR, others,
             shifted(lowerer, OP_SHL, build_immediate(builder, OP_AND, value, (int64_t)low_mask(width)), shift));
     }
-    store_bytes(lowerer, address, size, value, flags);
+    store_bytes(lowerer, address, size, value, object);
 }
 
 static Inst *store_bit_field(Lowerer *lowerer, const Object *object, Inst *value) {
     const Member *field = object->bit_field;
     unsigned first_width = MIN(field->width, WORD_BITS - field->shift);
-    insert_bits(lowerer, object->address, MIN(field->unit_size, WORD_BYTES), field->shift, first_width, value,
-                access_flags(object));
+    insert_bits(lowerer, object->address, MIN(field->unit_size, WORD_BYTES), field->shift, first_width, value, object);
     if (first_width < field->width)
         insert_bits(lowerer, build_offset(&lowerer->builder, object->address, WORD_BYTES), 1, 0,
-                    field->width - first_width, shifted(lowerer, OP_SHR, value, first_width), access_flags(object));
+                    field->width - first_width, shifted(lowerer, OP_SHR, value, first_width), object);
     return extract_bits(lowerer, build_resize(&lowerer->builder, unit_type(ir_size(value->type)), value, false), 0,
                         field->width, object->type);
 }
