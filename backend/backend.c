@@ -5,8 +5,9 @@
 //     g:  IR -> compile_function -> piece --+-> join_piece -> object -> place_data -> write_elf
 //
 // Compiling a function changes nothing but that function, so to measure one is to compile a copy and drop the piece.
-// Callees go first, so that a caller can be told which registers they leave alone.
-#include "backend/emit/emit.h"
+// Callees go first, so that a caller can be told which registers they leave alone. Pieces that are compiled for size
+// wait before they are joined, so that what recurs in them can be outlined.
+#include "backend/outline.h"
 #include "ir/clone.h"
 #include "support/fatal.h"
 
@@ -37,7 +38,7 @@ const uint32_t backend_stage_count = COUNT_OF(backend_stages);
 // A target that lacks a feature must have had its instructions legalized away.
 static void check_features(const MFunction *mf) {
     for_each_machine_inst(inst, mf) {
-        if (x86_info[inst->op].needs & ~mf->options->code.target.features)
+        if (!has_feature(mf, features_needed(inst)))
             internal_error("the target lacks `%s`", x86_info[inst->op].mnemonic);
     }
 }
@@ -69,6 +70,44 @@ void join_piece(Object *object, CodePiece *piece) {
     run_stage(&piece->machine, &backend_stages[backend_stage_count - 1]);
 }
 
+// Finished pieces on their way into the object.
+typedef struct {
+    Printer printer;
+    PieceVec waiting;
+    uint32_t waiting_bytes;
+} Joiner;
+
+static void join_and_free(Joiner *joiner, CodePiece *piece) {
+    join_piece(joiner->printer.object, piece);
+    if (piece->machine.options->output == OUTPUT_ASSEMBLY) print_assembly(&joiner->printer, &piece->machine);
+    arena_release(&piece->object.arena);
+}
+
+static void join_waiting(Joiner *joiner) {
+    if (!joiner->waiting.count) return;
+    CodePiece shared;
+    Timer *timer = joiner->printer.object->options->timer;
+    timer_enter(timer, "outline");
+    bool has_shared = outline_repeats(joiner->waiting, &shared);
+    timer_leave(timer);
+    for_each(piece, joiner->waiting) join_and_free(joiner, *piece);
+    if (has_shared) join_and_free(joiner, &shared);
+    joiner->waiting.count = joiner->waiting_bytes = 0;
+}
+
+// Only so much code waits, which bounds the memory. Functions that the linker may drop one by one share nothing.
+static void join_or_hold(Joiner *joiner, CodePiece *piece) {
+    enum { MOST_WAITING_BYTES = 64 << 10 };
+    const MFunction *mf = &piece->machine;
+    if (!may_be_outlined(mf) || mf->size > MOST_WAITING_BYTES) {
+        join_and_free(joiner, piece);
+        return;
+    }
+    vec_push(&joiner->printer.object->arena, &joiner->waiting, piece);
+    joiner->waiting_bytes += mf->size;
+    if (joiner->waiting_bytes > MOST_WAITING_BYTES || mf->options->code.function_sections) join_waiting(joiner);
+}
+
 // Fills a zeroed object with the module's code and data. If the output is text, the functions are printed as they come.
 static void build_object(Object *object, Module *module, const BackendOptions *given, OutputKind kind, FILE *out) {
     uint32_t *preserved = arena_array(&object->arena, uint32_t, module->symbols.count);
@@ -76,22 +115,23 @@ static void build_object(Object *object, Module *module, const BackendOptions *g
     options->output = kind;
     options->preserved = preserved;
     *object = (Object){object->arena, &object->arena, module, .options = options};
-    Printer printer = {object, .out = out};
+    Joiner joiner = {.printer = {object, .out = out}};
     SymbolVec order = bottom_up_functions(module, &object->arena);
     for_each_pointer(symbol, order) {
         if (!is_defined(symbol)) continue;
-        CodePiece piece;
-        compile_function(&piece, symbol->function, options);
-        if (kind == OUTPUT_MIR)
-            print_mir(&printer, &piece.machine);
-        else
-            join_piece(object, &piece);
-        if (kind != OUTPUT_MIR) preserved[symbol->id] = CALLER_SAVED & ~piece.machine.clobbered;
-        if (kind == OUTPUT_ASSEMBLY) print_assembly(&printer, &piece.machine);
-        arena_release(&piece.object.arena);
+        CodePiece *piece = arena_new(&object->arena, CodePiece);
+        compile_function(piece, symbol->function, options);
+        if (kind == OUTPUT_MIR) {
+            print_mir(&joiner.printer, &piece->machine);
+            arena_release(&piece->object.arena);
+            continue;
+        }
+        preserved[symbol->id] = CALLER_SAVED & ~piece->machine.clobbered;
+        join_or_hold(&joiner, piece);
     }
+    join_waiting(&joiner);
     if (kind != OUTPUT_MIR) place_data(object);
-    arena_release(&printer.arena);
+    arena_release(&joiner.printer.arena);
 }
 
 // NASM wants declarations first, but they are known last, so the code waits in memory.

@@ -10,7 +10,7 @@
 //
 // This follows the frame's stage: a prologue changes the flags, and must not come between a comparison and a shared
 // branch.
-#include "backend/mir.h"
+#include "backend/outline.h"
 
 enum { MOST_ROUNDS = 8, JUMP_BYTES = 3 };
 
@@ -35,7 +35,6 @@ typedef struct {
     bool has_emptied;       // some block is now only a jump
 } Merger;
 
-static bool is_frame_step(const MInst *inst) { return !mop_has(inst->op, CONDITIONAL | CALLS) && inst->moves_frame; }
 static uint32_t prologue_length(const MFunction *mf, const MBlock *block) {
     return !block->has_frame && is_frame_step(block->insts.items) ? mf->prologue.count : 0;
 }
@@ -53,12 +52,20 @@ static uint32_t bytes_of(const MInst *inst) {
 
 // ---- The tree
 
+uint64_t hash_machine_inst(const MInst *inst) {
+    const Address *address = &inst->address;
+    uint64_t shape =
+        (uint64_t)inst->op << 32 | inst->form << 24 | inst->size << 16 | address->scale << 8 | inst->condition;
+    uint64_t registers = inst->dst;
+    for (uint32_t i = 0; i < READ_OPERANDS; i++) registers = registers << 8 | inst->reads[i];
+    uint64_t hash =
+        hash_mix(hash_mix(hash_mix(shape, registers), (uint64_t)inst->immediate), (uint32_t)address->displacement);
+    bool has_symbol = inst->form == FORM_SYMBOL || (address->kind != AT_REGISTERS && address->symbol);
+    return has_symbol ? hash_mix(hash, address->symbol->name->hash) : hash;
+}
+
 static uint64_t hash_step(uint32_t parent, const MBlock *block, const MInst *inst) {
-    uint64_t hash = hash_mix(pair_key(parent, (uint32_t)inst->op << 8 | inst->condition), (uint64_t)inst->immediate);
-    hash = hash_mix(hash, pair_key(inst->dst << 24 | inst->left << 16 | inst->right << 8 | inst->address.base,
-                                   (uint32_t)inst->address.displacement));
-    if (inst->form == FORM_SYMBOL || inst->address.kind == AT_SYMBOL)
-        hash = hash_mix(hash, inst->address.symbol->name->hash);
+    uint64_t hash = hash_mix(hash_machine_inst(inst), parent);
     for (uint32_t i = 0; !parent && i < block->succs.count; i++) hash = hash_mix(hash, block->succs.items[i].block->id);
     return hash >> 1;
 }

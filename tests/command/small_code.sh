@@ -39,3 +39,42 @@ END
     minicc -Os -S busy.c
     grep -qE 'xor e(bx|bp),' busy.s || fail "x is not in ebx or ebp: $(cat busy.s)"
 }
+
+# Each report passes the same seven arguments, one of them on the stack and one the address of a local.
+write_reports() {
+    cat >reports.c <<'END'
+#include <execinfo.h>
+#include <stdio.h>
+long total;
+int deepest;
+__attribute__((noinline)) void put(long a, long b, long c, long d, long e, int *f, long g) {
+    void *frames[32];
+    deepest = backtrace(frames, 32);
+    total = total * 3 + a + b + c + d + e + *f + g;
+}
+#define REPORT(n) \
+    __attribute__((noinline)) void report##n(void) { int local = n; put(1001, 1002, 1003, 1004, 1005, &local, 1007); total += n; }
+REPORT(1) REPORT(2) REPORT(3) REPORT(4) REPORT(5) REPORT(6)
+int main(void) {
+    report1(), report2(), report3(), report4(), report5(), report6();
+    printf("%ld %d\n", total, deepest);
+}
+END
+}
+
+test_what_recurs_in_several_functions_is_kept_once() {
+    write_reports
+    minicc -O0 reports.c
+    local wanted=$(./a.out)
+    for options in '' -g -fPIC '--assembler nasm'; do
+        minicc -Os reports.c $options
+        prints "$wanted" ./a.out
+        prints 1 grep -c 'mov .*0x3ea' <(objdump -d a.out)
+    done
+}
+
+test_functions_that_the_linker_may_drop_share_nothing() {
+    write_reports
+    minicc -Os -c -ffunction-sections reports.c
+    prints 6 grep -c 'mov .*0x3ea' <(objdump -d reports.o)
+}
