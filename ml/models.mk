@@ -10,7 +10,7 @@ MODELS ?= branch switch schedule regalloc-speed order-speed order-size inline-sp
 
 # What `minicc train` and `minicc collect` are told for each model, beyond their defaults.
 TRAIN_schedule := --learner tree
-TRAIN_regalloc-speed := --learner logistic --features urgency,time_share --plain-weights
+TRAIN_regalloc-speed := --learner logistic --plain-weights
 TRAIN_order-speed := --learner logistic --choices 2 --features urgency,time_share,loops,loop_depth,in_loops --plain-weights
 TRAIN_order-size := --size 16 --depth 3 --choices 8
 TRAIN_inline-speed := --learner boosted --size 32 --depth 4 --plain-weights
