@@ -5,12 +5,12 @@
 //
 //     share of the time    share of the code
 //     30%                  2%                    hot
-//     0.01%                2%                    cold: all such functions together have at most 1% of the time
+//     0.01%                2%                    cold: all such functions together have at most 2% of the time
 //
 // This follows inlining, which moves time from a callee to its callers.
 #include "passes/passes.h"
 
-static const double RARE_CALLS = 0.001, LEAST_TIME_FOR_CODE = 0.01;
+static const double RARE_CALLS = 0.001, LEAST_TIME_FOR_CODE = 0.02;
 
 bool is_rarely_called(const Function *fn) {
     return symbol_has(fn->symbol, SYMBOL_COLD) || (fn->entry_count > 0 && fn->entry_count < RARE_CALLS);

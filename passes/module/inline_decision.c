@@ -108,7 +108,7 @@ static bool saves_space(const Features *site, const uint32_t *limits) {
 
 // With true counts the call can be priced: the share of the time that it would save against that of the added code.
 static bool pays_by_profile(const Features *site, const uint32_t *limits) {
-    const float price_of_bytes = 0.01F, entry_and_exit = 4, most_savings = 20;
+    const float price_of_bytes = 0.03F, entry_and_exit = 4, most_savings = 20;
     float gain = site->call_cost + entry_and_exit + MIN(site->savings, most_savings);
     float price = site->caller_growth > (float)limits[CALLER_LIMIT] ? 4 * price_of_bytes : price_of_bytes;
     bool part_will_do = site->part_size < site->callee_size / 2;
