@@ -55,6 +55,7 @@ struct Object {
     Vec(Section *) sections;
     Vec(Placement *) placements; // in order of first mention
     Map section_by_name, placement_by_name;
+    Map line_table_by_unit; // under -g; see emit/debug_lines.c
 };
 
 // Finds or adds a section.

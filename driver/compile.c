@@ -4,6 +4,7 @@
 #include "driver/compiler.h"
 #include "driver/environment.h"
 #include "driver/gcc_flags.h"
+#include "driver/whole/whole.h"
 #include "support/fatal.h"
 
 #include <stdlib.h>
@@ -42,6 +43,25 @@ static bool compile_each(Compiler *compiler) {
     return are_compiled;
 }
 
+// Under -flto, several inputs that are to give one text are shown as the link would merge them.
+static bool shows_whole_program(const CompileOptions *options, uint32_t file_count) {
+    bool is_text = options->stage >= STAGE_IR && options->stage <= STAGE_ASSEMBLY;
+    return is_text && !options->is_dry_run && stores_units(options) && file_count > 1 &&
+           (options->output || !options->names_output);
+}
+
+static bool show_whole_program(Compiler *compiler) {
+    const CompileOptions *options = compiler->options;
+    compiler->output = options->output;
+    Part part = load_whole_program(compiler);
+    if (!part.module) return false;
+    Output output = output_open(options->output ? options->output : "-");
+    bool is_compiled = compile_part(compiler, part, options->stage, output.stream);
+    output_finish(&output, is_compiled);
+    module_free(part.module);
+    return is_compiled;
+}
+
 static int compile(CommandLine *line) {
     CompileOptions *options = &line->options;
     if (options->is_verbose || options->is_dry_run) {
@@ -55,7 +75,9 @@ static int compile(CommandLine *line) {
     check_files(line);
     if (line->command == &compile_command) settle_level(options);
     Compiler *compiler = compiler_new(options);
-    bool has_succeeded = links ? build_executable(compiler, options->output) : compile_each(compiler);
+    bool has_succeeded = links ? build_executable(compiler, options->output)
+                         : shows_whole_program(options, line->operands.count) ? show_whole_program(compiler)
+                                                                              : compile_each(compiler);
     compiler_finish(compiler, has_succeeded);
     return has_succeeded ? EXIT_SUCCESS : EXIT_ERROR;
 }

@@ -7,7 +7,7 @@
 #include "driver/link.h"
 #include "driver/switches.h"
 #include "driver/watch.h"
-#include "ir/link.h"
+#include "driver/whole/whole.h"
 #include "ir/text.h"
 #include "passes/branches/profile.h"
 #include "support/fatal.h"
@@ -87,19 +87,32 @@ static void set_up_frontend(Compiler *compiler) {
     frontend->timer = compiler->timer;
 }
 
-static void set_up_pipeline(Compiler *compiler) {
+// `code` says what code to make, and the compiler's own options say how the run is watched.
+static void set_up_stages(Compiler *compiler, const CompileOptions *code) {
     const CompileOptions *options = compiler->options;
     PipelineOptions *pipeline = &compiler->pipeline;
-    *pipeline = options->pipeline;
-    pipeline->level = options->level;
-    pipeline->passes = options->passes;
+    compiler->code_options = code;
+    *pipeline = code->pipeline;
+    pipeline->level = code->level;
+    pipeline->passes = code->passes;
     pipeline->verify = options->verify;
     pipeline->decider = compiler->decider;
     pipeline->observer = &compiler->observer;
     pipeline->timer = compiler->timer;
     pipeline->measure = measure_candidate;
     pipeline->measure_context = &compiler->backend;
-    if (options->generates_profile || options->uses_profile) set_up_profile(pipeline, options);
+    if (has_profile(options) || has_profile(code)) set_up_profile(pipeline, has_profile(options) ? options : code);
+    compiler->backend = (BackendOptions){.optimize = code->level != LEVEL_O0,
+                                         .for_size = code->level == LEVEL_OS,
+                                         .verify = options->verify,
+                                         .code = code->code,
+                                         .debug = code->debug,
+                                         .prefix_maps = options->debug_prefix_maps,
+                                         .keep_frame_pointer = code->keep_frame_pointer,
+                                         .registers = code->registers,
+                                         .decider = compiler->decider,
+                                         .observer = &compiler->observer,
+                                         .timer = compiler->timer};
 }
 
 Compiler *compiler_new(const CompileOptions *options) {
@@ -112,20 +125,18 @@ Compiler *compiler_new(const CompileOptions *options) {
     Decider *decider = decider_new(&request);
     *compiler = (Compiler){.options = options, .decider = decider, .timer = timer, .log = log};
     set_up_frontend(compiler);
-    set_up_pipeline(compiler);
-    compiler->backend = (BackendOptions){.optimize = options->level != LEVEL_O0,
-                                         .for_size = options->level == LEVEL_OS,
-                                         .verify = options->verify,
-                                         .code = options->code,
-                                         .debug = options->debug,
-                                         .prefix_maps = options->debug_prefix_maps,
-                                         .keep_frame_pointer = options->keep_frame_pointer,
-                                         .registers = options->registers,
-                                         .decider = decider,
-                                         .observer = &compiler->observer,
-                                         .timer = timer};
+    set_up_stages(compiler, options);
     if (wants_views(&options->views)) attach_watch(compiler, (Observer){0});
     return compiler;
+}
+
+void use_code_options(Compiler *compiler, const CompileOptions *code) {
+    if (code == compiler->code_options) return;
+    uint64_t *passes_left = compiler->pipeline.passes_left;
+    set_up_stages(compiler, code);
+    compiler->pipeline.passes_left = passes_left;
+    const CompileOptions *chooser = compiler->options->policies.count ? compiler->options : code;
+    decider_change_policies(compiler->decider, chooser->policies, chooser->seed, code->level == LEVEL_OS);
 }
 
 Compiler *first_choice_compiler(const CompileOptions *options) {
@@ -229,7 +240,7 @@ bool write_object(Compiler *compiler, Module *module, FILE *out) {
     return is_assembled;
 }
 
-static bool compile_module(Compiler *compiler, Module *module, Stage stage, FILE *out) {
+bool compile_module(Compiler *compiler, Module *module, Stage stage, FILE *out) {
     if (stage == STAGE_CHECKED) return true;
     optimize_module(module, &compiler->pipeline);
     if (!check_remaining_calls(module)) return false;
@@ -258,75 +269,9 @@ bool compile_source(Compiler *compiler, Input input, Stage stage, FILE *out) {
 
     Module *module = load_module(compiler, input);
     if (!module) return false;
-    bool is_compiled = compile_module(compiler, module, stage, out);
+    bool keeps_unit = stage == STAGE_OBJECT && stores_units(compiler->options);
+    bool is_compiled =
+        keeps_unit ? compile_with_unit(compiler, module, out) : compile_module(compiler, module, stage, out);
     module_free(module);
     return is_compiled;
-}
-
-// ---- Executables
-
-// The object's name ends like the source's, for the sake of ld's messages.
-static const char *compile_to_temporary(Compiler *compiler, Input input, bool *is_compiled) {
-    Arena *arena = compiler->options->arena;
-    const char *object =
-        temporary_file(arena_format(arena, "-%.40s.o", with_extension(arena, file_name(input.text), "")));
-    FILE *out = fopen(object, "we");
-    if (!out) fatal("cannot write '%s'", object);
-    *is_compiled &= compile_source(compiler, input, STAGE_OBJECT, out);
-    output_commit(&(Output){.stream = out, .path = object});
-    return object;
-}
-
-// Several sources, and nothing else but libraries that are searched for.
-static bool is_whole_program(const CompileOptions *options) {
-    for_each(input, options->inputs)
-        if (source_language(*input) != LANGUAGE_C && strncmp(input->text, "-l", 2) != 0 &&
-            strcmp(input->text, "m") != 0)
-            return false;
-    return options->whole_program == WHOLE_ALWAYS && options->link < LINK_SHARED && !options->debug &&
-           !options->is_dry_run;
-}
-
-static bool build_whole_program(Compiler *compiler, const char *output) {
-    const CompileOptions *options = compiler->options;
-    const char *object = temporary_file(".o");
-    ModuleVec units = {0};
-    StringVec words = {0};
-    vec_push(options->arena, &words, object);
-    for_each(input, options->inputs) {
-        if (input->language == LANGUAGE_LINKER_OPTION) {
-            vec_push(options->arena, &words, input->text);
-            continue;
-        }
-        vec_push(options->arena, &units, load_module(compiler, *input));
-        if (!vec_last(units)) return false;
-    }
-    const char *fault = find_link_fault(units, options->arena);
-    if (fault) fatal("%s", fault);
-    Outside outside = {0};
-    map_put(options->arena, &outside.named, intern_string("main")->id, 1);
-    Module *module = link_units(units, &outside);
-    Output file = output_open(object);
-    bool is_built = compile_module(compiler, module, STAGE_OBJECT, file.stream);
-    output_commit(&file);
-    return is_built && link_program(options, words, output);
-}
-
-bool build_executable(Compiler *compiler, const char *output) {
-    const CompileOptions *options = compiler->options;
-    if (is_whole_program(options)) return build_whole_program(compiler, output);
-    StringVec words = {0}, objects = {0};
-    bool is_built = true;
-    compiler->output = output;
-    for_each(input, options->inputs) {
-        Language language = source_language(*input);
-        bool is_source = language != LANGUAGE_BY_EXTENSION && language != LANGUAGE_LINKER_OPTION;
-        if (is_source) vec_push(options->arena, &objects, compile_to_temporary(compiler, *input, &is_built));
-        vec_push(options->arena, &words, is_source ? vec_last(objects) : input->text);
-    }
-    timer_enter(compiler->timer, "link");
-    is_built = is_built && link_program(options, words, output);
-    timer_leave(compiler->timer);
-    for_each(object, objects) remove_temporary(*object);
-    return is_built;
 }

@@ -15,6 +15,7 @@ typedef struct Watch Watch;
 // One run of the compiler, over any number of files.
 typedef struct {
     const CompileOptions *options;
+    const CompileOptions *code_options; // that `pipeline` and `backend` follow: the same, or those of a stored unit
     Decider *decider;
     FrontendOptions frontend;
     PipelineOptions pipeline;
@@ -36,6 +37,8 @@ DeciderOptions decider_options(const CompileOptions *options);
 Compiler *compiler_new(const CompileOptions *options);
 // The same, but it takes a policy's first choice at the levels that try several. Labels are about that choice.
 Compiler *first_choice_compiler(const CompileOptions *options);
+// From here on, makes code as a unit's options say. A profile or a policy that the compiler's own options name wins.
+void use_code_options(Compiler *compiler, const CompileOptions *code);
 // After success, puts the log in place, and reports unused replayed rows and times. After failure, drops the log.
 void compiler_finish(Compiler *compiler, bool has_succeeded);
 
@@ -47,8 +50,10 @@ Language source_language(Input input);
 Module *load_module(Compiler *compiler, Input input);
 // Writes the object file for a module as it stands, by the encoder or through NASM.
 bool write_object(Compiler *compiler, Module *module, FILE *out);
+// Takes a module as far as `stage`, at most STAGE_OBJECT, and writes the result. False after errors.
+bool compile_module(Compiler *compiler, Module *module, Stage stage, FILE *out);
 // Takes one source as far as `stage`, at most STAGE_OBJECT, and writes the result. False after errors.
 bool compile_source(Compiler *compiler, Input input, Stage stage, FILE *out);
 
-// Compiles and links all the inputs of the options.
+// Compiles and links all the inputs of the options (whole/whole.c).
 bool build_executable(Compiler *compiler, const char *output);

@@ -2,6 +2,8 @@
 // optimized IR, and libraries are loaded into this process, where the interpreter looks for undefined names.
 #include "driver/interpret.h"
 
+#include "driver/link.h"
+#include "driver/whole/whole.h"
 #include "support/fatal.h"
 
 #include <dlfcn.h>
@@ -12,8 +14,7 @@ static void load_library(const char *path) {
 }
 
 static void load_named_library(Arena *arena, const char *name, StringVec folders) {
-    static const char *const parts_of_libc[] = {"c", "m", "pthread", "dl", "rt", "util"};
-    if (has_word(WORDS_IN(parts_of_libc), name)) return;
+    if (is_part_of_libc(name)) return;
     const char *file = arena_format(arena, "lib%s.so", name);
     for_each(folder, folders) {
         const char *path = arena_format(arena, "%s/%s", *folder, file);
@@ -54,11 +55,19 @@ bool load_for_interpreter(Compiler *compiler, Interpretation *request) {
         }
         if (!language || language == LANGUAGE_NASM)
             usage_error("cannot interpret '%s': the interpreter takes C, IR and shared libraries", input->text);
+        if (stores_units(options)) continue;
         Module *module = modules[request->module_count++] = load_module(compiler, *input);
-        if (module) optimize_module(module, &compiler->pipeline);
         if (!module && !input->language && strcmp(input->text, "-") == 0)
             warning("standard input was read as C; for IR, write '-x ir -'");
-        are_loaded &= module && check_remaining_calls(module);
+        are_loaded &= module != NULL;
+    }
+    PartVec parts = {0};
+    if (stores_units(options)) are_loaded = load_parts(compiler, &parts);
+    for (uint32_t i = 0; i < parts.count && i < options->inputs.count; i++)
+        modules[request->module_count++] = parts.items[i].module;
+    for (uint32_t i = 0; i < request->module_count && are_loaded; i++) {
+        optimize_module(modules[i], &compiler->pipeline);
+        are_loaded = check_remaining_calls(modules[i]);
     }
     return are_loaded;
 }

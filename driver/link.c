@@ -47,6 +47,18 @@ const char *find_toolchain_file(const CompileOptions *options, const char *name)
     return find_in(options->arena, library_folders(options), name, F_OK);
 }
 
+const char *find_library(const CompileOptions *options, StringVec folders, const char *name) {
+    const char *path = find_in(options->arena, folders, name, F_OK);
+    return path == name ? find_toolchain_file(options, name) : path;
+}
+
+bool is_part_of_libc(const char *name) {
+    static const char *const parts[] = {"c", "m", "pthread", "dl", "rt", "util"};
+    return has_word(WORDS_IN(parts), name);
+}
+
+bool is_in_libc_folder(const char *path) { return strncmp(path, LIBC_FOLDER "/", strlen(LIBC_FOLDER "/")) == 0; }
+
 const char *find_tool(const CompileOptions *options, const char *name) {
     if (options->linker && strcmp(name, "ld") == 0) name = arena_format(options->arena, "ld.%s", options->linker);
     return find_in(options->arena, users_folders(options, "COMPILER_PATH"), name, X_OK);
@@ -131,6 +143,22 @@ static StringVec linker_line(const CompileOptions *options, StringVec words, con
     return line;
 }
 
+// libc.so and libm.so are scripts that lead to the shared libraries. The members of libgcc.a and libc_nonshared.a use
+// no name that those lack.
+StringVec standard_files(const CompileOptions *options) {
+    static const char *const libraries[] = {"libc.so.6", "libm.so.6", "libgcc_s.so.1", "ld-linux-x86-64.so.2"};
+    StringVec paths = {0};
+    bool is_dynamic = options->link == LINK_PIE || options->link == LINK_NO_PIE || options->link == LINK_SHARED;
+    if (!is_dynamic || !is_in_libc_folder(find_toolchain_file(options, "libc.so")) ||
+        !is_in_libc_folder(find_toolchain_file(options, "libm.so")))
+        return paths;
+    add_start_files(options, &paths, recipes[options->link].start);
+    add_start_files(options, &paths, recipes[options->link].end);
+    for (size_t i = 0; i < COUNT_OF(libraries); i++)
+        vec_push(options->arena, &paths, find_toolchain_file(options, libraries[i]));
+    return paths;
+}
+
 // ---- Running the tools
 
 static bool run_tool(const CompileOptions *options, Process process, const char *package) {
@@ -152,6 +180,20 @@ bool link_program(const CompileOptions *options, StringVec words, const char *ou
     // Asked only for its version, ld succeeds and writes nothing.
     replacement_finish(&file, is_linked && access(file.path, F_OK) == 0);
     return is_linked;
+}
+
+// Given twice, --trace lists the members of archives too.
+char *trace_link(const CompileOptions *options, StringVec words) {
+    const char *output = temporary_file(""), *list = temporary_file(".txt");
+    words.capacity = words.count;
+    ADD_WORDS(options->arena, &words, "--trace", "--trace", "--unresolved-symbols=ignore-all", "--strip-debug");
+    Process process = {.arguments = linker_line(options, words, output).items, .output = list, .errors = "/dev/null"};
+    if (options->is_verbose) print_command(process.arguments, stderr);
+    ProcessResult result = run_process(&process);
+    char *text = process_succeeded(&result) ? try_read_file(options->arena, list).text : NULL;
+    remove_temporary(list);
+    remove_temporary(output);
+    return text;
 }
 
 // After an error NASM deletes its output, whatever that is, so it only ever gets a temporary file.

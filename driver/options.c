@@ -58,7 +58,7 @@ static uint32_t apply_with_argument(CompileOptions *options, const Option *optio
     return 1 + takes_next;
 }
 
-uint32_t apply_argument(CompileOptions *options, const char *const *words, uint32_t count) {
+static uint32_t apply_any(CompileOptions *options, const char *const *words, uint32_t count) {
     const char *word = words[0];
     if (word[0] != '-' || !word[1]) {
         vec_push(options->arena, &options->inputs, (Input){word, options->language});
@@ -79,6 +79,20 @@ uint32_t apply_argument(CompileOptions *options, const char *const *words, uint3
     if (is_warning || strncmp(word, "-pedantic", strlen("-pedantic")) == 0)
         vec_push(options->arena, &options->frontend.warning_options, word);
     return is_hint(options->arena, word);
+}
+
+// Options that name paths are left out, so that an object does not depend on where it was built.
+static bool may_affect_code(const char *word) {
+    static const char *const kept[] = {"-[fmgO]*", "--@(param|passes|policy|seed|registers)?(=*)"};
+    static const char *const left_out[] = {"-f*-prefix-map=*", "-fprofile-@(generate|use)*", "-frandom-seed=*"};
+    return matches_any(WORDS_IN(kept), word) && !matches_any(WORDS_IN(left_out), word);
+}
+
+uint32_t apply_argument(CompileOptions *options, const char *const *words, uint32_t count) {
+    uint32_t taken = apply_any(options, words, count);
+    for (uint32_t i = 0; i < taken && may_affect_code(words[0]); i++)
+        vec_push(options->arena, &options->code_words, words[i]);
+    return taken;
 }
 
 static void apply_all(CompileOptions *options, StringVec words) {
@@ -131,7 +145,7 @@ CompileOptions options_for_sources(const CompileOptions *base, StringVec sources
     SHARE(frontend->system_folders), SHARE(frontend->last_folders), SHARE(frontend->forced_includes);
     SHARE(frontend->prefix_maps), SHARE(frontend->warning_options), SHARE(options.debug_prefix_maps);
     SHARE(options.dependencies.targets), SHARE(options.policies), SHARE(options.overrides);
-    SHARE(options.tool_folders);
+    SHARE(options.tool_folders), SHARE(options.code_words);
     options.inputs.count = options.inputs.capacity = 0;
     for_each(source, sources) vec_push(options.arena, &options.inputs, (Input){*source, LANGUAGE_BY_EXTENSION});
     apply_all(&options, flags);
@@ -141,6 +155,48 @@ CompileOptions options_for_sources(const CompileOptions *base, StringVec sources
     for_each(input, base->inputs)
         if (input->language == LANGUAGE_LINKER_OPTION) vec_push(options.arena, &options.inputs, *input);
     return options;
+}
+
+CompileOptions *options_from_words(Arena *arena, StringVec words) {
+    CompileOptions *options = arena_new(arena, CompileOptions);
+    *options = default_options(arena);
+    for (uint32_t i = 0, taken = 0; i < words.count; i += taken)
+        if (!(taken = apply_any(options, words.items + i, words.count - i))) return NULL;
+    finish_options(options);
+    return options;
+}
+
+static bool same_text(const char *a, const char *b) { return a && b ? strcmp(a, b) == 0 : a == b; }
+
+static bool same_words(StringVec a, StringVec b) {
+    for (uint32_t i = 0; i < a.count && a.count == b.count; i++)
+        if (!same_text(a.items[i], b.items[i])) return false;
+    return a.count == b.count;
+}
+
+// The two structs are compared as bytes, so that a new member needs no line here. The target is the module's concern.
+static bool same_settings(const CompileOptions *a, const CompileOptions *b) {
+    struct {
+        CodeOptions code;
+        PipelineOptions pipeline;
+    } both[2];
+    memset(both, 0, sizeof both);
+    for (int i = 0; i < 2; i++) {
+        memcpy(&both[i].code, &(i ? b : a)->code, sizeof(CodeOptions));
+        memcpy(&both[i].pipeline, &(i ? b : a)->pipeline, sizeof(PipelineOptions));
+        memset(&both[i].code.target, 0, sizeof(Target));
+        memset(&both[i].pipeline.omitted_passes, 0, sizeof(StringVec));
+    }
+    return memcmp((const uint8_t *)&both[0], (const uint8_t *)&both[1], sizeof both[0]) == 0;
+}
+
+bool make_same_code(const CompileOptions *a, const CompileOptions *b) {
+    if (a == b) return true;
+    return a->level == b->level && same_settings(a, b) && a->keep_frame_pointer == b->keep_frame_pointer &&
+           a->registers == b->registers && same_words(a->pipeline.omitted_passes, b->pipeline.omitted_passes) &&
+           same_text(a->passes, b->passes) && same_words(a->policies, b->policies) && a->seed == b->seed &&
+           a->generates_profile == b->generates_profile && a->uses_profile == b->uses_profile &&
+           same_text(a->profile_path, b->profile_path);
 }
 
 void print_option_help(const char *name, const char *argument, const char *help, FILE *out) {

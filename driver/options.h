@@ -80,6 +80,7 @@ typedef struct {
     uint8_t pic_level;        // __PIC__: 1 for -fpic and -fpie, 2 for -fPIC and -fPIE, 0 for their -fno- forms
     WholeProgram whole_program;
     bool has_fat_objects; // -ffat-lto-objects
+    StringVec code_words; // the options that -c -flto keeps with a unit, as they were typed
     const char *passes;
     bool verify, time, debug, keep_frame_pointer, use_nasm;
     CodeOptions code;
@@ -116,6 +117,17 @@ uint64_t whole_number(const char *option, const char *text, uint64_t least, uint
 static inline bool has_level_flag(const CompileOptions *options, const char *flag) {
     return options->level_flag && strcmp(options->level_flag, flag) == 0;
 }
+static inline bool has_profile(const CompileOptions *options) {
+    return options->generates_profile || options->uses_profile;
+}
+// At -O0 nothing would be gained.
+static inline bool stores_units(const CompileOptions *options) {
+    return options->whole_program == WHOLE_ALWAYS && options->level != LEVEL_O0;
+}
+// What the `code_words` of other options come to, in the arena; null if one is unknown.
+CompileOptions *options_from_words(Arena *arena, StringVec words);
+// Whether the optimizer and the back end would treat one module alike under both.
+bool make_same_code(const CompileOptions *a, const CompileOptions *b);
 // Offers the name of every option.
 void suggest_options(Suggestion *suggestion);
 

@@ -78,7 +78,8 @@ static void after_step(Watch *watch, const Event *event) {
 static void note_last_pass(Watch *watch, const Event *event) {
     if (watch->options.first_skipped_pass < 2 || watch->passes_left) return;
     fprintf(stderr, LIMIT_NOTE "pass %" PRIu64 " is %s on '%s' in %s\n", watch->options.first_skipped_pass - 1,
-            event->step, event->function->symbol->name->text, event->function->module->name);
+            event->step, name_in_unit(event->function->symbol)->text,
+            unit_of(event->function->module, event->function->symbol));
     watch->options.first_skipped_pass = 0;
 }
 
@@ -92,7 +93,7 @@ static void note_last_decision(const Watch *watch, const Verdict *verdict) {
 
 static const Name *function_of(const Event *event) {
     if (event->type == EVENT_DECISION) return event->verdict->question.site->function;
-    return (event->machine ? event->machine->source : event->function)->symbol->name;
+    return name_in_unit((event->machine ? event->machine->source : event->function)->symbol);
 }
 
 static void see(const Event *event, void *context) {

@@ -1,5 +1,5 @@
 // What -g tells a debugger about the source: a tree whose root is the unit. The root holds types, variables and
-// functions; a function holds its parameters, its variables and its inner scopes.
+// functions; a function holds its parameters, its variables and its inner scopes. Linked units keep a tree each.
 //
 // The front end builds the tree, the passes ignore it, and the back end adds where things ended up. It is not part of
 // the IR's text. Its kinds are DWARF's tags (DWARF 4, section 7.5.4), so the back end has nothing to translate.
@@ -59,6 +59,8 @@ struct Description {
     int64_t number;
     uint8_t width; // of a bit-field
     bool is_incomplete, has_prototype;
+    bool was_global;      // its symbol is local only because units have been linked
+    const char *folder;   // of a unit that another command has compiled: where that ran; else null
     const Symbol *symbol; // of a function or a static variable
     Description *parent;
     Description *outer; // of a scope: the one round it in the source, which is its parent except within a macro
@@ -81,9 +83,13 @@ struct Home {
     uint32_t inlined_at; // as in a Position: the inlined call that this copy of the variable belongs to, or 0
 };
 
-// Adds a last child. The first call, with no parent, makes the root. The module owns the result.
+// Adds a last child. With no parent it makes a root. The module owns the result.
 Description *add_description(Module *module, Description *parent, DescriptionKind kind, const char *name);
 static inline Description *unit_description(const Module *module) { return module->descriptions.items[0]; }
+static inline const Description *root_of_description(const Description *description) {
+    while (description->parent) description = description->parent;
+    return description;
+}
 
 static inline uint64_t position_key(Position position) {
     return pair_key(position.line & INT32_MAX, (uint32_t)position.column << 16 | position.file);

@@ -208,6 +208,8 @@ static void redirect_code(const Move *move, Function *fn, Arena *scratch) {
 static void move_description(const Move *move, Description *description) {
     description->id += move->earlier_descriptions;
     description->position = moved_position(move, description->position);
+    description->was_global = description->symbol && !symbol_has(description->symbol, SYMBOL_LOCAL);
+    if (!description->parent) description->name = move->unit->name;
     if (description->symbol && description->kind == DESCRIBES_VARIABLE)
         description->symbol = move->chosen[description->symbol->id];
     Map scopes = description->scope_at;

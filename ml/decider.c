@@ -145,6 +145,13 @@ void decider_free(Decider *decider) {
     arena_release(&arena);
 }
 
+void decider_change_policies(Decider *decider, StringVec policies, uint64_t seed, bool for_size) {
+    decider->options.policies = policies;
+    decider->options.seed = seed;
+    decider->options.for_size = for_size;
+    decider->policies = choose_policies(&decider->options, &decider->arena);
+}
+
 void decider_restart(Decider *decider) {
     arena_release(&decider->scratch);
     decider->functions = (Map){0};

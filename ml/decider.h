@@ -25,6 +25,8 @@ Decider *decider_new(const DeciderOptions *options);
 void decider_report_unused(const Decider *decider);
 void decider_free(Decider *decider);
 
+// For the code that is compiled from here on. The log, the replayed rows and the count of decisions carry on.
+void decider_change_policies(Decider *decider, StringVec policies, uint64_t seed, bool for_size);
 // Forgets what each function has asked, so that the same code can be compiled again and have the same sites.
 void decider_restart(Decider *decider);
 // Restarts, and lays a table over the replayed rows, in place of the last one. It is not copied, and may be null.

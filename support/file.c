@@ -211,3 +211,10 @@ const char *map_prefix(Arena *arena, StringVec maps, const char *path) {
     }
     return path;
 }
+
+const char *current_folder(Arena *arena, StringVec maps) {
+    char *folder = getcwd(NULL, 0);
+    const char *copy = arena_format(arena, "%s", folder ? folder : ".");
+    free(folder);
+    return map_prefix(arena, maps, copy);
+}

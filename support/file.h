@@ -78,3 +78,5 @@ char *with_extension(Arena *arena, const char *path, const char *extension);
 
 // Each of the maps is OLD=NEW. The last one whose OLD starts the path replaces that part with its NEW.
 const char *map_prefix(Arena *arena, StringVec maps, const char *path);
+// The working directory, through such maps.
+const char *current_folder(Arena *arena, StringVec maps);

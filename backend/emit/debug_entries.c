@@ -7,8 +7,6 @@
 #include "support/file.h"
 
 #include <assert.h>
-#include <stdlib.h>
-#include <unistd.h>
 
 // clang-format off
 typedef enum {
@@ -20,7 +18,7 @@ typedef enum {
 } Attribute;
 
 typedef enum {
-    AS_ADDRESS = 0x01, AS_STRING = 0x08, AS_BYTE = 0x0b, AS_FLAG, AS_SIGNED, AS_UNSIGNED = 0x0f, AS_REFERENCE = 0x13,
+    AS_ADDRESS = 0x01, AS_STRING = 0x08, AS_BYTE = 0x0b, AS_FLAG, AS_SIGNED, AS_UNSIGNED = 0x0f, AS_FAR_REFERENCE, AS_REFERENCE = 0x13,
     AS_SECTION_OFFSET = 0x17, AS_EXPRESSION,
 } AttributeForm;
 // clang-format on
@@ -32,6 +30,7 @@ enum { PUSH_ADDRESS = 0x03, PUSH_WORD = 0x0e, PUSH_FRAME_ADDRESS = 0x9c, ADD_THR
 typedef struct {
     uint32_t offset;
     const Description *target;
+    uint32_t relocation; // for a target in another unit: an index into the section's relocations, plus one
 } Reference;
 
 typedef struct {
@@ -39,8 +38,10 @@ typedef struct {
     Section *entries, *abbreviations, *ranges;
     ByteVec shape; // of the entry that is being written
     uint32_t entry_start;
+    const Description *unit; // that is being written
+    uint32_t unit_start;     // what its entries' offsets count from
     Map code_by_shape;
-    Map origin_by_function; // a description's id to the offset of the entry that its inlined calls refer to
+    Map origin_by_function; // a description's id to the offset of the entry that this unit's inlined calls refer to
     Vec(Reference) references;
 } Writer;
 
@@ -92,6 +93,19 @@ static void put_reference(Writer *writer, Attribute attribute, uint64_t offset) 
     append_integer(writer->entries, offset, 4);
 }
 
+// Only the linker can tell where an entry of another unit will be.
+static void put_type(Writer *writer, const Description *type) {
+    Reference reference = {writer->entries->bytes.count, type, 0};
+    if (root_of_description(type) == writer->unit) {
+        put_reference(writer, ITS_TYPE, 0);
+    } else {
+        extend_shape(writer, ITS_TYPE, AS_FAR_REFERENCE);
+        append_relocation(writer->entries, R_X86_64_32, writer->entries->start, 0, 4);
+        reference.relocation = writer->entries->relocations.count;
+    }
+    vec_push(&writer->object->arena, &writer->references, reference);
+}
+
 static void put_expression(Writer *writer, Attribute attribute, const uint8_t *code, uint32_t length) {
     put_number(writer, attribute, AS_EXPRESSION, length);
     append_bytes(writer->entries, code, length);
@@ -128,31 +142,32 @@ static void put_static_location(Writer *writer, const Symbol *symbol) {
 
 // ---- Descriptions
 
-static void put_unit_attributes(Writer *writer) {
+static void put_unit_attributes(Writer *writer, const Description *unit) {
     Object *object = writer->object;
-    char *folder = getcwd(NULL, 0);
-    put_text(writer, ITS_NAME, map_prefix(&object->arena, object->options->prefix_maps, object->module->name));
+    StringVec maps = object->options->prefix_maps;
+    const Section *lines = debug_section(object, ".debug_line");
+    put_text(writer, ITS_NAME, map_prefix(&object->arena, maps, unit->name ? unit->name : object->module->name));
     put_text(writer, ITS_PRODUCER, "minicc");
     put_number(writer, ITS_LANGUAGE, AS_BYTE, LANGUAGE_C99);
-    put_text(writer, ITS_FOLDER, map_prefix(&object->arena, object->options->prefix_maps, folder ? folder : "."));
-    put_section_offset(writer, ITS_LINE_TABLE, line_table(object)->start, 0);
-    free(folder);
+    put_text(writer, ITS_FOLDER, unit->folder ? unit->folder : current_folder(&object->arena, maps));
+    put_section_offset(writer, ITS_LINE_TABLE, lines->start, lines->bytes.count);
 }
 
 static void put_common_attributes(Writer *writer, const Description *it) {
     bool is_call = it->kind == DESCRIBES_INLINED_CALL;
-    if (it->name) put_text(writer, ITS_NAME, it->name);
+    if (it->name && it->parent) put_text(writer, ITS_NAME, it->name);
     if (it->position.line) {
-        put_number(writer, is_call ? ITS_CALL_FILE : ITS_FILE, AS_UNSIGNED, it->position.file + 1);
+        put_number(writer, is_call ? ITS_CALL_FILE : ITS_FILE, AS_UNSIGNED,
+                   file_number(writer->object, writer->unit, it->position.file));
         put_number(writer, is_call ? ITS_CALL_LINE : ITS_LINE, AS_UNSIGNED, it->position.line);
     }
     if (is_call) {
-        put_reference(writer, ITS_ORIGIN, map_get(&writer->origin_by_function, it->type->id));
+        put_reference(writer, ITS_ORIGIN, map_get(&writer->origin_by_function, it->type->id) - writer->unit_start);
     } else if (it->type) {
-        vec_push(&writer->object->arena, &writer->references, (Reference){writer->entries->bytes.count, it->type});
-        put_reference(writer, ITS_TYPE, 0);
+        put_type(writer, it->type);
     }
-    if (it->symbol) put_number(writer, ITS_EXTERNAL_LINKAGE, AS_FLAG, !symbol_has(it->symbol, SYMBOL_LOCAL));
+    if (it->symbol)
+        put_number(writer, ITS_EXTERNAL_LINKAGE, AS_FLAG, it->was_global || !symbol_has(it->symbol, SYMBOL_LOCAL));
     if (it->extents.count == 1) put_extent(writer, it->extents.items);
     if (it->extents.count > 1) put_ranges(writer, it);
     if (it->expression.count)
@@ -162,7 +177,7 @@ static void put_common_attributes(Writer *writer, const Description *it) {
 
 static void put_own_attributes(Writer *writer, const Description *it) {
     switch (it->kind) {
-    case DESCRIBES_UNIT: put_unit_attributes(writer); break;
+    case DESCRIBES_UNIT: put_unit_attributes(writer, it); break;
     case DESCRIBES_POINTER: put_number(writer, ITS_BYTE_SIZE, AS_UNSIGNED, ADDRESS_SIZE); break;
     case DESCRIBES_ENUMERATOR: put_number(writer, ITS_VALUE, AS_SIGNED, it->number); break;
     case DESCRIBES_BASIC_TYPE: put_number(writer, ITS_ENCODING, AS_BYTE, it->number); // fall through
@@ -192,16 +207,17 @@ static void put_own_attributes(Writer *writer, const Description *it) {
 }
 
 // An inlined call does not name its function, but refers to an entry that stands for the function in the abstract.
-static void write_origins(Writer *writer) {
-    for_each_pointer(each, writer->object->module->descriptions) {
-        const Description *function = each->type;
-        if (each->kind != DESCRIBES_INLINED_CALL || map_get(&writer->origin_by_function, function->id)) continue;
+static void write_origins(Writer *writer, const Description *it) {
+    const Description *function = it->type;
+    if (it->kind == DESCRIBES_INLINED_CALL &&
+        map_get(&writer->origin_by_function, function->id) <= writer->unit_start) {
         map_put(&writer->object->arena, &writer->origin_by_function, function->id,
                 begin_entry(writer, DESCRIBES_FUNCTION, false));
         put_text(writer, ITS_NAME, function->name);
         put_number(writer, ITS_INLINING, AS_BYTE, WAS_INLINED);
         end_entry(writer);
     }
+    for_each(child, it->children) write_origins(writer, *child);
 }
 
 static void write_tree(Writer *writer, Description *it) {
@@ -210,23 +226,39 @@ static void write_tree(Writer *writer, Description *it) {
     put_common_attributes(writer, it);
     put_own_attributes(writer, it);
     end_entry(writer);
-    if (it->kind == DESCRIBES_UNIT) write_origins(writer);
+    if (it->kind == DESCRIBES_UNIT) write_origins(writer, it);
     for_each(child, it->children) write_tree(writer, *child);
     if (it->children.count) append_byte(writer->entries, 0);
 }
 
+static void write_unit(Writer *writer, Description *unit) {
+    Section *entries = writer->entries;
+    writer->unit = unit;
+    writer->unit_start = entries->bytes.count;
+    append_integer(entries, 0, 4);
+    append_integer(entries, DWARF_VERSION, 2);
+    append_relocation(entries, R_X86_64_32, writer->abbreviations->start, 0, 4);
+    append_byte(entries, ADDRESS_SIZE);
+    write_tree(writer, unit);
+    patch_length(entries, writer->unit_start);
+    write_line_table(writer->object, unit);
+}
+
 void write_descriptions(Object *object) {
+    enum { UNIT_HEADER_SIZE = 11 };
     if (!object->module->descriptions.count) return;
     Writer writer = {.object = object, .abbreviations = debug_section(object, ".debug_abbrev")};
     writer.ranges = debug_section(object, ".debug_ranges");
     Section *entries = writer.entries = debug_section(object, ".debug_info");
-    append_integer(entries, 0, 4);
-    append_integer(entries, DWARF_VERSION, 2);
-    append_relocation(entries, R_X86_64_32, writer.abbreviations->start, 0, 4);
-    append_byte(entries, ADDRESS_SIZE);
-    write_tree(&writer, unit_description(object->module));
+    for_each_pointer(each, object->module->descriptions)
+        if (!each->parent) write_unit(&writer, each);
     append_byte(writer.abbreviations, 0);
-    patch_length(entries, 0);
-    for_each(reference, writer.references)
-        memcpy(entries->bytes.items + reference->offset, &reference->target->offset, sizeof(uint32_t));
+    for_each(reference, writer.references) {
+        uint32_t in_unit =
+            reference->target->offset - (root_of_description(reference->target)->offset - UNIT_HEADER_SIZE);
+        if (reference->relocation)
+            entries->relocations.items[reference->relocation - 1].addend = reference->target->offset;
+        else
+            memcpy(entries->bytes.items + reference->offset, &in_unit, sizeof in_unit);
+    }
 }

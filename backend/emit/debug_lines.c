@@ -1,6 +1,9 @@
 // For -g: the table from addresses to source lines (DWARF 4, section 6.2). It is written as a program for a small
 // machine whose registers are an address, a file and a line. Most rows take one byte, which steps address and line.
+//
+// Each unit has a table and a numbering of files to itself. Its rows wait until all its files are known.
 #include "backend/emit/emit.h"
+#include "ir/description.h"
 #include "support/file.h"
 
 enum { LINE_ADVANCE_PC = 2, LINE_ADVANCE_LINE, LINE_SET_FILE, LINE_ENDS_PROLOGUE = 10, FIRST_SPECIAL = 13 };
@@ -16,9 +19,33 @@ Section *debug_section(Object *object, const char *name) {
     return section;
 }
 
-Section *line_table(Object *object) {
+typedef struct {
+    Section rows;
+    IndexVec files; // as in a Position
+    Map number_by_file;
+} LineTable;
+
+static LineTable *table_of(Object *object, const Description *unit) {
+    uint64_t *place = map_place(&object->arena, &object->line_table_by_unit, unit->id);
+    if (!*place)
+        *place = (uintptr_t)arena_copy(&object->arena, &(LineTable){.rows.arena = &object->arena}, sizeof(LineTable));
+    return (LineTable *)(uintptr_t)*place;
+}
+
+uint32_t file_number(Object *object, const Description *unit, uint16_t file) {
+    LineTable *table = table_of(object, unit);
+    uint64_t *number = map_place(&object->arena, &table->number_by_file, file);
+    if (!*number) {
+        vec_push(&object->arena, &table->files, file);
+        *number = table->files.count;
+    }
+    return (uint32_t)*number;
+}
+
+void write_line_table(Object *object, const Description *unit) {
     Section *section = debug_section(object, ".debug_line");
-    if (section->bytes.count) return section;
+    const LineTable *table = table_of(object, unit);
+    uint32_t start = section->bytes.count;
     // clang-format off
     static const uint8_t parameters[] = {
         1, 1, 1, (uint8_t)LOWEST_LINE_STEP, LINE_STEPS, FIRST_SPECIAL, // units of one byte; every row is a statement
@@ -31,14 +58,19 @@ Section *line_table(Object *object) {
     uint32_t header = section->bytes.count;
     append_integer(section, 0, 4);
     append_bytes(section, parameters, sizeof parameters);
-    for_each_pointer(file, object->module->files) {
+    for_each(index, table->files) {
+        const Name *file = object->module->files.items[*index];
         append_text(section, file->length ? map_prefix(&object->arena, object->options->prefix_maps, file->text) : "?");
         append_integer(section, 0, 3); // folder, time and size
     }
     append_byte(section, 0);
     patch_length(section, header);
-    patch_length(section, 0);
-    return section;
+    for_each(relocation, table->rows.relocations) {
+        vec_push(&object->arena, &section->relocations, *relocation);
+        vec_last(section->relocations).offset += section->bytes.count;
+    }
+    append_bytes(section, table->rows.bytes.items, table->rows.bytes.count);
+    patch_length(section, start);
 }
 
 typedef struct {
@@ -79,17 +111,19 @@ static Position opening_position(const MFunction *mf) {
 }
 
 void record_lines(const MFunction *mf, uint32_t size) {
-    Section *section = line_table(mf->object);
+    const Description *unit = root_of_description(description_of(mf->source));
+    Section *section = &table_of(mf->object, unit)->rows;
     start_extended(section, SET_ADDRESS, 8);
     append_relocation(section, R_X86_64_64, mf->start, 0, 8);
     Row last = {0, 1, 1};
     bool is_in_prologue = !mf->options->optimize;
     Position first = opening_position(mf);
-    add_row(section, &last, (Row){0, MAX(first.line, 1), first.file + 1U});
+    add_row(section, &last, (Row){0, MAX(first.line, 1), file_number(mf->object, unit, first.file)});
     for_each_pointer(block, mf->blocks) {
         uint32_t offset = block->offset;
         for_each(inst, block->insts) {
-            Row row = {offset, inst->position.line, inst->position.file + 1U};
+            Row row = {offset, inst->position.line,
+                       inst->position.line ? file_number(mf->object, unit, inst->position.file) : 0};
             // Unoptimized code first stores its parameters, at the function's own position. A breakpoint belongs after
             // that.
             bool ends_prologue =
@@ -104,5 +138,4 @@ void record_lines(const MFunction *mf, uint32_t size) {
     append_byte(section, LINE_ADVANCE_PC);
     append_leb128(section, size - last.offset);
     start_extended(section, END_SEQUENCE, 0);
-    patch_length(section, 0);
 }

@@ -142,14 +142,14 @@ static void place_variables(Scopes *scopes) {
 }
 
 // A module that was read from IR has no descriptions, but its functions still need entries.
-static Description *description_of(const Function *fn) {
+Description *description_of(const Function *fn) {
     Module *module = fn->module;
     if (fn->symbol->description) return fn->symbol->description;
     if (!module->descriptions.count) add_description(module, NULL, DESCRIBES_UNIT, NULL);
     Description *function =
         add_description(module, unit_description(module), DESCRIBES_FUNCTION, fn->symbol->name->text);
     function->symbol = fn->symbol;
-    return function;
+    return fn->symbol->description = function;
 }
 
 void record_places(const MFunction *mf, uint32_t size) {

@@ -3,6 +3,7 @@
 //
 //     header | .text .data ... | .symtab | .rela.text ... | .strtab | section headers
 #include "backend/emit/emit.h"
+#include "support/file.h"
 
 typedef struct {
     Object *object;
@@ -77,9 +78,10 @@ static uint32_t add_symbols(Writer *writer) {
     add_entry(writer, (Elf64_Sym){0}, NULL);
     for_each(section, object->sections)
         add_entry(writer, (Elf64_Sym){.st_info = ELF64_ST_INFO(STB_LOCAL, STT_SECTION)}, *section);
-    Elf64_Sym file = {.st_name = add_name(writer, object->module->name),
-                      .st_info = ELF64_ST_INFO(STB_LOCAL, STT_FILE),
-                      .st_shndx = SHN_ABS};
+    Elf64_Sym file = {
+        .st_name = add_name(writer, map_prefix(&object->arena, object->options->prefix_maps, object->module->name)),
+        .st_info = ELF64_ST_INFO(STB_LOCAL, STT_FILE),
+        .st_shndx = SHN_ABS};
     add_entry(writer, file, NULL);
     for_each_pointer(placement, object->placements) {
         const Symbol *symbol = placement->symbol;

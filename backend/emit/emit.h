@@ -38,8 +38,11 @@ void record_unwinding(const MFunction *mf, uint32_t size);
 enum { DWARF_VERSION = 4 };
 // Finds or adds a section that has a symbol for its start.
 Section *debug_section(Object *object, const char *name);
-// The table of lines. The first call writes its header.
-Section *line_table(Object *object);
+// Finds or adds a function's description.
+Description *description_of(const Function *fn);
+// What a unit's table of lines calls a file of the module. The table is written once it has been asked about all.
+uint32_t file_number(Object *object, const Description *unit, uint16_t file);
+void write_line_table(Object *object, const Description *unit);
 // For each assembled function: its lines, and where its scopes and variables are.
 void record_lines(const MFunction *mf, uint32_t size);
 void record_places(const MFunction *mf, uint32_t size);

@@ -89,6 +89,7 @@ static void note_costs(const Event *event, void *context) {
     for (const CostRow *row = known->rows; row < known->rows + known->count; row++) {
         const char *site = name_site(&labeller->visits, known->kind, known->site, labeller->arena);
         Label *label = add_label(labeller, site, row->features, ALL_CHOICES);
+        label->given.unit = unit_key(known->site->unit);
         memcpy(label->costs, row->costs, sizeof row->costs);
         if (known->kind->uses_probability)
             label->row.model_probability =
@@ -120,11 +121,19 @@ static double price_of_burden(const Labeller *labeller) {
     return price / MAX(kind->burden == BURDEN_PASSES ? labeller->total_passes : (double)labeller->total.bytes, 1);
 }
 
+// Under -flto the sources of other code bases are optimized too, but nothing may be learned from them.
+static bool is_in_library(const Program *program, const Label *label) {
+    for (uint32_t i = program->own_count; i < program->sources.count; i++)
+        if (label->given.unit == unit_key(program->sources.items[i])) return true;
+    return false;
+}
+
 static DataRowVec finish_rows(const Labeller *labeller) {
     FunctionCost total = labeller->total;
     double price = price_of_burden(labeller);
     DataRowVec rows = {0};
     for_each(label, labeller->labels) {
+        if (is_in_library(labeller->program, label)) continue;
         for (uint32_t choice = 0; choice < labeller->choices.count && labeller->goal == GOAL_SPEED; choice++)
             label->costs[choice] += price * total.cycles * label->burdens[choice];
         label->row.total = labeller->goal == GOAL_SIZE ? (double)total.bytes : total.cycles;

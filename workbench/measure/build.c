@@ -1,6 +1,7 @@
 // From sources to counts and prices. build.h shows how the steps fit together.
 #include "workbench/measure/build.h"
 
+#include "driver/whole/whole.h"
 #include "support/fatal.h"
 
 #include <stdlib.h>
@@ -43,12 +44,24 @@ Module *optimized_module(Compiler *compiler, const char *source) {
     return module;
 }
 
+ModuleVec load_program_modules(Compiler *compiler, StringVec sources, Arena *arena) {
+    ModuleVec modules = {0};
+    PartVec parts = {0};
+    if (merges_sources(compiler->options) && !load_parts(compiler, &parts)) exit(EXIT_ERROR);
+    for_each(part, parts) vec_push(arena, &modules, part->module);
+    for (uint32_t i = 0; i < sources.count && !parts.count; i++) {
+        vec_push(arena, &modules, load_module(compiler, (Input){.text = sources.items[i]}));
+        if (!vec_last(modules)) exit(EXIT_ERROR);
+    }
+    return modules;
+}
+
 OptimizedProgram optimize_program(Compiler *compiler, StringVec sources) {
     OptimizedProgram program = {0};
     decider_restart(compiler->decider);
-    for_each(source, sources) {
-        Module *module = optimized_module(compiler, *source);
-        vec_push(&program.arena, &program.modules, module);
+    program.modules = load_program_modules(compiler, sources, &program.arena);
+    for_each_pointer(module, program.modules) {
+        optimize_module(module, &compiler->pipeline);
         for_each_function(fn, module) {
             if (!is_defined(fn->symbol)) continue;
             vec_push(&program.arena, &program.functions, fn);

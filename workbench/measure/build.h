@@ -8,10 +8,13 @@
 #pragma once
 
 #include "driver/compiler.h"
+#include "ir/link.h"
 #include "passes/branches/profile.h"
 #include "workbench/measure/program.h"
 
-static inline uint64_t key_of(const Function *fn) { return function_key(fn->module->name, fn->symbol->name); }
+static inline uint64_t key_of(const Function *fn) {
+    return function_key(unit_of(fn->module, fn->symbol), name_in_unit(fn->symbol));
+}
 
 // Like build_executable, but the program appends its counts to the file `counts` when it exits. The counters go in
 // after the optimizer, unless the options ask for an ordinary profile.
@@ -22,13 +25,16 @@ ProgramRun run_with_counters(Arena *arena, const Program *program, const char *e
 
 // Some sources after the optimizer.
 typedef struct {
-    Vec(Module *) modules;
+    ModuleVec modules;
     Vec(Function *) functions; // their definitions
     Map by_key;                // by key_of: a Function
     Arena arena;
 } OptimizedProgram;
 
-// Restarts the decider first. Errors are fatal.
+// A module for each source; or, if the compiler's options merge their sources, what all of those become. The caller
+// frees the modules. Errors are fatal.
+ModuleVec load_program_modules(Compiler *compiler, StringVec sources, Arena *arena);
+// Loads and optimizes them. Restarts the decider first.
 OptimizedProgram optimize_program(Compiler *compiler, StringVec sources);
 void free_program(OptimizedProgram *program);
 // The same for one source, without the restart. The caller frees the module.

@@ -86,9 +86,12 @@ Campaign plan_campaign(const CommandLine *line, StringVec outputs) {
     return campaign;
 }
 
+// What `search` finds is replayed by `compile`, so it has the same default. The other commands keep files apart.
 CompileOptions options_for_program(const Campaign *campaign, const Program *program) {
     CompileOptions options = options_for_sources(&campaign->line->options, program->sources, program->flags);
     options.output = NULL;
+    if (options.whole_program == WHOLE_BY_DEFAULT && strcmp(campaign->line->command->name, "search") != 0)
+        options.whole_program = WHOLE_NEVER;
     vec_push(options.arena, &options.frontend.warning_options, "-w");
     return options;
 }

@@ -4,10 +4,10 @@
 // A caller's code depends on which registers its callees leave alone, so those are part of what a price is found by.
 #include "workbench/measure/experiment.h"
 
+#include "driver/whole/whole.h"
 #include "ir/analysis.h"
 #include "ir/clone.h"
 #include "ir/hash.h"
-#include "support/fatal.h"
 
 // What it takes to compile one IR instruction, roughly as --time shows it for the samples.
 enum { CYCLES_IN_BACK_END = 2000, CYCLES_IN_PASS = 50 };
@@ -121,10 +121,8 @@ void mark_doubtful(Experiment *experiment, const Snapshot *snapshot, const char 
 
 // ---- The whole program
 
-static void prepare_unit(Experiment *experiment, Unit *unit) {
+static void renew_unit(Experiment *experiment, Unit *unit) {
     if (unit->module) module_free(unit->module);
-    if (!unit->unoptimized) unit->unoptimized = load_module(experiment->compiler, (Input){.text = unit->source});
-    if (!unit->unoptimized) fatal("cannot compile %s again", unit->source);
     Module *module = unit->module = clone_module(unit->unoptimized);
     follow_up_to_orders(experiment, experiment->followed);
     optimize_module(module, &experiment->compiler->pipeline);
@@ -154,13 +152,27 @@ const char *current_order(const Experiment *experiment, const Snapshot *snapshot
     return (forced ? forced : &snapshot->order)->answer.text;
 }
 
+static void load_units(Experiment *experiment) {
+    ModuleVec modules = load_program_modules(experiment->compiler, own_sources(experiment->program), experiment->arena);
+    for_each(module, modules) vec_push(experiment->arena, &experiment->units, (Unit){.unoptimized = *module});
+}
+
+static uint64_t digest_for(const Experiment *experiment, const Unit *unit, const AnswerTable *answers) {
+    if (!merges_sources(&experiment->options)) return answers_digest(answers, unit_key(unit->unoptimized->name));
+    uint64_t digest = 0;
+    for_each(source, experiment->program->sources)
+        digest = hash_mix(digest, answers_digest(answers, unit_key(*source)));
+    return digest;
+}
+
 double estimate_program(Experiment *experiment, const AnswerTable *answers) {
     double cost = 0;
     follow(experiment, answers);
+    if (!experiment->units.count) load_units(experiment);
     for_each(unit, experiment->units) {
-        if (!unit->module || unit->digest != answers_digest(answers, unit_key(unit->module->name)))
-            prepare_unit(experiment, unit);
-        unit->digest = answers_digest(answers, unit_key(unit->module->name));
+        uint64_t digest = digest_for(experiment, unit, answers);
+        if (!unit->module || unit->digest != digest) renew_unit(experiment, unit);
+        unit->digest = digest;
         for_each(snapshot, unit->snapshots) {
             const char *passes = current_order(experiment, snapshot);
             Price price = *price_snapshot(experiment, snapshot, passes);

@@ -45,8 +45,9 @@ ObjectSize compile_and_observe(Experiment *experiment, const AnswerTable *answer
     ObjectSize total = {0};
     follow(experiment, answers);
     experiment->compiler->observer = observer;
-    for_each(unit, experiment->units) {
-        Module *module = optimized_module(experiment->compiler, unit->source);
+    ModuleVec modules = load_program_modules(experiment->compiler, own_sources(experiment->program), experiment->arena);
+    for_each_pointer(module, modules) {
+        optimize_module(module, &experiment->compiler->pipeline);
         ObjectSize size = measure_object(module, &experiment->compiler->backend);
         total =
             (ObjectSize){total.code + size.code, total.constants + size.constants, total.unwinding + size.unwinding};
@@ -187,8 +188,6 @@ Experiment *open_experiment(const Campaign *campaign, const Program *program, Ob
     experiment->no_passes.policy = arena_copy(arena, &empty_order, sizeof empty_order);
     experiment->compiler = compiler_new(&experiment->options);
     experiment->compiler->backend.observer = NULL; // spares it the descriptions of its sites
-    for (uint32_t i = 0; i < program->own_count; i++)
-        vec_push(arena, &experiment->units, (Unit){.source = program->sources.items[i]});
     Collector collector = {experiment, .layer = new_layer(NULL, arena)};
     compile_and_observe(experiment, NULL, (Observer){EVENT_DECISION, pin_order, &collector});
     experiment->compiler->pipeline.measure = NULL;

@@ -18,8 +18,8 @@ typedef struct Snapshot {
     Vec(const struct Snapshot *) callers; // that are compiled after it
 } Snapshot;
 
+// A source, or several that are merged.
 struct Unit {
-    const char *source;
     const Module *unoptimized;
     // The rest is made anew when answers_digest for the unit changes.
     uint64_t digest;
@@ -63,7 +63,7 @@ typedef struct {
     const AnswerTable *followed; // by the compiler, at present
     AnswerTable no_passes;       // the layer that follow_up_to_orders puts on top
     Map orders;                  // by function: the ForcedAnswer of order_of
-    Vec(Unit) units;             // the program's own sources
+    Vec(Unit) units;             // of the program's own sources, from the first estimate on
 
     Measurement baseline; // of the orders that a normal build chooses
     Measurement current;  // of the answers that are being improved

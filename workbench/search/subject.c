@@ -14,7 +14,9 @@ SubjectVec list_subjects(Experiment *experiment, bool is_whole_program) {
     estimate_program(experiment, experiment->current.answers);
     for_each(unit, experiment->units) {
         for_each(snapshot, unit->snapshots) {
-            const char *name = arena_format(arena, "%s:%s", file_name(unit->source), snapshot->fn->symbol->name->text);
+            const Symbol *symbol = snapshot->fn->symbol;
+            const char *name =
+                arena_format(arena, "%s:%s", file_name(unit_of(unit->module, symbol)), name_in_unit(symbol)->text);
             if (!is_whole_program || !subjects.count)
                 vec_push(arena, &subjects, (Subject){experiment, is_whole_program ? "" : name, {0}});
             vec_push(arena, &vec_last(subjects).snapshots, snapshot);

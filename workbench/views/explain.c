@@ -1,8 +1,9 @@
-// `minicc explain`: compile one file as usual, record what happens, and write the recording into a page that can show
-// it. The page is the files of page/, which the build compiles in, round one block of JSON. It needs no network, and
-// tells the browser to allow none.
+// `minicc explain`: compile one file, or a whole program, as usual, record what happens, and write the recording into a
+// page that can show it. The page is the files of page/, which the build compiles in, round one block of JSON. It needs
+// no network, and tells the browser to allow none.
 #include "driver/command.h"
 #include "driver/watch.h"
+#include "driver/whole/whole.h"
 #include "support/fatal.h"
 #include "workbench/commands.h"
 #include "workbench/views/record.h"
@@ -61,6 +62,9 @@ static void record_tables(const CommandLine *line, Json *json) {
 static void record_compilation(Explanation *explanation, Compiler *compiler, Module *module) {
     Json *json = &explanation->recording.json;
     explanation->recording.module = module;
+    for_each_function(fn, module)
+        map_put(explanation->line->arena, &explanation->recording.names,
+                function_key(unit_of(module, fn->symbol), name_in_unit(fn->symbol)), (uintptr_t)fn->symbol->name);
     json_open(json, NULL, '{');
     record_tables(explanation->line, json);
     json_open(json, "records", '[');
@@ -84,19 +88,29 @@ static void write_page(const char *recording, FILE *out) {
             page_css, page_html, recording, page_js);
 }
 
-static Input checked_input(CommandLine *line) {
+// Returns the first source.
+static Input check_inputs(CommandLine *line) {
     CompileOptions *options = &line->options;
-    if (line->operands.count != 1) usage_error("'minicc explain' takes one C or IR file");
+    if (line->operands.count != 1 && !merges_sources(options))
+        usage_error("'minicc explain' takes one C or IR file, or several that -O2 or -flto makes a whole program");
     if (options->stage != STAGE_LINKED || options->is_dry_run || options->dependencies.is_wanted)
         usage_error("'minicc explain' writes a page, and nothing else; use 'minicc compile' for that");
-    const Input *input = options->inputs.items;
-    while (input->language == LANGUAGE_LINKER_OPTION) input++;
-    Language language = source_language(*input);
-    if (!language || language == LANGUAGE_NASM) usage_error("'%s' is neither C nor IR; see -x", input->text);
-    if (strcmp(input->text, "-") == 0) usage_error("'minicc explain' reads its input twice, so it must be a file");
-    if (!options->output) options->output = with_extension(line->arena, file_name(input->text), ".html");
+    const Input *first = NULL;
+    for_each(input, options->inputs) {
+        Language language = source_language(*input);
+        if (language == LANGUAGE_LINKER_OPTION) continue;
+        if (!language || language == LANGUAGE_NASM) usage_error("'%s' is neither C nor IR; see -x", input->text);
+        if (strcmp(input->text, "-") == 0) usage_error("'minicc explain' reads its input twice, so it must be a file");
+        if (!first) first = input;
+    }
+    if (!first) usage_error("no input files; see 'minicc explain --help'");
+    if (!options->output) options->output = with_extension(line->arena, file_name(first->text), ".html");
     check_files(line);
-    return *input;
+    return *first;
+}
+
+static Module *load_subject(Compiler *compiler, Input input, uint32_t file_count) {
+    return file_count == 1 ? load_module(compiler, input) : load_whole_program(compiler).module;
 }
 
 // From -O2 on a page takes over 1,300 bytes for each instruction, so there is no need to try.
@@ -110,7 +124,10 @@ static void refuse_huge_page(const Module *module, const CompileOptions *options
               MOST_INSTRUCTIONS);
 }
 
-static void record_event(const Event *event, void *recording) {
+// Units number their files for themselves, so the story of a whole program begins when they have been merged.
+static void record_event(const Event *event, void *context) {
+    Recording *recording = context;
+    if (!recording->module) return;
     const MFunction *mf = event->machine;
     switch (event->type) {
     case EVENT_DECISION: record_decision(recording, event->verdict); break;
@@ -121,7 +138,7 @@ static void record_event(const Event *event, void *recording) {
 }
 
 static int explain(CommandLine *line) {
-    Input input = checked_input(line);
+    Input input = check_inputs(line);
     char *recording = NULL;
     size_t size = 0;
     Explanation explanation = {line, {.arena = line->arena, .json.out = open_memstream(&recording, &size)}, {0}};
@@ -133,7 +150,7 @@ static int explain(CommandLine *line) {
     if (source_language(input) != LANGUAGE_IR) note_source(input.text, false, &explanation);
     Output output = output_open(line->options.output);
 
-    Module *module = load_module(compiler, input);
+    Module *module = load_subject(compiler, input, line->operands.count);
     if (module) refuse_huge_page(module, &line->options);
     if (module) record_compilation(&explanation, compiler, module);
     fclose(explanation.recording.json.out);
@@ -154,7 +171,7 @@ static void print_notes(FILE *out) {
 
 const Command explain_command = {
     .name = "explain",
-    .usage = "[options] FILE.c [-o PAGE.html]",
+    .usage = "[options] FILE.c... [-o PAGE.html]",
     .summary = "show every stage and every decision on one offline page",
     .example = "minicc explain sort.c -o sort.html",
     .compiles = true,

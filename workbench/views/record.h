@@ -12,6 +12,7 @@ typedef struct Recording {
     Json json;
     const Module *module;
     Map trails;            // by the id of a function's name: its Trail
+    Map names;             // by function_key: a function's name in the module, which linking may have changed
     Map is_file_mentioned; // by Position.file
 } Recording;
 

@@ -63,7 +63,8 @@ void record_decision(Recording *recording, const Verdict *verdict) {
     Json *json = &recording->json;
     const Question *question = &verdict->question;
     const DecisionKind *kind = question->kind;
-    open_record(recording, "decision", question->site->function);
+    uint64_t name = map_get(&recording->names, function_key(question->site->unit, question->site->function));
+    open_record(recording, "decision", name ? (const Name *)(uintptr_t)name : question->site->function);
     json_text(json, "kind", kind->name);
     json_text(json, "site", verdict->site);
     record_place(recording, "place", question->site->position);
