@@ -2,7 +2,6 @@
 #pragma once
 
 #include "ir/ir.h"
-#include "ir/target.h"
 #include "ml/decision.h"
 #include "support/timer.h"
 

@@ -14,6 +14,11 @@ Reg new_register(MFunction *mf, bool is_xmm, unsigned size) {
     return mf->registers.count - 1;
 }
 
+void set_recipe(MFunction *mf, MInst recipe) {
+    vec_push(mf->arena, &mf->recipes, recipe);
+    mf->registers.items[recipe.dst].recipe = mf->recipes.count;
+}
+
 Address new_frame_object(MFunction *mf, uint32_t size, uint32_t align) {
     vec_push(mf->arena, &mf->frame, (FrameObject){.size = size, .align = MAX(align, 1)});
     return (Address){.kind = AT_FRAME, .frame_object = mf->frame.count - 1};

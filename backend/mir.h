@@ -169,6 +169,8 @@ static inline const MInst *recipe_for(const MFunction *mf, Reg reg) {
     uint32_t number = mf->registers.items[reg].recipe;
     return number ? &mf->recipes.items[number - 1] : NULL;
 }
+// Notes that this instruction can compute its result anywhere.
+void set_recipe(MFunction *mf, MInst recipe);
 // Fresh memory in the stack frame.
 Address new_frame_object(MFunction *mf, uint32_t size, uint32_t align);
 MBlock *new_machine_block(MFunction *mf, float frequency, const Loop *loop);
@@ -298,6 +300,10 @@ void relay_jumps(MFunction *mf);
 void encode_function(MFunction *mf);
 void assemble_function(MFunction *mf);
 
+// After allocation: drops what only makes a register hold what it holds already, and uses that for long immediates.
+void reuse_known_values(MFunction *mf);
+// After allocation: moves long doubles from their homes to the x87 stack for the length of an inner loop.
+void keep_long_doubles_on_stack(MFunction *mf);
 // Puts vzeroupper where a function that uses ymm registers calls or returns.
 void clear_upper_halves(MFunction *mf);
 // Before allocation: in such a function, no xmm or ymm register survives a call.

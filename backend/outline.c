@@ -4,8 +4,8 @@
 //     g:  mov rdi, rbx;  mov esi, 1;  call put     =>     g:  call shared
 //                                                         shared:  mov rdi, rbx;  mov esi, 1;  jmp put
 //
-// A call and a return change no flag and no register but rsp, so this needs no convention. A run has no jump, and a call
-// only as its last instruction; the callee then returns straight to f or g, and a backtrace looks as it did.
+// A call and a return change no flag and no register but rsp, so this needs no convention. A run has no jump, and a
+// call only as its last instruction; the callee then returns straight to f or g, and a backtrace looks as it did.
 //
 // Repeats are found by length. The places where a run of n instructions recurs are split into groups by the instruction
 // that follows, which gives the runs of n + 1. The runs that save most are then taken first.
@@ -62,7 +62,9 @@ static uint32_t letter_of(Outliner *outliner, MInst *inst) {
     share_symbol(outliner, inst);
     uint64_t *first = map_place(&outliner->arena, &outliner->letters, hash_machine_inst(inst) >> 1);
     if (!*first) *first = outliner->places.count + 1;
-    return *first > outliner->places.count || same_inst(outliner->places.items[*first - 1].inst, inst) ? (uint32_t)*first : 0;
+    return *first > outliner->places.count || same_inst(outliner->places.items[*first - 1].inst, inst)
+               ? (uint32_t)*first
+               : 0;
 }
 
 static void read_function(Outliner *outliner, const MFunction *mf) {
@@ -150,8 +152,8 @@ static int64_t choose_runs(Outliner *outliner, IndexVec *chosen) {
 
 // ---- Rewriting
 
-// All runs are blocks of one function, which has no frame, so that one unwind record serves them all. Its IR has no code,
-// and lives as long as that of `first`.
+// All runs are blocks of one function, which has no frame, so that one unwind record serves them all. Its IR has no
+// code, and lives as long as that of `first`.
 static void start_shared_piece(CodePiece *shared, const MFunction *first) {
     Function *source = arena_new(&first->source->arena, Function);
     *shared = (CodePiece){.object = {.symbol_arena = &first->source->arena, .module = first->source->module}};
@@ -168,7 +170,8 @@ static void start_shared_piece(CodePiece *shared, const MFunction *first) {
 
 static void move_run(Outliner *outliner, const Run *run, MFunction *shared) {
     MBlock *block = new_machine_block(shared, 1, NULL);
-    block->label = private_symbol(shared->object, SYMBOL_LABEL, "run", arena_format(shared->arena, "%s.%u", shared->source->symbol->name->text, block->id));
+    block->label = private_symbol(shared->object, SYMBOL_LABEL, "run",
+                                  arena_format(shared->arena, "%s.%u", shared->source->symbol->name->text, block->id));
     insert_machine_insts(shared, block, 0, outliner->places.items[run->starts.items[0]].inst, run->length);
     for_each(inst, block->insts) {
         inst->position = (Position){0};

@@ -125,7 +125,7 @@ static void improve_block(const MFunction *mf, MBlock *block) {
         if (inst->op == M_CMP && inst->form == FORM_RI && inst->immediate == 0) improve_zero_test(block, i, flag_user);
         if (!flags_are_live || (inst->op == M_ADD && inst->immediate != 128)) shorten(inst, mf->options->for_size);
         if (mop_has(inst->op, SETS_FLAGS)) flags_are_live = false;
-        if (mop_has(inst->op, CONDITIONAL)) {
+        if (mop_has(inst->op, READS_FLAGS)) {
             flag_user = flags_are_live ? NULL : inst;
             flags_are_live = true;
         }
@@ -142,11 +142,14 @@ static void improve_block(const MFunction *mf, MBlock *block) {
 static const MInst *comparison_in_flags(const MBlock *block, uint32_t index) {
     enum { FURTHEST = 8 };
     RegSet written = 0;
+    bool may_have_stored = false;
     for (uint32_t steps = 0; steps < FURTHEST; steps++) {
         if (!index && block->preds.count != 1) break;
         if (!index) index = (block = block->preds.items[0])->insts.count;
         const MInst *inst = &block->insts.items[--index];
-        if (mop_has(inst->op, SETS_FLAGS)) return physical_reads(inst) & written ? NULL : inst;
+        if (mop_has(inst->op, SETS_FLAGS))
+            return physical_reads(inst) & written || (may_have_stored && has_memory_operand(inst)) ? NULL : inst;
+        if (writes_memory(inst) || (mop_has(inst->op, ORDERED) && inst->form != FORM_BLOCK)) may_have_stored = true;
         written |= physical_writes(inst);
     }
     return NULL;
@@ -156,7 +159,7 @@ void drop_repeated_compares(MFunction *mf) {
     for_each_pointer(block, mf->blocks) {
         uint32_t kept = 0;
         for_each(inst, block->insts) {
-            bool compares = (inst->op == M_CMP || inst->op == M_TEST) && !has_memory_operand(inst);
+            bool compares = (inst->op == M_CMP || inst->op == M_TEST) && !inst->address.is_volatile;
             const MInst *earlier = compares ? comparison_in_flags(block, kept) : NULL;
             if (!earlier || !same_inst(earlier, inst)) block->insts.items[kept++] = *inst;
         }
@@ -212,7 +215,9 @@ static void hoist_edge_moves(MFunction *mf, MBlock *block, uint32_t successor) {
 }
 
 void improve_allocated_code(MFunction *mf) {
+    if (is_for_speed(mf)) keep_long_doubles_on_stack(mf);
     skip_empty_blocks(mf);
+    reuse_known_values(mf);
     find_live_registers(mf);
     for_each_pointer(block, mf->blocks) {
         if (terminator(block)->op != M_JCC) continue;

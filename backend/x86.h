@@ -140,6 +140,7 @@ enum {
     FUSED = 1 << 24,     // multiplies and adds `left`, `third` and `right`; a Fusion completes its name and its opcode
     WIDE_ONLY = 1 << 25, // its size must be WIDE_VECTOR
     READS_CARRY = 1 << 26,
+    NAMES_ST = 1 << 27, // its immediate is a place on the x87 stack, which is added to the opcode
     READS_FLAGS = CONDITIONAL | READS_CARRY,
     THIRD_BYTE = THIRD_IMMEDIATE | BYTE_IMMEDIATE,
 };
@@ -245,6 +246,7 @@ enum { LOCK_PREFIX = 0xf0 }; // an instruction that has it needs an operand in m
     X(PUSH,      "push",      READS,   GPR, NONE,  1, ALU, .mi = 0x50, .sizes = 8, .flags = IN_OPCODE | REGISTERS_ONLY | NO_REX_W | ORDERED) \
     X(POP,       "pop",       WRITES,  GPR, NONE,  1, ALU, .mi = 0x58, .sizes = 8, .flags = IN_OPCODE | REGISTERS_ONLY | NO_REX_W | ORDERED) \
     X(REP_MOVSB, "rep movsb", READS,   NONE, NONE, 30, ALU, BARE(0xf3a4, ORDERED), STRING_REGISTERS(RSI)) \
+    X(REP_STOSB, "rep stosb", READS,   NONE, NONE, 30, ALU, BARE(0xf3aa, ORDERED), STRING_REGISTERS(RAX)) \
     X(CALL,      "call",      READS,   GPR, NONE,  4, BRANCH, .rm = 0xe8, .mi = 0xff, .digit = 2, .sizes = 8, .flags = CALLS | ORDERED | NO_REX_W | SETS_FLAGS) \
     X(TAIL_CALL, "jmp",       READS,   GPR, NONE,  1, BRANCH, .rm = 0xe9, .mi = 0xff, .digit = 4, .sizes = 8, .flags = CALLS | ORDERED | NO_REX_W) \
     X(JMP_TO,    "jmp",       READS,   GPR, NONE,  4, BRANCH, .mi = 0xff, .digit = 4, .sizes = 8, .flags = ORDERED | NO_REX_W) \
@@ -301,28 +303,31 @@ enum { LOCK_PREFIX = 0xf0 }; // an instruction that has it needs an operand in m
     X(FMAPD,     "pd",        UPDATES, PACKED, PACKED, 4, FMUL, VEX(CPU_FMA, 0x66, 0x3898, FUSED | VEX_W)) \
     X(VZEROUPPER, "vzeroupper", READS, NONE, NONE,    1, VECTOR, BARE(0xc5f877, ORDERED), .needs = CPU_AVX) \
     X86_VECTOR_INSTRUCTIONS(X) \
-    X(FLD32,     "fld",       READS,   MEM32, NONE, 4, FADD, X87(0xd9, 0)) \
-    X(FLD64,     "fld",       READS,   MEM64, NONE, 4, FADD, X87(0xdd, 0)) \
-    X(FLD80,     "fld",       READS,   MEM80, NONE, 8, FADD, X87(0xdb, 5)) \
-    X(FSTP32,    "fstp",      WRITES,  MEM32, NONE, 4, FADD, X87(0xd9, 3)) \
-    X(FSTP64,    "fstp",      WRITES,  MEM64, NONE, 4, FADD, X87(0xdd, 3)) \
-    X(FSTP80,    "fstp",      WRITES,  MEM80, NONE, 8, FADD, X87(0xdb, 7)) \
-    X(FILD32,    "fild",      READS,   MEM32, NONE, 8, FADD, X87(0xdb, 0)) \
-    X(FILD64,    "fild",      READS,   MEM64, NONE, 8, FADD, X87(0xdf, 5)) \
+    X(FLD32,     "fld",       READS,   MEM32, NONE, 4, FADD, X87(0xd9, 0), .pushes = 1) \
+    X(FLD64,     "fld",       READS,   MEM64, NONE, 4, FADD, X87(0xdd, 0), .pushes = 1) \
+    X(FLD80,     "fld",       READS,   MEM80, NONE, 8, FADD, X87(0xdb, 5), .pushes = 1) \
+    X(FSTP32,    "fstp",      WRITES,  MEM32, NONE, 4, FADD, X87(0xd9, 3), .pushes = -1) \
+    X(FSTP64,    "fstp",      WRITES,  MEM64, NONE, 4, FADD, X87(0xdd, 3), .pushes = -1) \
+    X(FSTP80,    "fstp",      WRITES,  MEM80, NONE, 8, FADD, X87(0xdb, 7), .pushes = -1) \
+    X(FILD32,    "fild",      READS,   MEM32, NONE, 8, FADD, X87(0xdb, 0), .pushes = 1) \
+    X(FILD64,    "fild",      READS,   MEM64, NONE, 8, FADD, X87(0xdf, 5), .pushes = 1) \
     X(FNSTCW,    "fnstcw",    WRITES,  MEM16, NONE, 4, FADD, X87(0xd9, 7)) \
     X(FLDCW,     "fldcw",     READS,   MEM16, NONE, 8, FADD, X87(0xd9, 5)) \
-    X(FISTP32,   "fistp",     WRITES,  MEM32, NONE, 8, FADD, X87(0xdb, 3)) \
-    X(FISTP64,   "fistp",     WRITES,  MEM64, NONE, 8, FADD, X87(0xdf, 7)) \
-    X(FISTTP32,  "fisttp",    WRITES,  MEM32, NONE, 8, FADD, X87(0xdb, 1), .needs = CPU_SSE3) \
-    X(FISTTP64,  "fisttp",    WRITES,  MEM64, NONE, 8, FADD, X87(0xdd, 1), .needs = CPU_SSE3) \
-    X(FADDP,     "faddp",     READS,   NONE, NONE,  5, FADD, BARE(0xdec1, ORDERED)) \
-    X(FSUBP,     "fsubp",     READS,   NONE, NONE,  5, FADD, BARE(0xdee9, ORDERED)) \
-    X(FMULP,     "fmulp",     READS,   NONE, NONE,  5, FMUL, BARE(0xdec9, ORDERED)) \
-    X(FDIVP,     "fdivp",     READS,   NONE, NONE, 15, FDIV, BARE(0xdef9, ORDERED)) \
+    X(FISTP32,   "fistp",     WRITES,  MEM32, NONE, 8, FADD, X87(0xdb, 3), .pushes = -1) \
+    X(FISTP64,   "fistp",     WRITES,  MEM64, NONE, 8, FADD, X87(0xdf, 7), .pushes = -1) \
+    X(FISTTP32,  "fisttp",    WRITES,  MEM32, NONE, 8, FADD, X87(0xdb, 1), .needs = CPU_SSE3, .pushes = -1) \
+    X(FISTTP64,  "fisttp",    WRITES,  MEM64, NONE, 8, FADD, X87(0xdd, 1), .needs = CPU_SSE3, .pushes = -1) \
+    X(FADDP,     "faddp",     READS,   NONE, NONE,  5, FADD, BARE(0xdec1, ORDERED), .pushes = -1) \
+    X(FSUBP,     "fsubp",     READS,   NONE, NONE,  5, FADD, BARE(0xdee9, ORDERED), .pushes = -1) \
+    X(FMULP,     "fmulp",     READS,   NONE, NONE,  5, FMUL, BARE(0xdec9, ORDERED), .pushes = -1) \
+    X(FDIVP,     "fdivp",     READS,   NONE, NONE, 15, FDIV, BARE(0xdef9, ORDERED), .pushes = -1) \
     X(FSQRT,     "fsqrt",     READS,   NONE, NONE, 22, FDIV, BARE(0xd9fa, ORDERED)) \
-    X(FUCOMIP,   "fucomip st1", READS, NONE, NONE,  4, FADD, BARE(0xdfe9, ORDERED | SETS_FLAGS)) \
-    X(FCOMIP,    "fcomip st1", READS,  NONE, NONE,  4, FADD, BARE(0xdff1, ORDERED | SETS_FLAGS)) \
-    X(FPOP,      "fstp st0",  READS,   NONE, NONE,  1, FADD, BARE(0xddd8, ORDERED))
+    X(FUCOMIP,   "fucomip st1", READS, NONE, NONE,  4, FADD, BARE(0xdfe9, ORDERED | SETS_FLAGS), .pushes = -1) \
+    X(FCOMIP,    "fcomip st1", READS,  NONE, NONE,  4, FADD, BARE(0xdff1, ORDERED | SETS_FLAGS), .pushes = -1) \
+    X(FCHS,      "fchs",      READS,   NONE, NONE,  1, FADD, BARE(0xd9e0, ORDERED)) \
+    X(FABS,      "fabs",      READS,   NONE, NONE,  1, FADD, BARE(0xd9e1, ORDERED)) \
+    X(FLD_ST,    "fld",       READS,   NONE, NONE,  1, FADD, BARE(0xd9c0, ORDERED | NAMES_ST), .pushes = 1) \
+    X(FSTP_ST,   "fstp",      READS,   NONE, NONE,  1, FADD, BARE(0xddd8, ORDERED | NAMES_ST), .pushes = -1)
 // clang-format on
 
 typedef enum __attribute__((packed)) {
@@ -349,6 +354,7 @@ typedef struct {
     MOp for_64_bits;        // of an operation on one float: the same on a double
     MOp by_cl;              // of a shift by a constant: the same by the count in cl
     MOp by_register;        // and by a count in any register, with BMI2
+    int8_t pushes;          // onto the x87 stack; -1 if it pops
     uint32_t flags;
     RegSet fixed_reads, fixed_writes;
 } X86Info;

@@ -207,7 +207,7 @@ void encode_inst(Object *object, Section *section, const MInst *inst, int32_t ju
     vec_reserve(section->arena, &section->bytes, LONGEST_INSTRUCTION + sizeof(int64_t));
     uint8_t *at = section->bytes.items + section->bytes.count;
     if (inst->form == FORM_NONE) {
-        at = put_opcode(at, info->rm);
+        at = put_opcode(at, info->rm + (info->flags & NAMES_ST ? (unsigned)inst->immediate : 0));
     } else if (inst->address.kind == AT_TLS_INDEX) {
         at = put_lookup(object, section, at, &inst->address);
     } else if (inst->form == FORM_SYMBOL) {

@@ -102,6 +102,7 @@ void print_inst(Printer *printer, const MInst *inst) {
         fputs(" = ", out);
     }
     print_mnemonic(out, inst);
+    if (mop_has(inst->op, NAMES_ST)) fprintf(out, " st%" PRId64, inst->immediate);
     if (inst->form == FORM_NONE || (inst->form == FORM_BLOCK && !inst->target)) return;
     fputc(' ', out);
 

@@ -57,7 +57,7 @@ static void add_step(MFunction *mf, MInstVec *code, MInst inst) {
 
 // A push and a pop move the stack pointer in fewer bytes.
 static bool is_one_word(const MFunction *mf, const Frame *frame) {
-    return frame->subtracted == 8 && mf->options->for_size;
+    return frame->subtracted == 8 && mf->options->optimize;
 }
 
 static void make_prologue(MFunction *mf, const Frame *frame) {

@@ -67,7 +67,9 @@ void number_instructions(Allocation *allocation) {
 
 // ---- Mentions
 
-static bool loads_xmm(const MInst *inst) { return inst->op == M_MOVSS || inst->op == M_MOVSD || inst->op == M_MOVUPS; }
+static bool is_plain_load(const MInst *inst) {
+    return inst->form == FORM_RM && mop_has(inst->op, MOVES) && inst->op != M_LEA && inst->address.kind != AT_GOT;
+}
 
 // The one register that the instruction could take from a stack slot; x86 allows one memory operand.
 static Reg foldable_register(const Allocation *allocation, const MInst *inst) {
@@ -110,8 +112,8 @@ static void note_mentions(Allocation *allocation, uint32_t number) {
         // An operand that must be copied to the result first may as well be copied from memory, or be remade there.
         bool is_copied = i == 0 && copies_left && reg != inst->dst && is_virtual(inst->dst);
         const MInst *recipe = recipe_for(allocation->mf, reg);
-        // A floating or vector constant can be taken from where its recipe would load it.
-        bool has_recipe = recipe && !(i == 1 && loads_xmm(recipe) && !takes_any);
+        // A floating constant or an argument on the stack can be taken from where its recipe would load it.
+        bool has_recipe = recipe && !(is_plain_load(recipe) && !takes_any && reg == foldable);
         if (is_copied)
             mention->needs_register |= has_recipe && !has_late_reads;
         else

@@ -62,6 +62,8 @@ void select_entry(Selector *selector) {
             MOp load = parameter->byval_size ? M_LEA : memory_move(!ir_is_integer(parameter->type), size);
             Address address = {.kind = AT_ARGUMENTS, .displacement = (int32_t)place.offset};
             emit(selector, place.reg ? make_rr(M_COPY, 8, reg, place.reg) : make_rm(load, size, reg, address));
+            // Nothing overwrites an argument on the stack, so it needs no second place there.
+            if (!place.reg && selector->mf->options->optimize) set_recipe(selector->mf, vec_last(selector->code));
         }
     }
     selector->root = root;
@@ -134,8 +136,13 @@ static RegSet pass_in_registers(Selector *selector, const Inst *call, const Argu
             used |= REG_BIT(layout->places[i].reg);
         }
     }
-    if (!call->signature->is_variadic) return used;
-    emit(selector, make_ri(M_MOV, 4, RAX, layout->xmm_count));
+    // A call without a prototype says how many vector registers it fills, unless it is known that nobody asks.
+    const Symbol *callee = direct_callee(call);
+    bool is_known_fixed = callee && callee->function && is_final_definition(selector->fn->module, callee) &&
+                          !callee->function->signature->is_variadic;
+    if (!call->signature->is_variadic || is_known_fixed) return used;
+    emit(selector,
+         make_ri(M_MOV, layout->xmm_count && selector->mf->options->for_size ? 1 : 4, RAX, layout->xmm_count));
     return used | REG_BIT(RAX);
 }
 

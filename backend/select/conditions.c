@@ -93,7 +93,7 @@ static Condition select_float_compare(Selector *selector, const Inst *inst) {
         x87_push(selector, right);
         x87_push(selector, left);
         emit(selector, (MInst){.op = is_signalling_compare(inst) ? M_FCOMIP : M_FUCOMIP});
-        emit(selector, (MInst){.op = M_FPOP});
+        emit(selector, (MInst){.op = M_FSTP_ST});
     } else {
         MOp for_floats = is_signalling_compare(inst) ? M_COMISS : M_UCOMISS;
         MInst compare = make_r(for_width(for_floats, ir_size(left->type)), 0, use_register(selector, left));
@@ -115,6 +115,49 @@ Condition select_condition(Selector *selector, Inst *value) {
                                                     : test_against_zero(selector, value);
 }
 
+// The comparison of unsigned integers that this term of a sum is, if the sum is its only use; else null.
+static const Inst *carried_compare(const Inst *term, const Inst *sum) {
+    if (term->use_count == 1 && (term->op == OP_ZEXT || term->op == OP_SEXT)) term = arg(term, 0);
+    if (!is_int_compare(term->op) || term->use_count != 1 || term->block != sum->block || arg(term, 0)->op == OP_CONST)
+        return NULL;
+    const Inst *bound = arg(term, 1);
+    if (is_equality(term->op)) return is_constant(bound, 0) && arg(term, 0)->op != OP_AND ? term : NULL;
+    return is_unsigned_compare(term->op) && !is_constant(bound, -1) ? term : NULL;
+}
+
+// The carry flag says "below". So `a > b` is asked as `b < a`, `a > 7` as `a >= 8`, and `a == 0` as `a < 1`.
+static void compare_into_carry(Selector *selector, const Inst *compare) {
+    Op op = compare->op;
+    Inst *left = arg(compare, 0), *right = arg(compare, 1);
+    if (op != OP_ULT && op != OP_UGE && right->op != OP_CONST)
+        SWAP(left, right);
+    else if (op != OP_ULT && op != OP_UGE)
+        right = int_constant(selector->fn, right->type, (int64_t)(unsigned_value(right) + 1));
+    select_integer_compare(selector, OP_ULT, left, right);
+}
+
+// x + c is `adc x, 0`, and x + !c is x + 1 - c, or `sbb x, -1`. With x = a + b, it is `adc a, b`.
+bool select_with_carry(Selector *selector, const Inst *inst) {
+    if (inst->op != OP_ADD && inst->op != OP_SUB && inst->op != OP_OFFSET) return false;
+    uint32_t place = inst->op == OP_ADD && carried_compare(arg(inst, 0), inst) ? 0 : 1;
+    const Inst *compare = carried_compare(arg(inst, place), inst);
+    if (!compare) return false;
+    bool is_negated = compare->op == OP_UGE || compare->op == OP_NE ||
+                      compare->op == (arg(compare, 1)->op == OP_CONST ? OP_UGT : OP_ULE);
+    MOp op = (inst->op == OP_SUB) == is_negated ? M_ADC : M_SBB;
+    MInst sum = make_ri(op, register_size(inst->type), result_register(selector, inst), is_negated ? -1 : 0);
+    Inst *rest = arg(inst, !place);
+    if (!is_negated && rest->op == inst->op && rest->use_count == 1 && rest->block == inst->block) {
+        set_second_operand(selector, &sum, arg(rest, 1));
+        rest = arg(rest, 0);
+    }
+    sum.left = use_register(selector, rest);
+    sum.condition = CC_B;
+    compare_into_carry(selector, compare);
+    emit(selector, sum);
+    return true;
+}
+
 static Reg emit_set(Selector *selector, Condition condition) {
     Reg byte = new_temporary(selector, IR_I8);
     emit(selector, make_r(M_SET, 1, byte))->condition = condition;
@@ -124,6 +167,10 @@ static Reg emit_set(Selector *selector, Condition condition) {
 void select_boolean(Selector *selector, Reg to, Inst *compare) {
     Condition condition = select_condition(selector, compare);
     bool is_equal = condition == CC_FLOAT_EQUAL, needs_parity = is_equal || condition == CC_FLOAT_NOT_EQUAL;
+    if (!needs_parity && to == state_of(selector, compare)->reg && !state_of(selector, compare)->is_used_wide) {
+        emit(selector, make_r(M_SET, 1, to))->condition = condition;
+        return;
+    }
     Reg byte = emit_set(selector, !needs_parity ? condition : is_equal ? CC_E : CC_NE);
     if (needs_parity) {
         Reg parity = emit_set(selector, is_equal ? CC_NP : CC_P);
@@ -147,7 +194,7 @@ static bool select_min_max(Selector *selector, const Inst *select) {
 
 // A register whose bits are all set if the condition holds, and all clear if not.
 static Reg select_mask(Selector *selector, Inst *condition, IrType type) {
-    Reg mask = new_register(selector->mf, true, 16);
+    Reg mask = new_register(selector->mf, true, MAX(ir_size(type), 16));
     if (can_compare_in_place(selector, condition) && arg(condition, 0)->type == type) {
         static const uint8_t predicates[OP_COUNT] = {[OP_FEQ] = 0, [OP_FLT] = 1, [OP_FLE] = 2, [OP_FNE] = 4};
         bool is_swapped = condition->op == OP_FGE || condition->op == OP_FGT;
@@ -161,16 +208,30 @@ static Reg select_mask(Selector *selector, Inst *condition, IrType type) {
     select_boolean(selector, bit, condition);
     emit(selector, make_r(M_NEG, 4, word))->left = bit;
     emit(selector, make_rr(M_MOVD_IN, 4, lane, word));
-    emit(selector, make_rr(M_PSHUFD, 0, mask, lane));
+    if (type == IR_F32) return lane;
+    emit(selector, ir_size(type) == WIDE_VECTOR ? make_rr(M_VPBROADCASTD, WIDE_VECTOR, mask, lane)
+                                                : make_rr(M_PSHUFD, 0, mask, lane));
     return mask;
 }
 
 static void select_by_mask(Selector *selector, const Inst *select) {
     Reg mask = select_mask(selector, arg(select, 0), select->type);
+    Reg dst = result_register(selector, select);
+    unsigned size = ir_size(select->type);
+    for (uint32_t i = 1; i <= 2; i++) { // the bits of +0.0 need not be merged in
+        if (arg(select, i)->op != OP_CONST || arg(select, i)->integer || arg(select, i)->high_bits) continue;
+        emit_tied(selector, i == 1 ? M_ANDNPS : M_ANDPS, size, dst, mask, use_register(selector, arg(select, 3 - i)));
+        return;
+    }
     Reg if_true = use_register(selector, arg(select, 1)), if_false = use_register(selector, arg(select, 2));
-    Reg kept = emit_tied(selector, M_ANDPS, 0, new_temporary(selector, select->type), if_true, mask);
-    Reg other = emit_tied(selector, M_ANDNPS, 0, new_temporary(selector, select->type), mask, if_false);
-    emit_tied(selector, M_ORPS, 0, result_register(selector, select), other, kept);
+    if (has_feature(selector->mf, CPU_AVX) && select->type != IR_F80) {
+        emit_tied(selector, size == 8 ? M_BLENDVPD : M_BLENDVPS, size, dst, if_false, if_true);
+        vec_last(selector->code).third = mask;
+        return;
+    }
+    Reg kept = emit_tied(selector, M_ANDPS, size, new_temporary(selector, select->type), if_true, mask);
+    Reg other = emit_tied(selector, M_ANDNPS, size, new_temporary(selector, select->type), mask, if_false);
+    emit_tied(selector, M_ORPS, size, dst, other, kept);
 }
 
 void select_choice(Selector *selector, Inst *select) {
@@ -178,6 +239,7 @@ void select_choice(Selector *selector, Inst *select) {
         if (!select_min_max(selector, select)) select_by_mask(selector, select);
         return;
     }
+    if (select_guarded_count(selector, select)) return;
     Inst *condition = arg(select, 0), *kept = arg(select, 2), *moved = arg(select, 1);
     // cmov overwrites the value that it keeps, which had better be one that is not needed again.
     bool is_swapped = moved->op == OP_PHI || (kept->op != OP_PHI && moved->use_count == 1 && kept->use_count > 1);

@@ -1,6 +1,6 @@
 // Floating point. float and double use SSE2. A long double expression is worked out on the x87 stack, which is empty
-// again afterwards, and its result has a "home" in the frame. One that is only copied travels as 16 bytes in an XMM
-// register.
+// again afterwards, and its result has a "home" in the frame. (In a loop, x87_loops.c may keep it on the stack.) One
+// that is only copied travels as 16 bytes in an XMM register.
 //
 //     fadd f64 %a, %b                =>     v = addsd a, b
 //     fadd f80 %a, (fmul %b, %c)     =>     fld [a];  fld [b];  fld [c];  fmulp;  faddp;  fstp [home]
@@ -21,7 +21,8 @@ static const struct {
                               [IR_F80] = {M_FLD80, M_FSTP80}};
 
 static const MOp x87_operations[OP_COUNT] = {
-    [OP_FADD] = M_FADDP, [OP_FSUB] = M_FSUBP, [OP_FMUL] = M_FMULP, [OP_FDIV] = M_FDIVP, [OP_FSQRT] = M_FSQRT};
+    [OP_FADD] = M_FADDP,  [OP_FSUB] = M_FSUBP, [OP_FMUL] = M_FMULP, [OP_FDIV] = M_FDIVP,
+    [OP_FSQRT] = M_FSQRT, [OP_FNEG] = M_FCHS,  [OP_FABS] = M_FABS};
 
 static bool is_x87_result(const Inst *value) {
     return value->type == IR_F80 && (x87_operations[value->op] || value->op == OP_ITOF || value->op == OP_FCONVERT);
@@ -91,9 +92,9 @@ static void select_x87(Selector *selector, const Inst *inst) {
 }
 
 static void select_sign_change(Selector *selector, const Inst *inst, Reg dst) {
-    uint64_t low = inst->type == IR_F80 ? 0 : UINT64_C(1) << (ir_bits(inst->type) - 1), high = low ? 0 : F80_SIGN;
+    uint64_t sign = UINT64_C(1) << (ir_bits(inst->type) - 1);
     bool flips = inst->op == OP_FNEG;
-    Address mask = pooled_constant(selector->mf->object, flips ? low : ~low, flips ? high : ~high, 16);
+    Address mask = pooled_constant(selector->mf->object, flips ? sign : ~sign, flips ? 0 : UINT64_MAX, 16);
     Reg value = use_register(selector, arg(inst, 0));
     emit(selector, make_rm(flips ? M_XORPS : M_ANDPS, 0, dst, mask))->left = value;
 }
@@ -114,7 +115,7 @@ void select_float(Selector *selector, Inst *inst) {
     IrType integer = ir_is_float(value->type) ? inst->type : value->type;
     MOp op = inst->op != OP_BITCAST ? single[inst->op] : ir_is_float(inst->type) ? M_MOVD_IN : M_MOVD_OUT;
     op = for_width(op, ir_size(floating));
-    if (inst->op == OP_FNEG || inst->op == OP_FABS)
+    if ((inst->op == OP_FNEG || inst->op == OP_FABS) && inst->type != IR_F80)
         select_sign_change(selector, inst, dst);
     else if (inst->type == IR_F80 || value->type == IR_F80)
         select_x87(selector, inst);

@@ -13,7 +13,7 @@ const MOp updating_instruction[OP_COUNT] = {
 };
 
 // The machine ignores the upper bits of a count, so conversions and masks of it need no code.
-static Inst *shift_count(Inst *count, unsigned bits) {
+Inst *shift_count(Inst *count, unsigned bits) {
     for (;; count = arg(count, 0)) {
         bool is_mask =
             count->op == OP_AND && is_int_constant(arg(count, 1)) && !(~unsigned_value(arg(count, 1)) & (bits - 1));
@@ -33,11 +33,29 @@ static bool select_short_swap(Selector *selector, const Inst *inst, Reg dst) {
     return true;
 }
 
+// BMI2's shifts take their count from any register, and its rotation spares the copy of a value that is needed again.
+static bool select_without_overwriting(Selector *selector, const Inst *inst, Reg dst) {
+    if (!has_feature(selector->mf, CPU_BMI2)) return false;
+    unsigned size = ir_size(inst->type);
+    Inst *value = arg(inst, 0), *count = arg(inst, 1);
+    if (inst->op != OP_ROTL && count->op != OP_CONST) {
+        emit_binary(selector, x86_info[updating_instruction[inst->op]].by_register, size, dst,
+                    shift_count(count, 8 * size), value);
+    } else if (inst->op == OP_ROTL && count->op == OP_CONST && value->use_count > 1) {
+        emit_unary(selector, M_RORX, size, dst, value);
+        vec_last(selector->code).immediate = (int64_t)(-unsigned_value(count) & (8 * size - 1));
+    } else {
+        return false;
+    }
+    return true;
+}
+
 static void select_shift(Selector *selector, const Inst *inst, Reg dst) {
     if (select_short_swap(selector, inst, dst)) return;
     MOp op = updating_instruction[inst->op];
     unsigned size = ir_size(inst->type);
     Inst *count = arg(inst, 1);
+    if (select_without_overwriting(selector, inst, dst)) return;
     MInst shift = make_ri(op, size, dst, 0);
     shift.left = use_register(selector, arg(inst, 0));
     if (count->op == OP_CONST) {
@@ -128,6 +146,14 @@ static void select_and(Selector *selector, const Inst *inst, Reg dst) {
         emit_binary(selector, M_AND, register_size(inst->type), dst, value, mask);
 }
 
+// The IR has no difference of a pointer and a number: `p - n` is `offset p, (neg n)`.
+static bool select_difference(Selector *selector, const Inst *inst, Reg dst) {
+    const Inst *term = arg(inst, 1);
+    if (inst->op != OP_OFFSET || term->op != OP_NEG || term->use_count != 1 || term->block != inst->block) return false;
+    emit_binary(selector, M_SUB, 8, dst, arg(inst, 0), arg(term, 0));
+    return true;
+}
+
 void select_integer(Selector *selector, Inst *inst) {
     unsigned size = register_size(inst->type);
     Reg dst = result_register(selector, inst);
@@ -137,17 +163,18 @@ void select_integer(Selector *selector, Inst *inst) {
     case OP_MULHI:
     case OP_UMULHI: select_wide(selector, inst, dst); break;
     case OP_ROTL: select_shift(selector, inst, dst); break;
-    case OP_AND: select_and(selector, inst, dst); break;
+    case OP_AND:
+        if (!select_masking(selector, inst)) select_and(selector, inst, dst);
+        break;
+    case OP_XOR:
+        if (!select_masking(selector, inst)) emit_binary(selector, M_XOR, size, dst, value, arg(inst, 1));
+        break;
     case OP_NEG:
     case OP_NOT: emit_unary(selector, updating_instruction[inst->op], size, dst, value); break;
-    case OP_BSWAP: emit_unary(selector, M_BSWAP, size, dst, value); break;
-    case OP_CTZ: emit_unary(selector, M_TZCNT, size, dst, value); break;
-    case OP_CLZ: {
-        Reg highest = new_temporary(selector, inst->type);
-        emit_unary(selector, M_BSR, size, highest, value);
-        emit(selector, make_ri(M_XOR, 4, dst, 8 * size - 1))->left = highest;
-        break;
-    }
+    case OP_BSWAP: select_byte_swap(selector, inst, dst); break;
+    case OP_CTZ:
+    case OP_CLZ:
+    case OP_POPCOUNT: select_count(selector, inst, dst); break;
     case OP_ZEXT:
     case OP_SEXT: emit_extension(selector, dst, value, ir_size(value->type), size, inst->op == OP_SEXT); break;
     case OP_TRUNC: emit(selector, make_rr(M_MOV, 4, dst, use_register(selector, value))); break;
@@ -156,7 +183,8 @@ void select_integer(Selector *selector, Inst *inst) {
             select_wide(selector, inst, dst);
         else if (op_has(inst->op, IS_SHIFT))
             select_shift(selector, inst, dst);
-        else if (!select_as_lea(selector, inst))
+        else if (!select_with_carry(selector, inst) && !select_difference(selector, inst, dst) &&
+                 !select_as_lea(selector, inst))
             emit_binary(selector, updating_instruction[inst->op], size, dst, value, arg(inst, 1));
     }
 }

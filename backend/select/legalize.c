@@ -1,4 +1,4 @@
-// Legalization: rewrites, in the IR, what baseline x86-64 has no instruction for, and gives each phi's
+// Legalization: rewrites, in the IR, what the target has no instruction for, and gives each phi's
 // operands a block of their own to be copied in.
 //
 //     %n = popcount %x            =>     shifts, masks and a multiplication
@@ -13,6 +13,12 @@
 static Inst *unsigned_to_float(Builder *builder, IrType type, Inst *value) {
     if (value->type == IR_I32)
         return build_convert(builder, OP_ITOF, type, build_resize(builder, IR_I64, value, false));
+    if (type == IR_F64) { // each half is exact, so only their sum rounds
+        Inst *high = build_convert(builder, OP_ITOF, type, build_immediate(builder, OP_SHR, value, 32));
+        Inst *low = build_convert(builder, OP_ITOF, type, build_immediate(builder, OP_AND, value, UINT32_MAX));
+        return build_binary(builder, OP_FADD,
+                            build_binary(builder, OP_FMUL, high, float_constant(builder->fn, type, 0x1p32L)), low);
+    }
     Inst *is_large = build_immediate(builder, OP_LT, value, 0);
     if (type == IR_F80) {
         Inst *lost = build_select(builder, is_large, float_constant(builder->fn, type, 0x1p64L),
@@ -37,23 +43,9 @@ static Inst *float_to_unsigned(Builder *builder, IrType type, Inst *value) {
                         build_immediate(builder, OP_SHL, build_resize(builder, IR_I64, is_large, false), 63));
 }
 
-// Sums the bits in pairs, then fours, then bytes; a multiplication adds the bytes (Warren, "Hacker's Delight", 5-1).
-static Inst *count_bits(Builder *builder, Inst *value) {
-    const int64_t ones = 0x0101010101010101;
-    Inst *odd = build_immediate(builder, OP_AND, build_immediate(builder, OP_SHR, value, 1), 0x55 * ones);
-    Inst *pairs = build_binary(builder, OP_SUB, value, odd);
-    Inst *upper = build_immediate(builder, OP_AND, build_immediate(builder, OP_SHR, pairs, 2), 0x33 * ones);
-    Inst *fours = build_binary(builder, OP_ADD, build_immediate(builder, OP_AND, pairs, 0x33 * ones), upper);
-    Inst *sums = build_binary(builder, OP_ADD, fours, build_immediate(builder, OP_SHR, fours, 4));
-    Inst *total = build_immediate(builder, OP_MUL, build_immediate(builder, OP_AND, sums, 0x0f * ones), ones);
-    return build_immediate(builder, OP_SHR, total, ir_bits(value->type) - 8);
-}
-
 static void call_if_large(MFunction *mf, Inst *inst) {
-    const Inst *size = arg(inst, 2);
-    bool is_copy = inst->op == OP_MEMCPY, is_known = size->op == OP_CONST && (is_copy || arg(inst, 1)->op == OP_CONST);
-    const char *name = is_copy ? "memcpy" : "memset";
-    if (is_known && unsigned_value(size) <= inline_memory_limit(mf->options)) return;
+    const char *name = inst->op == OP_MEMCPY ? "memcpy" : "memset";
+    if (!needs_library(mf, inst)) return;
     Builder builder = builder_before(mf->source, inst);
     build_added_call(&builder, library_function(mf->object, name), IR_VOID, 3,
                      (Inst *[]){arg(inst, 0), arg(inst, 1), arg(inst, 2)});
@@ -118,7 +110,13 @@ static void legalize_inst(MFunction *mf, Inst *inst) {
     switch (inst->op) {
     case OP_UTOF: replace_inst(inst, unsigned_to_float(&builder, inst->type, arg(inst, 0))); break;
     case OP_FTOU: replace_inst(inst, float_to_unsigned(&builder, inst->type, arg(inst, 0))); break;
-    case OP_POPCOUNT: replace_inst(inst, count_bits(&builder, arg(inst, 0))); break;
+    case OP_POPCOUNT:
+        if (!has_feature(mf, CPU_POPCNT)) replace_inst(inst, build_bit_count(&builder, arg(inst, 0)));
+        break;
+    case OP_SHR:
+        if (has_feature(mf, CPU_POPCNT) && counted_word(inst))
+            replace_inst(inst, build_unary(&builder, OP_POPCOUNT, counted_word(inst)));
+        break;
     case OP_MEMCPY:
     case OP_MEMSET: call_if_large(mf, inst); break;
     case OP_CALL: align_stack_for(mf->source, inst); break;
@@ -176,6 +174,7 @@ static void isolate_phi_edges(Function *fn, Block *block) {
 void legalize(MFunction *mf) {
     Function *fn = mf->source;
     require_order(fn);
+    if (mf->options->for_size) require_loops(fn);
     look_up_thread_locals(mf);
     for_each_pointer(block, fn->blocks) {
         for_each_inst(inst, block) legalize_inst(mf, inst);

@@ -4,10 +4,21 @@
 //     memcpy %to, %from, 23            =>     16 bytes from offset 0, then 8 from offset 15: the two overlap by one
 #include "backend/select/select.h"
 
-enum { WIDEST_MOVE = 16, MOST_INLINE_BYTES = 256, MOST_INLINE_BYTES_FOR_SIZE = 32 };
+enum { VECTOR_MOVE = 16, MOST_INLINE_BYTES = 256, MOST_INLINE_BYTES_FOR_SIZE = 32 };
 
-uint64_t inline_memory_limit(const BackendOptions *options) {
+static uint64_t inline_memory_limit(const BackendOptions *options) {
     return options->for_size ? MOST_INLINE_BYTES_FOR_SIZE : MOST_INLINE_BYTES;
+}
+
+static bool is_written_out(const MFunction *mf, const Inst *inst) {
+    const Inst *size = arg(inst, 2);
+    bool is_known = size->op == OP_CONST && (inst->op == OP_MEMCPY || arg(inst, 1)->op == OP_CONST);
+    return is_known && unsigned_value(size) <= inline_memory_limit(mf->options);
+}
+
+// A string instruction is shorter than a call and changes fewer registers, but is slow to start.
+bool needs_library(const MFunction *mf, const Inst *inst) {
+    return !is_written_out(mf, inst) && (!mf->options->for_size || may_repeat(mf->source, inst->block));
 }
 
 void emit_load(Selector *selector, Reg to, Address address, IrType type) {
@@ -23,7 +34,10 @@ void emit_store(Selector *selector, Address address, Inst *value) {
         x87_pop(selector, address);
         return;
     }
-    if (value->op == OP_CONST && size <= 8 && (size <= 4 || fits_int32(value->integer))) {
+    if (value->op == OP_BSWAP && value->use_count == 1 && value->block == selector->root->block &&
+        has_feature(selector->mf, CPU_MOVBE)) {
+        emit(selector, make_mr(M_MOVBE, size, address, use_register(selector, arg(value, 0))));
+    } else if (value->op == OP_CONST && size <= 8 && (size <= 4 || fits_int32(value->integer))) {
         int64_t bits = sign_extend((uint64_t)value->integer, 8 * size);
         emit(selector,
              (MInst){.op = M_MOV, .form = FORM_MI, .size = (uint8_t)size, .address = address, .immediate = bits});
@@ -55,11 +69,17 @@ static bool select_update(Selector *selector, const Inst *store) {
     return false;
 }
 
+// A short block is not worth the vzeroupper, and may just have been written in pieces that a wide load would wait for.
+static unsigned widest_move(const Selector *selector, uint64_t size) {
+    enum { LEAST_WIDE_BLOCK = 96 };
+    return size >= LEAST_WIDE_BLOCK && has_feature(selector->mf, CPU_AVX2) ? WIDE_VECTOR : VECTOR_MOVE;
+}
+
 // The next piece of a block of memory. An odd tail is covered by one move that overlaps the one before it.
-static unsigned next_piece(uint64_t size, uint64_t *offset) {
+static unsigned next_piece(uint64_t size, uint64_t *offset, unsigned widest) {
     uint64_t rest = size - *offset;
-    unsigned width = 1U << floor_log2(MIN(rest, WIDEST_MOVE));
-    if (rest < WIDEST_MOVE && rest != width && size >= 2 * (uint64_t)width) {
+    unsigned width = 1U << floor_log2(MIN(rest, widest));
+    if (rest < widest && rest != width && size >= 2 * (uint64_t)width) {
         width *= 2;
         *offset = size - width;
     }
@@ -75,33 +95,51 @@ void emit_block_copy(Selector *selector, Address to, Address from, uint64_t size
         return;
     }
     for (uint64_t offset = 0; offset < size;) {
-        unsigned width = next_piece(size, &offset);
-        IrType type =
-            width == WIDEST_MOVE ? IR_F80 : ir_integer_type(width); // a long double is loaded as 16 plain bytes
+        unsigned width = next_piece(size, &offset, widest_move(selector, size));
+        IrType type = width == WIDE_VECTOR ? IR_V256 : width == VECTOR_MOVE ? IR_V128 : ir_integer_type(width);
         Reg piece = new_temporary(selector, type);
         emit_load(selector, piece, displaced(from, (int64_t)offset), type);
-        emit(selector, make_mr(memory_move(width == WIDEST_MOVE, width), width, displaced(to, (int64_t)offset), piece));
+        emit(selector, make_mr(memory_move(width >= VECTOR_MOVE, width), width, displaced(to, (int64_t)offset), piece));
         offset += width;
     }
 }
 
-// legalize has turned every other memset into a call.
+static void select_string_instruction(Selector *selector, const Inst *inst) {
+    copy_value(selector, RCX, arg(inst, 2));
+    copy_value(selector, inst->op == OP_MEMCPY ? RSI : RAX, arg(inst, 1));
+    copy_value(selector, RDI, arg(inst, 0));
+    emit(selector, (MInst){.op = inst->op == OP_MEMCPY ? M_REP_MOVSB : M_REP_STOSB});
+}
+
 static void select_fill(Selector *selector, const Inst *inst) {
     uint64_t size = unsigned_value(arg(inst, 2)), pattern = repeated_byte(arg(inst, 1));
     Address to = access_address(selector, inst);
-    Reg wide = size >= WIDEST_MOVE ? new_register(selector->mf, true, WIDEST_MOVE) : NO_REG;
+    unsigned widest = widest_move(selector, size);
+    Reg wide = size >= VECTOR_MOVE ? new_register(selector->mf, true, widest) : NO_REG;
+    const uint64_t patterns[] = {pattern, pattern, pattern, pattern};
     if (wide)
-        emit(selector,
-             pattern ? make_rm(M_MOVUPS, 0, wide, pooled_constant(selector->mf->object, pattern, pattern, WIDEST_MOVE))
-                     : make_r(M_ZERO_XMM, 0, wide));
+        emit(selector, pattern ? make_rm(M_MOVUPS, widest, wide, pooled_bytes(selector->mf->object, patterns, widest))
+                               : make_r(M_ZERO_XMM, 0, wide));
     for (uint64_t offset = 0; offset < size;) {
-        unsigned width = next_piece(size, &offset);
+        unsigned width = next_piece(size, &offset, widest);
         Address address = displaced(to, (int64_t)offset);
-        if (width == WIDEST_MOVE || (wide && width == 8))
-            emit(selector, make_mr(memory_move(true, width), 0, address, wide));
+        if (wide && width >= 8)
+            emit(selector, make_mr(memory_move(true, width), width, address, wide));
         else
             emit_store(selector, address, int_constant(selector->fn, ir_integer_type(width), (int64_t)pattern));
         offset += width;
+    }
+}
+
+static void select_block_operation(Selector *selector, const Inst *inst) {
+    if (!is_written_out(selector->mf, inst)) {
+        select_string_instruction(selector, inst);
+    } else if (inst->op == OP_MEMSET) {
+        select_fill(selector, inst);
+    } else {
+        Address to = access_address(selector, inst), from = select_address(selector, arg(inst, 1));
+        from.is_volatile = to.is_volatile;
+        emit_block_copy(selector, to, from, unsigned_value(arg(inst, 2)));
     }
 }
 
@@ -131,18 +169,19 @@ void select_memory(Selector *selector, Inst *inst) {
     case OP_LOAD: {
         Reg result = result_register(selector, inst);
         emit_load(selector, result, access_address(selector, inst), inst->type);
+        // To keep the upper bytes is shorter, but waits for them.
+        MInst *load = &vec_last(selector->code);
+        if (inst->type == IR_I8 && selector->mf->options->for_size && !state_of(selector, inst)->is_used_wide) {
+            load->op = M_MOV;
+            load->size = 1;
+        }
         break;
     }
     case OP_STORE:
         if (!select_update(selector, inst)) emit_store(selector, access_address(selector, inst), arg(inst, 1));
         break;
-    case OP_MEMCPY: {
-        Address to = access_address(selector, inst), from = select_address(selector, arg(inst, 1));
-        from.is_volatile = to.is_volatile;
-        emit_block_copy(selector, to, from, unsigned_value(arg(inst, 2)));
-        break;
-    }
-    case OP_MEMSET: select_fill(selector, inst); break;
+    case OP_MEMCPY:
+    case OP_MEMSET: select_block_operation(selector, inst); break;
     case OP_SWAP_IF: select_swap(selector, inst); break;
     case OP_FRAME_ADDRESS: // the return address and the saved rbp lie below the arguments
         selector->mf->has_frame_pointer = true;

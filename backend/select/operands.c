@@ -53,6 +53,8 @@ void find_zero_padded_values(Selector *selector) {
             changed = true;
         }
     }
+    for_each(phi, phis)
+        for_each_arg(value, *phi) state_of(selector, value)->is_used_wide |= state_of(selector, *phi)->is_zero_padded;
 }
 
 bool is_free_conversion(const Selector *selector, const Inst *inst) {
@@ -115,9 +117,8 @@ static Reg make_in_register(Selector *selector, Inst *value) {
     uint32_t before = selector->code.count;
     copy_value(selector, reg, value);
     if (place && selector->code.count == before + 1) {
-        vec_push(mf->arena, &mf->recipes, vec_pop(&selector->code));
+        set_recipe(mf, vec_pop(&selector->code));
         vec_push(mf->arena, &selector->hoists[place->id], vec_last(mf->recipes));
-        mf->registers.items[reg].recipe = mf->recipes.count;
         map_put(mf->arena, &selector->hoisted, pair_key(value->id, place->id), reg);
     }
     return reg;
@@ -136,9 +137,10 @@ Reg use_register(Selector *selector, Inst *value) {
         copy_value(selector, copy, value);
         return copy;
     }
-    bool is_widened = false;
+    bool is_widened = false, is_used_wide = value->type != IR_I8;
     for (; is_free_conversion(selector, value); value = arg(value, 0))
         is_widened |= value->op == OP_ZEXT && value->type == IR_I64;
+    state_of(selector, value)->is_used_wide |= is_used_wide;
     Reg reg = result_register(selector, value);
     if (is_widened) selector->mf->registers.items[reg].size = 8;
     return reg;

@@ -6,12 +6,14 @@
 #pragma once
 
 #include "backend/object.h"
+#include "ir/build.h"
 
 // What selection knows of one IR value.
 typedef struct {
     Reg reg;               // NO_REG until some user asks for it
     uint32_t epoch;        // changes at each block and after each write to memory
     bool is_zero_padded;   // its register is zero above the bits of its type
+    bool is_used_wide;     // some user reads more of its register than the lowest byte
     bool feeds_phi;        // in a loop, so it is in a register anyway
     bool is_pending;       // of a phi, while its block's copies are being ordered: it has yet to be set
     uint32_t readers;      // and how many other phis have yet to read it
@@ -111,6 +113,8 @@ void emit_address(Selector *selector, Reg to, Inst *value);
 void select_integer(Selector *selector, Inst *inst);
 // The x86 instruction that updates its first operand as the operation does; M_NOP if there is none.
 extern const MOp updating_instruction[OP_COUNT];
+// What is left of the count of a shift without the conversions and masks that the machine does not need.
+Inst *shift_count(Inst *count, unsigned bits);
 void select_float(Selector *selector, Inst *inst);
 void select_rounding(Selector *selector, const Inst *inst);
 void select_vector(Selector *selector, Inst *inst);
@@ -123,6 +127,8 @@ void x87_pop(Selector *selector, Address to);
 
 // Emits a comparison, and returns the condition that holds if the value is not zero.
 Condition select_condition(Selector *selector, Inst *value);
+// Selects a sum or a difference together with a comparison that is one of its terms, if the carry flag can bring that.
+bool select_with_carry(Selector *selector, const Inst *inst);
 // Sets a register to 0 or 1.
 void select_boolean(Selector *selector, Reg to, Inst *compare);
 // For the IR's `select`: a conditional move, or masks.
@@ -133,8 +139,8 @@ void select_memory(Selector *selector, Inst *inst);
 void emit_load(Selector *selector, Reg to, Address address, IrType type);
 void emit_store(Selector *selector, Address address, Inst *value);
 void emit_block_copy(Selector *selector, Address to, Address from, uint64_t size);
-// The largest memcpy or memset that is written out in line.
-uint64_t inline_memory_limit(const BackendOptions *options);
+// Whether a memcpy or a memset is better a call. It needs the loops.
+bool needs_library(const MFunction *mf, const Inst *inst);
 
 // The places live in the arena.
 ArgumentLayout lay_out_arguments(Arena *arena, const Signature *signature);
@@ -145,6 +151,19 @@ bool is_tail_call(const Selector *selector, const Inst *inst);
 void select_call(Selector *selector, Inst *call);
 void select_return(Selector *selector, Inst *ret);
 void select_va_start(Selector *selector, Inst *inst);
+
+// ---- bits.c
+
+// Selects an `and` or a `xor` together with the making of its mask, if one instruction does both.
+bool select_masking(Selector *selector, const Inst *inst);
+// For clz, ctz and popcount.
+void select_count(Selector *selector, const Inst *inst, Reg dst);
+// Selects `x ? ctz(x) : width` or the same of clz, if the instruction gives the width by itself.
+bool select_guarded_count(Selector *selector, const Inst *select);
+void select_byte_swap(Selector *selector, const Inst *inst, Reg dst);
+// A popcount in plain arithmetic; and the word whose bits are counted if `inst` ends such arithmetic, else null.
+Inst *build_bit_count(Builder *builder, Inst *value);
+Inst *counted_word(const Inst *inst);
 
 // ---- fused.c
 

@@ -67,6 +67,8 @@ static bool takes_immediate(const MInst *inst, int64_t immediate) {
 static void add_variants(Listing *listing, MInst inst) {
     if (mop_has(inst.op, CONDITIONAL)) {
         for (inst.condition = CC_O; (int)inst.condition < CONDITION_COUNT; inst.condition++) add(listing, inst);
+    } else if (mop_has(inst.op, NAMES_ST)) {
+        for (; inst.immediate < 8; inst.immediate++) add(listing, inst);
     } else if (mop_has(inst.op, FUSED)) {
         for (unsigned order = ADDS_THIRD; order <= ADDS_LEFT; order += ADDS_RIGHT) {
             for (unsigned signs = 0; signs <= FUSION_SIGNS; signs += NEGATES_ADDEND) {
