@@ -201,12 +201,13 @@ struct Function {
     Position position;
     Inst **params;
     InstVec slots;
-    InstVec addresses;  // every `global` value made so far, used or not
-    BlockVec blocks;    // the entry, which has no predecessors, comes first
-    SymbolVec labels;   // every label symbol of this function, even one whose block is gone
-    Vec(Home) homes;    // under -g; a clone has none
-    uint32_t id_count;  // above every instruction's id
-    double entry_count; // how often it is called in a run, measured or estimated; 0 when unknown
+    InstVec addresses;    // every `global` value made so far, used or not
+    BlockVec blocks;      // the entry, which has no predecessors, comes first
+    SymbolVec labels;     // every label symbol of this function, even one whose block is gone
+    Vec(Home) homes;      // under -g; a clone has none
+    uint32_t id_count;    // above every instruction's id
+    double entry_count;   // how often it is called in a run, measured or estimated; 0 when unknown
+    bool awaits_clean_up; // a step over the whole module has given it new constants, or taken stores from it
     Additions additions;
     const Footprint *footprint; // what a call of it may touch, once that is known: see footprint.h. A clone has none
 

@@ -2,8 +2,9 @@
 //
 //     static int f(int x, int mode)      f(a, 1);  f(b, 1)      =>      inside f, mode is 1;  f(a, undef);  f(b, undef)
 //
-// Signatures stay as they are. An undefined argument costs no instruction.
-#include "passes/passes.h"
+// Signatures stay as they are. An undefined argument costs no instruction. A result that is always the same constant
+// goes the other way.
+#include "passes/module/across.h"
 
 #include "ir/clone.h"
 
@@ -12,6 +13,8 @@ typedef struct {
     Inst **passed;
     uint32_t calls;
 } Arguments;
+
+static bool is_fixed(const Inst *value) { return value->op == OP_CONST || value->op == OP_GLOBAL; }
 
 static bool same_constant(const Inst *a, const Inst *b) {
     return a->op == b->op && a->integer == b->integer && a->high_bits == b->high_bits;
@@ -22,9 +25,8 @@ static void note_call(Arguments *arguments, const Inst *call, const Function *ca
     for (uint32_t i = 0; i < callee->signature->parameter_count; i++) {
         Inst *value = arg(call, i + 1), **passed = &arguments->passed[i];
         if (value == callee->params[i]) continue;
-        bool is_fixed =
-            (value->op == OP_CONST || value->op == OP_GLOBAL) && !callee->signature->parameters[i].byval_size;
-        *passed = is_fixed && (!*passed || same_constant(*passed, value)) ? value : callee->params[i];
+        bool is_known = is_fixed(value) && !callee->signature->parameters[i].byval_size;
+        *passed = is_known && (!*passed || same_constant(*passed, value)) ? value : callee->params[i];
     }
 }
 
@@ -45,9 +47,48 @@ void propagate_arguments(Module *module, Arena *scratch) {
             symbol_has(symbol, SYMBOL_UNOPTIMIZED | SYMBOL_ALWAYS_INLINE))
             continue;
         for (uint32_t i = 0; i < fn->signature->parameter_count; i++) {
-            if (!seen->passed[i] || (seen->passed[i]->op != OP_CONST && seen->passed[i]->op != OP_GLOBAL)) continue;
+            if (!seen->passed[i] || !is_fixed(seen->passed[i]) || !fn->params[i]->use_count) continue;
+            fn->awaits_clean_up = true;
             Inst *old = renew_parameter(fn, i);
             replace_inst(old, import_floating_value(fn, seen->passed[i]));
+        }
+    }
+}
+
+// Null if there are several, or none.
+static const Inst *constant_result(const Function *fn) {
+    const Inst *result = NULL;
+    if (result_count(fn->signature) != 1 || !is_final_definition(fn->module, fn->symbol) ||
+        symbol_has(fn->symbol, SYMBOL_RETURNS_TWICE | SYMBOL_UNOPTIMIZED))
+        return NULL;
+    for_each_block(block, fn) {
+        if (block->last->op != OP_RET) continue;
+        const Inst *value = arg(block->last, 0);
+        if (!is_fixed(value) || (result && result != value)) return NULL;
+        result = value;
+    }
+    return result;
+}
+
+// A call that ends its block may be a tail call, which its result must stay with.
+static void use_result(Function *fn, Inst *call, const Inst *result) {
+    if (!call->use_count || call->next->op == OP_RET || call->next->op == OP_JUMP) return;
+    Builder builder = builder_before(fn, call);
+    build_same_call(&builder, call, arg(call, 0));
+    replace_inst(call, import_floating_value(fn, result));
+    fn->awaits_clean_up = true;
+}
+
+void propagate_results(Module *module, Arena *scratch) {
+    const Inst **results = arena_array(scratch, const Inst *, module->symbols.count);
+    bool has_any = false;
+    for_each_function(fn, module) has_any |= (results[fn->symbol->id] = constant_result(fn)) != NULL;
+    for_each_function(fn, module) {
+        if (!has_any || symbol_has(fn->symbol, SYMBOL_UNOPTIMIZED)) continue;
+        for_each_inst_in(inst, fn) {
+            const Function *callee = called_body(inst);
+            if (callee && results[callee->symbol->id] && signatures_match(inst->signature, callee->signature))
+                use_result(fn, inst, results[callee->symbol->id]);
         }
     }
 }

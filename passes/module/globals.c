@@ -1,4 +1,4 @@
-// What can be seen only from the whole module: which local symbols are used, and how.
+// What can be seen only from the whole module: which local symbols are used.
 #include "passes/passes.h"
 
 bool is_removable(const Symbol *symbol) {
@@ -66,44 +66,4 @@ void remove_inlined_functions(Module *module, Arena *scratch) {
     for_each_function(fn, module)
         if (!references[fn->symbol->id] && symbol_has(fn->symbol, SYMBOL_ALWAYS_INLINE) && is_removable(fn->symbol))
             drop_definition(fn->symbol);
-}
-
-// ---- Variables
-
-static bool mentions_local_data(const Function *fn) {
-    for_each(address, fn->addresses)
-        if ((*address)->symbol->data && symbol_has((*address)->symbol, SYMBOL_LOCAL) &&
-            !symbol_has((*address)->symbol, SYMBOL_READ_ONLY))
-            return true;
-    return false;
-}
-
-static void note_usage(Function *fn, Census *escapes, BitSet is_written) {
-    Arena scratch = {0};
-    AliasInfo aliases = analyse_aliases(fn, &scratch);
-    for_each(address, fn->addresses)
-        add_references(escapes, (*address)->symbol, map_get(&aliases.escaped_symbols, (*address)->symbol->id) != 0);
-    for_each_inst_in(inst, fn) {
-        if (!writes_at_address(inst) && !(inst->flags & INST_VOLATILE)) continue;
-        const Inst *object = location_of(&aliases, inst).object;
-        if (object->op == OP_GLOBAL) bitset_add(is_written, object->symbol->id);
-    }
-    arena_release(&scratch);
-}
-
-// An address escapes if data holds it, or if a function lets it out.
-void classify_variables(Module *module, Arena *scratch) {
-    Census escapes = start_census(module, scratch);
-    BitSet is_written = bitset_new(scratch, module->symbols.count);
-    for_each(symbol, module->symbols) {
-        if (!(*symbol)->function)
-            add_references_from(&escapes, *symbol);
-        else if (mentions_local_data((*symbol)->function))
-            note_usage((*symbol)->function, &escapes, is_written);
-    }
-    for_each_pointer(symbol, module->symbols) {
-        if (symbol->data && is_removable(symbol) && !symbol_has(symbol, SYMBOL_READ_ONLY) &&
-            !escapes.counts[symbol->id])
-            symbol->flags |= bitset_has(is_written, symbol->id) ? SYMBOL_UNESCAPED : SYMBOL_READ_ONLY;
-    }
 }
