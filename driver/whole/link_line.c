@@ -100,7 +100,8 @@ static Use read_option(Arena *arena, const char *word, const char *next) {
     if (option && option->takes_argument)
         return *rest ? (Use){option->effect, rest + 1, 1} : (Use){option->effect, next ? next : "", next ? 2 : 1};
     if (option) return (Use){option->effect, "", 1};
-    if (word[1] && strchr("lLzT", word[1])) return (Use){find_option(arena_string(arena, name, 1))->effect, name + 1, 1};
+    if (word[1] && strchr("lLzT", word[1]))
+        return (Use){find_option(arena_string(arena, name, 1))->effect, name + 1, 1};
     return (Use){IS_UNKNOWN, "", 1};
 }
 
@@ -135,16 +136,17 @@ static void obey(LinkLine *line, Use use) {
 // ---- The line
 
 // The back end and the passes call these where the source does not, and the entry points are ld's defaults.
-static const char *const implied_names[] = {"memcpy", "memmove", "memset", "memcmp",  "strlen", "puts",
-                                            "putchar", "fputs",  "fputc",  "sincos", "sincosf", "__stack_chk_fail",
-                                            "__tls_get_addr", "_start", "_init", "_fini"};
+static const char *const implied_names[] = {
+    "memcpy", "memmove", "memset",  "memcmp",           "strlen",         "puts",   "putchar", "fputs",
+    "fputc",  "sincos",  "sincosf", "__stack_chk_fail", "__tls_get_addr", "_start", "_init",   "_fini"};
 
 // Every -L counts for every -l, wherever the two stand.
 static void find_libraries(LinkLine *line, const CompileOptions *options, NamedFile *libraries, uint32_t count,
                            StringVec folders) {
     for (NamedFile *library = libraries; library != libraries + count; library++) {
         const char *name = library->path;
-        library->path = find_library(options, folders, *name == ':' ? name + 1 : arena_format(line->arena, "lib%s.a", name));
+        library->path =
+            find_library(options, folders, *name == ':' ? name + 1 : arena_format(line->arena, "lib%s.a", name));
         if (is_part_of_libc(name) && is_in_libc_folder(library->path)) continue;
         line->needs_linker = true;
         if (strchr(library->path, '/')) vec_push(line->arena, &line->files, *library);
@@ -153,7 +155,9 @@ static void find_libraries(LinkLine *line, const CompileOptions *options, NamedF
 
 LinkLine read_link_line(const CompileOptions *options) {
     LinkLine line = {.arena = options->arena};
-    line.outside.sight = options->link == LINK_RELOCATABLE ? SEES_ALL : options->link == LINK_SHARED ? SEES_EXPORTED : SEES_NAMED;
+    line.outside.sight = options->link == LINK_RELOCATABLE ? SEES_ALL
+                         : options->link == LINK_SHARED    ? SEES_EXPORTED
+                                                           : SEES_NAMED;
     for (size_t i = 0; i < COUNT_OF(implied_names); i++) {
         add_name(line.arena, &line.implied, intern_string(implied_names[i]));
         add_name(line.arena, &line.outside.named, intern_string(implied_names[i]));
@@ -169,7 +173,8 @@ LinkLine read_link_line(const CompileOptions *options) {
         obey(&line, use);
         line.keeps_units |= is_option && *input.text == '@';
         if (use.effect == NAMES_FOLDER) vec_push(line.arena, &folders, use.argument);
-        if (use.effect == NAMES_LIBRARY) vec_push(line.arena, &libraries, (NamedFile){use.argument, i, use.word_count, false});
+        if (use.effect == NAMES_LIBRARY)
+            vec_push(line.arena, &libraries, (NamedFile){use.argument, i, use.word_count, false});
         if (is_option ? *input.text != '-' : !source_language(input))
             vec_push(line.arena, &line.files, (NamedFile){input.text, i, 1, is_option && follows_unknown});
     }

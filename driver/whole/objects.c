@@ -30,7 +30,8 @@ void unmap_file(Bytes file) {
 
 // Empty unless all of it is there.
 static Bytes part_of(Bytes whole, uint64_t offset, uint64_t size) {
-    return size && offset <= whole.size && size <= whole.size - offset ? (Bytes){whole.start + offset, size} : (Bytes){0};
+    return size && offset <= whole.size && size <= whole.size - offset ? (Bytes){whole.start + offset, size}
+                                                                       : (Bytes){0};
 }
 
 // Leaves `into` as it is if the bytes are not there.
@@ -75,7 +76,8 @@ static Elf open_elf(Bytes file) {
     copy_part(&elf.header, file, 0, sizeof elf.header);
     if (!is_elf(file) || elf.header.e_ident[EI_CLASS] != ELFCLASS64 || !elf.header.e_shoff) return elf;
     Elf64_Shdr first = section_at(&elf, 0);
-    elf.section_count = (uint32_t)MIN(elf.header.e_shnum ? elf.header.e_shnum : first.sh_size, file.size / sizeof first);
+    elf.section_count =
+        (uint32_t)MIN(elf.header.e_shnum ? elf.header.e_shnum : first.sh_size, file.size / sizeof first);
     elf.names_index = elf.header.e_shstrndx == SHN_XINDEX ? first.sh_link : elf.header.e_shstrndx;
     elf.names = contents_of(&elf, section_at(&elf, elf.names_index));
     return elf;

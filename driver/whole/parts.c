@@ -32,7 +32,8 @@ typedef struct {
 // An earlier weak definition prevails over a later one, and an archive serves only those who come before it.
 static bool may_move_to(const Grouping *grouping, const Piece *piece, SymbolVec globals, uint32_t number) {
     for_each_pointer(symbol, globals) {
-        uint64_t definer = map_get(&grouping->definers, symbol->name->id), offer = map_get(&grouping->offers, symbol->name->id);
+        uint64_t definer = map_get(&grouping->definers, symbol->name->id),
+                 offer = map_get(&grouping->offers, symbol->name->id);
         if (is_defined(symbol) && symbol_has(symbol, SYMBOL_WEAK) && definer && definer != number) return false;
         if (!is_defined(symbol) && !definer && offer && offer <= word_of(piece)) return false;
     }
@@ -67,7 +68,8 @@ static void note_name(Grouping *grouping, const Name *name, bool is_definition, 
     uint64_t *user = map_place(grouping->arena, &grouping->users, name->id);
     if (!*user) *user = number;
     if (*user != number || number >= FOREIGN_OBJECT) add_name(grouping->arena, &grouping->line->outside.named, name);
-    if (is_definition && !map_get(&grouping->definers, name->id)) map_put(grouping->arena, &grouping->definers, name->id, number);
+    if (is_definition && !map_get(&grouping->definers, name->id))
+        map_put(grouping->arena, &grouping->definers, name->id, number);
 }
 
 static void note_piece(Grouping *grouping, Piece *piece) {
@@ -85,7 +87,8 @@ static void note_piece(Grouping *grouping, Piece *piece) {
 static void note_offers(Grouping *grouping, const LinkFile *archive) {
     Map delivered = {0};
     for_each_pointer(piece, archive->pieces) {
-        ElfSymbolVec symbols = global_symbols(piece->is_taken && archive->is_archive ? piece->bytes : (Bytes){0}, grouping->arena);
+        ElfSymbolVec symbols =
+            global_symbols(piece->is_taken && archive->is_archive ? piece->bytes : (Bytes){0}, grouping->arena);
         for_each(symbol, symbols)
             if (symbol->is_defined) add_name(grouping->arena, &delivered, symbol->name);
     }
@@ -93,7 +96,8 @@ static void note_offers(Grouping *grouping, const LinkFile *archive) {
     for_each(text, archive->index) {
         const Name *name = intern_string(*text);
         uint64_t offer = map_get(&grouping->offers, name->id);
-        if (!map_get(&delivered, name->id) && (!offer || offer > word)) map_put(grouping->arena, &grouping->offers, name->id, word + 1);
+        if (!map_get(&delivered, name->id) && (!offer || offer > word))
+            map_put(grouping->arena, &grouping->offers, name->id, word + 1);
     }
 }
 
@@ -115,7 +119,8 @@ static bool may_pull_more(const Grouping *grouping) {
 static void settle_sharing(const LinkFiles *files) {
     LinkKind kind = files->options->link;
     bool is_shared = true;
-    for_each_pointer(piece, files->taken) is_shared &= !piece->module || piece->module->is_shared || kind == LINK_SHARED;
+    for_each_pointer(piece, files->taken)
+        is_shared &= !piece->module || piece->module->is_shared || kind == LINK_SHARED;
     for_each_pointer(piece, files->taken)
         if (piece->module && kind != LINK_RELOCATABLE) piece->module->is_shared = is_shared;
 }
@@ -139,7 +144,8 @@ static void add_parts(Compiler *compiler, PartVec *parts, PieceVec pieces, Outsi
     if (!fault) vec_push(arena, parts, new_part(compiler, pieces, units, &outside));
     outside.sight = SEES_ALL;
     for (uint32_t i = 0; fault && i < units.count; i++)
-        vec_push(arena, parts, new_part(compiler, (PieceVec){&pieces.items[i], 1, 1}, (ModuleVec){&units.items[i], 1, 1}, &outside));
+        vec_push(arena, parts,
+                 new_part(compiler, (PieceVec){&pieces.items[i], 1, 1}, (ModuleVec){&units.items[i], 1, 1}, &outside));
 }
 
 PartVec merge_units(Compiler *compiler, LinkFiles *files) {
@@ -148,7 +154,8 @@ PartVec merge_units(Compiler *compiler, LinkFiles *files) {
     for_each(file, files->files)
         if ((*file)->mentions.count) note_offers(&grouping, *file);
     for_each(piece, files->taken) note_piece(&grouping, *piece);
-    bool is_fragment = compiler->options->stage != STAGE_LINKED && !map_get(&grouping.definers, intern_string("main")->id);
+    bool is_fragment =
+        compiler->options->stage != STAGE_LINKED && !map_get(&grouping.definers, intern_string("main")->id);
     if (is_fragment || may_pull_more(&grouping)) files->line.outside.sight = SEES_ALL;
     PartVec parts = {0};
     for_each(group, grouping.groups) add_parts(compiler, &parts, group->pieces, files->line.outside);

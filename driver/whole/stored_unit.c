@@ -56,7 +56,9 @@ static uint64_t code_number(Coder *coder, uint64_t number, uint64_t most) {
 #define CODE(coder, place) ((place) = (__typeof__(place))code_number(coder, (uint64_t)(place), UINT64_MAX))
 
 // Of things that each take a byte or more.
-static uint32_t code_count(Coder *coder, uint32_t count) { return (uint32_t)code_number(coder, count, coder->unread.size); }
+static uint32_t code_count(Coder *coder, uint32_t count) {
+    return (uint32_t)code_number(coder, count, coder->unread.size);
+}
 
 // It may be null.
 static const char *code_text(Coder *coder, const char *text) {
@@ -106,7 +108,8 @@ static Description *code_reference(Coder *coder, const Module *module, const Des
 
 static void code_scopes(Coder *coder, Module *module, Description *function) {
     Vec(MapEntry) scopes = {0};
-    for_each_entry(entry, function->scope_at) vec_push(coder->arena, &scopes, (MapEntry){entry_key(entry), entry->value});
+    for_each_entry(entry, function->scope_at)
+        vec_push(coder->arena, &scopes, (MapEntry){entry_key(entry), entry->value});
     for (uint32_t i = 0, count = code_count(coder, scopes.count); i < count; i++) {
         MapEntry scope = i < scopes.count ? scopes.items[i] : (MapEntry){0};
         uint64_t key = position_key(code_position(coder, module, position_of_key(scope.key)));
@@ -164,9 +167,7 @@ static void code_module_text(Coder *coder, const Module *module, StringVec prefi
 static StringVec stored_words(const CompileOptions *options, Arena *arena) {
     StringVec words = options->code_words;
     words.capacity = words.count;
-    const char *path = has_profile(options)
-                           ? resolve_profile_path(arena, options->profile_path)
-                           : NULL;
+    const char *path = has_profile(options) ? resolve_profile_path(arena, options->profile_path) : NULL;
     if (options->generates_profile) vec_push(arena, &words, arena_format(arena, "-fprofile-generate=%s", path));
     if (options->uses_profile) vec_push(arena, &words, arena_format(arena, "-fprofile-use=%s", path));
     return words;

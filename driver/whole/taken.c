@@ -45,7 +45,8 @@ static Bytes map_until_closed(LinkFiles *files, const char *path) {
 // ld lists a member of a thin archive like any other file, so such a member is one too, which shares the piece.
 static void open_thin_member(LinkFiles *files, Piece *piece, const char *archive, const char *name) {
     Arena *arena = files->line.arena;
-    const char *path = *name == '/' ? name : arena_format(arena, "%.*s%s", (int)(file_name(archive) - archive), archive, name);
+    const char *path =
+        *name == '/' ? name : arena_format(arena, "%.*s%s", (int)(file_name(archive) - archive), archive, name);
     piece->bytes = map_until_closed(files, path);
     LinkFile **place = place_of(files, path);
     if (!piece->bytes.size) return;
@@ -103,7 +104,9 @@ LinkFiles open_link_files(const CompileOptions *options) {
     return files;
 }
 
-void close_link_files(LinkFiles *files) { for_each(mapping, files->mappings) unmap_file(*mapping); }
+void close_link_files(LinkFiles *files) {
+    for_each(mapping, files->mappings) unmap_file(*mapping);
+}
 
 bool holds_any_unit(const LinkFiles *files) {
     for_each_pointer(file, files->files)
@@ -112,7 +115,9 @@ bool holds_any_unit(const LinkFiles *files) {
     return false;
 }
 
-void add_object(LinkFiles *files, const char *path, uint32_t word) { open_named_file(files, (NamedFile){path, word, 1, false}); }
+void add_object(LinkFiles *files, const char *path, uint32_t word) {
+    open_named_file(files, (NamedFile){path, word, 1, false});
+}
 
 void add_source(LinkFiles *files, Module *module, uint32_t word) {
     LinkFile *file = new_file(files);
@@ -128,7 +133,8 @@ SymbolVec globals_of(const Module *module, Arena *arena) {
     const uint32_t *references = count_references(module, arena);
     SymbolVec globals = {0};
     for_each_pointer(symbol, module->symbols)
-        if (!symbol_has(symbol, SYMBOL_LOCAL) && (is_defined(symbol) || references[symbol->id])) vec_push(arena, &globals, symbol);
+        if (!symbol_has(symbol, SYMBOL_LOCAL) && (is_defined(symbol) || references[symbol->id]))
+            vec_push(arena, &globals, symbol);
     return globals;
 }
 
@@ -137,12 +143,14 @@ const char *write_symbols(const Module *module, bool with_definitions) {
     SymbolVec globals = globals_of(module, &object.arena);
     for_each_pointer(symbol, globals) {
         if (is_defined(symbol) && !with_definitions) continue;
-        Symbol bare = {symbol->name, .kind = symbol->kind, .flags = symbol->flags & (SYMBOL_WEAK | SYMBOL_THREAD | SYMBOL_COMMON)};
+        Symbol bare = {symbol->name, .kind = symbol->kind,
+                       .flags = symbol->flags & (SYMBOL_WEAK | SYMBOL_THREAD | SYMBOL_COMMON)};
         bare.data = symbol->data;
         Section *section = !is_defined(symbol) || symbol_has(symbol, SYMBOL_COMMON) ? NULL
                            : symbol_has(symbol, SYMBOL_THREAD) ? loaded_section(&object, ".tbss", SHF_WRITE | SHF_TLS)
                                                                : loaded_section(&object, ".bss", SHF_WRITE);
-        place_symbol(&object, arena_copy(&object.arena, &bare, sizeof bare), section, 0, symbol->data ? symbol->size : 0);
+        place_symbol(&object, arena_copy(&object.arena, &bare, sizeof bare), section, 0,
+                     symbol->data ? symbol->size : 0);
     }
     const char *path = temporary_file(".o");
     Output output = output_open(path);
@@ -191,12 +199,14 @@ static bool take_traced(LinkFiles *files, StringVec words) {
     words.items = arena_copy(arena, words.items, words.count * sizeof *words.items);
     for_each_pointer(file, files->files) {
         if (!is_source(file)) continue;
-        const char *path = words.items[word_of(file->pieces.items[0])] = write_symbols(file->pieces.items[0]->module, true);
+        const char *path = words.items[word_of(file->pieces.items[0])] =
+            write_symbols(file->pieces.items[0]->module, true);
         *place_of(files, path) = file;
     }
     char *list = trace_link(files->options, words);
     bool is_understood = list;
-    for (const char *text; is_understood && (text = strsep(&list, "\n"));) is_understood = !*text || take_listed(files, text);
+    for (const char *text; is_understood && (text = strsep(&list, "\n"));)
+        is_understood = !*text || take_listed(files, text);
     for_each_pointer(file, files->files) {
         if (!is_source(file)) continue;
         const char *path = words.items[word_of(file->pieces.items[0])];
@@ -207,11 +217,14 @@ static bool take_traced(LinkFiles *files, StringVec words) {
     return is_understood;
 }
 
-static int compare_words(const void *a, const void *b) { return THREE_WAY(word_of(*(Piece *const *)a), word_of(*(Piece *const *)b)); }
+static int compare_words(const void *a, const void *b) {
+    return THREE_WAY(word_of(*(Piece *const *)a), word_of(*(Piece *const *)b));
+}
 
 static void take_named(LinkFiles *files, bool only_sources) {
     for_each_pointer(file, files->files)
-        if (file->mentions.count && (is_source(file) || !only_sources)) vec_push(files->line.arena, &files->taken, file->pieces.items[0]);
+        if (file->mentions.count && (is_source(file) || !only_sources))
+            vec_push(files->line.arena, &files->taken, file->pieces.items[0]);
     vec_sort(files->taken, compare_words);
     for_each(piece, files->taken) (*piece)->is_taken = true;
 }

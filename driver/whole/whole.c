@@ -57,7 +57,9 @@ typedef struct {
     PartVec parts;
 } Build;
 
-static bool is_c(Input input) { return source_language(input) == LANGUAGE_C || source_language(input) == LANGUAGE_PREPROCESSED; }
+static bool is_c(Input input) {
+    return source_language(input) == LANGUAGE_C || source_language(input) == LANGUAGE_PREPROCESSED;
+}
 
 static bool merges_by_default(const CompileOptions *options) {
     return options->whole_program == WHOLE_BY_DEFAULT && options->level >= LEVEL_O2 && !options->passes;
@@ -140,7 +142,8 @@ static bool load(Build *build, Compiler *compiler) {
 // Modules are left only if loading has failed.
 static void finish(Build *build) {
     for_each_pointer(file, build->files.files)
-        if (!build->parts.count && file->pieces.count && file->pieces.items[0]->module) module_free(file->pieces.items[0]->module);
+        if (!build->parts.count && file->pieces.count && file->pieces.items[0]->module)
+            module_free(file->pieces.items[0]->module);
     close_link_files(&build->files);
     while (build->temporaries.count) remove_temporary(vec_pop(&build->temporaries));
 }

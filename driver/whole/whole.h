@@ -5,10 +5,10 @@
 
 // Units that have become one module.
 typedef struct {
-    Module *module;     // which the caller frees
+    Module *module;                // which the caller frees
     const CompileOptions *options; // of its units
-    bool debug; // some of them have -g
-    uint32_t word;      // the place of its first unit among the inputs
+    bool debug;                    // some of them have -g
+    uint32_t word;                 // the place of its first unit among the inputs
 } Part;
 
 typedef Vec(Part) PartVec;

@@ -1,16 +1,16 @@
 #!/bin/bash
 # Checks minicc against gcc on generated programs.
 #
-#     fuzz.sh BUILD csmith|programs|signatures FIRST_SEED COUNT
+#     fuzz.sh BUILD [split-]csmith|[split-]programs|signatures FIRST_SEED COUNT
 #
 # The seed picks both the program and minicc's options. A failing program is kept in BUILD/random/failures.
 set -uo pipefail
-[ $# = 4 ] || { echo "usage: fuzz.sh BUILD csmith|programs|signatures FIRST_SEED COUNT" >&2; exit 2; }
+[ $# = 4 ] || { echo "usage: fuzz.sh BUILD [split-]csmith|[split-]programs|signatures FIRST_SEED COUNT" >&2; exit 2; }
 build=$1 generator=$2 first=$3 count=$4
 minicc=$build/minicc
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-program=$scratch/program.c
+program=$scratch/program.c parts=$scratch/parts
 
 settings=(-O0 -O1 -O2 -Os -O3
     "--policy regalloc=linear-scan --verify" "--policy regalloc=coloring --verify" "--policy all=hand --verify"
@@ -36,18 +36,36 @@ ours() { timeout 60 "$minicc" "${options[@]}" "${common[@]}" "$@" 2>&1 | head -n
 check_whole() {
     "${oracle[@]}" -o "$scratch/expected" "$program" -lm || return $DIFFER
     run expected 0.5 || return $SKIPPED
-    ours -o "$scratch/ours" "$program" -lm && agrees ours || return $DIFFER
+    if [[ $generator == split-* ]]; then build_split "$1"; else ours -o "$scratch/ours" "$program" -lm; fi &&
+        agrees ours || return $DIFFER
+}
+
+# Every other seed builds the files in one command. The rest give each file an option of its own, and half of those put
+# all the objects in an archive.
+build_split() {
+    local own=("" "" "" "" -fwrapv -fno-strict-aliasing -fPIC -g0 -Os -fno-lto -fcommon gcc) state=$1 option source
+    rm -rf "$parts" && mkdir "$parts" && "$build/random/split" "$1" "$parts" <"$program" || return
+    [ "${options[2]}" != -O0 ] || options[2]=-O2
+    options=(-O2 -g -flto "${options[@]}")
+    if (($1 % 2)); then ours -o "$scratch/ours" "$parts"/*.c -lm; return; fi
+    for source in "$parts"/*.c; do
+        state=$(((state * 1103515245 + 12345) % 2147483648))
+        option=${own[state / 65536 % ${#own[@]}]}
+        if [ "$option" = gcc ]; then "${oracle[@]}" -c -o "$source.o" "$source"; else ours -c ${option:+"$option"} -o "$source.o" "$source"; fi || return
+    done
+    if (($1 % 4)); then ours -o "$scratch/ours" "$parts"/*.o -lm; return; fi
+    ar rcs "$parts/all.a" "$parts"/*.o && ours -o "$scratch/ours" "$parts/all.a" -lm
 }
 
 check_csmith() {
     # shellcheck disable=SC2086 # a shape is several options
     (cd "$scratch" && csmith --seed "$1" ${shapes[$1 % ${#shapes[@]}]} >"$program") || return $DIFFER
-    check_whole
+    check_whole "$1"
 }
 
 check_programs() {
     "$build/random/programs" "$1" >"$program" || return $DIFFER
-    check_whole
+    check_whole "$1"
 }
 
 link_halves() { gcc -o "$scratch/$1" "$scratch/$2-caller.o" "$scratch/$3-callee.o"; }
@@ -78,12 +96,13 @@ choose_options() {
 tally=(0 0 0)
 for ((seed = first; seed < first + count; seed++)); do
     choose_options "$seed"
-    "check_$generator" "$seed"
+    "check_${generator#split-}" "$seed"
     outcome=$?
     tally[outcome]=$((tally[outcome] + 1))
     [ $outcome = $DIFFER ] || continue
     mkdir -p "$build/random/failures"
     cp "$program" "$build/random/failures/$generator-$seed.c"
+    [[ $generator != split-* ]] || { echo "FAILED: $0 $build $generator $seed 1"; continue; }
     echo "FAILED: $minicc ${options[*]} ${common[*]} $build/random/failures/$generator-$seed.c -lm"
 done
 echo "$generator, $count from seed $first: ${tally[AGREE]} agree, ${tally[DIFFER]} differ, ${tally[SKIPPED]} skipped"

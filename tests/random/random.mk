@@ -4,7 +4,7 @@ SEED ?= 1
 COUNT ?= 100
 FUZZ := tests/random/fuzz.sh $(BUILD)
 
-.PHONY: fuzz fuzz-csmith fuzz-programs abi-test headers-test bootstrap random-quick
+.PHONY: fuzz fuzz-csmith fuzz-programs fuzz-split abi-test headers-test bootstrap random-quick
 
 $(BUILD)/random/%: tests/random/%.c tests/random/dice.h
 	@mkdir -p $(@D)
@@ -18,6 +18,10 @@ fuzz-csmith: $(MINICC)
 fuzz-programs: $(MINICC) $(BUILD)/random/programs
 	@$(FUZZ) programs $(SEED) $(COUNT)
 
+fuzz-split: $(MINICC) $(BUILD)/random/programs $(BUILD)/random/split
+	@$(FUZZ) split-csmith $(SEED) $(COUNT)
+	@$(FUZZ) split-programs $(SEED) $(COUNT)
+
 abi-test: $(MINICC) $(BUILD)/random/signatures
 	@$(FUZZ) signatures $(SEED) $(COUNT)
 
@@ -26,7 +30,7 @@ headers-test: $(MINICC)
 
 # One seed for each of fuzz.sh's settings.
 random-quick:
-	@$(MAKE) --no-print-directory COUNT=11 fuzz abi-test headers-test
+	@$(MAKE) --no-print-directory COUNT=11 fuzz fuzz-split abi-test headers-test
 
 # Every stage compiles the same files, generated ones included, so only the compiler differs.
 SELF_COMPILE = -O2 -D_GNU_SOURCE -DWITH_WORKBENCH -I. -I$(BUILD) -o $@ $(SOURCES) $(GENERATED_SOURCES) $(LDLIBS)
