@@ -113,6 +113,15 @@ static const char *build_name(const Report *report, BuildIndex index) {
     return arena_format(&report->bench->arena, "%s%s", name, has_profile(report, index) ? " -fprofile-use" : "");
 }
 
+// Some programs of the corpus rely on what C leaves undefined, and a peer's boldest flags can break them. That is no
+// failure of ours, but it leaves nothing to compare with.
+static void report_fault(const Report *report, const Program *program, BuildIndex index, const char *fault) {
+    if (toolchains[index].command)
+        printf("Left out: %s, %s: %s\n", program->name, build_name(report, index), fault);
+    else
+        report_failure(report->bench, program->name, build_name(report, index), fault);
+}
+
 // ---- Building
 
 static const char *record_path(Bench *bench, const Build *build) {
@@ -171,7 +180,7 @@ static Build make_build(const Report *report, const Program *program, BuildIndex
         (has_profile(report, index) ? build_with_profile : build_with)(report, toolchain, program, build.executable);
     build.measures[COMPILE_TIME] = cost.seconds;
     build.measures[CODE_BYTES] = cost.code_bytes;
-    if (cost.fault) report_failure(bench, program->name, build_name(report, index), cost.fault);
+    if (cost.fault) report_fault(report, program, index, cost.fault);
     if (cost.fault) build.executable = NULL;
     if (build.executable && toolchain.command) save_record(bench, &build);
     return build;
@@ -181,7 +190,7 @@ static Build make_build(const Report *report, const Program *program, BuildIndex
 
 static void disqualify(const Report *report, const Program *program, Build *builds, BuildIndex index,
                        const char *fault) {
-    report_failure(report->bench, program->name, build_name(report, index), fault);
+    report_fault(report, program, index, fault);
     builds[index] = (Build){NULL, {NAN, NAN, NAN, NAN}};
 }
 
