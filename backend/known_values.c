@@ -30,9 +30,13 @@ typedef struct {
     Contents now, **at_end;
 } Tracker;
 
-static unsigned width_of_integer(uint64_t bits) { return bits > UINT32_MAX ? 8 : bits > UINT16_MAX ? 4 : bits > UINT8_MAX ? 2 : 1; }
+static unsigned width_of_integer(uint64_t bits) {
+    return bits > UINT32_MAX ? 8 : bits > UINT16_MAX ? 4 : bits > UINT8_MAX ? 2 : 1;
+}
 
-static uint32_t value_in(const Contents *contents, Reg reg) { return contents->known & set_of(reg) ? contents->value[reg] : 0; }
+static uint32_t value_in(const Contents *contents, Reg reg) {
+    return contents->known & set_of(reg) ? contents->value[reg] : 0;
+}
 
 static unsigned width_of(const Tracker *tracker, uint32_t value) {
     return value > LAST_ANONYMOUS ? tracker->values.items[value].width : value ? value : 8;
@@ -45,8 +49,11 @@ static void set_value(Contents *contents, Reg reg, uint32_t value) {
 
 static uint32_t number_of_result(Tracker *tracker, MInst maker, unsigned width) {
     const Address *address = &maker.address;
-    uint32_t place = address->kind == AT_FRAME ? address->frame_object : address->symbol ? address->symbol->name->hash : 0;
-    uint64_t hash = hash_mix(hash_mix(pair_key(maker.op, place), (uint64_t)maker.immediate), (uint32_t)address->displacement) | 1;
+    uint32_t place = address->kind == AT_FRAME ? address->frame_object
+                     : address->symbol         ? address->symbol->name->hash
+                                               : 0;
+    uint64_t hash =
+        hash_mix(hash_mix(pair_key(maker.op, place), (uint64_t)maker.immediate), (uint32_t)address->displacement) | 1;
     maker.dst = maker.left = maker.right = NO_REG;
     uint32_t number = (uint32_t)map_get(&tracker->number_by_hash, hash);
     if (number && same_inst(&tracker->values.items[number].maker, &maker)) return number;
@@ -64,11 +71,15 @@ static uint32_t number_of_integer(Tracker *tracker, int64_t immediate, unsigned 
 // The number of the constant or the address that the instruction makes; 0 if it does something else.
 static uint32_t constant_made_by(Tracker *tracker, const MInst *inst) {
     const Address *address = &inst->address;
-    if (inst->op == M_MOV && inst->form == FORM_RI) return inst->size >= 4 ? number_of_integer(tracker, inst->immediate, inst->size) : 0;
-    if (inst->op == M_XORPS && inst->form == FORM_RR && inst->left == inst->right) return number_of_result(tracker, *inst, 8);
+    if (inst->op == M_MOV && inst->form == FORM_RI)
+        return inst->size >= 4 ? number_of_integer(tracker, inst->immediate, inst->size) : 0;
+    if (inst->op == M_XORPS && inst->form == FORM_RR && inst->left == inst->right)
+        return number_of_result(tracker, *inst, 8);
     if (inst->form != FORM_RM || !mop_has(inst->op, MOVES) || address->index) return 0;
-    bool is_address = inst->op == M_LEA ? address->kind == AT_FRAME || address->kind == AT_SYMBOL : address->kind == AT_GOT;
-    bool is_pooled = is_xmm(inst->dst) && address->kind == AT_SYMBOL && !address->is_volatile && symbol_has(address->symbol, SYMBOL_READ_ONLY);
+    bool is_address =
+        inst->op == M_LEA ? address->kind == AT_FRAME || address->kind == AT_SYMBOL : address->kind == AT_GOT;
+    bool is_pooled = is_xmm(inst->dst) && address->kind == AT_SYMBOL && !address->is_volatile &&
+                     symbol_has(address->symbol, SYMBOL_READ_ONLY);
     return (is_address && inst->size == 8) || is_pooled ? number_of_result(tracker, *inst, 8) : 0;
 }
 
@@ -83,7 +94,9 @@ static Reg holder_of_immediate(const Tracker *tracker, const MInst *inst) {
     for_each_bit(reg, tracker->now.known & GENERAL_REGISTERS) {
         if (tracker->now.value[reg] <= LAST_ANONYMOUS) continue;
         const MInst *maker = &tracker->values.items[tracker->now.value[reg]].maker;
-        if (maker->form == FORM_RI && !(((uint64_t)maker->immediate ^ (uint64_t)inst->immediate) & low_mask(8 * inst->size))) return reg;
+        if (maker->form == FORM_RI &&
+            !(((uint64_t)maker->immediate ^ (uint64_t)inst->immediate) & low_mask(8 * inst->size)))
+            return reg;
     }
     return NO_REG;
 }
@@ -97,7 +110,8 @@ static uint32_t result_of(const Tracker *tracker, const MInst *inst) {
     unsigned kept = bytes_kept(inst);
     uint32_t source = inst->form == FORM_RR ? value_in(&tracker->now, inst->right) : 0;
     if (kept) return width_of(tracker, source) <= kept ? source : kept;
-    if (inst->op == M_AND && inst->form == FORM_RI && inst->size >= 4 && inst->immediate >= 0) return width_of_integer((uint64_t)inst->immediate);
+    if (inst->op == M_AND && inst->form == FORM_RI && inst->size >= 4 && inst->immediate >= 0)
+        return width_of_integer((uint64_t)inst->immediate);
     bool may_skip_write = inst->op == M_BSR || inst->op == M_TZCNT; // of zero, on an older core
     return inst->size == 4 && x86_info[inst->op].first == GPR && !may_skip_write ? 4 : 0;
 }
@@ -177,7 +191,10 @@ static void visit(Tracker *tracker, MBlock *block) {
         }
         Contents arriving = *tracker->at_end[(*before)->id];
         learn_from_branch(tracker, *before, block, &arriving);
-        if (before == block->preds.items) tracker->now = arriving; else meet(tracker, &tracker->now, &arriving);
+        if (before == block->preds.items)
+            tracker->now = arriving;
+        else
+            meet(tracker, &tracker->now, &arriving);
     }
     for_each(inst, block->insts) follow(tracker, inst);
     tracker->at_end[block->id] = arena_copy(tracker->mf->arena, &tracker->now, sizeof(Contents));

@@ -67,7 +67,9 @@ static void rewrite_block(const Residents *residents, MBlock *block) {
     for_each(inst, block->insts) {
         for (uint32_t i = 0; i < residents->count && inst->address.kind == AT_FRAME; i++)
             if (inst->address.frame_object == residents->homes[i])
-                *inst = (MInst){.op = inst->op == M_FLD80 ? M_FLD_ST : M_FSTP_ST, .immediate = depth + (int32_t)i, .position = inst->position};
+                *inst = (MInst){.op = inst->op == M_FLD80 ? M_FLD_ST : M_FSTP_ST,
+                                .immediate = depth + (int32_t)i,
+                                .position = inst->position};
         depth += x86_info[inst->op].pushes;
     }
 }
@@ -77,7 +79,8 @@ static void add_crossings(MFunction *mf, const Residents *residents, MBlock *blo
     bool leaves = block->loop == residents->loop;
     MInst moves[STACK_PLACES];
     for (uint32_t i = 0; i < residents->count; i++)
-        moves[leaves ? i : residents->count - 1 - i] = make_m(leaves ? M_FSTP80 : M_FLD80, 0, address_of_home(residents->homes[i]));
+        moves[leaves ? i : residents->count - 1 - i] =
+            make_m(leaves ? M_FSTP80 : M_FLD80, 0, address_of_home(residents->homes[i]));
     for (uint32_t i = 0; i < block->succs.count; i++) {
         if ((block->succs.items[i].block->loop == residents->loop) == leaves) continue;
         MBlock *middle = split_machine_edge(mf, block, i);
@@ -118,5 +121,6 @@ void keep_long_doubles_on_stack(MFunction *mf) {
     link_blocks(mf);
     const Residents *relinked = find_inner_loops(mf);
     for (uint32_t i = 0; i < mf->source->loops.count; i++)
-        for (uint32_t k = 0; loops[i].count && k < relinked[i].entrances.count; k++) add_crossings(mf, &loops[i], relinked[i].entrances.items[k]);
+        for (uint32_t k = 0; loops[i].count && k < relinked[i].entrances.count; k++)
+            add_crossings(mf, &loops[i], relinked[i].entrances.items[k]);
 }

@@ -34,6 +34,8 @@
     X("licm", hoist_invariants, "compute before a loop what every iteration computes alike", .needs = NEEDS_LOOPS)    \
     X("unswitch", unswitch_loops, "give a loop one copy for each outcome of a test that never changes in it",         \
       .needs = NEEDS_LOOPS, .clean_up = "cfg", .most_rounds = 2)                                                      \
+    X("peel", peel_loops, "copy the first iteration of a loop that seldom has a second",                              \
+      .needs = NEEDS_LOOPS_AND_ROOM, .clean_up = "cfg")                                                               \
     X("idioms", replace_idioms, "replace a loop by a call such as memset, or by its last iteration",                  \
       .needs = NEEDS_LOOPS, .clean_up = "cfg,ranges,simplify,dce")                                                    \
     X("vectorize", vectorize_loops, "do several iterations of a simple loop at once, with SSE2",                      \
@@ -140,7 +142,7 @@ bool is_rarely_called(const Function *fn);
 // Gives the flag `cold` to those, and to the functions in which a profile shows little time.
 void mark_cold_functions(Module *module, const PipelineOptions *options);
 
-// ---- Functions and variables (globals.c, arguments.c, effects.c)
+// ---- Functions and variables (globals.c, variables.c, arguments.c, effects.c)
 
 // Whether a definition may be dropped when nothing refers to it.
 bool is_removable(const Symbol *symbol);
@@ -152,7 +154,8 @@ uint32_t *count_references(const Module *module, Arena *arena);
 void remove_unused_symbols(Module *module, Arena *scratch);
 // Drops only the always_inline functions to which nothing refers.
 void remove_inlined_functions(Module *module, Arena *scratch);
-// Marks the local variables that are never written, or whose addresses stay within functions.
+// Marks the local variables that never change, or whose addresses stay within functions; drops stores that nobody
+// reads.
 void classify_variables(Module *module, Arena *scratch);
 // Where every call of a local function passes the same constant, the function uses that constant.
 void propagate_arguments(Module *module, Arena *scratch);

@@ -9,6 +9,7 @@
 // How a single pass is run is the business of manager.c.
 #include "ir/clone.h"
 #include "passes/branches/predict.h"
+#include "passes/module/across.h"
 #include "passes/module/inline.h"
 #include "passes/order.h"
 
@@ -31,12 +32,13 @@ enum { MOST_ROUNDS = 8 }; // of a step that is repeated while it finds more
 
 static const char FIRST_PASSES[] = "mem2reg,builtins,sroa,simplify,cfg,dce";
 static const char AFTER_INLINING[] = "simplify,cfg,builtins,sroa,gvn,loads,simplify,cfg,dce";
+static const char AFTER_CONSTANTS[] = "simplify,cfg,dce";
 static const char AFTER_ANSWERS[] = "simplify,cfg,simplify,dce"; // in unoptimized code
 static const char QUICK_PASSES[] = "gvn,loads,rotate,licm,divide,simplify,cfg,dce";
 static const char PASSES_IF_HUGE[] = "gvn,divide";
 const char *const default_speed_passes =
     "tailcall,cfg,simplify,sroa,tables,gvn,loads,arms,ranges,thread,simplify,cfg," // scalars and branches
-    "rotate,licm,unswitch,simplify,cfg,gvn,loads,ranges,thread,simplify,"          // out of loops
+    "rotate,licm,unswitch,peel,simplify,cfg,gvn,loads,ranges,thread,simplify,"     // out of loops
     "dse,dce,ifconvert,cfg,"                                                       // plainer bodies
     "idioms,vectorize,carry,unroll,vectorize,"                                     // whole loops
     "divide,simplify,indvars,reassociate,gvn,pack,stores,sink,dce,cfg";            // for the machine
@@ -149,6 +151,37 @@ void prepare_module(Module *module, PipelineOptions *options) {
     take_first_steps(module, options);
 }
 
+// Says whether any function needed it.
+static bool clean_up_changed(Module *module, const PipelineOptions *options) {
+    bool has_any = false;
+    for_each_function(fn, module) {
+        if (!fn->awaits_clean_up || !is_optimized(fn, options)) continue;
+        fn->awaits_clean_up = false;
+        has_any |= run_passes(fn, AFTER_CONSTANTS, options);
+    }
+    return has_any;
+}
+
+// A constant that has reached a function may decide its branches, and so leave other arguments and variables constant.
+static void spread_constants(Module *module, const PipelineOptions *options) {
+    enum { MOST_SPREADS = 3 };
+    Arena scratch = {0};
+    for (uint32_t round = 0; round < (options->level == LEVEL_O1 ? 1 : MOST_SPREADS); round++) {
+        if (round) run_on_module(module, remove_unused_symbols, options);
+        if (!options->keeps_signatures) run_on_module(module, propagate_arguments, options);
+        if (!options->keeps_signatures) run_on_module(module, propagate_results, options);
+        run_on_module(module, classify_variables, options);
+        if (!clean_up_changed(module, options)) break;
+    }
+    timer_enter(options->timer, pipeline_steps[STEP_GLOBALS].name);
+    specialize_functions(module, options, &scratch);
+    guard_likely_targets(module, options, &scratch);
+    timer_leave(options->timer);
+    arena_release(&scratch);
+    clean_up_changed(module, options);
+    run_on_module(module, remove_unused_symbols, options);
+}
+
 // A program that counts keeps all that separate files would keep, so that its profile serves those too.
 static void optimize(Module *module, PipelineOptions *options, Arena *arena) {
     if (!module->is_prepared)
@@ -157,11 +190,11 @@ static void optimize(Module *module, PipelineOptions *options, Arena *arena) {
         run_on_module(module, remove_unused_symbols, options);
     predict_branches(module, options);
     report_module_step(module, STEP_PREDICT, options);
-    if (!options->keeps_signatures) run_on_module(module, propagate_arguments, options);
-    run_on_module(module, classify_variables, options);
+    spread_constants(module, options);
     inline_bottom_up(module, options, arena);
     run_on_module(module, remove_unused_symbols, options);
     if (!options->keeps_signatures) run_on_module(module, drop_unused_arguments, options);
+    if (options->level != LEVEL_O1) run_on_module(module, classify_variables, options);
     mark_cold_functions(module, options);
     module->is_read_only = true;
     for_each_function(fn, module)

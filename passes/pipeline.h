@@ -18,13 +18,14 @@ typedef struct {
 
 typedef struct {
     OptLevel level;
-    const char *passes;       // --passes: a list with commas that replaces the pipeline; or null
-    bool verify;              // check the IR after every pass
-    StringVec omitted_passes; // these never run: gcc's -fno-tree-vectorize and its like
-    bool no_inlining;         // but of always_inline functions
-    bool inlines_only_hinted; // only functions that are declared inline, or are static and called once
-    bool keeps_single_calls;  // that a function is called only once is no reason to inline it
-    bool keeps_signatures;    // arguments are neither propagated into callees nor dropped
+    const char *passes;        // --passes: a list with commas that replaces the pipeline; or null
+    bool verify;               // check the IR after every pass
+    StringVec omitted_passes;  // these never run: gcc's -fno-tree-vectorize and its like
+    bool no_inlining;          // but of always_inline functions
+    bool inlines_only_hinted;  // only functions that are declared inline, or are static and called once
+    bool inlines_whole_bodies; // never only the quick part of a function
+    bool keeps_single_calls;   // that a function is called only once is no reason to inline it
+    bool keeps_signatures;     // arguments are neither propagated into callees nor dropped
     Decider *decider;
     Timer *timer; // or null
     // What the back end would make of a function, lower being better; for the levels that try several orders.

@@ -50,13 +50,18 @@ static bool select_masked(Selector *selector, const Inst *inst, Inst *value, Ins
 
 bool select_masking(Selector *selector, const Inst *inst) {
     if (!(target_of(selector->fn).features & (CPU_BMI | CPU_BMI2))) return false;
-    return select_masked(selector, inst, arg(inst, 0), arg(inst, 1)) || select_masked(selector, inst, arg(inst, 1), arg(inst, 0));
+    return select_masked(selector, inst, arg(inst, 0), arg(inst, 1)) ||
+           select_masked(selector, inst, arg(inst, 1), arg(inst, 0));
 }
 
 void select_count(Selector *selector, const Inst *inst, Reg dst) {
     unsigned size = ir_size(inst->type);
     if (inst->op != OP_CLZ || has_feature(selector->mf, CPU_LZCNT)) {
-        emit_unary(selector, inst->op == OP_CLZ ? M_LZCNT : inst->op == OP_CTZ ? M_TZCNT : M_POPCNT, size, dst, arg(inst, 0));
+        emit_unary(selector,
+                   inst->op == OP_CLZ   ? M_LZCNT
+                   : inst->op == OP_CTZ ? M_TZCNT
+                                        : M_POPCNT,
+                   size, dst, arg(inst, 0));
         return;
     }
     Reg highest = new_temporary(selector, inst->type);
@@ -85,7 +90,8 @@ void select_byte_swap(Selector *selector, const Inst *inst, Reg dst) {
 
 // ---- Counting bits without popcnt, and seeing that a program does so
 //
-// The bits are summed in pairs, then fours, then bytes; a multiplication adds the bytes (Warren, "Hacker's Delight", 5-1).
+// The bits are summed in pairs, then fours, then bytes; a multiplication adds the bytes (Warren, "Hacker's Delight",
+// 5-1).
 
 static const int64_t ONES = 0x0101010101010101;
 
@@ -118,8 +124,10 @@ static Inst *summed_halves(const Inst *sum, int64_t distance, int64_t mask) {
 Inst *counted_word(const Inst *inst) {
     const Inst *bytes = operand_of(operand_of(inst, OP_SHR, ir_bits(inst->type) - 8), OP_MUL, ONES);
     if (!bytes) return NULL;
-    const Inst *fours = bytes->op == OP_ADD ? summed_halves(bytes, 4, 0x0f * ONES) : summed_halves(operand_of(bytes, OP_AND, 0x0f * ONES), 4, 0);
+    const Inst *fours = bytes->op == OP_ADD ? summed_halves(bytes, 4, 0x0f * ONES)
+                                            : summed_halves(operand_of(bytes, OP_AND, 0x0f * ONES), 4, 0);
     const Inst *pairs = summed_halves(fours, 2, 0x33 * ONES);
     if (!pairs || pairs->op != OP_SUB) return summed_halves(pairs, 1, 0x55 * ONES);
-    return operand_of(operand_of(arg(pairs, 1), OP_AND, 0x55 * ONES), OP_SHR, 1) == arg(pairs, 0) ? arg(pairs, 0) : NULL;
+    return operand_of(operand_of(arg(pairs, 1), OP_AND, 0x55 * ONES), OP_SHR, 1) == arg(pairs, 0) ? arg(pairs, 0)
+                                                                                                  : NULL;
 }

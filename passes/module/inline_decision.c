@@ -451,7 +451,8 @@ Function *choose_body(Caller *caller, const Inst *call, Function *callee, const 
     const PipelineOptions *options = context->options;
     if (symbol_has(callee->symbol, SYMBOL_ALWAYS_INLINE)) return must_inline(caller, call, callee) ? callee : NULL;
     if (!is_allowed(caller, callee, options) || !is_possible(caller, call, callee)) return NULL;
-    bool wants_part = options->level != LEVEL_OS && options->level != LEVEL_O1 && !is_rarely_called(caller->fn);
+    bool wants_part = options->level != LEVEL_OS && options->level != LEVEL_O1 && !is_rarely_called(caller->fn) &&
+                      !options->inlines_whole_bodies;
     Function *part = wants_part ? quick_part_of(caller, callee) : NULL;
     if (should_inline(caller, call, callee, part, options)) return callee;
     return part && should_inline(caller, call, part, part, options) ? part : NULL;

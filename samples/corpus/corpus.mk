@@ -1,7 +1,9 @@
 # The corpus: real C from Debian packages. The manifests name build/corpus, whatever BUILD is.
 
-CORPUS_SETTINGS := O0 O2 Os random debian
-CORPUS_OPTIONS_random := --policy all=random --verify
+CORPUS_SETTINGS := O0 O2 Os separate random wide debian
+CORPUS_OPTIONS_separate := -O2 -fno-lto
+CORPUS_OPTIONS_random := -flto --policy all=random --verify
+CORPUS_OPTIONS_wide := -O3 -march=x86-64-v3 -flto --policy all=random --verify
 # What Debian 12's dpkg-buildflags gives every package.
 CORPUS_OPTIONS_debian := -g -O2 -ffile-prefix-map=$(CURDIR)=. -fstack-protector-strong -Wformat -Werror=format-security \
                          -Wdate-time -D_FORTIFY_SOURCE=2 -Wl,-z,relro

@@ -58,7 +58,7 @@ test_a_thread_local_of_another_file() {
     echo 'extern _Thread_local int count; int main(void) { return count; }' >main.c
     minicc main.c count.c
     status 5 ./a.out
-    refuses 1 "'count', which is thread-local" minicc --assembler nasm main.c count.c
+    refuses 1 "'count', which is thread-local" minicc -fno-lto --assembler nasm main.c count.c
 }
 
 check_hidden() {

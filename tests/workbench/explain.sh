@@ -62,7 +62,7 @@ test_what_cannot_be_explained() {
     echo '// kept' | tee a.h >bad.html
     refuses 1 'defines no function' minicc explain data.c
     refuses 1 'bad.c:1:' minicc explain bad.c
-    refuses 2 'one C or IR file' minicc explain data.c bad.c
+    refuses 2 'one C or IR file' minicc explain -fno-lto data.c bad.c
     refuses 2 'must be a file' minicc explain -
     refuses 2 'neither C nor IR' minicc explain bad.html -o page.html
     refuses 2 'writes a page' minicc explain -S a.c
