@@ -55,6 +55,39 @@ static Inst *simplify_phi(const Simplifier *simplifier, Inst *phi) {
     return !has_undefined || is_placeless(only) ? only : NULL;
 }
 
+// What an instruction would give if the phi that is its first operand were `value`, where that takes no work; or null.
+static Inst *result_for(Function *fn, const Inst *inst, const Inst *value) {
+    if (value->op == OP_CONST)
+        return fold_operation(fn, inst->op, inst->type, value, inst->arg_count == 2 ? arg(inst, 1) : NULL);
+    return inst->op == OP_TRUNC && is_extension(value) && arg(value, 0)->type == inst->type ? arg(value, 0) : NULL;
+}
+
+// `phi(1, 2) * 8` is `phi(8, 16)`. An extension may also move to the one path that needs it, and often joins a load
+// there.
+static Inst *fold_into_phi(Simplifier *simplifier, Inst *inst) {
+    enum { MOST_OPERANDS = 16 };
+    Function *fn = simplifier->builder.fn;
+    Inst *phi = arg(inst, 0), *results[MOST_OPERANDS];
+    if (phi->op != OP_PHI || phi->use_count != 1 || phi->arg_count > MOST_OPERANDS || simplifier->depth > 1 ||
+        !ir_is_integer(inst->type) || inst->arg_count > 2 || (inst->arg_count == 2 && arg(inst, 1)->op != OP_CONST))
+        return NULL;
+    bool may_move = is_extension(inst) && inst->block == phi->block;
+    for (uint32_t i = 0; i < phi->arg_count; i++) {
+        if ((results[i] = result_for(fn, inst, arg(phi, i)))) continue;
+        if (!may_move || arg(phi, i)->block != pred(phi->block, i) || arg(phi, i)->op != OP_LOAD) return NULL;
+        may_move = false;
+    }
+    Inst *folded = new_phi(fn, phi->block, inst->type);
+    for (uint32_t i = 0; i < phi->arg_count; i++) {
+        if (!results[i]) {
+            Builder there = builder_before(fn, arg(phi, i)->next);
+            results[i] = build_convert(&there, inst->op, inst->type, arg(phi, i));
+        }
+        set_arg(folded, i, results[i]);
+    }
+    return folded;
+}
+
 // A branch tests for zero by itself.
 static Inst *simplify_branch(Simplifier *simplifier, Inst *branch) {
     Inst *condition = arg(branch, 0);
@@ -138,6 +171,7 @@ static Inst *apply_rules(Simplifier *simplifier, Inst *inst) {
     }
     if (!op_has(inst->op, IS_PURE) || is_vector_op(inst->op)) return NULL;
     Inst *folded = fold_constants(simplifier, inst);
+    if (!folded) folded = fold_into_phi(simplifier, inst);
     if (folded) return folded;
     if (arg(inst, 0)->op == inst->op && undoes_itself(inst->op)) return arg(arg(inst, 0), 0);
     if (is_compare(inst->op)) return simplify_compare(simplifier, inst);

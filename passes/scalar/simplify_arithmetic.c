@@ -7,6 +7,32 @@
 
 #include <math.h>
 
+// Values that never change come first; the others go by the latest block that brings something into them.
+static uint32_t source_rank(const Inst *value, unsigned depth) {
+    if (!value->block) return 0;
+    if (!depth || !op_has(value->op, IS_PURE)) return value->block->id + 1;
+    uint32_t rank = 0;
+    for_each_arg(operand, value) {
+        uint32_t own = source_rank(operand, depth - 1);
+        rank = MAX(rank, own);
+    }
+    return rank;
+}
+
+// x * c + y * c as (x + y) * c, or null. An address scales by up to 8 for nothing. And in `row + column`, where a loop
+// changes only the column, the row's product is better left to be hoisted.
+static Inst *factor_scale(Simplifier *simplifier, const Inst *early, const Inst *late) {
+    enum { DEEPEST = 4, FREE_SHIFTS = 3 };
+    int64_t factor = 0;
+    bool is_dear =
+        has_constant(early, OP_MUL, &factor) || (has_constant(early, OP_SHL, &factor) && factor > FREE_SHIFTS);
+    if (!is_dear || late->op != early->op || arg(late, 1) != arg(early, 1) || !is_used_once(early) ||
+        !is_used_once(late) || source_rank(early, DEEPEST) < source_rank(late, DEEPEST))
+        return NULL;
+    return simplified_binary(simplifier, early->op, simplified_binary(simplifier, OP_ADD, arg(early, 0), arg(late, 0)),
+                             arg(early, 1));
+}
+
 static Inst *simplify_add(Simplifier *simplifier, Inst *inst, Inst *a, Inst *b) {
     int64_t inner = 0, sum = 0;
     if (is_constant(b, 0)) return a;
@@ -28,7 +54,7 @@ static Inst *simplify_add(Simplifier *simplifier, Inst *inst, Inst *a, Inst *b) 
             other->op != OP_PHI)
             return rewrite(inst, OP_ADD, simplified_binary(simplifier, OP_ADD, arg(one, 0), other), arg(one, 1));
     }
-    return NULL;
+    return inst->type == IR_I64 ? factor_scale(simplifier, a, b) : NULL;
 }
 
 static Inst *simplify_subtract(Simplifier *simplifier, Inst *inst, Inst *a, Inst *b) {
@@ -113,6 +139,9 @@ static Inst *simplify_offset(Simplifier *simplifier, Inst *inst, Inst *pointer, 
         if (!has_constant(pointer, OP_OFFSET, &constant)) return NULL;
         return rewrite_immediate(simplifier, inst, OP_OFFSET, arg(pointer, 0), wrapping_add(constant, bytes->integer));
     }
+    Inst *joined =
+        pointer->op == OP_OFFSET && is_used_once(pointer) ? factor_scale(simplifier, arg(pointer, 1), bytes) : NULL;
+    if (joined) return rewrite(inst, OP_OFFSET, arg(pointer, 0), joined);
     if (pointer->op == OP_GLOBAL && pointer->offset) {
         constant = pointer->offset;
         pointer = global_address(fn, pointer->symbol, 0);

@@ -16,6 +16,21 @@ static Inst *for_wanted_bits(Inst *value, uint64_t wanted) {
     return possible_ones(arg(value, 0)) & wanted ? value : arg(value, 1);
 }
 
+// In `(x & c | field) & mask`, where the mask keeps the field, the two masks can become one; and so with further
+// fields. Returns the masked value, or null.
+static Inst *join_masks(Simplifier *simplifier, const Inst *value, uint64_t mask, unsigned depth) {
+    int64_t inner = 0;
+    if (!is_used_once(value)) return NULL;
+    if (has_constant(value, OP_AND, &inner))
+        return simplified_immediate(simplifier, OP_AND, arg(value, 0), inner & (int64_t)mask);
+    for (uint32_t i = 0; value->op == OP_OR && depth && i < 2; i++) {
+        if (possible_ones(arg(value, !i)) & ~mask) continue;
+        Inst *masked = join_masks(simplifier, arg(value, i), mask, depth - 1);
+        return masked ? simplified_binary(simplifier, OP_OR, masked, arg(value, !i)) : NULL;
+    }
+    return NULL;
+}
+
 static Inst *simplify_mask(Simplifier *simplifier, Inst *inst, Inst *a, Inst *b) {
     uint64_t mask = unsigned_value(b), ones = possible_ones(a);
     int64_t count = 0;
@@ -28,7 +43,8 @@ static Inst *simplify_mask(Simplifier *simplifier, Inst *inst, Inst *a, Inst *b)
     if (has_constant(a, OP_SAR, &count) && is_used_once(a) &&
         !(mask & ~(all_ones(a) >> (count & (ir_bits(a->type) - 1)))))
         return rewrite(inst, OP_AND, simplified_immediate(simplifier, OP_SHR, arg(a, 0), count), b);
-    return NULL;
+    enum { MOST_FIELDS = 8 };
+    return a->op == OP_OR ? join_masks(simplifier, a, mask, MOST_FIELDS) : NULL;
 }
 
 // The count without a mask that the shift applies anyway.
@@ -76,6 +92,23 @@ static Inst *factor_masks(Simplifier *simplifier, Inst *inst, const Inst *a, con
     return NULL;
 }
 
+// Among the fields that are put together in a word, constants move outward, where they meet; and two that are cut from
+// one value come together: (x | r & 1) | r & 2 is x | r & 3.
+static Inst *gather_fields(Simplifier *simplifier, Inst *inst, Inst *fields, Inst *field) {
+    int64_t mask = 0, other_mask = 0;
+    if (fields->op != OP_OR || !is_used_once(fields)) return NULL;
+    if (arg(fields, 1)->op == OP_CONST)
+        return rewrite(inst, OP_OR, simplified_binary(simplifier, OP_OR, arg(fields, 0), field), arg(fields, 1));
+    if (!has_constant(field, OP_AND, &mask) || !is_used_once(field)) return NULL;
+    for (uint32_t i = 0; i < 2; i++) {
+        Inst *other = arg(fields, i);
+        if (has_constant(other, OP_AND, &other_mask) && arg(other, 0) == arg(field, 0) && is_used_once(other))
+            return rewrite(inst, OP_OR, arg(fields, !i),
+                           simplified_immediate(simplifier, OP_AND, arg(field, 0), mask | other_mask));
+    }
+    return NULL;
+}
+
 static Inst *simplify_logic(Simplifier *simplifier, Inst *inst, Inst *a, Inst *b) {
     Op op = inst->op;
     int64_t inner = 0;
@@ -100,7 +133,26 @@ static Inst *simplify_logic(Simplifier *simplifier, Inst *inst, Inst *a, Inst *b
     if (op == OP_AND) return NULL;
     Inst *better = factor_masks(simplifier, inst, a, b);
     if (!better) better = find_rotation(inst, a, b);
-    return better || op != OP_OR ? better : combine_bytes(simplifier, inst);
+    if (better || op != OP_OR) return better;
+    better = combine_bytes(simplifier, inst);
+    if (!better) better = gather_fields(simplifier, inst, a, b);
+    return better ? better : gather_fields(simplifier, inst, b, a);
+}
+
+static Inst *simplify_left_shift(Simplifier *simplifier, Inst *inst, Inst *a, Inst *b) {
+    int64_t count = b->integer, inner = 0;
+    if ((a->op == OP_SHR || a->op == OP_SAR) && arg(a, 1) == b)
+        return a->flags & INST_EXACT
+                   ? arg(a, 0)
+                   : rewrite_immediate(simplifier, inst, OP_AND, arg(a, 0), (int64_t)~low_mask((unsigned)count));
+    if (has_constant(a, OP_MUL, &inner) && is_used_once(a) &&
+        !(a->flags & inst->flags & INST_NO_WRAP && inst->type == IR_I32))
+        return rewrite_immediate(simplifier, inst, OP_MUL, arg(a, 0), (int64_t)((uint64_t)inner << count));
+    // A field that goes back to where it came from need not move.
+    if (has_constant(a, OP_AND, &inner) && is_used_once(a) && arg(a, 0)->op == OP_SHR && arg(arg(a, 0), 1) == b)
+        return rewrite_immediate(simplifier, inst, OP_AND, arg(arg(a, 0), 0), (int64_t)((uint64_t)inner << count));
+    Inst *simpler = a->op == OP_AND ? for_wanted_bits(a, all_ones(a) >> count) : a;
+    return simpler != a ? rewrite(inst, OP_SHL, simpler, b) : NULL;
 }
 
 static Inst *simplify_shift(Simplifier *simplifier, Inst *inst, Inst *a, Inst *b) {
@@ -118,18 +170,13 @@ static Inst *simplify_shift(Simplifier *simplifier, Inst *inst, Inst *a, Inst *b
         if (inner + count >= bits && op != OP_SAR) return constant_like(simplifier, inst, 0);
         return rewrite_immediate(simplifier, inst, op, arg(a, 0), MIN(inner + count, bits - 1));
     }
-    bool undoes = a->arg_count == 2 && arg(a, 1) == b;
-    if (op == OP_SHL) {
-        if (undoes && (a->op == OP_SHR || a->op == OP_SAR))
-            return a->flags & INST_EXACT
-                       ? arg(a, 0)
-                       : rewrite_immediate(simplifier, inst, OP_AND, arg(a, 0), (int64_t)~low_mask((unsigned)count));
-        if (has_constant(a, OP_MUL, &inner) && is_used_once(a) &&
-            !(a->flags & inst->flags & INST_NO_WRAP && inst->type == IR_I32))
-            return rewrite_immediate(simplifier, inst, OP_MUL, arg(a, 0), (int64_t)((uint64_t)inner << count));
-        return NULL;
-    }
-    if (undoes && a->op == OP_SHL) {
+    if (op == OP_SHL) return simplify_left_shift(simplifier, inst, a, b);
+    if (op == OP_SHR && has_constant(a, OP_SHL, &inner) && is_used_once(a) && (uint64_t)inner < (uint64_t)count &&
+        bits - count <= 8)
+        return rewrite_immediate(simplifier, inst, OP_AND,
+                                 simplified_immediate(simplifier, OP_SHR, arg(a, 0), count - inner),
+                                 (int64_t)(all_ones(a) >> count));
+    if (a->op == OP_SHL && arg(a, 1) == b) {
         if (op == OP_SHR)
             return rewrite_immediate(simplifier, inst, OP_AND, arg(a, 0), (int64_t)(all_ones(a) >> count));
         if (a->flags & INST_NO_WRAP) return arg(a, 0);

@@ -37,10 +37,16 @@ static Inst *simplify_equality(Simplifier *simplifier, Inst *inst, Inst *a, Inst
     if (a->op == OP_NEG || (a->op == OP_SAR && a->flags & INST_EXACT)) return rewrite(inst, op, arg(a, 0), b);
     if (has_constant(a, OP_REM, &inner) && inner > 0 && is_power_of_two((uint64_t)inner))
         return rewrite(inst, op, simplified_immediate(simplifier, OP_AND, arg(a, 0), inner - 1), b);
+    int64_t count = 0;
+    // A signed bit-field is zero if its bits are.
+    if (has_constant(a, OP_SAR, &count) && has_constant(arg(a, 0), OP_SHL, &inner) && is_used_once(arg(a, 0)) &&
+        a->type == IR_I32 && inner >= 0 && inner <= count && count < 32)
+        return rewrite(
+            inst, op,
+            simplified_immediate(simplifier, OP_AND, arg(arg(a, 0), 0), UINT32_MAX >> count << (count - inner)), b);
     if (!has_constant(a, OP_AND, &inner)) return NULL;
     // A test of some bits needs neither the shift that brings them down nor the extension that widens them.
     Inst *source = arg(a, 0);
-    int64_t count = 0;
     uint64_t mask = unsigned_value(arg(a, 1));
     if (has_constant(source, OP_SHR, &count) && is_used_once(source) && (uint64_t)count < 31 &&
         mask <= (uint64_t)INT32_MAX >> count)
@@ -124,6 +130,20 @@ static Inst *as_bit(Simplifier *simplifier, Inst *condition, IrType type, bool i
 
 static bool is_boolean(const Inst *value) { return value->op != OP_CONST && possible_ones(value) == 1; }
 
+// `x < 0 ? -1 : k` is the sign bit, spread over the word, or k.
+static Inst *select_by_sign(Simplifier *simplifier, Inst *inst) {
+    const Inst *test = arg(inst, 0);
+    if ((test->op != OP_LT && test->op != OP_GE) || !is_constant(arg(test, 1), 0) || !is_used_once(test)) return NULL;
+    Inst *value = arg(test, 0), *if_negative = arg(inst, 1 + (test->op == OP_GE));
+    Inst *otherwise = arg(inst, 2 - (test->op == OP_GE));
+    bool fills = is_constant(if_negative, -1) && otherwise->op == OP_CONST;
+    if (ir_is_narrow(value->type) || !(fills || (is_constant(otherwise, 0) && if_negative->op == OP_CONST)))
+        return NULL;
+    Inst *sign = simplified_immediate(simplifier, OP_SAR, value, ir_bits(value->type) - 1);
+    return simplified_binary(simplifier, fills ? OP_OR : OP_AND, simplified_resize(simplifier, inst->type, sign, true),
+                             fills ? otherwise : if_negative);
+}
+
 Inst *simplify_select(Simplifier *simplifier, Inst *inst) {
     Inst *condition = arg(inst, 0), *a = arg(inst, 1), *b = arg(inst, 2);
     if (condition->op == OP_CONST) return condition->integer ? a : b;
@@ -153,5 +173,5 @@ Inst *simplify_select(Simplifier *simplifier, Inst *inst) {
         if (is_constant(other, 1) && is_boolean(one))
             return simplified_binary(simplifier, OP_OR, as_bit(simplifier, condition, inst->type, !flipped), one);
     }
-    return NULL;
+    return select_by_sign(simplifier, inst);
 }
