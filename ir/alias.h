@@ -12,6 +12,7 @@ typedef struct {
     uint32_t count;
     BitSet escaped; // by id
     Map escaped_symbols;
+    Map library_footprints; // by the id of a symbol
     // None of the function's memory is private: any call may come back to a setjmp, or an asm may look at all of it.
     bool is_exposed;
 } AliasInfo;
@@ -54,7 +55,7 @@ bool may_ever_alias(const AliasInfo *info, const Inst *a, const Inst *b, bool ke
 // Whether any instruction may change, or look at, a location.
 bool may_write(const AliasInfo *info, const Inst *inst, const Location *location);
 bool may_read(const AliasInfo *info, const Inst *inst, const Location *location);
-// Whether it is memory of this call that no other function can reach.
+// Whether it is memory of this call that no other function can reach, unless a call is given its address.
 bool is_private(const AliasInfo *info, const Location *location);
 // Whether it lies within a variable, and so can be read at any time.
 bool is_always_readable(const Location *location);

@@ -4,9 +4,12 @@
 //  - they are in different objects: variables, fresh allocations, or what a restrict parameter points to;
 //  - one is in an object whose address has not escaped, and the other is not derived from that address;
 //  - their types, or the struct members that they name, differ.
+//
+// A call counts as the accesses that its callee's footprint lists.
 #include "ir/alias.h"
 
 #include "ir/assembly.h"
+#include "ir/footprint.h"
 
 // Offsets beyond this are not followed, so that their sums cannot overflow.
 static const int64_t LARGEST_OFFSET = INT64_C(1) << 40;
@@ -37,7 +40,7 @@ static Inst *object_of_phi(const AliasInfo *info, Inst *phi) {
     return common;
 }
 
-static bool is_fresh_memory(const Inst *object) {
+bool is_fresh_memory(const Inst *object) {
     return object->op == OP_SLOT || object->op == OP_ALLOCA || calls_with(object, SYMBOL_MALLOC);
 }
 
@@ -45,6 +48,26 @@ static bool is_exclusive(const AliasInfo *info, const Inst *object) {
     if (object->op != OP_PARAM) return is_fresh_memory(object);
     const Parameter *parameter = &info->signature->parameters[object->index];
     return parameter->is_restrict || parameter->byval_size;
+}
+
+// A call that passes fewer arguments than the footprint speaks of is undefined, but must not upset the compiler.
+const Footprint *footprint_of(const AliasInfo *info, const Inst *call) {
+    const Symbol *callee = direct_callee(call);
+    if (!callee || call->flags & INST_FORWARDS) return NULL;
+    const Function *body = callee->function;
+    if (body && body->footprint) return signatures_match(call->signature, body->signature) ? body->footprint : NULL;
+    const Footprint *known = (const Footprint *)(uintptr_t)map_get(&info->library_footprints, callee->id);
+    return known && (!known->count || known->items[known->count - 1].parameter < call->arg_count) ? known : NULL;
+}
+
+static bool is_copied(const Inst *call, uint32_t index) {
+    return index && call->signature->parameters[index - 1].byval_size;
+}
+
+static bool is_lent(const AliasInfo *info, const Inst *call, uint32_t index) {
+    const Footprint *footprint = index && index <= MOST_LENT ? footprint_of(info, call) : NULL;
+    return is_copied(call, index) ||
+           (footprint && (footprint->lent | (call->use_count ? 0 : footprint->returned)) >> (index - 1) & 1);
 }
 
 static bool lets_escape(const AliasInfo *info, Inst *user, uint32_t index, const Inst *object) {
@@ -59,6 +82,8 @@ static bool lets_escape(const AliasInfo *info, Inst *user, uint32_t index, const
     case OP_MEMSET:
     case OP_OFFSET: return index != 0;
     case OP_MEMCPY: return index == 2;
+    // A variable whose address is passed at all cannot be taken for read-only or unescaped.
+    case OP_CALL: return object->op == OP_GLOBAL || !is_lent(info, user, index);
     case OP_PHI: return !same_object(object_of(info, user), object);
     default: return !is_int_compare(user->op);
     }
@@ -70,6 +95,11 @@ AliasInfo analyse_aliases(Function *fn, Arena *arena) {
                       .objects = arena_array(arena, Inst *, fn->id_count),
                       .count = fn->id_count,
                       .escaped = bitset_new(arena, fn->id_count)};
+    for_each_pointer(address, fn->addresses) {
+        bool is_called = address->use_count && address->symbol->kind == SYMBOL_FUNCTION;
+        const Footprint *footprint = is_called ? library_footprint(fn->module, address->symbol, arena) : NULL;
+        if (footprint) map_put(arena, &info.library_footprints, address->symbol->id, (uintptr_t)footprint);
+    }
     for_each_inst_in(inst, fn) {
         info.is_exposed |=
             calls_with(inst, SYMBOL_RETURNS_TWICE) || (inst->op == OP_ASM && inst->assembly->clobbers_memory);
@@ -81,7 +111,8 @@ AliasInfo analyse_aliases(Function *fn, Arena *arena) {
             Inst *value = arg(inst, i);
             if (value->type != IR_I64 || value->op == OP_CONST) continue;
             const Inst *object = object_of(&info, value);
-            if (!lets_escape(&info, inst, i, object)) continue;
+            bool may_be_private = object->op == OP_PARAM || object->op == OP_GLOBAL || is_fresh_memory(object);
+            if (!may_be_private || !lets_escape(&info, inst, i, object)) continue;
             bitset_add(info.escaped, object->id);
             if (object->op == OP_GLOBAL && object->symbol->kind == SYMBOL_DATA)
                 map_put(arena, &info.escaped_symbols, object->symbol->id, 1);
@@ -139,8 +170,8 @@ static bool are_distinct_objects(const AliasInfo *info, const Inst *a, const Ins
 }
 
 static bool tags_may_alias(AliasTag a, AliasTag b) {
-    if (!a.scalar_class || !b.scalar_class) return true;
-    return a.scalar_class == b.scalar_class && (!a.member || !b.member || a.member == b.member);
+    return (!a.scalar_class || !b.scalar_class || a.scalar_class == b.scalar_class) &&
+           (!a.member || !b.member || a.member == b.member);
 }
 
 static bool is_constant_memory(const Location *location) {
@@ -168,32 +199,69 @@ bool may_ever_alias(const AliasInfo *info, const Inst *a, const Inst *b, bool ke
     return may_alias(info, &x, &y);
 }
 
-static bool call_may_touch(const AliasInfo *info, const Inst *call, const Location *location, uint32_t excuses) {
-    if (call->op == OP_ASM && !touches_memory(call->assembly)) return false;
-    const Symbol *callee = direct_callee(call);
-    if (callee && symbol_has(callee, excuses)) return false;
-    if (callee && symbol_has(callee, SYMBOL_ONLY_ERRNO)) {
-        bool is_named = location->object->op == OP_GLOBAL || is_exclusive(info, location->object);
-        return !is_named && !location->tag.member && (!location->tag.scalar_class || location->size == sizeof(int));
+// ---- Calls
+
+Location location_in_caller(const AliasInfo *info, const Inst *call, const Touch *touch, Inst *stand_in) {
+    static const Inst anywhere = {.op = OP_UNDEF, .id = UINT32_MAX};
+    *stand_in = anywhere;
+    if (touch->variable) stand_in->op = OP_GLOBAL, stand_in->symbol = touch->variable;
+    Location location =
+        location_at(info, touch->parameter ? arg(call, touch->parameter) : stand_in, touch->size, touch->tag);
+    location.offset += touch->offset;
+    if (!touch->size) location.base = (Inst *)&anywhere;
+    return location;
+}
+
+static bool may_be_errno(const AliasInfo *info, const Location *location) {
+    bool is_named = location->object->op == OP_GLOBAL || is_exclusive(info, location->object);
+    return !is_named && !location->tag.member && (!location->tag.scalar_class || location->size == sizeof(int));
+}
+
+static bool is_in_footprint(const AliasInfo *info, const Inst *call, const Footprint *footprint,
+                            const Location *location, bool is_write) {
+    if (footprint->allocates && location->object->op == OP_GLOBAL) return true;
+    if (footprint->sets_errno && may_be_errno(info, location)) return true;
+    for_each(touch, *footprint) {
+        if (touch->is_write != is_write) continue;
+        Inst stand_in;
+        Location touched = location_in_caller(info, call, touch, &stand_in);
+        if (may_alias(info, &touched, location)) return true;
     }
-    // Freeing the dynamic stack ends the life of private memory, and setjmp's second return may find any of it changed.
-    if (call->op == OP_STACK_RESTORE || (callee && symbol_has(callee, SYMBOL_RETURNS_TWICE))) return true;
-    return !is_private(info, location);
+    return false;
+}
+
+static bool is_passed(const AliasInfo *info, const Inst *call, const Location *location, bool is_write) {
+    for (uint32_t i = 1; call->op == OP_CALL && i < call->arg_count; i++)
+        if (object_of(info, arg(call, i)) == location->object && !(is_write && is_copied(call, i))) return true;
+    return false;
+}
+
+static bool call_may_touch(const AliasInfo *info, const Inst *call, const Location *location, bool is_write) {
+    if (call->op == OP_ASM && !touches_memory(call->assembly)) return false;
+    bool copies_argument = !is_write && call->op == OP_CALL && has_byval(call->signature);
+    if (!copies_argument) {
+        if (calls_with(call, is_write ? SYMBOL_NO_WRITE : SYMBOL_NO_READ)) return false;
+        if (calls_with(call, SYMBOL_ONLY_ERRNO)) return may_be_errno(info, location);
+        // Freeing the dynamic stack ends the life of private memory, and setjmp's second return may find any of it
+        // changed.
+        if (call->op == OP_STACK_RESTORE || calls_with(call, SYMBOL_RETURNS_TWICE)) return true;
+        const Footprint *footprint = footprint_of(info, call);
+        if (footprint && !footprint->is_unbounded[is_write])
+            return is_in_footprint(info, call, footprint, location, is_write);
+    }
+    return !is_private(info, location) || is_passed(info, call, location, is_write);
 }
 
 bool may_write(const AliasInfo *info, const Inst *inst, const Location *location) {
     if (!op_has(inst->op, WRITES_MEMORY) || is_constant_memory(location)) return false;
-    if (!writes_at_address(inst) && !is_slot_marker(inst)) return call_may_touch(info, inst, location, SYMBOL_NO_WRITE);
+    if (!writes_at_address(inst) && !is_slot_marker(inst)) return call_may_touch(info, inst, location, true);
     Location written = location_of(info, inst);
     return may_alias(info, &written, location);
 }
 
 bool may_read(const AliasInfo *info, const Inst *inst, const Location *location) {
     if (!op_has(inst->op, READS_MEMORY)) return false;
-    if (inst->op != OP_LOAD && inst->op != OP_MEMCPY) {
-        bool copies_argument = inst->op == OP_CALL && has_byval(inst->signature);
-        return copies_argument ? !is_private(info, location) : call_may_touch(info, inst, location, SYMBOL_NO_READ);
-    }
+    if (inst->op != OP_LOAD && inst->op != OP_MEMCPY) return call_may_touch(info, inst, location, false);
     Location read =
         inst->op == OP_LOAD ? location_of(info, inst) : location_at(info, arg(inst, 1), size_of_block(inst), inst->tag);
     return may_alias(info, &read, location);

@@ -10,10 +10,10 @@
 //  - a block with one way in, by a jump, joins the block before it;
 //  - edges into a block that only jumps go straight to its target;
 //  - nothing follows a call that does not return;
-//  - two tests of one value against the ends of a range become one test.
-#include "passes/control/facts.h"
+//  - two tests of one value become one, where conditions.c finds a way.
+#include "passes/control/conditions.h"
 
-static bool are_alike(const Edge *a, const Edge *b) {
+bool are_alike(const Edge *a, const Edge *b) {
     if (a->block != b->block) return false;
     for_each_phi(phi, a->block)
         if (arg(phi, a->index) != arg(phi, b->index)) return false;
@@ -50,18 +50,6 @@ static bool merge_switch_edges(Function *fn, Block *block, uint32_t *edge_to, Ar
     for (uint32_t i = 0; i < inst->case_count; i++)
         inst->cases[i].successor = place[renumbered[inst->cases[i].successor]];
     return true;
-}
-
-// The values from `first` up to `last`, perhaps wrapping round, that `value` may have.
-typedef struct {
-    Inst *value;
-    uint64_t first, last;
-} Run;
-
-// With OP_ULE, whether the value is in the run; with OP_UGT, whether it is outside.
-static Inst *build_range_test(Builder *builder, Op op, Run run) {
-    Inst *shifted = build_immediate(builder, OP_ADD, run.value, (int64_t)-run.first);
-    return build_immediate(builder, op, shifted, (int64_t)(run.last - run.first));
 }
 
 // A switch with one case is a branch, which more passes understand.
@@ -157,72 +145,13 @@ static bool skip_empty_block(Function *fn, Block *block) {
     return true;
 }
 
-// ---- `low <= x && x <= high`
-
-// The values for which the branch takes that successor. `value` is null unless they form one run.
-static Run run_for(const Block *block, uint32_t successor) {
-    Test test = test_on_edge(block, successor);
-    if (!test.left || (test.right && test.right->op != OP_CONST)) return (Run){0};
-    uint64_t all = low_mask(ir_bits(test.left->type)), bound = test.right ? unsigned_value(test.right) : 0;
-    uint64_t lowest = is_unsigned_compare(test.op) ? 0 : all / 2 + 1, highest = (lowest - 1) & all;
-    Run run = {test.left, bound, bound};
-    switch (is_unsigned_compare(test.op) ? comparisons[test.op].as_signed : test.op) {
-    case OP_NE: run = (Run){test.left, bound + 1, bound - 1}; break;
-    case OP_LT: run = (Run){bound == lowest ? NULL : test.left, lowest, bound - 1}; break;
-    case OP_LE: run.first = lowest; break;
-    case OP_GT: run = (Run){bound == highest ? NULL : test.left, bound + 1, highest}; break;
-    case OP_GE: run.last = highest; break;
-    default: break;
-    }
-    return run;
-}
-
-// The values that pass both tests, if they form one run.
-static bool intersect_runs(Run a, Run b, uint64_t all, Run *both) {
-    uint64_t length = (a.last - a.first) & all, first = (b.first - a.first) & all, last = (b.last - a.first) & all;
-    if (first > last && first <= length) return false;
-    if (first > last) first = 0;
-    if (first > length) return false;
-    *both = (Run){a.value, a.first + first, a.first + MIN(last, length)};
-    return true;
-}
-
-// Whether the block is a branch, with at most the instruction that computes its condition.
-static bool only_tests(const Block *block) {
-    const Inst *branch = block->last, *first = block->first;
-    return branch->op == OP_BR &&
-           (first == branch || (first == branch->prev && arg(branch, 0) == first && first->use_count <= 1));
-}
-
-// Successor `on` of the block leads to a second test, whose successor `off` is like the block's other one.
-static bool merge_range_tests(Function *fn, Block *block) {
-    for (uint32_t on = 0; block->last->op == OP_BR && on < 2; on++) {
-        Block *second = succ(block, on);
-        Inst *branch = second->last;
-        if (second == block || second->preds.count != 1 || !only_tests(second)) continue;
-        uint32_t off = are_alike(&second->succs.items[1], &block->succs.items[!on]);
-        if (!are_alike(&second->succs.items[off], &block->succs.items[!on])) continue;
-        Run outer = run_for(block, on), inner = run_for(second, !off), both;
-        if (!outer.value || outer.value != inner.value ||
-            !intersect_runs(outer, inner, low_mask(ir_bits(outer.value->type)), &both))
-            continue;
-
-        Builder builder = builder_before(fn, branch);
-        set_arg(branch, 0, build_range_test(&builder, off ? OP_ULE : OP_UGT, both));
-        set_chance(second, !off, block->succs.items[on].probability * second->succs.items[!off].probability);
-        keep_only_successor(fn, block, on);
-        return true;
-    }
-    return false;
-}
-
 static bool simplify_block(Function *fn, Block *block, uint32_t *edge_to, Arena *arena) {
     bool changed = false;
     if (block->last->op == OP_SWITCH) {
         changed = merge_switch_edges(fn, block, edge_to, arena);
         changed |= switch_to_branch(fn, block);
     }
-    while (fold_terminator(fn, block) || absorb_successor(fn, block) || merge_range_tests(fn, block)) changed = true;
+    while (fold_terminator(fn, block) || absorb_successor(fn, block) || merge_tests(fn, block)) changed = true;
     return changed;
 }
 

@@ -1,16 +1,15 @@
 // A switch that only picks constants becomes a look-up in a table:
 //
 //     switch (x) { case 1: y = 31; break;  case 2: y = 28; break;  ... }      =>      y = table[x - 1]
-#include "passes/passes.h"
-
-#include "ir/fold.h"
+#include "passes/control/conditions.h"
+#include "passes/memory/memory.h"
 
 enum { FEWEST_CASES = 4, MOST_ENTRIES_PER_CASE = 8, LARGEST_TABLE = 4096, MOST_TABLES = 3 };
 // The default's edge no longer carries the holes, so its probability is at most this.
 static const float LIKELIEST_MISS = 0.25F;
 
 // Alias analysis relies on it that no pointer to an unescaped variable is ever loaded from memory.
-static bool is_fixed(const Inst *value) {
+bool is_fixed(const Inst *value) {
     return (value->op == OP_CONST && ir_size(value->type) <= 8) ||
            (value->op == OP_GLOBAL && !symbol_has(value->symbol, SYMBOL_THREAD | SYMBOL_UNESCAPED));
 }
@@ -40,7 +39,7 @@ static IrType entry_type(Inst *const *entries, uint32_t count) {
     return type;
 }
 
-static const Name *unused_table_name(Function *fn) {
+const Name *unused_table_name(Function *fn) {
     for (uint32_t number = fn->additions.symbols.count;; number++) {
         const Name *name = intern_string(arena_format(&fn->arena, ".Lcases.%u.%u", fn->symbol->id, number));
         if (!find_symbol_for(fn, name)) return name;
@@ -101,7 +100,10 @@ static bool convert_switch(Function *fn, Block *block, Arena *arena) {
 }
 
 bool convert_switches(Function *fn, PassContext *context) {
-    bool changed = false;
-    for_each_block(block, fn) changed |= convert_switch(fn, block, &context->scratch);
+    bool changed = share_constant_arrays(fn, &context->scratch);
+    for_each_block(block, fn) {
+        changed |= !is_for_size(context) && merge_chain(fn, block);
+        changed |= convert_switch(fn, block, &context->scratch);
+    }
     return changed;
 }

@@ -16,6 +16,9 @@ static const struct {
     {"memcmp", "illl", expand_memcmp},
     {"__printf_chk", "iil*", expand_printf},
     {"__fprintf_chk", "ilil*", expand_fprintf},
+    {"strcmp", "ill", expand_strcmp},
+    {"strncmp", "illl", expand_strncmp},
+    {"strlen", "ll", expand_strlen},
     {"strcpy", "lll", expand_strcpy},
     {"printf", "il*", expand_printf},
     {"fprintf", "ill*", expand_fprintf},
@@ -33,7 +36,7 @@ static const struct {
 
 bool has_types(const Inst *call, const char *types) {
     static const char letters[IR_TYPE_COUNT] = {
-        [IR_I32] = 'i', [IR_I64] = 'l', [IR_F32] = 'f', [IR_F64] = 'd', [IR_F80] = 'x'};
+        [IR_VOID] = 'v', [IR_I32] = 'i', [IR_I64] = 'l', [IR_F32] = 'f', [IR_F64] = 'd', [IR_F80] = 'x'};
     size_t count = strcspn(types, "*");
     if (types[count] ? call->arg_count < count : call->arg_count != count) return false;
     for (uint32_t i = 0; i < count; i++)

@@ -6,7 +6,7 @@
 // Builds what stands for a call, just before it. Returns the result, or null to keep the call.
 typedef Inst *Expansion(Builder *builder, Inst *call);
 
-// Types are the result's and then the parameters': i32, i64 as `l`, float, double, or long double as `x`.
+// Types are the result's and then the parameters': void, i32, i64 as `l`, float, double, or long double as `x`.
 // A final `*` stands for any further arguments.
 bool has_types(const Inst *call, const char *types);
 // A call of another standard function; null if this unit has something of its own by that name.
@@ -16,7 +16,8 @@ Inst *call_library(Builder *builder, const char *name, IrType result, uint32_t c
 
 // The text at an address, if it is known and has an end; else null. It lives as long as the function's additions.
 const char *constant_string(Function *fn, const Inst *address);
-Expansion expand_memcpy, expand_memset, expand_memmove, expand_memcmp, expand_strcpy, expand_printf, expand_fprintf;
+Expansion expand_memcpy, expand_memset, expand_memmove, expand_memcmp, expand_strcmp, expand_strncmp;
+Expansion expand_strlen, expand_strcpy, expand_printf, expand_fprintf;
 
 // ---- constant_strings.c
 

@@ -1,6 +1,7 @@
 // Standard functions on memory and text, where a constant size or string makes a cheaper way possible.
 //
 //     memcmp(p, q, 6) == 0       =>   two overlapping loads from each side
+//     strcmp(p, "-") == 0        =>   p[0] == '-' && p[1] == 0
 //     printf("%s\n", text);      =>   puts(text);
 #include "passes/library/builtins.h"
 
@@ -59,11 +60,62 @@ Inst *expand_memmove(Builder *builder, Inst *call) {
     return to;
 }
 
-// Only where the next instruction asks whether the result is zero, and nothing else uses it.
-Inst *expand_memcmp(Builder *builder, Inst *call) {
-    const Inst *test = call->next, *size = arg(call, 3);
+// ---- Comparing
+
+// Whether the next instruction asks if the result is zero, and nothing else uses it.
+static bool is_only_tested(const Inst *call) {
+    const Inst *test = call->next;
     bool tests_zero = test->op == OP_BR || (is_equality(test->op) && is_constant(arg(test, 1), 0));
-    if (!covering_type(size) || call->use_count != 1 || !tests_zero || arg(test, 0) != call) return NULL;
+    return call->use_count == 1 && tests_zero && arg(test, 0) == call;
+}
+
+// A byte of argument 1 or 2. Those of a literal will be folded.
+static Inst *load_character(Builder *builder, const Inst *call, uint32_t argument, int64_t index) {
+    Inst *byte = build_load(builder, IR_I8, build_offset(builder, arg(call, argument), index), (AliasTag){0});
+    return build_resize(builder, IR_I32, byte, false);
+}
+
+// Compares at most `limit` bytes, one by one, and reads none past the first that differs. So few tests are no longer
+// than the call. With a size, as for memcmp, a zero is a byte like any other.
+static Inst *compare_bytes(Builder *builder, Inst *call, uint64_t limit, bool has_size) {
+    enum { MOST_FOR_ORDER = 3, MOST_FOR_EQUALITY = 4 };
+    const float differs = 0.7F;
+    Function *fn = builder->fn;
+    const char *text = constant_string(fn, arg(call, 2));
+    if (!text) text = constant_string(fn, arg(call, 1));
+    uint64_t count = text && !has_size ? MIN(limit, strlen(text) + 1) : limit;
+    bool is_test = is_only_tested(call);
+    if (count > (!text ? 1 : is_test ? MOST_FOR_EQUALITY : MOST_FOR_ORDER)) return NULL;
+    if (!count) return int_constant(fn, IR_I32, 0);
+
+    Builder step = builder_at_end(fn, call->block, call->position);
+    Block *join = split_block(fn, call);
+    Inst *result = new_phi(fn, join, IR_I32);
+    for (uint32_t i = 0; i < count; i++) {
+        Inst *left = load_character(&step, call, 1, i);
+        Inst *difference = build_binary(&step, is_test ? OP_NE : OP_SUB, left, load_character(&step, call, 2, i));
+        if (i + 1 < count) {
+            build_branch(&step, difference, join, new_block(fn));
+            set_chance(step.block, 0, differs);
+            step.block = succ(step.block, 1);
+        } else {
+            build_jump(&step, join);
+        }
+        set_arg(result, i, is_test && i + 1 < count ? int_constant(fn, IR_I32, 1) : difference);
+    }
+    return result;
+}
+
+Inst *expand_strcmp(Builder *builder, Inst *call) { return compare_bytes(builder, call, UINT64_MAX, false); }
+
+Inst *expand_strncmp(Builder *builder, Inst *call) {
+    return arg(call, 3)->op == OP_CONST ? compare_bytes(builder, call, unsigned_value(arg(call, 3)), false) : NULL;
+}
+
+Inst *expand_memcmp(Builder *builder, Inst *call) {
+    const Inst *size = arg(call, 3);
+    if (size->op != OP_CONST) return NULL;
+    if (!covering_type(size) || !is_only_tested(call)) return compare_bytes(builder, call, unsigned_value(size), true);
     Ends left = load_ends(builder, arg(call, 1), size), right = load_ends(builder, arg(call, 2), size);
     if (!last_offset(size)) return build_binary(builder, OP_NE, left.first, right.first);
     Inst *first = build_binary(builder, OP_XOR, left.first, right.first);
@@ -72,6 +124,10 @@ Inst *expand_memcmp(Builder *builder, Inst *call) {
 }
 
 // ---- Strings
+
+Inst *expand_strlen(Builder *builder, Inst *call) {
+    return is_only_tested(call) ? build_resize(builder, IR_I64, load_character(builder, call, 1, 0), false) : NULL;
+}
 
 Inst *expand_strcpy(Builder *builder, Inst *call) {
     const char *text = constant_string(builder->fn, arg(call, 2));

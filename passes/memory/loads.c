@@ -4,6 +4,8 @@
 //
 // The pass walks forward with a short list of what memory is known to hold. At a join it keeps what every
 // predecessor knows, making a phi only if a load comes to need one. At a loop it keeps what the loop cannot change.
+//
+// A load just after a join may be only partly redundant: all predecessors but one know it. It then moves to that one.
 #include "passes/passes.h"
 
 enum { MOST_KNOWN = 40, MOST_JOINED = 8, MOST_LOOP_WRITES = 64 };
@@ -36,7 +38,7 @@ typedef struct {
     Memory *at_end; // by block
     Known *now[MOST_KNOWN];
     uint32_t count;
-    bool changed;
+    bool for_size, changed;
 } Eliminator;
 
 static Inst *materialize(Eliminator *eliminator, Content *content, IrType type) {
@@ -57,18 +59,20 @@ static Known *remember(Eliminator *eliminator, Location location, IrType type, C
 }
 
 static void forget_written(Eliminator *eliminator, const Inst *inst) {
+    const AliasInfo *aliases = eliminator->aliases;
     uint32_t kept = 0;
-    Location written = inst->op == OP_STORE ? location_of(eliminator->aliases, inst) : (Location){0};
-    Location untyped = written;
-    untyped.tag = (AliasTag){0};
+    Location written = inst->op == OP_STORE ? location_of(aliases, inst) : (Location){0};
     for (uint32_t i = 0; i < eliminator->count; i++) {
-        const Location *location = &eliminator->now[i]->location;
-        if (!written.base && may_write(eliminator->aliases, inst, location)) continue;
-        if (written.base && may_alias(eliminator->aliases, &untyped, location)) {
-            if (may_alias(eliminator->aliases, &written, location)) continue;
-            eliminator->now[i]->may_be_retyped = true;
+        Known *known = eliminator->now[i];
+        Location untyped = known->location;
+        untyped.tag = (AliasTag){0};
+        if (written.base ? may_alias(aliases, &written, &untyped) : may_write(aliases, inst, &untyped)) {
+            if (written.base ? may_alias(aliases, &written, &known->location)
+                             : may_write(aliases, inst, &known->location))
+                continue;
+            known->may_be_retyped = true;
         }
-        eliminator->now[kept++] = eliminator->now[i];
+        eliminator->now[kept++] = known;
     }
     eliminator->count = kept;
 }
@@ -152,8 +156,54 @@ static Inst *extract(Eliminator *eliminator, const Known *known, Inst *load, int
 // Whether every store that the load could see would have made the pass forget what it knows.
 static bool holds_for(const Known *known, AliasTag load) {
     AliasTag tag = known->location.tag;
-    return !known->may_be_retyped ||
-           (tag.scalar_class && tag.scalar_class == load.scalar_class && (!tag.member || tag.member == load.member));
+    return !known->may_be_retyped || ((tag.scalar_class || tag.member) && tag.scalar_class == load.scalar_class &&
+                                      (!tag.member || tag.member == load.member));
+}
+
+// Whether entering the block means reaching the load, with its memory as it was.
+static bool is_anticipated(const Eliminator *eliminator, const Inst *load, const Location *location) {
+    enum { LONGEST_LOOK_BACK = 24 };
+    const Inst *inst = load->prev;
+    for (uint32_t steps = 0; inst && inst->op != OP_PHI; steps++, inst = inst->prev)
+        if (steps == LONGEST_LOOK_BACK || is_opaque(inst) || inst->flags & INST_VOLATILE ||
+            may_write(eliminator->aliases, inst, location))
+            return false;
+    return true;
+}
+
+// The pointer that a location of the join counts from, as a predecessor has it.
+static Inst *base_on_edge(const Location *location, const Block *join, uint32_t index) {
+    return location->base->block == join ? arg(location->base, index) : location->base;
+}
+
+// A phi of what the predecessors know, and of a new load in the one that does not; or null.
+static Inst *load_before_join(Eliminator *eliminator, const Inst *load, const Location *location) {
+    Block *join = load->block;
+    Inst *base = location->base;
+    if (join->preds.count < 2 || join->preds.count > MOST_JOINED || (base->block == join && base->op != OP_PHI))
+        return NULL;
+    int64_t offset = location->offset - (base->op == OP_GLOBAL ? base->offset : 0);
+    const Known *known[MOST_JOINED];
+    uint32_t missing = 0;
+    for (uint32_t i = 0; i < join->preds.count; i++) {
+        if (is_retreating(pred(join, i), join)) return NULL;
+        Known wanted = {.location = location_at(NULL, base_on_edge(location, join, i), 0, load->tag),
+                        .type = load->type};
+        wanted.location.offset += offset;
+        known[i] = find_same(eliminator->at_end[pred(join, i)->id], &wanted);
+        if (known[i] && !holds_for(known[i], load->tag)) known[i] = NULL;
+        if (!known[i] && (missing++ || eliminator->for_size || pred(join, i)->succs.count > 1)) return NULL;
+    }
+    if (!is_anticipated(eliminator, load, location)) return NULL;
+    Inst *phi = new_phi(eliminator->fn, join, load->type);
+    for (uint32_t i = 0; i < join->preds.count; i++) {
+        Builder builder = {eliminator->fn, pred(join, i), pred(join, i)->last, load->position};
+        set_arg(phi, i,
+                known[i] ? materialize(eliminator, known[i]->content, known[i]->type)
+                         : build_load(&builder, load->type,
+                                      build_offset(&builder, base_on_edge(location, join, i), offset), load->tag));
+    }
+    return phi;
 }
 
 static void visit_load(Eliminator *eliminator, Inst *load) {
@@ -167,7 +217,9 @@ static void visit_load(Eliminator *eliminator, Inst *load) {
         eliminator->changed = true;
         return;
     }
-    remember(eliminator, location, load->type, (Content){.value = load});
+    Inst *phi = load_before_join(eliminator, load, &location);
+    if (phi) replace_inst(load, phi), eliminator->changed = true;
+    remember(eliminator, location, load->type, (Content){.value = phi ? phi : load});
 }
 
 static void visit_store(Eliminator *eliminator, Inst *store) {
@@ -202,6 +254,7 @@ bool eliminate_loads(Function *fn, PassContext *context) {
     Eliminator eliminator = {.fn = fn,
                              .arena = arena,
                              .aliases = aliases_of(fn, context),
+                             .for_size = is_for_size(context),
                              .at_end = arena_array(arena, Memory, fn->blocks.count)};
     for_each_block(block, fn) {
         enter_block(&eliminator, block);

@@ -5,9 +5,12 @@
 //
 // The slot is cut wherever an access begins or ends. An access that spans several parts is done part
 // by part: a wide load is put together with shifts, and a memcpy becomes loads and stores.
+//
+// A part of a union that is computed with both as an integer and as a floating number gets a slot of each type. A store
+// writes both, and a load reads its own, so neither kind of work waits for a move from the other's registers.
 #include "passes/passes.h"
 
-enum { LARGEST_SLOT = 512, MOST_PARTS_COPIED = 16 };
+enum { LARGEST_SLOT = 512, MOST_PARTS_COPIED = 16, NEARBY = 16 };
 
 typedef struct {
     Inst *inst;
@@ -18,12 +21,14 @@ typedef struct {
     Inst *slot;
     Vec(Access) accesses;
     InstVec markers;
+    Vec(Use) passings; // by value
     bool escapes, has_scalar_access;
     bool is_stale; // splitting another slot has changed its accesses, so it waits for the next round
 } Aggregate;
 
 typedef struct {
-    Inst *slot;
+    Inst *slot, *integer_slot; // the latter for a floating part that has both
+    bool has_both;
     IrType type;
     uint8_t size; // 0 at an offset where no part starts
 } Part;
@@ -56,6 +61,9 @@ static void note_use(Splitter *splitter, Aggregate *aggregate, Inst *inst, uint3
         splitter->offset_of[inst->id] = offset + (uint32_t)arg(inst, 1)->integer;
     } else if (is_slot_marker(inst)) {
         vec_push(arena, &aggregate->markers, inst);
+    } else if (inst->op == OP_CALL && operand && !offset &&
+               inst->signature->parameters[operand - 1].byval_size == aggregate->slot->size) {
+        vec_push(arena, &aggregate->passings, (Use){inst, operand});
     } else if (size && size <= room && !copies_itself) {
         vec_push(arena, &aggregate->accesses, (Access){inst, operand, offset, (uint32_t)size});
         aggregate->has_scalar_access |= accessed_type(inst) != IR_VOID;
@@ -77,6 +85,35 @@ static void find_accesses(Splitter *splitter, Arena *arena) {
         for (Inst *inst = first_non_phi(block); inst; inst = inst->next) note_operands(splitter, inst, arena);
     for_each_block(block, splitter->fn)
         for_each_phi(phi, block) note_operands(splitter, phi, arena);
+}
+
+// A struct that only rare calls take by value gives them a copy each, and can then be split.
+static bool pass_copies(Function *fn, const Aggregate *aggregate) {
+    enum { MOST_COPIED_BYTES = 128 };
+    const Inst *slot = aggregate->slot;
+    if (!fn->entry_count || aggregate->passings.count * slot->size > MOST_COPIED_BYTES) return false;
+    require_frequencies(fn);
+    float passed = 0, accessed = 0;
+    for_each(use, aggregate->passings) passed += use->user->block->frequency;
+    for_each(access, aggregate->accesses) accessed = MAX(accessed, access->inst->block->frequency);
+    if (2 * passed >= accessed) return false;
+    for_each(use, aggregate->passings) {
+        Builder builder = builder_before(fn, use->user);
+        Inst *copy = new_slot(fn, slot->size, slot->align, slot->name);
+        build_memcpy(&builder, copy, aggregate->slot, slot->size);
+        set_arg(use->user, use->index, copy);
+    }
+    return true;
+}
+
+// Whether it loads an integer for some other purpose than to copy it.
+static bool computes_with_integer(const Inst *load) {
+    if (load->op != OP_LOAD || !ir_is_integer(load->type)) return false;
+    const Inst *user = load->next;
+    for (uint32_t steps = 0; user && steps < NEARBY; steps++, user = user->next)
+        for_each_arg(value, user)
+            if (value == load) return op_has(user->op, IS_PURE);
+    return false;
 }
 
 // Returns false if the slot is better left whole.
@@ -107,6 +144,10 @@ static bool cut_into_parts(Splitter *splitter, const Aggregate *aggregate) {
         for (uint32_t at = 0; at < access->size; at += parts[access->offset + at].size) count++;
         if (access->inst->op == OP_MEMCPY && count > MOST_PARTS_COPIED) return false;
     }
+    for_each(access, aggregate->accesses) {
+        Part *part = &parts[access->offset];
+        part->has_both |= ir_is_float(part->type) && part->size == access->size && computes_with_integer(access->inst);
+    }
     for_each(access, aggregate->accesses)
         if (access->size > 8 && accessed_type(access->inst) &&
             !ir_stands_for(parts[access->offset].type, accessed_type(access->inst)))
@@ -117,6 +158,8 @@ static bool cut_into_parts(Splitter *splitter, const Aggregate *aggregate) {
 static Inst *part_slot(Splitter *splitter, const Aggregate *aggregate, uint32_t offset) {
     Part *part = &splitter->parts[offset];
     if (!part->slot) part->slot = new_slot(splitter->fn, part->size, part->size, aggregate->slot->name);
+    if (part->has_both && !part->integer_slot)
+        part->integer_slot = new_slot(splitter->fn, part->size, part->size, NULL);
     return part->slot;
 }
 
@@ -143,8 +186,10 @@ static Inst *load_parts(Splitter *splitter, const Aggregate *aggregate, const Ac
     Inst *whole = NULL;
     for (uint32_t at = 0; at < access->size; at += splitter->parts[access->offset + at].size) {
         const Part *part = &splitter->parts[access->offset + at];
-        Inst *value =
-            build_load(builder, part->type, part_slot(splitter, aggregate, access->offset + at), (AliasTag){0});
+        Inst *slot = part_slot(splitter, aggregate, access->offset + at);
+        if (part->has_both && part->size == access->size && ir_is_integer(type))
+            return build_load(builder, type, part->integer_slot, (AliasTag){0});
+        Inst *value = build_load(builder, part->type, slot, (AliasTag){0});
         if (part->size == access->size) return reinterpret(builder, value, type);
         value = build_resize(builder, wide, as_integer(builder, value), false);
         whole = whole ? build_binary(builder, OP_OR, whole, build_immediate(builder, OP_SHL, value, 8 * (int64_t)at))
@@ -174,7 +219,9 @@ static void rewrite_access(Splitter *splitter, const Aggregate *aggregate, const
         const Part *part = &splitter->parts[access->offset + at];
         Inst *slot = part_slot(splitter, aggregate, access->offset + at);
         if (access->operand == 0) {
-            build_store(&builder, slot, written_value(access, part, at, &builder), (AliasTag){0});
+            Inst *value = written_value(access, part, at, &builder);
+            build_store(&builder, slot, value, (AliasTag){0});
+            if (part->has_both) build_store(&builder, part->integer_slot, as_integer(&builder, value), (AliasTag){0});
         } else {
             Inst *value = build_load(&builder, part->type, slot, (AliasTag){0});
             build_store(&builder, build_offset(&builder, arg(inst, 0), at), value, (AliasTag){0});
@@ -208,6 +255,10 @@ bool split_aggregates(Function *fn, PassContext *context) {
     for (int shapeless = 0; shapeless < 2; shapeless++) {
         for (Aggregate *aggregate = aggregates; aggregate < end; aggregate++) {
             if (aggregate->escapes || aggregate->has_scalar_access == shapeless || !aggregate->accesses.count) continue;
+            if (aggregate->passings.count) {
+                changed |= !shapeless && !aggregate->is_stale && !is_for_size(context) && pass_copies(fn, aggregate);
+                continue;
+            }
             has_stale |= aggregate->is_stale;
             if (aggregate->is_stale || (shapeless && has_stale) || !cut_into_parts(&splitter, aggregate)) continue;
             for_each(access, aggregate->accesses) rewrite_access(&splitter, aggregate, access);

@@ -1,4 +1,5 @@
 // What a call of a function can do, as its body shows. Callees are done first, so their effects are known.
+#include "ir/footprint.h"
 #include "passes/passes.h"
 
 static bool is_own_memory(const Inst *address) { return without_offsets(address)->op == OP_SLOT; }
@@ -43,4 +44,5 @@ void infer_effects(Function *fn) {
     }
     if (flags && may_loop && !symbol_has(fn->symbol, SYMBOL_NO_WRITE)) flags |= SYMBOL_MAY_LOOP;
     fn->symbol->flags |= flags | (returns ? 0 : SYMBOL_NO_RETURN);
+    find_footprint(fn);
 }
