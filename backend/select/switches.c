@@ -16,6 +16,7 @@ enum { MOST_ENTRIES_PER_CASE = 10, MOST_ENTRIES_PER_CASE_FOR_SIZE = 3 };
 enum { LOOK_AHEAD = 128 }; // in cases
 // Keeps the sums of probabilities, which are divided by, above zero.
 static const float LEAST_PROBABILITY = 1e-9F;
+static const float DOMINANT_SHARE = 0.6F;
 
 typedef enum { RANGE, TABLE, BITS } ClusterKind;
 
@@ -221,6 +222,21 @@ static uint32_t merge_cases(Inst *inst) {
     return kept;
 }
 
+// A case that is likelier than all the others together is tested before them. It stays among them, with no weight, so
+// that a table need not have a hole.
+static void test_likeliest_first(Lowering *lowering, const SwitchCase *cases, uint32_t count) {
+    float total = lowering->case_probabilities[0];
+    const SwitchCase *best = cases;
+    for (const SwitchCase *each = cases; each < cases + count; each++) {
+        total += lowering->case_probabilities[each->successor];
+        if (lowering->case_probabilities[each->successor] > lowering->case_probabilities[best->successor]) best = each;
+    }
+    float *chance = &lowering->case_probabilities[best->successor];
+    if (*chance < DOMINANT_SHARE * total) return;
+    build_cluster(lowering, &(Cluster){RANGE, best, 1, *chance}, (Bounds){INT64_MIN, INT64_MAX}, total - *chance);
+    *chance = LEAST_PROBABILITY;
+}
+
 void lower_switch(MFunction *mf, Inst *inst) {
     Function *fn = mf->source;
     Block *block = inst->block;
@@ -241,6 +257,7 @@ void lower_switch(MFunction *mf, Inst *inst) {
     }
     remove_terminator(fn, block);
 
+    if (case_count > LONGEST_CHAIN && !mf->options->for_size) test_likeliest_first(&lowering, inst->cases, case_count);
     Vec(Cluster) clusters = {0};
     for (uint32_t done = 0; done < case_count; done += vec_last(clusters).count)
         vec_push(mf->arena, &clusters, next_cluster(&lowering, inst->cases + done, case_count - done));

@@ -2,7 +2,9 @@
 // one edge of a branch knows how that branch went, and so does every block that it dominates.
 #include "passes/control/facts.h"
 
-enum { LONGEST_WALK = 16, MOST_TESTS = LONGEST_WALK + 1, DEEPEST = 2 };
+enum { LONGEST_WALK = 16, MOST_TESTS = LONGEST_WALK + 1 };
+// How many definitions are looked through: for any comparison, and for the few values that are worth a close look.
+enum { SHALLOW = 2, DEEP = 6 };
 
 Test test_on_edge(const Block *block, uint32_t successor) {
     Inst *condition = arg(block->last, 0);
@@ -70,6 +72,11 @@ static void narrow(Bounds *bounds, Op op, Bounds other) {
     bounds->unsigned_low += bounds->unsigned_low == other.unsigned_low;
 }
 
+static void narrow_to(Bounds *bounds, int64_t low, int64_t high) {
+    bounds->low = MAX(bounds->low, low);
+    bounds->high = MIN(bounds->high, high);
+}
+
 static void narrow_by_switch(Bounds *bounds, Place edge) {
     enum { MOST_CASES = 256 };
     const Inst *inst = edge.block->last;
@@ -80,34 +87,92 @@ static void narrow_by_switch(Bounds *bounds, Place edge) {
         low = MIN(low, each->low);
         high = MAX(high, each->high);
     }
-    bounds->low = MAX(bounds->low, low);
-    bounds->high = MIN(bounds->high, high);
+    narrow_to(bounds, low, high);
 }
 
 static Bounds bounds_on_path(const Path *path, const Inst *value, unsigned depth);
 
+// ---- Interval arithmetic: `i % 10 + 20` is from 11 to 29.
+
+// One end of a sum or a difference. Says whether the type can hold it.
+static bool add_ends(const Inst *sum, int64_t a, int64_t b, int64_t *end) {
+    bool overflows = sum->op == OP_ADD ? __builtin_add_overflow(a, b, end) : __builtin_sub_overflow(a, b, end);
+    return !overflows && fits_type(*end, sum->type);
+}
+
+static void narrow_by_sum(Bounds *bounds, const Inst *sum, Bounds a, Bounds b) {
+    int64_t low = 0, high = 0;
+    bool low_fits = add_ends(sum, a.low, sum->op == OP_ADD ? b.low : b.high, &low);
+    bool high_fits = add_ends(sum, a.high, sum->op == OP_ADD ? b.high : b.low, &high);
+    if ((low_fits && high_fits) || sum->flags & INST_NO_WRAP)
+        narrow_to(bounds, low_fits ? low : INT64_MIN, high_fits ? high : INT64_MAX);
+}
+
+static void narrow_by_product(Bounds *bounds, IrType type, Bounds a, Bounds b) {
+    int64_t low = INT64_MAX, high = INT64_MIN, corner = 0;
+    for (uint32_t i = 0; i < 4; i++) {
+        if (__builtin_mul_overflow(i & 1 ? a.high : a.low, i & 2 ? b.high : b.low, &corner) || !fits_type(corner, type))
+            return;
+        low = MIN(low, corner);
+        high = MAX(high, corner);
+    }
+    narrow_to(bounds, low, high);
+}
+
+static void narrow_by_arithmetic(Bounds *bounds, const Inst *value, Bounds a, Bounds b) {
+    bool is_count = b.low == b.high && b.low >= 0 && b.low < ir_bits(value->type) - 1;
+    int64_t power = is_count ? INT64_C(1) << b.low : 0;
+    if (value->op == OP_ADD || value->op == OP_SUB) narrow_by_sum(bounds, value, a, b);
+    if (value->op == OP_MUL) narrow_by_product(bounds, value->type, a, b);
+    if (value->op == OP_SHL && is_count)
+        narrow_by_product(bounds, value->type, a, (Bounds){.low = power, .high = power});
+    if (value->op == OP_SAR && is_count) narrow_to(bounds, a.low >> b.low, a.high >> b.low);
+    if (b.low <= 0 || b.high < b.low) return;
+    if (value->op == OP_DIV || (value->op == OP_UDIV && a.low >= 0))
+        narrow_to(bounds, a.low / (a.low < 0 ? b.low : b.high), a.high / (a.high < 0 ? b.high : b.low));
+    if (value->op == OP_REM) narrow_to(bounds, a.low < 0 ? 1 - b.high : 0, a.high > 0 ? b.high - 1 : 0);
+    if (value->op == OP_UREM) narrow_to(bounds, 0, b.high - 1);
+}
+
+// Each operand is judged on its own edge: what is known later may be about the next iteration's.
+static void narrow_by_phi(Bounds *bounds, const Inst *phi, unsigned depth) {
+    enum { MOST_OPERANDS = 4 };
+    int64_t low = INT64_MAX, high = INT64_MIN;
+    if (phi->arg_count > MOST_OPERANDS) return;
+    for (uint32_t i = 0; i < phi->arg_count; i++) {
+        Path path;
+        find_path((Place){pred(phi->block, i), phi->block->preds.items[i].index}, &path);
+        Bounds each = bounds_on_path(&path, arg(phi, i), depth);
+        low = MIN(low, each.low);
+        high = MAX(high, each.high);
+    }
+    narrow_to(bounds, low, high);
+}
+
 static void narrow_by_definition(Bounds *bounds, const Path *path, const Inst *value, unsigned depth) {
-    bool is_step = value->op == OP_ADD && arg(value, 1)->op == OP_CONST;
-    if (depth == DEEPEST || (!is_step && value->op != OP_SEXT && value->op != OP_ZEXT)) return;
-    Bounds inner = bounds_on_path(path, arg(value, 0), depth + 1);
+    const Inst *first = value->arg_count ? arg(value, 0) : NULL;
     if (value->op == OP_ZEXT) {
+        Bounds inner = bounds_on_path(path, first, depth);
         bounds->unsigned_low = MAX(bounds->unsigned_low, inner.unsigned_low);
         bounds->unsigned_high = MIN(bounds->unsigned_high, inner.unsigned_high);
-        return;
+    } else if (value->op == OP_SEXT || (value->op == OP_TRUNC && depth >= SHALLOW)) {
+        Bounds inner = bounds_on_path(path, first, depth);
+        if (fits_type(inner.low, value->type) && fits_type(inner.high, value->type))
+            narrow_to(bounds, inner.low, inner.high);
+    } else if (value->op == OP_PHI && depth >= SHALLOW) {
+        narrow_by_phi(bounds, value, depth - SHALLOW);
+    } else if (op_info[value->op].shape == SHAPE_INT_BINARY && !op_has(value->op, IS_LOGIC) && value->op != OP_OFFSET &&
+               (depth >= SHALLOW || arg(value, 1)->op == OP_CONST)) {
+        narrow_by_arithmetic(bounds, value, bounds_on_path(path, first, depth),
+                             bounds_on_path(path, arg(value, 1), depth));
     }
-    int64_t step = is_step ? arg(value, 1)->integer : 0, low = 0, high = 0;
-    bool low_fits = !__builtin_add_overflow(inner.low, step, &low) && fits_type(low, value->type);
-    bool high_fits = !__builtin_add_overflow(inner.high, step, &high) && fits_type(high, value->type);
-    if (!(low_fits && high_fits) && !(value->flags & INST_NO_WRAP)) return;
-    if (low_fits) bounds->low = MAX(bounds->low, low);
-    if (high_fits) bounds->high = MIN(bounds->high, high);
 }
 
 static Bounds bounds_on_path(const Path *path, const Inst *value, unsigned depth) {
     Bounds bounds = bounds_by_bits(value);
     if (value->op == OP_CONST) return bounds;
     unsigned bits = ir_bits(value->type);
-    narrow_by_definition(&bounds, path, value, depth);
+    if (depth) narrow_by_definition(&bounds, path, value, depth - 1);
     reconcile(&bounds, bits);
     for (uint32_t i = path->count; i-- > 0;) {
         Place edge = path->items[i];
@@ -131,10 +196,10 @@ static Bounds bounds_on_path(const Path *path, const Inst *value, unsigned depth
     return bounds;
 }
 
-Bounds bounds_at(Place place, const Inst *value) {
+Bounds bounds_at(Place place, const Inst *value, bool looks_closely) {
     Path path;
     find_path(place, &path);
-    return bounds_on_path(&path, value, 0);
+    return bounds_on_path(&path, value, looks_closely ? DEEP : SHALLOW);
 }
 
 // A comparison as the set of orderings that satisfy it.
@@ -157,8 +222,8 @@ Verdict decide_test(Place place, Test test) {
     Path path;
     find_path(place, &path);
     bool is_unsigned = is_unsigned_compare(test.op);
-    Bounds right = test.right ? bounds_on_path(&path, test.right, 0) : (Bounds){0};
-    unsigned possible = possible_orderings(bounds_on_path(&path, test.left, 0), right, is_unsigned);
+    Bounds right = test.right ? bounds_on_path(&path, test.right, SHALLOW) : (Bounds){0};
+    unsigned possible = possible_orderings(bounds_on_path(&path, test.left, SHALLOW), right, is_unsigned);
     for (uint32_t i = 0; i < path.count && test.right && test.right->op != OP_CONST; i++) {
         if (path.items[i].block->last->op != OP_BR) continue;
         Test known = test_on_edge(path.items[i].block, path.items[i].successor);

@@ -25,8 +25,9 @@ typedef struct {
     uint64_t unsigned_low, unsigned_high;
 } Bounds;
 
-// What the definition of an integer and the branches before the place say about it.
-Bounds bounds_at(Place place, const Inst *value);
+// What the definition of an integer and the branches before the place say about it. A close look goes further back.
+// In code that cannot run, a low bound may be above the high one.
+Bounds bounds_at(Place place, const Inst *value, bool looks_closely);
 
 typedef enum { UNDECIDED = -1, ALWAYS_FALSE, ALWAYS_TRUE } Verdict;
 // Whether a test is sure to hold at the place, or sure not to.

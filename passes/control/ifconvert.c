@@ -55,22 +55,39 @@ static uint32_t select_cost(const Inst *phi, const Inst *condition) {
     return matches ? 2 : MOST_SELECTS + 1;
 }
 
-static bool is_loaded_through(const Inst *value, const Inst *phi, bool is_address, unsigned depth) {
+// Whether a value comes from a load whose address, or a call whose argument, comes from the phi. The search has a
+// budget.
+static bool is_fetched_through(const Inst *value, const Inst *phi, bool is_address, uint32_t *budget) {
     if (value == phi) return is_address;
-    if (!depth || (value->op != OP_LOAD && !op_has(value->op, IS_PURE))) return false;
+    bool fetches = value->op == OP_LOAD || value->op == OP_CALL;
+    if (!*budget || !value->block || value->block->id < phi->block->id) return false;
+    if (value->op == OP_PHI ? value->block == phi->block : !fetches && !op_has(value->op, IS_PURE)) return false;
+    --*budget;
     for_each_arg(operand, value)
-        if (is_loaded_through(operand, phi, is_address || value->op == OP_LOAD, depth - 1)) return true;
+        if (is_fetched_through(operand, phi, is_address || fetches, budget)) return true;
+    // A callee may be given its operands in memory, as in `key.text = items[middle];  compare(&key)`.
+    for (const Inst *inst = value->op == OP_CALL ? value->prev : NULL; inst && *budget; inst = inst->prev) {
+        --*budget;
+        if (inst->op == OP_STORE && is_fetched_through(arg(inst, 1), phi, true, budget)) return true;
+    }
     return false;
 }
 
-// `if (a[i] < a[best]) best = i` is seldom true, so the branch is well predicted. As a select it would be slow: each
-// iteration could load a[best] only when the one before had chosen `best`.
-static bool keeps_a_record(const Block *head, const Arm *arm) {
-    enum { DEEPEST = 6 };
-    if (arm->block) return false;
-    for_each_phi(phi, arm->last_edge->block) {
-        const Inst *kept = arg(phi, arm->last_edge->index);
-        if (kept->op == OP_PHI && is_loaded_through(arg(head->last, 0), kept, false, DEEPEST)) return true;
+// In `if (a[i] < a[best]) best = i`, and in a binary search, an arm keeps a variable that the condition was fetched
+// through. With a select, each iteration could start its fetch only when the one before had chosen; past a branch the
+// processor starts it at once, and is often right. But `base += base[half] < key ? half : 0`, which only steps one
+// variable, is how a search without branches is written on purpose.
+static bool steers_its_own_fetch(const Block *head, const Arm *arms, uint32_t selects) {
+    enum { BUDGET = 48 };
+    for_each_phi(phi, arms[0].last_edge->block) {
+        for (uint32_t i = 0; i < 2; i++) {
+            const Inst *kept = arg(phi, arms[i].last_edge->index), *other = arg(phi, arms[!i].last_edge->index);
+            if (kept->op != OP_PHI || kept == other || !is_loop_header(kept->block)) continue;
+            if (selects == 1 && (other->op == OP_ADD || other->op == OP_OFFSET) &&
+                (arg(other, 0) == kept || arg(other, 1) == kept))
+                continue;
+            if (is_fetched_through(arg(head->last, 0), kept, false, &(uint32_t){BUDGET})) return true;
+        }
     }
     return false;
 }
@@ -83,9 +100,9 @@ static bool is_worth_converting(const Function *fn, const Block *head, const Arm
             selects += select_cost(phi, arg(head->last, 0));
     uint32_t work = work_in(fn, arms[0].block, arg(head->last, 0)) + work_in(fn, arms[1].block, arg(head->last, 0));
     if (for_size) return selects <= 2 && work <= MOST_WORK_FOR_SIZE;
-    if (keeps_a_record(head, &arms[0]) || keeps_a_record(head, &arms[1])) return false;
     float rarer = MIN(head->succs.items[0].probability, head->succs.items[1].probability);
-    return selects <= MOST_SELECTS && work + selects <= MOST_WORK && (rarer >= PREDICTABLE || !selects);
+    return selects <= MOST_SELECTS && work + selects <= MOST_WORK && (rarer >= PREDICTABLE || !selects) &&
+           !steers_its_own_fetch(head, arms, selects);
 }
 
 static bool is_short(const Block *block) {
@@ -124,6 +141,7 @@ static bool convert(Function *fn, Block *head, bool for_size) {
 
 bool convert_branches(Function *fn, PassContext *context) {
     bool changed = false;
+    if (!is_for_size(context)) require_loops(fn);
     for (uint32_t i = fn->blocks.count; i-- > 0;) changed |= convert(fn, fn->blocks.items[i], is_for_size(context));
     require_order(fn);
     return changed;

@@ -1,4 +1,4 @@
-// Uses what earlier branches have shown about a value:
+// Uses what its definition and earlier branches have shown about a value:
 //
 //     br (lt %i, 0), out, in                       br (lt %i, 0), out, in
 //     in:  %a = eq %i, -1;  %b = sext %i     =>    in:  %a is 0;  %b = zext %i
@@ -7,7 +7,22 @@
 // cannot be negative becomes its cheaper unsigned twin.
 #include "passes/control/facts.h"
 
-static bool is_non_negative_at(Place place, const Inst *value) { return bounds_at(place, value).low >= 0; }
+// The unsigned operation is right only under these branches. A later pass may hoist it above them, but that is
+// harmless, because its uses stay here. A division of 32 bits is quicker than one of 64, and has a shorter reciprocal.
+static bool narrow_division(Function *fn, Inst *inst, Place place) {
+    bool is_signed = inst->op == OP_DIV || inst->op == OP_REM;
+    if (inst->flags & INST_EXACT || (!is_signed && inst->type == IR_I32)) return false;
+    Bounds dividend = bounds_at(place, arg(inst, 0), true), divisor = bounds_at(place, arg(inst, 1), true);
+    if (dividend.low < 0 || divisor.low < 0) return false;
+    if (is_signed) inst->op = inst->op == OP_DIV ? OP_UDIV : OP_UREM;
+    if (inst->type == IR_I32 || dividend.high > INT32_MAX || divisor.high > INT32_MAX) return is_signed;
+    Builder builder = builder_before(fn, inst);
+    Inst *left = build_resize(&builder, IR_I32, arg(inst, 0), false);
+    Inst *right = arg(inst, 1)->op == OP_CONST ? int_constant(fn, IR_I32, arg(inst, 1)->integer)
+                                               : build_resize(&builder, IR_I32, arg(inst, 1), false);
+    replace_inst(inst, build_resize(&builder, IR_I64, build_binary(&builder, inst->op, left, right), false));
+    return true;
+}
 
 static bool use_range(Function *fn, Inst *inst) {
     Place place = {inst->block, NO_SUCCESSOR};
@@ -21,21 +36,16 @@ static bool use_range(Function *fn, Inst *inst) {
         if (verdict != UNDECIDED) set_arg(inst, 0, int_constant(fn, IR_I32, verdict));
         return verdict != UNDECIDED;
     }
-    bool is_division = inst->op == OP_DIV || inst->op == OP_REM;
-    if (!is_division && inst->op != OP_SEXT) return false;
-    if (!is_non_negative_at(place, arg(inst, 0)) || (is_division && !is_non_negative_at(place, arg(inst, 1))))
-        return false;
-    // The unsigned operation is right only under these branches. A later pass may hoist it above them, but that is
-    // harmless, because its uses stay here.
-    if (!is_division) inst->flags = INST_NO_WRAP;
-    inst->op = inst->op == OP_SEXT ? OP_ZEXT : inst->op == OP_DIV ? OP_UDIV : OP_UREM;
+    if (op_has(inst->op, IS_DIVISION)) return narrow_division(fn, inst, place);
+    if (inst->op != OP_SEXT || bounds_at(place, arg(inst, 0), false).low < 0) return false;
+    inst->flags = INST_NO_WRAP;
+    inst->op = OP_ZEXT;
     return true;
 }
 
 bool use_ranges(Function *fn, PassContext *context) {
     (void)context;
     bool changed = false;
-    for (uint32_t i = 1; i < fn->blocks.count; i++)
-        for_each_inst(inst, fn->blocks.items[i]) changed |= use_range(fn, inst);
+    for_each_inst_in(inst, fn) changed |= use_range(fn, inst);
     return changed;
 }

@@ -1,4 +1,5 @@
-// Loop unrolling, for innermost loops that have a counter. The `unroll` decision picks the factor.
+// Loop unrolling, for loops that have a counter. The `unroll` decision picks the factor of an innermost loop, unless
+// `#pragma GCC unroll` does. Any loop is unrolled fully if its counter picks among its paths, as steering.c works out.
 //
 // Fully: with a known number of iterations, the body is copied for each, and constants fold through the copies.
 //
@@ -9,12 +10,12 @@
 //
 //     for (i = 0; i < n; i++) f(i);      =>      for (i = 0; i != (n & -2); i += 2) { f(i);  f(i + 1); }
 //                                                for (; i < n; i++) f(i);
-#include "passes/loops/loops.h"
+#include "passes/loops/steering.h"
 
 #include "ir/clone.h"
 
 enum { BY_1, BY_2, BY_4, BY_8, FULLY };
-enum { MOST_FULL_TRIPS = 64, LARGEST_RESULT = 1024 };
+enum { MOST_FULL_TRIPS = 64, LARGEST_RESULT = 1024, LARGEST_ASKED_FOR = 8192 };
 
 #define UNROLL_FEATURES(X)                                                               \
     X(for_size, "the level is -Os")                                                      \
@@ -119,10 +120,30 @@ static Features describe_loop(const Unrolling *unrolling, bool *folds, const Pas
     return features;
 }
 
+// The copies that the pragma asks for; 0 without one.
+static uint32_t asked_copies(const Unrolling *unrolling) { return unrolling->latch->last->source.unroll; }
+
+static bool follow_pragma(Unrolling *unrolling, const PassContext *context) {
+    uint32_t asked = asked_copies(unrolling), trips = constant_trip_count(&unrolling->counter, asked);
+    unrolling->is_full = trips;
+    unrolling->copies = trips ? trips : 1U << floor_log2(asked);
+    bool can_split = is_innermost(unrolling->loop) && context->round == 0 && is_countable(&unrolling->counter);
+    return asked > 1 && (trips || can_split) &&
+           unrolling->copies * blocks_cost(unrolling->loop->blocks) <= LARGEST_ASKED_FOR;
+}
+
+// Whether the loop is to be unrolled whatever the decision would say.
+static bool is_settled(Function *fn, Unrolling *unrolling, PassContext *context) {
+    if (asked_copies(unrolling)) return follow_pragma(unrolling, context) && can_copy_loop(unrolling->loop);
+    unrolling->is_full = true;
+    unrolling->copies = constant_trip_count(&unrolling->counter, MOST_FULL_TRIPS);
+    return !is_for_size(context) &&
+           is_steered_by_counter(fn, unrolling->loop, &unrolling->counter, unrolling->copies, &context->scratch) &&
+           can_copy_loop(unrolling->loop);
+}
+
 static bool choose_unrolling(Function *fn, Unrolling *unrolling, bool *folds, const PassContext *context) {
-    if (!is_innermost(unrolling->loop) || !find_counter(unrolling->loop, &unrolling->counter)) return false;
-    unrolling->preheader = preheader_of(unrolling->loop);
-    unrolling->latch = latch_of(unrolling->loop);
+    if (!is_innermost(unrolling->loop) || asked_copies(unrolling)) return false;
     FeatureVector features = {describe_loop(unrolling, folds, context)};
     double time = unrolling->loop->header->frequency * features.named.size;
     features.named.time_share = 1000 * share_of_time(fn, time);
@@ -191,6 +212,7 @@ static void count_groups(Function *fn, Unrolling *unrolling) {
 static void unroll_by_factor(Function *fn, Cloner *cloner, const Unrolling *unrolling) {
     const Counter *counter = &unrolling->counter;
     Block *guard = unrolling->preheader;
+    if (asked_copies(unrolling)) unrolling->latch->last->source.unroll = 1;
     add_way_to_header(fn, unrolling, guard->last, unrolling->grouped, guard->succs.items[0].index, 0.9F);
 
     Copy first = add_copy(fn, cloner, unrolling, guard, 0), last = first;
@@ -214,11 +236,15 @@ bool unroll_loops(Function *fn, PassContext *context) {
     Vec(Unrolling) unrollings = {0};
     uint32_t *region_of = arena_array(arena, uint32_t, fn->blocks.count);
     bool *folds = arena_array(arena, bool, fn->id_count);
-    for_each(loop, fn->loops) {
-        Unrolling unrolling = {.loop = *loop};
-        if (!choose_unrolling(fn, &unrolling, folds, context)) continue;
+    // What is settled goes first, and from the outside in. The loops inside it wait for the next round.
+    for (uint32_t i = 0, count = fn->loops.count; i < 2 * count; i++) {
+        Loop *loop = fn->loops.items[i < count ? count - 1 - i : i - count];
+        Unrolling unrolling = {.loop = loop, .preheader = preheader_of(loop), .latch = latch_of(loop)};
+        if (region_of[loop->header->id] || !find_counter(loop, &unrolling.counter)) continue;
+        if (!(i < count ? is_settled(fn, &unrolling, context) : choose_unrolling(fn, &unrolling, folds, context)))
+            continue;
         vec_push(arena, &unrollings, unrolling);
-        mark_region(region_of, *loop);
+        mark_region(region_of, loop);
     }
     if (!unrollings.count) return false;
     for_each(unrolling, unrollings)
