@@ -15,7 +15,6 @@ typedef enum { GUARD_NONE, GUARD_EXPLICIT, GUARD_BUFFERS, GUARD_STRONG, GUARD_AL
 
 // What gcc's flags ask of the code. A zeroed one gives the defaults.
 typedef struct {
-    Target target;
     StackGuard stack_guard;
     uint32_t smallest_guarded_buffer; // --param ssp-buffer-size; 0 for the default
     uint32_t function_alignment;      // -falign-functions=N; 0 for the default

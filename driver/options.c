@@ -174,7 +174,7 @@ static bool same_words(StringVec a, StringVec b) {
     return a.count == b.count;
 }
 
-// The two structs are compared as bytes, so that a new member needs no line here. The target is the module's concern.
+// The two structs are compared as bytes, so that a new member needs no line here.
 static bool same_settings(const CompileOptions *a, const CompileOptions *b) {
     struct {
         CodeOptions code;
@@ -184,7 +184,6 @@ static bool same_settings(const CompileOptions *a, const CompileOptions *b) {
     for (int i = 0; i < 2; i++) {
         memcpy(&both[i].code, &(i ? b : a)->code, sizeof(CodeOptions));
         memcpy(&both[i].pipeline, &(i ? b : a)->pipeline, sizeof(PipelineOptions));
-        memset(&both[i].code.target, 0, sizeof(Target));
         memset(&both[i].pipeline.omitted_passes, 0, sizeof(StringVec));
     }
     return memcmp((const uint8_t *)&both[0], (const uint8_t *)&both[1], sizeof both[0]) == 0;

@@ -206,7 +206,7 @@ void obey_switches(CompileOptions *options) {
     options->pipeline = (PipelineOptions){0};
     if (has_level_flag(options, "-Ofast")) obey_switch(options, "-ffast-math");
     for_each(flag, options->switches) obey_switch(options, *flag);
-    options->code.target = options->frontend.target = (Target){chosen_features(options), chosen_liberties(options)};
+    options->frontend.target = (Target){chosen_features(options), chosen_liberties(options)};
     options->code.no_unwind_tables &= !options->wants_unwind_tables && !options->frontend.exceptions;
     options->frontend.no_builtins |= options->distrusts_a_builtin;
     options->frontend.keeps_loops |= options->frontend.no_builtins;

@@ -163,7 +163,7 @@ test_a_changed_object_is_linked_as_it_is() {
     minicc main.o stripped.o
     prints 42 ./a.out
     sed 's/minicc-unit [0-9]/minicc-unit x/' twice.o >old.o
-    sed 's/function @spare/function @SPARE/' twice.o >damaged.o
+    LC_ALL=C sed 's/\x05spare/\x05SPARE/' twice.o >damaged.o
     status 0 minicc main.o old.o
     holds stderr 'old.o: its unit for -flto is from another version'
     prints 42 ./a.out
@@ -181,4 +181,15 @@ test_a_unit_does_not_depend_on_its_folder() {
         (cd $folder && minicc -O2 -g -flto -c "-ffile-prefix-map=$PWD=." "$PWD/f.c")
     done
     cmp one/f.o other/f.o
+}
+
+# The unit keeps all that the optimizer and the back end read, so the link gives the bytes of one command.
+test_a_stored_unit_loses_nothing() {
+    for source in "$ROOT"/tests/programs/*.c; do
+        [ $((++count % 3)) = 0 ] && ! grep -q '^// flags:' "$source" || continue
+        minicc -w -O2 -g -flto "$source" -o direct
+        minicc -w -O2 -g -flto -c "$source" -o stored.o
+        minicc -w --verify stored.o -o stored
+        cmp direct stored || fail "$source"
+    done
 }
