@@ -62,6 +62,7 @@ static void meet_declaration(Symbol *chosen, const Symbol *other) {
         return;
     }
     chosen->flags &= other->flags | DEMANDS;
+    if (other->kind == SYMBOL_FUNCTION) chosen->kind = SYMBOL_FUNCTION; // a variable can be reached as a function can
     chosen->align = MIN(chosen->align, other->align);
     chosen->size = MIN(chosen->size, other->size);
     if (memcmp(chosen->size_arguments, other->size_arguments, sizeof chosen->size_arguments) != 0)

@@ -153,6 +153,9 @@ static void find_libraries(LinkLine *line, const CompileOptions *options, NamedF
     }
 }
 
+// A trial link would use up what such a file holds.
+static bool may_be_pipe(const char *word) { return strstr(word, "/dev/std") || strstr(word, "/fd/"); }
+
 LinkLine read_link_line(const CompileOptions *options) {
     LinkLine line = {.arena = options->arena};
     line.outside.sight = options->link == LINK_RELOCATABLE ? SEES_ALL
@@ -171,7 +174,7 @@ LinkLine read_link_line(const CompileOptions *options) {
         const char *next = i + 1 < options->inputs.count ? options->inputs.items[i + 1].text : NULL;
         use = is_option && *input.text == '-' ? read_option(line.arena, input.text, next) : (Use){IS_HARMLESS, "", 1};
         obey(&line, use);
-        line.keeps_units |= is_option && *input.text == '@';
+        line.keeps_units |= is_option && (*input.text == '@' || may_be_pipe(input.text) || may_be_pipe(use.argument));
         if (use.effect == NAMES_FOLDER) vec_push(line.arena, &folders, use.argument);
         if (use.effect == NAMES_LIBRARY)
             vec_push(line.arena, &libraries, (NamedFile){use.argument, i, use.word_count, false});

@@ -92,6 +92,7 @@ static void open_named_file(LinkFiles *files, NamedFile named) {
     LinkFile *file = open_file(files, named.path);
     Bytes first = file && !file->is_archive ? file->pieces.items[0]->bytes : (Bytes){0};
     files->line.needs_linker |= !is_elf(first) || is_shared_library(first);
+    files->line.keeps_units |= !file;
     if (!file) return;
     bool is_repeated = !file->is_archive && (file->mentions.count || file->pieces.items[0]->file != file);
     if (named.is_doubtful || is_repeated) (file->is_archive ? file : file->pieces.items[0]->file)->is_fixed = true;

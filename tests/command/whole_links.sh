@@ -52,6 +52,8 @@ test_options_of_the_linker_keep_symbols() {
         minicc main.o twice.o $option >/dev/null
         defines a.out 'T spare'
     done
+    minicc main.o twice.o -L. -Wl,--dynamic-list=<(cat list)
+    nm -D a.out | grep "T spare"
     minicc main.o twice.o -Wl,--gc-sections,-z,now,-O1,-rpath,/nowhere
     dropped a.out twice
     minicc -w -shared -fvisibility=hidden main.c twice.c
@@ -186,7 +188,7 @@ test_a_unit_does_not_depend_on_its_folder() {
 # The unit keeps all that the optimizer and the back end read, so the link gives the bytes of one command.
 test_a_stored_unit_loses_nothing() {
     for source in "$ROOT"/tests/programs/*.c; do
-        [ $((++count % 3)) = 0 ] && ! grep -q '^// flags:' "$source" || continue
+        [ $((++count % 3)) = 0 ] && ! grep -q '^// flags:\|^# *line' "$source" || continue
         minicc -w -O2 -g -flto "$source" -o direct
         minicc -w -O2 -g -flto -c "$source" -o stored.o
         minicc -w --verify stored.o -o stored

@@ -40,6 +40,8 @@ static ProcessResult run_words(const Bisection *bisection, StringVec words, cons
 static bool builds(const Bisection *bisection, const char *option) {
     StringVec words = bisection->build;
     if (option) vec_push(bisection->arena, &words, option);
+    if (option && !strcmp(option, "-O0"))
+        vec_push(bisection->arena, &words, "-fno-lto"); // a stored unit has its own level
     ProcessResult result = run_words(bisection, words, "/dev/null", bisection->messages);
     return process_succeeded(&result);
 }
