@@ -101,7 +101,7 @@ struct MBlock {
     const Loop *loop;
     const Symbol *label;       // the IR's name for the block, if its address is taken
     uint32_t first;            // during allocation: the number of its first instruction
-    RegSet live_in;            // after allocation, as of the last call of find_live_registers
+    RegSet live_in;            // after allocation, as of the last call of drop_needless_moves
     bool has_frame;            // the prologue has run when the block starts
     const MBlock *loop_bottom; // after layout: set on the top of a hot loop
     bool is_split_off;         // after layout: it is so cold that it lies in another section
@@ -147,6 +147,7 @@ typedef struct MFunction {
 
     Vec(FrameObject) frame;
     Vec(RangeVec) slot_lives; // by a slot's id; empty or absent for one that lives throughout
+    uint32_t first_spill;     // after allocation: the frame objects from this one on are spill slots
     uint32_t canary;          // one more than the index of the stack protector's frame object; 0 for none
     uint32_t outgoing_bytes;  // of arguments on the stack, for the call that has most
     bool has_frame_pointer, has_dynamic_stack, makes_calls, calls_setjmp;
@@ -262,6 +263,10 @@ static inline RegSet physical_reads(const MInst *inst) {
 static inline RegSet physical_writes(const MInst *inst) {
     return fixed_writes(inst) | set_of(inst->dst) | (inst->op == M_XCHG ? set_of(inst->right) : 0);
 }
+// Whether it only sets a register, so that it can go if nothing reads that.
+static inline bool is_move(const MInst *inst) {
+    return mop_has(inst->op, MOVES) && set_of(inst->dst) && inst->dst != RSP && !inst->address.is_volatile;
+}
 // Cycles until its result is ready.
 static inline unsigned latency_of(const MInst *inst) {
     return x86_info[inst->op].latency + (reads_memory(inst) ? LOAD_LATENCY : 0);
@@ -302,6 +307,8 @@ void assemble_function(MFunction *mf);
 
 // After allocation: drops what only makes a register hold what it holds already, and uses that for long immediates.
 void reuse_known_values(MFunction *mf);
+// After allocation: drops the moves that nothing needs, and sets each block's `live_in`.
+void drop_needless_moves(MFunction *mf);
 // After allocation: moves long doubles from their homes to the x87 stack for the length of an inner loop.
 void keep_long_doubles_on_stack(MFunction *mf);
 // Puts vzeroupper where a function that uses ymm registers calls or returns.

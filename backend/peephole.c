@@ -3,48 +3,10 @@
 //     mov eax, 0                   =>     xor eax, eax          if the flags are dead
 //     cmp eax, 0                   =>     test eax, eax
 //     sub eax, ecx;  cmp eax, 0    =>     sub eax, ecx          which has set the flags already
-//     mov ecx, eax                 =>                           if ecx is dead
 //
-// Each block is walked backwards, with the set of live registers and the instruction that reads the flags.
+// Each block is walked backwards, with the instruction that reads the flags. The stage also runs known_values.c and
+// moves.c.
 #include "backend/mir.h"
-
-static RegSet live_out_of(const MBlock *block) {
-    RegSet live = REG_BIT(RSP);
-    for_each(edge, block->succs) live |= edge->block->live_in;
-    return live;
-}
-
-// `xor a, a` and `or a, -1` read nothing.
-static RegSet live_before(const MInst *inst, RegSet live_after) {
-    bool is_zeroing = (inst->op == M_XOR || inst->op == M_XORPS) && inst->left == inst->right && inst->form == FORM_RR;
-    bool is_filling = inst->op == M_OR && inst->form == FORM_RI && inst->immediate == -1;
-    return (live_after & ~physical_writes(inst)) | (is_zeroing || is_filling ? 0 : physical_reads(inst));
-}
-
-// Sets each block's `live_in`, after allocation.
-static void find_live_registers(MFunction *mf) {
-    RegSet(*effect)[2] = arena_alloc(mf->arena, mf->blocks.count * sizeof *effect); // what a block reads, and writes
-    for_each_pointer(block, mf->blocks) {
-        for (uint32_t i = block->insts.count; i-- > 0;) {
-            effect[block->id][0] = live_before(&block->insts.items[i], effect[block->id][0]);
-            effect[block->id][1] |= physical_writes(&block->insts.items[i]);
-        }
-        block->live_in = 0;
-    }
-    for (bool changed = true; changed;) {
-        changed = false;
-        for (uint32_t i = mf->blocks.count; i-- > 0;) {
-            MBlock *block = mf->blocks.items[i];
-            RegSet live = effect[i][0] | (live_out_of(block) & ~effect[i][1]);
-            changed |= live != block->live_in;
-            block->live_in = live;
-        }
-    }
-}
-
-static bool is_move(const MInst *inst) {
-    return mop_has(inst->op, MOVES) && set_of(inst->dst) && inst->dst != RSP && !inst->address.is_volatile;
-}
 
 // ---- Flags and shorter forms
 
@@ -113,13 +75,18 @@ static void shorten(MInst *inst, bool for_size) {
     }
 }
 
+// As a base, rbp and r13 need a displacement, which costs a byte, and in a lea a cycle.
+static void shorten_address(Address *address) {
+    bool needs_zero = (address->base == RBP || address->base == R13) && !address->displacement;
+    if (needs_zero && address->index && address->scale == 1) SWAP(address->base, address->index);
+}
+
 static void improve_block(const MFunction *mf, MBlock *block) {
-    RegSet live = live_out_of(block);
     MInst *insts = block->insts.items, *flag_user = NULL;
     bool flags_are_live = false;
     for (uint32_t i = block->insts.count; i-- > 0;) {
         MInst *inst = &insts[i];
-        if (is_move(inst) && !(live & REG_BIT(inst->dst))) *inst = (MInst){.op = M_NOP};
+        shorten_address(&inst->address);
         if (inst->op == M_MOVZX8 && i >= 2 && !flags_are_live) zero_before_compare(inst);
         if (inst->op == M_CMP && i && repeats_carry(inst, flag_user)) inst->op = M_BARRIER;
         if (inst->op == M_CMP && inst->form == FORM_RI && inst->immediate == 0) improve_zero_test(block, i, flag_user);
@@ -129,8 +96,6 @@ static void improve_block(const MFunction *mf, MBlock *block) {
             flag_user = flags_are_live ? NULL : inst;
             flags_are_live = true;
         }
-        live = live_before(inst, live);
-        if (inst->op == M_SET) live |= set_of(inst->dst); // it keeps the upper bytes
     }
     uint32_t kept = 0;
     for_each(inst, block->insts)
@@ -218,7 +183,7 @@ void improve_allocated_code(MFunction *mf) {
     if (is_for_speed(mf)) keep_long_doubles_on_stack(mf);
     skip_empty_blocks(mf);
     reuse_known_values(mf);
-    find_live_registers(mf);
+    drop_needless_moves(mf);
     for_each_pointer(block, mf->blocks) {
         if (terminator(block)->op != M_JCC) continue;
         hoist_edge_moves(mf, block, 0);

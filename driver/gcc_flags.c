@@ -30,7 +30,7 @@ static const char *const hints_either_way[] = {
     "-f@(cx-limited-range|cx-fortran-rules)",
     "-f@(delete-null-pointer-checks|allow-store-data-races|isolate-erroneous-paths-@(attribute|dereference))",
     // Steps of gcc's own optimizer. The others are in switches.c.
-    "-f@(early|partial|indirect)-inlining", "-f@(unroll-all|peel|split)-loops", "-falign-@(jumps|labels|loops)",
+    "-f@(early|indirect)-inlining", "-f@(unroll-all|split)-loops", "-falign-@(jumps|labels|loops)",
     "-ftree-@(bit-ccp|builtin-call-dce|coalesce-vars|copy-prop|copyrename|cselim|dce|dominator-opts|forwprop|fre|lrs)",
     "-ftree-@(?(partial-)pre|phiprop|pta|scev-cprop|slsr|ter|loop-@(distribution|if-convert?(-stores)|ivcanon|linear))",
     "-fipa-@(bit-cp|cp-clone|icf?(-functions|-variables)|modref|profile|pta|pure-const|reference?(-addressable))",

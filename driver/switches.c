@@ -63,6 +63,7 @@ static const Switch switches[] = {
     UNLESS("-finline-functions", pipeline.inlines_only_hinted),
     UNLESS("-finline-small-functions", pipeline.inlines_only_hinted),
     UNLESS("-finline-functions-called-once", pipeline.keeps_single_calls),
+    UNLESS("-fpartial-inlining", pipeline.inlines_whole_bodies),
     UNLESS("-fipa-cp", pipeline.keeps_signatures),
     UNLESS("-fipa-sra", pipeline.keeps_signatures),
     UNLESS("-ftree-loop-distribute-patterns", frontend.keeps_loops),
@@ -70,6 +71,8 @@ static const Switch switches[] = {
 
     PASS("-ftree-loop-optimize", "vectorize"),
     PASS("-ftree-loop-optimize", "unroll"),
+    PASS("-ftree-loop-optimize", "peel"),
+    PASS("-fpeel-loops", "peel"),
     PASS("-foptimize-sibling-calls", "tailcall"),
     PASS("-ftree-vectorize", "vectorize"),
     PASS("-ftree-vectorize", "pack"),

@@ -147,6 +147,7 @@ static void expand(Expander *expander, MInst inst) {
 
 void expand_instructions(MFunction *mf) {
     Expander expander = {.mf = mf, .slots = arena_array(mf->arena, uint32_t, mf->registers.count)};
+    mf->first_spill = mf->frame.count;
     for_each_pointer(block, mf->blocks) {
         expander.code.count = 0;
         expander.overhead = 0;

@@ -30,7 +30,7 @@ static void measure_loops(Allocation *allocation, const MBlock *block) {
             for (uint32_t i = 0; i < loop->header->preds.count; i++)
                 if (!loop_contains(loop, pred(loop->header, i)))
                     measured->entries += pred(loop->header, i)->frequency * pred_probability(loop->header, i);
-            if (allocation->mf->options->for_size) measured->entries = 1;
+            measured->entries = weight_of(allocation, measured->entries);
         }
         measured->span.to = span_of_block(block).to;
     }

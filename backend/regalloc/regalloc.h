@@ -50,7 +50,7 @@ typedef Vec(Piece *) PieceVec;
 // The positions of a loop's blocks.
 typedef struct {
     Range span;
-    float entries; // how often the loop is entered
+    float entries; // the weight of an instruction on the way into it
 } LoopSpan;
 
 // The most values that are live at once.
@@ -104,10 +104,15 @@ static inline bool is_within_block(const Allocation *allocation, Range range) {
 static inline bool crosses_call(const Allocation *allocation, Range range) {
     return allocation->calls_before[inst_at(range.from)] != allocation->calls_before[inst_at(range.to)];
 }
-// What an instruction there costs. When optimizing for size, hot code counts only a little more than cold.
+// What an instruction costs that runs so often in one call. Its bytes count too, or else a value would rather be saved
+// round each of twenty rare calls than have one register pushed. When optimizing for size they are nearly all that
+// counts.
+static inline float weight_of(const Allocation *allocation, float frequency) {
+    const float for_bytes = 0.15F, hottest = 64, share = 1.0F / 1024;
+    return allocation->mf->options->for_size ? 1 + MIN(frequency, hottest) * share : frequency + for_bytes;
+}
 static inline float weight_of_block(const Allocation *allocation, const MBlock *block) {
-    const float hottest = 64, share = 1.0F / 1024;
-    return allocation->mf->options->for_size ? 1 + MIN(block->frequency, hottest) * share : block->frequency;
+    return weight_of(allocation, block->frequency);
 }
 static inline float weight_at(const Allocation *allocation, uint32_t inst) {
     return weight_of_block(allocation, allocation->block_of[inst]);

@@ -139,7 +139,7 @@ static void find_changes(Resolver *resolver, Reg web) {
             for (uint32_t i = 0; i < block->succs.count; i++) {
                 const MEdge *edge = &block->succs.items[i];
                 const Segment *there = segment_at(segments, span_of_block(edge->block).from);
-                float weight = allocation->mf->options->for_size ? 1 : block->frequency * edge->probability;
+                float weight = weight_of(allocation, block->frequency * edge->probability);
                 if (there) note_change(resolver, web, segment, there, key_of_edge(allocation, block, i), weight);
             }
         }

@@ -71,11 +71,13 @@ void select_count(Selector *selector, const Inst *inst, Reg dst) {
 
 bool select_guarded_count(Selector *selector, const Inst *select) {
     const Inst *test = arg(select, 0);
-    if (!is_equality(test->op) || !is_constant(arg(test, 1), 0)) return false;
-    Inst *if_zero = arg(select, test->op == OP_EQ ? 1 : 2), *result = arg(select, test->op == OP_EQ ? 2 : 1);
+    bool is_compared = is_equality(test->op) && is_constant(arg(test, 1), 0),
+         asks_for_zero = is_compared && test->op == OP_EQ;
+    const Inst *word = is_compared ? arg(test, 0) : test;
+    Inst *if_zero = arg(select, asks_for_zero ? 1 : 2), *result = arg(select, asks_for_zero ? 2 : 1);
     const Inst *count = result->op == OP_TRUNC ? arg(result, 0) : result;
     if (count->op != OP_CLZ && count->op != OP_CTZ) return false;
-    if (arg(count, 0) != arg(test, 0) || !is_constant(if_zero, ir_bits(count->type)) ||
+    if (arg(count, 0) != word || !is_constant(if_zero, ir_bits(count->type)) ||
         !has_feature(selector->mf, count->op == OP_CLZ ? CPU_LZCNT : CPU_BMI))
         return false;
     select_count(selector, count, result_register(selector, select));

@@ -164,6 +164,31 @@ static void separate_early_returns(MFunction *mf) {
     }
 }
 
+static bool is_widening_of(const Inst *wide, const Inst *narrow) {
+    if (wide->op == OP_ZEXT) return arg(wide, 0) == narrow;
+    return wide->op == OP_CONST && narrow->op == OP_CONST && unsigned_value(wide) == unsigned_value(narrow);
+}
+
+// A counter of 32 bits and its value in 64 need only one register, so they get only one phi.
+static void share_widened_phis(Function *fn, Block *block) {
+    enum { MOST_PHIS = 16 };
+    uint32_t count = 0;
+    for_each_phi(phi, block) count++;
+    if (count < 2 || count > MOST_PHIS) return;
+    for_each_phi(wide, block) {
+        for (Inst *narrow = block->first; wide->type == IR_I64 && narrow->op == OP_PHI; narrow = narrow->next) {
+            uint32_t alike = 0;
+            while (narrow->type == IR_I32 && alike < wide->arg_count &&
+                   is_widening_of(arg(wide, alike), arg(narrow, alike)))
+                alike++;
+            if (alike < wide->arg_count) continue;
+            Builder builder = builder_before(fn, first_non_phi(block));
+            replace_inst(wide, build_convert(&builder, OP_ZEXT, IR_I64, narrow));
+            break;
+        }
+    }
+}
+
 static void isolate_phi_edges(Function *fn, Block *block) {
     if (block->preds.count == 1)
         for_each_phi(phi, block) replace_inst(phi, arg(phi, 0));
@@ -184,6 +209,9 @@ void legalize(MFunction *mf) {
     require_order(fn);
     if (is_for_speed(mf)) separate_early_returns(mf);
     require_order(fn);
-    for_each_block(block, fn) isolate_phi_edges(fn, block);
+    for_each_block(block, fn) {
+        share_widened_phis(fn, block);
+        isolate_phi_edges(fn, block);
+    }
     if (mf->options->optimize) rebase_pointers(mf);
 }

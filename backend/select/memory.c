@@ -26,6 +26,17 @@ void emit_load(Selector *selector, Reg to, Address address, IrType type) {
     emit(selector, make_rm(op, register_size(type), to, address));
 }
 
+static bool stores_zero(const Inst *inst) { return inst && inst->op == OP_STORE && is_constant(arg(inst, 1), 0); }
+
+// An immediate takes four bytes in each store, and clearing a register takes two for all of them.
+static bool shares_zero(const Selector *selector, const Inst *value) {
+    const Inst *store = selector->root, *before = store->prev, *after = store->next;
+    if (!stores_zero(store) || ir_size(value->type) < 4 || !selector->mf->options->optimize) return false;
+    if (before && before->op == OP_OFFSET) before = before->prev;
+    if (after->op == OP_OFFSET) after = after->next;
+    return selector->mf->options->for_size || (!store->block->loop && (stores_zero(before) || stores_zero(after)));
+}
+
 void emit_store(Selector *selector, Address address, Inst *value) {
     unsigned size = ir_size(value->type);
     if (value->op == OP_UNDEF) return;
@@ -37,7 +48,8 @@ void emit_store(Selector *selector, Address address, Inst *value) {
     if (value->op == OP_BSWAP && value->use_count == 1 && value->block == selector->root->block &&
         has_feature(selector->mf, CPU_MOVBE)) {
         emit(selector, make_mr(M_MOVBE, size, address, use_register(selector, arg(value, 0))));
-    } else if (value->op == OP_CONST && size <= 8 && (size <= 4 || fits_int32(value->integer))) {
+    } else if (value->op == OP_CONST && size <= 8 && (size <= 4 || fits_int32(value->integer)) &&
+               !shares_zero(selector, value)) {
         int64_t bits = sign_extend((uint64_t)value->integer, 8 * size);
         emit(selector,
              (MInst){.op = M_MOV, .form = FORM_MI, .size = (uint8_t)size, .address = address, .immediate = bits});

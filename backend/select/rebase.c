@@ -3,6 +3,7 @@
 //     %next = offset %p, 4;  load %p      =>      %next = offset %p, 4;  load (offset %next, -4)
 //
 // The old value then dies at the step, so the two share a register and the phi that carries them needs no copy.
+// Where the step can simply wait for those accesses, it does: they are then shorter, and do not depend on it.
 #include "backend/select/select.h"
 #include "ir/build.h"
 
@@ -26,6 +27,28 @@ static Inst *newest(const Rebaser *rebaser, Inst *pointer, const Block *block, i
         pointer = next;
     }
     return pointer;
+}
+
+static bool has_operand(const Inst *inst, const Inst *operand) {
+    for_each_arg(value, inst)
+        if (value == operand) return true;
+    return false;
+}
+
+// A load that is used once will be done by its user, and a comparison by its branch.
+static void delay_step(Inst *step) {
+    enum { FURTHEST = 8 };
+    Inst *last_access = NULL, *pending_load = NULL, *inst = step->next;
+    for (uint32_t i = 0;
+         i < FURTHEST && inst->next && inst->op != OP_CALL && inst->op != OP_ASM && !has_operand(inst, step);
+         i++, inst = inst->next) {
+        bool is_access = (inst->op == OP_LOAD || inst->op == OP_STORE) && arg(inst, 0) == arg(step, 0);
+        if (is_access && inst->use_count == 1)
+            pending_load = inst;
+        else if (is_access || (has_operand(inst, pending_load) && !is_compare(inst->op)))
+            last_access = inst;
+    }
+    if (last_access) move_inst(step, step->block, last_access->next);
 }
 
 static void rebase(Rebaser *rebaser, Inst *inst) {
@@ -59,7 +82,10 @@ void rebase_pointers(MFunction *mf) {
     for_each_block(block, fn)
         for_each_phi(phi, block)
             for_each_arg(value, phi) bitset_add(rebaser.feeds_phi, value->id);
-    for (Block *block = entry_block(fn); block; block = next_in_dominator_tree(block))
-        if (may_repeat(fn, block))
-            for_each_inst(inst, block) rebase(&rebaser, inst);
+    for (Block *block = entry_block(fn); block; block = next_in_dominator_tree(block)) {
+        if (!may_repeat(fn, block)) continue;
+        for_each_inst_reverse(inst, block)
+            if (is_constant_step(inst) && bitset_has(rebaser.feeds_phi, inst->id)) delay_step(inst);
+        for_each_inst(inst, block) rebase(&rebaser, inst);
+    }
 }
