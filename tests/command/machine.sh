@@ -4,7 +4,7 @@
 code() {
     printf '%s\n' "$1" >source.c
     shift
-    minicc -O2 --verify -S "$@" source.c -o - | grep '^    [a-z]' >code
+    minicc -O2 --verify -S "$@" source.c -o - | grep '^    [a-z]' | grep -v '^    d[bwdq] ' >code
 }
 
 # features FLAG...: the words of the module's target.
@@ -60,10 +60,10 @@ END
 }
 
 test_products_are_fused_only_when_that_is_allowed() {
-    local source='double f(double a, double b, double c) { return c - a * b; }'
+    local source='double f(double a, double b, double c) { return a - b * c; }'
     for flag in -ffp-contract=fast -ffast-math; do
         code "$source" -mfma $flag
-        prints 'vfnmadd132sd ret' xargs < <(awk '{ print $1 }' code)
+        prints 'vfnmadd231sd ret' xargs < <(awk '{ print $1 }' code)
     done
     for flags in '' -ffp-contract=on '-ffp-contract=off -ffast-math'; do
         code "$source" -mfma $flags
@@ -117,9 +117,15 @@ test_a_comparison_is_added_from_the_carry_flag() {
 }
 
 test_one_comparison_with_memory_serves_two_moves() {
-    code 'int f(const long *p, int a, int b, long key) {
-              while (a < b) { int m = (a + b) >> 1; if (key < p[m]) b = m; else a = m + 1; }
-              return a; }'
+    code 'function @f(i64 %p, i64 %key, i64 %a, i64 %b) -> i64 {
+          entry:
+              %mark = load i64 %p
+              %less = lt i64 %key, %mark
+              %x = select i64 %less, %a, %b
+              %y = select i64 %less, %key, %a
+              %sum = sub i64 %x, %y
+              ret %sum
+          }' -x ir --passes dce
     prints 2 grep -c cmov code
     prints 1 grep -c 'cmp.*\[' code
 }
