@@ -165,5 +165,5 @@ void allocate_registers(MFunction *mf) {
     if (fault) internal_error("wrong register allocation in '%s': %s", mf->source->symbol->name->text, fault);
     if (mf->options->optimize) forward_copies(mf);
     expand_instructions(mf);
-    if (mf->options->for_size) rename_saved_registers(mf, allocation.available & ~mf->named_registers);
+    if (mf->options->optimize) rename_saved_registers(mf, allocation.available & ~mf->named_registers);
 }
