@@ -32,9 +32,8 @@ test_collect_merges_only_when_asked() {
         lacks merged.csv ,library.c:
     done
     minicc collect inline three.program -flto -o merged.csv
-    minicc collect inline three.program -o apart.csv
+    refuses 1 'found no inline decision' minicc collect inline three.program -o apart.csv
     holds merged.csv ,main.c:main:
-    lacks apart.csv ,main.c:main:
 }
 
 test_an_ablation_measures_either_way() {
