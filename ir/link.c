@@ -26,6 +26,7 @@ typedef struct {
     const Outside *outside;
     Map namesakes; // by the id of a name that is not local: a SymbolVec of the units' symbols
     Map chosen;    // by the same: the Symbol that stands for them all
+    Map strings;   // by the id of their bytes, and their size: the first of the literals that are alike
 } Linker;
 
 static const Name *resolved_name(Linker *linker, const Symbol *symbol) {
@@ -91,9 +92,23 @@ static Symbol *new_declaration(Linker *linker, const Symbol *model, const Name *
     return symbol;
 }
 
+// A wide literal may have the bytes of a narrow one, and needs its own alignment.
+static Symbol *first_like_string(Linker *linker, Symbol *string) {
+    const Name *bytes = intern((const char *)string->data->bytes, string->data->byte_count);
+    uint64_t *first = map_place(&linker->scratch, &linker->strings, pair_key(bytes->id, (uint32_t)string->size));
+    if (!*first) *first = (uintptr_t)string;
+    return ((Symbol *)(uintptr_t)*first)->align == string->align ? (Symbol *)(uintptr_t)*first : string;
+}
+
+static bool is_string_literal(const Symbol *symbol) {
+    return symbol->data && symbol->data->bytes && !symbol->data->addresses.count && symbol->size <= UINT32_MAX &&
+           symbol->flags == (SYMBOL_LOCAL | SYMBOL_READ_ONLY) &&
+           strncmp(symbol->name->text, ".Lstring", strlen(".Lstring")) == 0;
+}
+
 // The symbol that references to this one are to lead to.
 static Symbol *resolve(Linker *linker, Symbol *symbol) {
-    if (symbol_has(symbol, SYMBOL_LOCAL)) return symbol;
+    if (symbol_has(symbol, SYMBOL_LOCAL)) return is_string_literal(symbol) ? first_like_string(linker, symbol) : symbol;
     const Name *name = resolved_name(linker, symbol);
     Symbol *chosen = (Symbol *)(uintptr_t)map_get(&linker->chosen, name->id);
     if (chosen) return chosen;

@@ -72,22 +72,44 @@ static void add_symbol(Writer *writer, Placement *placement) {
     add_entry(writer, entry, placement->section);
 }
 
+// The local symbols that follow are those of this source, as ld's messages and profilers will say.
+static void add_file(Writer *writer, const char *path) {
+    Object *object = writer->object;
+    Elf64_Sym file = {.st_name = add_name(writer, map_prefix(&object->arena, object->options->prefix_maps, path)),
+                      .st_info = ELF64_ST_INFO(STB_LOCAL, STT_FILE),
+                      .st_shndx = SHN_ABS};
+    add_entry(writer, file, NULL);
+}
+
+static bool is_listed_local(const Placement *placement) {
+    const Symbol *symbol = placement->symbol;
+    bool is_named = strncmp(symbol->name->text, ".L", 2) != 0 || symbol_has(symbol, SYMBOL_THREAD);
+    return is_local(placement) && is_named && symbol->kind != SYMBOL_LABEL;
+}
+
+// A module of several units has their symbols one unit after another.
+static void add_linked_locals(Writer *writer) {
+    Object *object = writer->object;
+    const char *unit = object->module->name;
+    for_each_pointer(symbol, object->module->symbols) {
+        uint64_t number = symbol->unit ? map_get(&object->placement_by_name, symbol->name->id) : 0;
+        Placement *placement = number ? object->placements.items[number - 1] : NULL;
+        if (!placement || !placement->symbol->unit || !is_listed_local(placement)) continue;
+        if (symbol->unit != unit) add_file(writer, unit = symbol->unit);
+        add_symbol(writer, placement);
+    }
+}
+
 // Local symbols come first. Returns their number.
 static uint32_t add_symbols(Writer *writer) {
     Object *object = writer->object;
     add_entry(writer, (Elf64_Sym){0}, NULL);
     for_each(section, object->sections)
         add_entry(writer, (Elf64_Sym){.st_info = ELF64_ST_INFO(STB_LOCAL, STT_SECTION)}, *section);
-    Elf64_Sym file = {
-        .st_name = add_name(writer, map_prefix(&object->arena, object->options->prefix_maps, object->module->name)),
-        .st_info = ELF64_ST_INFO(STB_LOCAL, STT_FILE),
-        .st_shndx = SHN_ABS};
-    add_entry(writer, file, NULL);
-    for_each_pointer(placement, object->placements) {
-        const Symbol *symbol = placement->symbol;
-        bool is_listed = strncmp(symbol->name->text, ".L", 2) != 0 || symbol_has(symbol, SYMBOL_THREAD);
-        if (is_local(placement) && is_listed && symbol->kind != SYMBOL_LABEL) add_symbol(writer, placement);
-    }
+    add_file(writer, object->module->name);
+    for_each_pointer(placement, object->placements)
+        if (is_listed_local(placement) && !placement->symbol->unit) add_symbol(writer, placement);
+    add_linked_locals(writer);
     uint32_t local_count = writer->symbols.count;
     for_each(placement, object->placements)
         if (!is_local(*placement)) add_symbol(writer, *placement);

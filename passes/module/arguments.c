@@ -55,15 +55,17 @@ void propagate_arguments(Module *module, Arena *scratch) {
     }
 }
 
-// Null if there are several, or none.
+// Null if there are several, or none. Coroutines that change threads call a function to get a thread-local's address
+// afresh, so that is no constant.
 static const Inst *constant_result(const Function *fn) {
     const Inst *result = NULL;
     if (result_count(fn->signature) != 1 || !is_final_definition(fn->module, fn->symbol) ||
-        symbol_has(fn->symbol, SYMBOL_RETURNS_TWICE | SYMBOL_UNOPTIMIZED))
+        symbol_has(fn->symbol, SYMBOL_RETURNS_TWICE | SYMBOL_UNOPTIMIZED | SYMBOL_USED))
         return NULL;
     for_each_block(block, fn) {
         if (block->last->op != OP_RET) continue;
         const Inst *value = arg(block->last, 0);
+        if (value->op == OP_GLOBAL && symbol_has(value->symbol, SYMBOL_THREAD)) return NULL;
         if (!is_fixed(value) || (result && result != value)) return NULL;
         result = value;
     }

@@ -59,6 +59,13 @@ END
     two_ways 'ab 100 99 5 3' a.c main.c b.c
 }
 
+test_like_strings_are_kept_once() {
+    for unit in a b; do echo "const void *$unit(int n) { return n ? (void *)\"said twice\" : L\"x\"; }" >$unit.c; done
+    echo 'int printf(const char *, ...); void *a(int), *b(int); int main(int n) { printf("%s %s %ls", a(n), b(n), b(!n)); }' >main.c
+    two_ways 'said twice said twice x' a.c b.c main.c
+    [ "$(grep -ao 'said twice' a.out | wc -l)" = 1 ]
+}
+
 test_weak_common_and_inline_definitions_resolve_as_in_ld() {
     cat >a.c <<'END'
 __attribute__((weak)) int chosen(void) { return 1; }
@@ -133,6 +140,8 @@ test_faults_of_linking_are_reported_as_by_ld() {
     refuses 1 "multiple definition of 'twice'" minicc -w -flto --emit ir main.c twice.c again.c
     echo 'int other;' >other.c
     refuses 1 "undefined reference to \`twice'" minicc -w main.c other.c
+    echo 'int lost(void); __attribute__((noinline)) int twice(void) { return lost() + 1; }' >caller.c
+    refuses 1 'caller.c:(.text' minicc -w main.c caller.c
     echo 'extern __thread int other; int twice(void) { return other; }' >thread.c
     refuses 1 TLS minicc -w main.c thread.c other.c
     echo 'int f(void) { return x; }' >bad.c
