@@ -76,8 +76,8 @@ static uint32_t constant_made_by(Tracker *tracker, const MInst *inst) {
     if (inst->op == M_XORPS && inst->form == FORM_RR && inst->left == inst->right)
         return number_of_result(tracker, *inst, 8);
     if (inst->form != FORM_RM || !mop_has(inst->op, MOVES) || address->index) return 0;
-    bool is_address =
-        inst->op == M_LEA ? address->kind == AT_FRAME || address->kind == AT_SYMBOL : address->kind == AT_GOT;
+    bool is_address = inst->op == M_LEA ? address->kind == AT_FRAME || address->kind == AT_SYMBOL
+                                        : address->kind == AT_GOT || address->kind == AT_TLS_OFFSET;
     bool is_pooled = is_xmm(inst->dst) && address->kind == AT_SYMBOL && !address->is_volatile &&
                      symbol_has(address->symbol, SYMBOL_READ_ONLY);
     return (is_address && inst->size == 8) || is_pooled ? number_of_result(tracker, *inst, 8) : 0;

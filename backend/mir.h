@@ -22,7 +22,7 @@ typedef enum __attribute__((packed)) {
     AT_SYMBOL,      // relative to the instruction pointer, like the next two
     AT_GOT,         // the symbol's entry in the global offset table
     AT_TLS_OFFSET,  // the entry that holds the symbol's distance from the thread pointer
-    AT_THREAD_BASE, // fs:0
+    AT_THREAD_BASE, // like the first, but from the thread pointer, by the segment fs
     AT_TLS_INDEX,   // of a call that asks the dynamic linker for the symbol's address; see select/threads.c
 } AddressKind;
 

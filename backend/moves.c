@@ -40,7 +40,8 @@ static Places live_out_of(const MBlock *block, const uint64_t *live_slots) {
 
 // Sets each block's `live_in`, and returns the same for the slots.
 static uint64_t *find_live_places(MFunction *mf) {
-    Places *read = arena_array(mf->arena, Places, mf->blocks.count), *written = arena_array(mf->arena, Places, mf->blocks.count);
+    Places *read = arena_array(mf->arena, Places, mf->blocks.count),
+           *written = arena_array(mf->arena, Places, mf->blocks.count);
     uint64_t *live_slots = arena_array(mf->arena, uint64_t, mf->blocks.count);
     for_each_pointer(block, mf->blocks) {
         for (uint32_t i = block->insts.count; i-- > 0;) {
@@ -56,7 +57,8 @@ static uint64_t *find_live_places(MFunction *mf) {
         for (uint32_t i = mf->blocks.count; i-- > 0;) {
             MBlock *block = mf->blocks.items[i];
             Places out = live_out_of(block, live_slots);
-            Places in = {read[i].registers | (out.registers & ~written[i].registers), read[i].slots | (out.slots & ~written[i].slots)};
+            Places in = {read[i].registers | (out.registers & ~written[i].registers),
+                         read[i].slots | (out.slots & ~written[i].slots)};
             changed |= in.registers != block->live_in || in.slots != live_slots[i];
             block->live_in = in.registers;
             live_slots[i] = in.slots;
@@ -66,13 +68,15 @@ static uint64_t *find_live_places(MFunction *mf) {
 }
 
 static bool is_copy(const MInst *inst) {
-    return (inst->op == M_MOV || inst->op == M_MOVAPS) && inst->form == FORM_RR && is_move(inst) && set_of(inst->right) & ~REG_BIT(RSP);
+    return (inst->op == M_MOV || inst->op == M_MOVAPS) && inst->form == FORM_RR && is_move(inst) &&
+           set_of(inst->right) & ~REG_BIT(RSP);
 }
 
 // Whether it has to do with the register in a way that a new name would not change. The target of a tail call must
 // stay where the epilogue leaves it alone.
 static bool insists_on(const MInst *inst, Reg reg) {
-    return (fixed_reads(inst) | fixed_writes(inst)) & REG_BIT(reg) || inst->op == M_XCHG || inst->op == M_USE || inst->op == M_TAIL_CALL;
+    return (fixed_reads(inst) | fixed_writes(inst)) & REG_BIT(reg) || inst->op == M_XCHG || inst->op == M_USE ||
+           inst->op == M_TAIL_CALL;
 }
 
 static void rename_reads(MInst *inst, Reg from, Reg to) {
@@ -113,7 +117,8 @@ static bool read_from_source(MInst *copy, const MInst *end, RegSet *live) {
         const MInst *inst = copy + i;
         if (insists_on(inst, to) || (inst->dst == to && is_tied(inst))) return false;
         bool is_address = inst->address.base == to || inst->address.index == to;
-        if (is_narrow && physical_reads(inst) & REG_BIT(to) && (inst->size > 4 || (is_address && inst->op != M_LEA))) return false;
+        if (is_narrow && physical_reads(inst) & REG_BIT(to) && (inst->size > 4 || (is_address && inst->op != M_LEA)))
+            return false;
         if (inst->dst == to || !(live[i] & REG_BIT(to))) {
             for (; i > 0; i--) {
                 rename_reads(copy + i, to, from);

@@ -134,21 +134,25 @@ void drop_repeated_compares(MFunction *mf) {
 
 // ---- Moves on edges
 
-// Whether the block has made this very move, and changed neither of its registers since.
-static bool has_made(const MBlock *block, const MInst *move) {
-    enum { FURTHEST = 6 };
+// The block that has made this very move, if it is this one or leads only just here and neither register has changed
+// since; else null.
+static const MBlock *maker_of(const MBlock *block, const MInst *move) {
+    enum { FURTHEST = 16 };
     RegSet involved = physical_reads(move) | physical_writes(move);
-    for (uint32_t i = block->insts.count; i-- > 0 && i + FURTHEST >= block->insts.count;) {
-        const MInst *inst = &block->insts.items[i];
-        if (!(physical_writes(inst) & involved)) continue;
-        return same_inst(inst, move) && !has_memory_operand(move);
+    for (uint32_t steps = 0, index = block->insts.count; steps < FURTHEST; steps++) {
+        if (!index && block->preds.count != 1) break;
+        if (!index) index = (block = block->preds.items[0])->insts.count;
+        const MInst *inst = &block->insts.items[--index];
+        if (physical_writes(inst) & involved) return same_inst(inst, move) && !has_memory_operand(move) ? block : NULL;
     }
-    return false;
+    return NULL;
 }
 
 static void drop_repeated_moves(const MBlock *block, MBlock *edge) {
-    while (edge->preds.count == 1 && is_move(edge->insts.items) && has_made(block, edge->insts.items)) {
-        edge->live_in |= REG_BIT(edge->insts.items->dst);
+    for (const MBlock *maker;
+         edge->preds.count == 1 && is_move(edge->insts.items) && (maker = maker_of(block, edge->insts.items));) {
+        for (MBlock *between = edge; between != maker; between = between->preds.items[0])
+            between->live_in |= REG_BIT(edge->insts.items->dst);
         edge->insts = (MInstVec){edge->insts.items + 1, edge->insts.count - 1, edge->insts.capacity - 1};
     }
 }

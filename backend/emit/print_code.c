@@ -39,7 +39,10 @@ static void print_address(FILE *out, const Address *address, unsigned width) {
     case AT_FRAME: fprintf(out, "frame%u", address->frame_object); break;
     case AT_ARGUMENTS: fputs("arguments", out); break;
     case AT_DYNAMIC: fputs("dynamic", out); break;
-    case AT_THREAD_BASE: fputs("abs fs:0", out); break;
+    case AT_THREAD_BASE:
+        fputs(address->base ? "fs:" : "abs fs:0", out);
+        if (address->base) print_register(out, address->base, 8);
+        break;
     default: print_symbol_name(out, address->symbol);
     }
     if (address->index) {

@@ -4,8 +4,8 @@
 //     load (offset (offset %a, (shl %i, 2)), 12)      =>      mov v, [a + i*4 + 12]
 #include "backend/select/select.h"
 
-// Keeps sums of displacements, frame offsets and symbol offsets far from overflow.
-static const int64_t LARGEST_DISPLACEMENT = INT64_C(1) << 28;
+// The bound keeps sums of displacements, frame offsets and symbol offsets far from overflow.
+static bool fits_displacement(int64_t bytes) { return bytes >= -(1 << 28) && bytes <= 1 << 28; }
 
 typedef struct {
     Inst *base, *index;
@@ -17,7 +17,7 @@ typedef struct {
 static bool add_displacement(Mode *mode, const Inst *value, int64_t scale) {
     if (!is_immediate(value)) return false;
     int64_t sum = mode->displacement + value->integer * scale;
-    if (sum < -LARGEST_DISPLACEMENT || sum > LARGEST_DISPLACEMENT) return false;
+    if (!fits_displacement(sum)) return false;
     mode->displacement = sum;
     return true;
 }
@@ -82,7 +82,7 @@ Address frame_object_of(Selector *selector, const Inst *value, uint32_t size, ui
 
 static bool is_directly_addressable(const Selector *selector, const Inst *global) {
     return is_near(selector->fn->module, global->symbol) && !symbol_has(global->symbol, SYMBOL_THREAD) &&
-           global->offset >= -LARGEST_DISPLACEMENT && global->offset <= LARGEST_DISPLACEMENT;
+           fits_displacement(global->offset);
 }
 
 static Address address_of_mode(Selector *selector, Mode mode) {
@@ -109,8 +109,27 @@ Address select_address(Selector *selector, Inst *pointer) {
     return address_of_mode(selector, match_mode(selector, pointer, false));
 }
 
+static Reg emit_thread_offset(Selector *selector, const Symbol *variable) {
+    Reg distance = new_temporary(selector, IR_I64);
+    emit(selector, make_rm(M_MOV, 8, distance, (Address){.kind = AT_TLS_OFFSET, .symbol = variable}));
+    return distance;
+}
+
+// The segment fs adds the thread pointer to an access, though not to a lea.
+static Address address_in_thread(Selector *selector, Mode mode) {
+    Address address = {.kind = AT_THREAD_BASE, .base = emit_thread_offset(selector, mode.base->symbol)};
+    if (mode.index) {
+        address.index = use_register(selector, mode.index);
+        address.scale = mode.scale;
+    }
+    return displaced(address, mode.displacement + mode.base->offset);
+}
+
 Address access_address(Selector *selector, const Inst *access) {
-    Address address = select_address(selector, arg(access, 0));
+    Mode mode = match_mode(selector, arg(access, 0), false);
+    bool is_in_thread = mode.base->op == OP_GLOBAL && symbol_has(mode.base->symbol, SYMBOL_THREAD) &&
+                        fits_displacement(mode.base->offset);
+    Address address = is_in_thread ? address_in_thread(selector, mode) : address_of_mode(selector, mode);
     address.is_volatile = access->flags & INST_VOLATILE;
     return address;
 }
@@ -140,8 +159,8 @@ void emit_address(Selector *selector, Reg to, Inst *value) {
         emit_tied(selector, M_ADD, 8, sum, start, offset);
         emit_copy(selector, to, sum);
     } else if (symbol_has(value->symbol, SYMBOL_THREAD)) {
-        Reg base = new_temporary(selector, IR_I64), distance = new_temporary(selector, IR_I64);
-        emit(selector, make_rm(M_MOV, 8, distance, (Address){.kind = AT_TLS_OFFSET, .symbol = value->symbol}));
+        Reg base = new_temporary(selector, IR_I64);
+        Reg distance = emit_thread_offset(selector, value->symbol);
         emit(selector, make_rm(M_MOV, 8, base, (Address){.kind = AT_THREAD_BASE}));
         emit(selector, make_rm(M_LEA, 8, to, (Address){.base = base, .index = distance, .scale = 1}));
     } else {

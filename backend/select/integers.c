@@ -130,7 +130,7 @@ static void select_wide(Selector *selector, const Inst *inst, Reg dst) {
 
 static void emit_extension(Selector *selector, Reg dst, Inst *value, unsigned from, unsigned to, bool is_signed) {
     if (is_signed)
-        emit_unary(selector, from == 1 ? M_MOVSX8 : from == 2 ? M_MOVSX16 : M_MOVSX32, to, dst, value);
+        emit_unary(selector, sign_extension(from), to, dst, value);
     else
         emit_unary(selector, from == 1 ? M_MOVZX8 : from == 2 ? M_MOVZX16 : M_MOV, 4, dst, value);
 }

@@ -105,6 +105,28 @@ static void keep_pair_in_vector(Function *fn, Inst *cast) {
     if (vector) replace_inst(cast, build_convert(&builder, OP_SCALAR, cast->type, vector));
 }
 
+// An address can multiply its index by 2, 4 or 8, and a lea by 2, 3, 5 or 9. Between them they step through arrays
+// whose elements have 12, 16, 24 or 40 bytes, and so on.
+static void split_scale(Function *fn, const Inst *address) {
+    Inst *scaled = arg(address, 1);
+    if ((scaled->op != OP_MUL && scaled->op != OP_SHL) || scaled->block != address->block ||
+        arg(scaled, 1)->op != OP_CONST)
+        return;
+    uint64_t factor = unsigned_value(arg(scaled, 1));
+    Builder builder = builder_before(fn, scaled);
+    Inst *index = arg(scaled, 0);
+    if (scaled->op == OP_SHL) {
+        if (factor == 4 && scaled->use_count == 1 && index->use_count > 1)
+            replace_inst(scaled, build_immediate(&builder, OP_SHL, build_immediate(&builder, OP_SHL, index, 1), 3));
+        return;
+    }
+    for (int64_t shift = 1; shift <= 3; shift++)
+        if (factor == 3U << shift || factor == 5U << shift || factor == 9U << shift)
+            replace_inst(scaled,
+                         build_immediate(&builder, OP_SHL,
+                                         build_immediate(&builder, OP_MUL, index, (int64_t)factor >> shift), shift));
+}
+
 static void legalize_inst(MFunction *mf, Inst *inst) {
     Builder builder = builder_before(mf->source, inst);
     switch (inst->op) {
@@ -117,6 +139,7 @@ static void legalize_inst(MFunction *mf, Inst *inst) {
         if (has_feature(mf, CPU_POPCNT) && counted_word(inst))
             replace_inst(inst, build_unary(&builder, OP_POPCOUNT, counted_word(inst)));
         break;
+    case OP_OFFSET: split_scale(mf->source, inst); break;
     case OP_MEMCPY:
     case OP_MEMSET: call_if_large(mf, inst); break;
     case OP_CALL: align_stack_for(mf->source, inst); break;

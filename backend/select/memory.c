@@ -26,6 +26,19 @@ void emit_load(Selector *selector, Reg to, Address address, IrType type) {
     emit(selector, make_rm(op, register_size(type), to, address));
 }
 
+// To keep the bytes above a loaded one is shorter than to clear them, but waits for them.
+static void select_load(Selector *selector, const Inst *inst) {
+    const ValueState *state = state_of(selector, inst);
+    Reg to = result_register(selector, inst);
+    Address address = access_address(selector, inst);
+    if (state->signed_size)
+        emit(selector, make_rm(sign_extension(ir_size(inst->type)), state->signed_size, to, address));
+    else if (inst->type == IR_I8 && selector->mf->options->for_size && !state->is_used_wide)
+        emit(selector, make_rm(M_MOV, 1, to, address));
+    else
+        emit_load(selector, to, address, inst->type);
+}
+
 static bool stores_zero(const Inst *inst) { return inst && inst->op == OP_STORE && is_constant(arg(inst, 1), 0); }
 
 // An immediate takes four bytes in each store, and clearing a register takes two for all of them.
@@ -178,17 +191,7 @@ void select_memory(Selector *selector, Inst *inst) {
     bool moves_stack = inst->op == OP_ALLOCA || inst->op == OP_STACK_SAVE || inst->op == OP_STACK_RESTORE;
     if (moves_stack || inst->op == OP_BARRIER) emit(selector, (MInst){.op = M_BARRIER});
     switch (inst->op) {
-    case OP_LOAD: {
-        Reg result = result_register(selector, inst);
-        emit_load(selector, result, access_address(selector, inst), inst->type);
-        // To keep the upper bytes is shorter, but waits for them.
-        MInst *load = &vec_last(selector->code);
-        if (inst->type == IR_I8 && selector->mf->options->for_size && !state_of(selector, inst)->is_used_wide) {
-            load->op = M_MOV;
-            load->size = 1;
-        }
-        break;
-    }
+    case OP_LOAD: select_load(selector, inst); break;
     case OP_STORE:
         if (!select_update(selector, inst)) emit_store(selector, access_address(selector, inst), arg(inst, 1));
         break;

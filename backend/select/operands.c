@@ -12,8 +12,9 @@ static bool pads_with_zeros(const Selector *selector, const Inst *value) {
     switch (value->op) {
     case OP_CONST:
     case OP_UNDEF:
-    case OP_LOAD:
     case OP_ZEXT: return true;
+    case OP_LOAD: return !state_of(selector, value)->signed_size;
+    case OP_SEXT: return value->type == IR_I32 && state_of(selector, arg(value, 0))->signed_size < 8;
     case OP_PARAM:
     case OP_CALL:
     case OP_SECOND:
@@ -57,7 +58,16 @@ void find_zero_padded_values(Selector *selector) {
         for_each_arg(value, *phi) state_of(selector, value)->is_used_wide |= state_of(selector, *phi)->is_zero_padded;
 }
 
+void note_extension(Selector *selector, const Inst *extension) {
+    const Inst *load = arg(extension, 0);
+    if (load->op != OP_LOAD || load->use_count == 1) return;
+    ValueState *state = state_of(selector, load);
+    state->is_zero_extended |= extension->op == OP_ZEXT;
+    state->signed_size = state->is_zero_extended ? 0 : (uint8_t)MAX(state->signed_size, register_size(extension->type));
+}
+
 bool is_free_conversion(const Selector *selector, const Inst *inst) {
+    if (inst->op == OP_SEXT) return state_of(selector, arg(inst, 0))->signed_size;
     if (inst->op != OP_TRUNC && inst->op != OP_ZEXT) return false;
     const Inst *operand = arg(inst, 0);
     if (is_made_at_use(operand)) return false;
@@ -139,7 +149,7 @@ Reg use_register(Selector *selector, Inst *value) {
     }
     bool is_widened = false, is_used_wide = value->type != IR_I8;
     for (; is_free_conversion(selector, value); value = arg(value, 0))
-        is_widened |= value->op == OP_ZEXT && value->type == IR_I64;
+        is_widened |= value->op != OP_TRUNC && value->type == IR_I64;
     state_of(selector, value)->is_used_wide |= is_used_wide;
     Reg reg = result_register(selector, value);
     if (is_widened) selector->mf->registers.items[reg].size = 8;

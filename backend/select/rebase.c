@@ -59,7 +59,8 @@ static void rebase(Rebaser *rebaser, Inst *inst) {
             set_arg(inst, 0, base);
             set_arg(inst, 1, int_constant(rebaser->fn, IR_I64, arg(inst, 1)->integer + distance));
         }
-        bool is_step = bitset_has(rebaser->feeds_phi, inst->id) && base->block && is_constant_step(inst);
+        bool is_step =
+            bitset_has(rebaser->feeds_phi, inst->id) && base->block && base->op != OP_LOAD && is_constant_step(inst);
         if (is_step && may_repeat(rebaser->fn, base->block)) rebaser->successor[base->id] = inst;
     } else if (inst->op == OP_LOAD || inst->op == OP_STORE) {
         // The address may itself have been worked out before the step.

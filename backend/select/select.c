@@ -184,6 +184,7 @@ static void survey_function(Selector *selector) {
             for (uint32_t i = 0; inst->op == OP_PHI && may_repeat(selector->fn, block) && i < inst->arg_count; i++)
                 state_of(selector, arg(inst, i))->feeds_phi |=
                     arg(inst, i)->block && may_repeat(selector->fn, arg(inst, i)->block);
+            if (inst->op == OP_ZEXT || inst->op == OP_SEXT) note_extension(selector, inst);
             epoch += op_has(inst->op, WRITES_MEMORY) || inst->flags & INST_VOLATILE;
             mf->has_dynamic_stack |= inst->op == OP_ALLOCA || inst->op == OP_STACK_RESTORE;
             has_stack_memory |= inst->op == OP_VA_START;

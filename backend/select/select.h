@@ -13,6 +13,8 @@ typedef struct {
     Reg reg;               // NO_REG until some user asks for it
     uint32_t epoch;        // changes at each block and after each write to memory
     bool is_zero_padded;   // its register is zero above the bits of its type
+    bool is_zero_extended; // of a load, by some user
+    uint8_t signed_size;   // of a load that is only sign-extended: the bytes that it fills in its register; else 0
     bool is_used_wide;     // some user reads more of its register than the lowest byte
     bool feeds_phi;        // in a loop, so it is in a register anyway
     bool is_pending;       // of a phi, while its block's copies are being ordered: it has yet to be set
@@ -76,6 +78,8 @@ Reg result_register(Selector *selector, const Inst *inst);
 void copy_value(Selector *selector, Reg to, Inst *value);
 // Whether the conversion needs no instruction, so that it shares its operand's register.
 bool is_free_conversion(const Selector *selector, const Inst *inst);
+// Takes note of each zext and sext, before anything else: a load with several users is made as wide as they need it.
+void note_extension(Selector *selector, const Inst *extension);
 // Sets `is_zero_padded` of the phis, before anything is selected.
 void find_zero_padded_values(Selector *selector);
 
@@ -101,7 +105,7 @@ Reg emit_tied(Selector *selector, MOp op, unsigned size, Reg dst, Reg left, Reg 
 Address frame_object_of(Selector *selector, const Inst *value, uint32_t size, uint32_t align);
 // The addressing mode for a pointer.
 Address select_address(Selector *selector, Inst *pointer);
-// The address of a load or a store.
+// The address of a load or a store. It may not be given to a lea.
 Address access_address(Selector *selector, const Inst *access);
 // Computes a sum with one lea, if that does more than an add would.
 bool select_as_lea(Selector *selector, Inst *sum);
@@ -110,6 +114,7 @@ void emit_address(Selector *selector, Reg to, Inst *value);
 
 // ---- integers.c, floats.c, vectors.c, conditions.c, memory.c, calls.c
 
+static inline MOp sign_extension(unsigned from) { return from == 1 ? M_MOVSX8 : from == 2 ? M_MOVSX16 : M_MOVSX32; }
 void select_integer(Selector *selector, Inst *inst);
 // The x86 instruction that updates its first operand as the operation does; M_NOP if there is none.
 extern const MOp updating_instruction[OP_COUNT];

@@ -145,3 +145,26 @@ test_an_argument_on_the_stack_is_not_copied_to_a_slot() {
     code 'void g(void); long f(long a, long b, long c, long d, long e, long f, long x, long y) { g(); return x / y; }' --registers 3
     lacks code 'mov qword [rsp'
 }
+
+test_a_load_is_widened_once_for_all_its_users() {
+    code 'long f(const int *p, const long *table) { int i = *p; return i < 9 ? table[i] : 0; }'
+    holds code 'movsxd rax, dword [rdi]'
+    prints 1 grep -c movsxd code
+}
+
+test_an_address_scales_part_of_an_index() {
+    code 'struct S { long a, b, c; }; long f(const struct S *s, long i) { return s[i].b; }'
+    holds code '*8+8]'
+    lacks code shl
+}
+
+test_a_thread_local_variable_is_reached_through_its_segment() {
+    code '__thread int counts[4]; int f(long i) { return counts[i]; }'
+    lacks code fs:0
+    holds code '[fs:r'
+}
+
+test_a_register_is_pushed_rather_than_saved_round_many_rare_calls() {
+    code "void g(void); long f(long x, volatile int *p) { $(printf 'if (__builtin_expect(*p, 0)) g(); %.0s' {1..6}) return x; }"
+    lacks code '[rsp'
+}

@@ -34,6 +34,7 @@ static const Address addresses[] = {
     {.index = R10, .scale = 8, .displacement = 16},
     {.displacement = 4096},
     {.kind = AT_THREAD_BASE},
+    {.kind = AT_THREAD_BASE, .base = R9, .index = RAX, .scale = 4, .displacement = 8},
 };
 
 typedef struct {
