@@ -8,7 +8,7 @@
 typedef struct {
     Op op;
     IrType from, to; // lanes
-    WideValue left, right;
+    WideValue left, right, third;
     uint64_t constant;
 } Operation;
 
@@ -55,6 +55,7 @@ static int64_t by_own_rule(const Operation *operation, unsigned i) {
     uint64_t constant = operation->constant;
     switch (operation->op) {
     case OP_VANDN: return ~a & b;
+    case OP_VBLEND: return a < 0 ? b : lane(&operation->third, from, i).low;
     case OP_VABS: return MAX(a, -a);
     case OP_VAVERAGE: return ((a & most) + (b & most) + 1) >> 1;
     case OP_VMULHI: return a * b >> bits;
@@ -94,11 +95,17 @@ WideValue evaluate_vector(Op op, IrType type, const WideValue *operands) {
     unsigned last = op_info[op].operand_count - 1U, count = NARROW_BYTES / ir_size(to);
     WideValue result = {0};
     for (unsigned i = 0; i < lane_count(type); i++) {
-        Operation operation = {op,          operand_lane(op, to),   to,
-                               operands[0], operands[MIN(last, 1)], (uint64_t)operands[last].halves[0].low};
+        Operation operation = {op,
+                               operand_lane(op, to),
+                               to,
+                               operands[0],
+                               operands[MIN(last, 1)],
+                               operands[last],
+                               (uint64_t)operands[last].halves[0].low};
         if (rule == LANES_OWN_RULE) {
             operation.left = (WideValue){{operation.left.halves[i / count]}};
             operation.right = (WideValue){{operation.right.halves[i / count]}};
+            operation.third = (WideValue){{operation.third.halves[i / count]}};
         }
         int64_t bits = rule == LANES_OWN_RULE ? by_own_rule(&operation, i % count)
                        : rule == LANES_CROSS  ? across_halves(&operation, i)

@@ -239,12 +239,13 @@ enum { ANY_COUNT = UINT8_MAX };
     X(VZIP_HIGH, "vzip_high", 2, VECTOR, PURE_VECTOR) \
     X(VPICK,     "vpick",    3, VECTOR_BY, PURE_VECTOR) /* like vshuffle, but the upper two lanes come from the second */ \
     X(VLOOKUP,   "vlookup",  2, VECTOR, PURE_VECTOR) /* each byte of the second picks one of the first, or if negative zero */ \
+    X(VBLEND,    "vblend",   3, VECTOR, PURE_VECTOR) /* the second's lane where the first's is negative, and else the third's */ \
     X(VJOIN,     "vjoin",    2, VECTOR, PURE_VECTOR) /* a low half and a high half */ \
     X(VHALF,     "vhalf",    2, VECTOR_BY, PURE_VECTOR) /* half 0 or 1 */ \
     X(VHALVES,   "vhalves",  3, VECTOR_BY, PURE_VECTOR) /* each four bits of the constant pick one of the four halves */ \
     X(VPERMUTE,  "vpermute", 2, VECTOR_BY, PURE_VECTOR) /* each two bits of the constant pick one of four i64 */ \
-    X(LOAD_IF,   "load_if",  2, SPECIAL, READS_MEMORY | MAY_TRAP, .takes = {IR_I64}) /* address, mask: the 4-byte words whose mask is negative, and zeros */ \
-    X(STORE_IF,  "store_if", 3, SPECIAL, WRITES_MEMORY | HAS_EFFECT | MAY_TRAP, .takes = {IR_I64}) /* address, mask, vector: writes only those words */ \
+    X(LOAD_IF,   "load_if",  2, SPECIAL, READS_MEMORY | MAY_TRAP | IS_VECTOR, .takes = {IR_I64}) /* address, mask: the 4-byte words whose mask is negative, and zeros */ \
+    X(STORE_IF,  "store_if", 3, SPECIAL, WRITES_MEMORY | HAS_EFFECT | MAY_TRAP | IS_VECTOR, .takes = {IR_I64}) /* address, mask, vector: writes only those words */ \
     X(SELECT,    "select",   3, SPECIAL, IS_PURE) /* condition, if true, if false */ \
     X(PHI,       "phi",      ANY_COUNT, SPECIAL, HAS_PAYLOAD) /* one operand for each predecessor, in order */ \
     X(LOAD,      "load",     1, SPECIAL, READS_MEMORY | MAY_TRAP, .takes = {IR_I64}, .flags = INST_VOLATILE) /* address, of any alignment */ \

@@ -56,6 +56,7 @@ const VectorOp vector_ops[OP_COUNT] = {
     [OP_VSMUL]      = {.later_sizes = 8, .feature = CPU_SSE4_1},
     [OP_VABS]       = {.later_sizes = 1 | 2 | 4, .feature = CPU_SSSE3},
     [OP_VLOOKUP]    = {.later_sizes = 1, .feature = CPU_SSSE3},
+    [OP_VBLEND]     = {.later_sizes = 1, .feature = CPU_AVX},
     [OP_VZEXT]      = {LANES_CROSS, .later_sizes = 2 | 4 | 8, .feature = CPU_SSE4_1, .operand_bytes = 16},
     [OP_VSEXT]      = {LANES_CROSS, .later_sizes = 2 | 4 | 8, .feature = CPU_SSE4_1, .operand_bytes = 16},
     [OP_VSPLAT]     = {LANES_CROSS, .later_sizes = 1 | 2 | 4 | 8, .feature = CPU_AVX2, .operand_bytes = 16},

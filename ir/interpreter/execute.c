@@ -4,18 +4,9 @@
 #include "ir/assembly.h"
 #include "ir/fold.h"
 #include "ir/interpreter/machine.h"
+#include "ir/vectors.h"
 
 enum { F80_BYTES = 10 };
-
-static inline IrValue operand(const Frame *frame, const Inst *inst, uint32_t index) {
-    const Inst *value = arg(inst, index);
-    switch (value->op) {
-    case OP_CONST: return constant_value(value);
-    case OP_UNDEF: return (IrValue){0};
-    case OP_GLOBAL: return (IrValue){(int64_t)(frame->code->addresses[value->symbol->id] + (uint64_t)value->offset), 0};
-    default: return frame->values[value->id];
-    }
-}
 
 static uint64_t word_operand(const Frame *frame, const Inst *inst, uint32_t index) {
     return (uint64_t)operand(frame, inst, index).low;
@@ -45,7 +36,7 @@ static void *push(Machine *machine, uint64_t size, uint64_t align) {
     return start;
 }
 
-static void report_access(const Machine *machine, uint64_t address, uint64_t size, const void *new_bytes) {
+void report_access(const Machine *machine, uint64_t address, uint64_t size, const void *new_bytes) {
     const RunObserver *observer = &machine->request->observer;
     const Frame *frame = machine->frame;
     if (!observer->on_access || !size) return;
@@ -145,7 +136,7 @@ static void start_variadic(const Frame *frame, void *memory) {
 
 static void enter(Machine *machine, const Code *code, Arguments *arguments, Frame *caller, char *stack_on_return) {
     const Function *fn = code->fn;
-    Frame *frame = push(machine, sizeof(Frame) + fn->id_count * sizeof(IrValue), sizeof(IrValue));
+    Frame *frame = push(machine, sizeof(Frame) + size_of_values(code), sizeof(IrValue));
     *frame = (Frame){caller, code, entry_block(fn)->first, arguments, stack_on_return};
     ArgumentList list = first_argument(arguments);
     for (uint32_t i = 0; i < fn->signature->parameter_count; i++) {
@@ -220,11 +211,15 @@ static void follow_edge(Machine *machine, Frame *frame, uint32_t successor) {
     char *stack = machine->stack_top;
     IrValue *incoming = push(machine, 0, sizeof(IrValue));
     const Inst *inst = edge->block->first;
-    for (const Inst *phi = inst; phi->op == OP_PHI; phi = phi->next)
+    for (const Inst *phi = inst; phi->op == OP_PHI; phi = phi->next) {
         *(IrValue *)push(machine, sizeof(IrValue), 1) = operand(frame, phi, edge->index);
+        if (is_wide_vector(phi->type))
+            *(IrValue *)push(machine, sizeof(IrValue), 1) = upper_half(frame, phi, edge->index);
+    }
     for (; inst->op == OP_PHI; inst = inst->next) {
         count(machine, frame, inst);
         frame->values[inst->id] = *incoming++;
+        if (is_wide_vector(inst->type)) frame->values[frame->code->fn->id_count + inst->id] = *incoming++;
     }
     machine->stack_top = stack;
     frame->inst = inst;
@@ -257,6 +252,7 @@ static inline void run_straight(Machine *machine, Frame *frame, const Inst *inst
     uint64_t address = (uint64_t)first.low;
     switch (inst->op) {
     case OP_SELECT: *result = first.low ? second : operand(frame, inst, 2); break;
+    case OP_FMA: *result = evaluate_fma(inst->type, first, second, operand(frame, inst, 2)); break;
     case OP_LOAD:
         report_access(machine, address, stored_size(inst->type), NULL);
         *result = read_value(as_pointer(address), inst->type);
@@ -294,6 +290,7 @@ __attribute__((noinline)) static Results run_until_return(Machine *machine) {
         Frame *frame = machine->frame;
         const Inst *inst = frame->inst;
         if (!is_slot_marker(inst)) count(machine, frame, inst);
+        if (frame->code->has_vectors && run_on_vectors(machine, frame, inst)) continue;
         switch (inst->op) {
         case OP_JUMP: follow_edge(machine, frame, 0); break;
         case OP_BR:

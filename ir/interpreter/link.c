@@ -63,7 +63,9 @@ static void place_definitions(Linker *linker, const Module *module, uint64_t *ad
         if (symbol->data) {
             addresses[symbol->id] += find_section(linker, symbol->section)->start;
         } else if (symbol->function && is_defined(symbol)) {
-            addresses[symbol->id] = add_code(machine, (Code){.fn = symbol->function, .addresses = addresses});
+            addresses[symbol->id] = add_code(
+                machine,
+                (Code){.fn = symbol->function, .has_vectors = has_vectors(symbol->function), .addresses = addresses});
             for_each_block(block, symbol->function)
                 if (block->label) addresses[block->label->id] = add_code(machine, (Code){.block = block});
         }
@@ -118,6 +120,7 @@ static uint64_t resolve(Linker *linker, const Symbol *symbol, uint64_t *addresse
     Service *service = find_service(linker->machine, symbol->name->text);
     uint64_t address = service ? add_code(linker->machine, (Code){.service = service})
                                : (uintptr_t)dlsym(RTLD_DEFAULT, symbol->name->text);
+    if (!address && is_vector_function(symbol->name->text)) address = add_code(linker->machine, (Code){0});
     if (!address) address = section_end(linker, symbol->name->text);
     if (!address && !symbol_has(symbol, SYMBOL_WEAK))
         stop(linker->machine, "'%s' is defined neither in the program nor in its libraries", symbol->name->text);

@@ -34,6 +34,7 @@ typedef struct {
     const Function *fn;
     const Block *block;
     Service *service;
+    bool has_vectors;
     const uint64_t *addresses; // of the symbols of the function's module, by id
 } Code;
 
@@ -67,6 +68,20 @@ struct Machine {
 
 static inline void *as_pointer(uint64_t address) { return (void *)(uintptr_t)address; }
 
+static inline size_t size_of_values(const Code *code) {
+    return (code->fn->id_count * sizeof(IrValue)) << code->has_vectors;
+}
+
+static inline IrValue operand(const Frame *frame, const Inst *inst, uint32_t index) {
+    const Inst *value = arg(inst, index);
+    switch (value->op) {
+    case OP_CONST: return constant_value(value);
+    case OP_UNDEF: return (IrValue){0};
+    case OP_GLOBAL: return (IrValue){(int64_t)(frame->code->addresses[value->symbol->id] + (uint64_t)value->offset), 0};
+    default: return frame->values[value->id];
+    }
+}
+
 // ---- link.c: gives every symbol an address, and data its first contents
 void link_modules(Machine *machine);
 // Zeroed pages. They cost nothing until they are touched.
@@ -79,6 +94,18 @@ Results run_function(Machine *machine, const Code *code, Arguments *arguments);
 int call_address(Machine *machine, uint64_t address, Arguments *arguments);
 // Takes the results of the call that the current frame is at, and moves on.
 void finish_call(Machine *machine, const Results *results);
+
+// Tells the observer of a load, or with `new_bytes` of a store.
+void report_access(const Machine *machine, uint64_t address, uint64_t size, const void *new_bytes);
+
+// ---- vectors.c
+bool has_vectors(const Function *fn);
+// Whether it is the name of a function of <math.h> for vectors, which is interpreted lane by lane.
+bool is_vector_function(const char *name);
+// Of an operand; zero unless it is a wide vector.
+IrValue upper_half(const Frame *frame, const Inst *inst, uint32_t index);
+// Runs the instruction if it is one for that file, and says so.
+bool run_on_vectors(Machine *machine, Frame *frame, const Inst *inst);
 
 // ---- native.c: to and from machine code
 Results call_native(Machine *machine, uint64_t address, const Signature *signature, const Arguments *arguments,

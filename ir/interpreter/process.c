@@ -52,19 +52,17 @@ typedef struct {
 
 static_assert(sizeof(Landing) <= sizeof(jmp_buf), "a landing must fit where the program keeps it");
 
-static size_t size_of_values(const Frame *frame) { return frame->code->fn->id_count * sizeof(IrValue); }
-
 // Where the frame's values are kept for the second return of the setjmp that it is running. A loop may compute them
 // again before that.
 static void *kept_values(Machine *machine, const Frame *frame) {
     uint64_t key = hash_mix(hash_mix(0, (uintptr_t)frame), (uintptr_t)frame->inst) >> 1;
     uint64_t *place = map_place(&machine->arena, &machine->kept_values, key);
-    if (!*place) *place = (uintptr_t)arena_take(&machine->arena, size_of_values(frame));
+    if (!*place) *place = (uintptr_t)arena_take(&machine->arena, size_of_values(frame->code));
     return as_pointer(*place);
 }
 
 static void serve_setjmp(Machine *machine, const Arguments *arguments) {
-    memcpy(kept_values(machine, machine->frame), machine->frame->values, size_of_values(machine->frame));
+    memcpy(kept_values(machine, machine->frame), machine->frame->values, size_of_values(machine->frame->code));
     Landing landing = {machine->loop, machine->frame, machine->frame->inst, machine->stack_top, false, {{0}}};
     *(Landing *)as_pointer(arguments->general[0]) = landing;
 }
@@ -81,7 +79,7 @@ static _Noreturn void serve_longjmp(Machine *machine, const Arguments *arguments
     int value = (int)arguments->general[1];
     machine->frame = landing->frame;
     machine->frame->inst = landing->call;
-    memcpy(machine->frame->values, kept_values(machine, machine->frame), size_of_values(machine->frame));
+    memcpy(machine->frame->values, kept_values(machine, machine->frame), size_of_values(machine->frame->code));
     machine->stack_top = landing->stack_top;
     finish_call(machine, &(Results){.general = {{value ? value : 1, 0}}});
     if (landing->has_mask) sigprocmask(SIG_SETMASK, &landing->mask, NULL);

@@ -5,6 +5,9 @@
 // What limits a loop is the longest path from one iteration's variables to the next's. So the terms are joined
 // in the order in which they are ready, two earliest first, like the leaves of a Huffman tree. Invariant terms
 // come first of all, and their sum moves out of the loop.
+//
+// Floating sums and products qualify where the flags allow it. So do divisions, which are slow: several by one divisor,
+// or one by an invariant, become multiplications by its reciprocal.
 #include "passes/loops/loops.h"
 
 enum { MOST_TERMS = 12, INVARIANT = 0, INDEPENDENT = 1, CARRIED = 2 };
@@ -22,7 +25,12 @@ typedef struct {
     uint32_t count;
 } Reassociator;
 
-static bool is_associative(Op op) { return op == OP_ADD || op_has(op, IS_LOGIC); }
+static bool is_associative(const Function *fn, const Inst *inst) {
+    if (inst->op == OP_FADD || inst->op == OP_FMUL)
+        return target_allows(target_of(fn), MATH_REASSOCIATE | MATH_NO_SIGNED_ZEROS) && fn->module->no_trapping_math;
+    return inst->op == OP_ADD || op_has(inst->op, IS_LOGIC);
+}
+
 static uint32_t after(uint32_t ready, uint32_t cycles) { return ready >= CARRIED ? ready + cycles : ready; }
 
 static uint32_t ready_time(const Reassociator *reassociator, const Inst *value) {
@@ -120,20 +128,52 @@ static bool split_product(const Reassociator *reassociator, Function *fn, Inst *
     return true;
 }
 
+// ---- Reciprocals
+
+static bool is_divisor_again(const Inst *division) {
+    enum { FURTHEST = 64 };
+    const Inst *later = division->next;
+    for (uint32_t steps = 0; later && steps < FURTHEST; steps++, later = later->next)
+        if (later->op == OP_FDIV && arg(later, 1) == arg(division, 1)) return true;
+    return false;
+}
+
+// Each division gets a reciprocal of its own, and value numbering leaves one.
+static bool share_reciprocals(Function *fn, Arena *arena) {
+    const Block **shared_in = arena_array(arena, const Block *, fn->id_count); // by divisor
+    uint32_t known_ids = fn->id_count;
+    bool changed = false;
+    for_each_inst_in(inst, fn) {
+        if (inst->op != OP_FDIV || arg(inst, 1)->op == OP_CONST || arg(inst, 1)->id >= known_ids) continue;
+        Inst *divisor = arg(inst, 1);
+        const Loop *loop = inst->block->loop;
+        bool moves_out = loop && is_invariant(loop, divisor) && inst->block->frequency > preheader_of(loop)->frequency;
+        if (!moves_out && shared_in[divisor->id] != inst->block && !is_divisor_again(inst)) continue;
+        shared_in[divisor->id] = inst->block;
+        Builder builder = builder_before(fn, moves_out ? preheader_of(loop)->last : inst);
+        rewrite(inst, OP_FMUL, arg(inst, 0),
+                build_binary(&builder, OP_FDIV, float_constant(fn, inst->type, 1), divisor));
+        changed = true;
+    }
+    return changed;
+}
+
 bool reassociate_sums(Function *fn, PassContext *context) {
+    bool changed = target_allows(target_of(fn), MATH_RECIPROCALS) && fn->module->no_trapping_math &&
+                   share_reciprocals(fn, &context->scratch);
     Reassociator reassociator = {.ready = arena_array(&context->scratch, uint32_t, fn->id_count),
                                  .known_ids = fn->id_count};
-    bool *is_inner_link = arena_array(&context->scratch, bool, fn->id_count), changed = false;
+    bool *is_inner_link = arena_array(&context->scratch, bool, fn->id_count);
     for_each_block(block, fn) {
         if (!block->loop || !is_innermost(block->loop)) continue;
         reassociator.loop = block->loop;
         for_each_inst(inst, block)
-            for (uint32_t i = 0; is_associative(inst->op) && inst->id < reassociator.known_ids && i < 2; i++)
+            for (uint32_t i = 0; is_associative(fn, inst) && inst->id < reassociator.known_ids && i < 2; i++)
                 if (is_link(arg(inst, i), inst)) is_inner_link[arg(inst, i)->id] = true;
         for_each_inst(inst, block) {
             if (inst->id >= reassociator.known_ids) continue;
             reassociator.ready[inst->id] = compute_ready_time(&reassociator, inst);
-            if (is_associative(inst->op) && !is_inner_link[inst->id]) changed |= improve(&reassociator, fn, inst);
+            if (is_associative(fn, inst) && !is_inner_link[inst->id]) changed |= improve(&reassociator, fn, inst);
             if (inst->op == OP_ADD && !is_inner_link[inst->id])
                 changed |= split_product(&reassociator, fn, inst, 0) || split_product(&reassociator, fn, inst, 1);
         }

@@ -41,9 +41,9 @@ static int by_address(const void *a, const void *b) {
     return x->store->id < y->store->id ? -1 : 1;
 }
 
-static bool fills_vector(const Seed *first, const Seed *end, Inst **stores) {
+static bool fills_vector(const Seed *first, const Seed *end, uint32_t count, Inst **stores) {
     IrType type = arg(first->store, 1)->type;
-    for (uint32_t i = 0; i < lanes_in(type); i++) {
+    for (uint32_t i = 0; i < count; i++) {
         if (first + i == end || first[i].base != first->base || arg(first[i].store, 1)->type != type ||
             first[i].location.offset != first->location.offset + (int64_t)i * ir_size(type))
             return false;
@@ -53,11 +53,13 @@ static bool fills_vector(const Seed *first, const Seed *end, Inst **stores) {
 }
 
 typedef struct {
-    Inst *stores[MOST_LANES];
+    Inst *stores[LARGEST_BUNDLE];
+    uint32_t count;
 } Group;
 typedef Vec(Group) GroupVec;
 
-static GroupVec find_groups(const Block *block, Arena *arena) {
+// Those that fill a vector of so many bytes, or else a narrow one.
+static GroupVec find_groups(const Block *block, uint32_t bytes, Arena *arena) {
     Seed seeds[MOST_STORES];
     uint32_t count = 0, size = 0;
     for_each_inst(inst, block) {
@@ -70,10 +72,13 @@ static GroupVec find_groups(const Block *block, Arena *arena) {
     sort_items(seeds, count, sizeof(Seed), by_address);
     GroupVec groups = {0};
     for (const Seed *seed = seeds; seed < seeds + count;) {
-        Group group = {0};
-        bool is_group = fills_vector(seed, seeds + count, group.stores);
+        uint32_t each = ir_size(arg(seed->store, 1)->type);
+        Group group = {.count = bytes / each};
+        while (group.count * each >= NARROW_BYTES && !fills_vector(seed, seeds + count, group.count, group.stores))
+            group.count /= 2;
+        bool is_group = group.count * each >= NARROW_BYTES;
         if (is_group) vec_push(arena, &groups, group);
-        seed += is_group ? lanes_in(arg(seed->store, 1)->type) : 1;
+        seed += is_group ? group.count : 1;
     }
     return groups;
 }
@@ -81,21 +86,21 @@ static GroupVec find_groups(const Block *block, Arena *arena) {
 // ---- Is it worth it?
 
 static bool is_splat(const Bundle *bundle) {
-    for (uint32_t i = 1; i < lanes_in(bundle->type); i++)
+    for (uint32_t i = 1; i < bundle->count; i++)
         if (bundle->lanes[i] != bundle->lanes[0]) return false;
     return true;
 }
 
 static bool is_literal_vector(const Bundle *bundle) {
-    for (uint32_t i = 0; i < lanes_in(bundle->type); i++)
+    for (uint32_t i = 0; i < bundle->count; i++)
         if (bundle->lanes[i]->op != OP_CONST) return false;
     return true;
 }
 
 // An integer has to cross to a vector register first.
 static uint32_t bundle_cost(const Bundle *bundle) {
-    uint32_t lanes = lanes_in(bundle->type), crossing = ir_is_integer(bundle->type);
-    if (bundle->kind != BUNDLE_GATHER) return 1 + (bundle->kind == BUNDLE_LOAD && bundle->shuffle != WORDS_0123);
+    uint32_t lanes = bundle->count, crossing = ir_is_integer(bundle->type);
+    if (bundle->kind != BUNDLE_GATHER) return 1 + (bundle->kind == BUNDLE_LOAD && !bundle->is_in_order);
     return is_literal_vector(bundle) ? 1 : is_splat(bundle) ? 1 + crossing : lanes + lanes * crossing;
 }
 
@@ -106,7 +111,7 @@ static uint32_t count_freed_scalars(const Packing *packing) {
     uint32_t *lost_uses = arena_array(&scratch, uint32_t, size);
     BitSet is_gathered = bitset_new(&scratch, size), is_replaced = bitset_new(&scratch, size);
     for_each(each, packing->bundles) {
-        for (uint32_t i = 0; i < lanes_in((*each)->type); i++) {
+        for (uint32_t i = 0; i < (*each)->count; i++) {
             const Inst *lane = (*each)->lanes[i];
             if (lane->block == packing->block)
                 bitset_add((*each)->kind == BUNDLE_GATHER ? is_gathered : is_replaced, packing->places[lane->id]);
@@ -132,19 +137,11 @@ static bool is_worthwhile(const Packing *packing) {
 
 // ---- Building
 
+static uint32_t bundle_bytes(const Bundle *bundle) { return bundle->count * ir_size(bundle->type); }
+
 static Inst *gather(Builder *builder, const Bundle *bundle) {
-    if (is_splat(bundle)) return splat(builder, bundle->lanes[0]);
-    uint32_t count = lanes_in(bundle->type);
-    if (is_literal_vector(bundle)) {
-        uint64_t bits[MOST_LANES];
-        for (uint32_t i = 0; i < count; i++) bits[i] = unsigned_value(bundle->lanes[i]);
-        return listed_lanes(builder->fn, bundle->type, bits, count);
-    }
-    Inst *parts[MOST_LANES] = {0};
-    for (uint32_t i = 0; i < count; i++) parts[i] = build_convert(builder, OP_VECTOR, IR_V128, bundle->lanes[i]);
-    for (uint32_t i = 0; count == 4 && i < 2; i++)
-        parts[i] = build_lanes(builder, OP_VZIP, IR_I32, parts[2 * (size_t)i], parts[2 * i + 1]);
-    return build_lanes(builder, OP_VZIP, IR_I64, parts[0], parts[1]);
+    return is_splat(bundle) ? splat(builder, bundle->lanes[0], bundle_bytes(bundle))
+                            : gather_lanes(builder, bundle->lanes, bundle->count);
 }
 
 // A gathered vector is built for each user, and left to value numbering.
@@ -155,18 +152,21 @@ static Inst *operand_vector(Builder *builder, const Bundle *bundle, uint32_t ind
 
 static AliasTag common_tag(const Bundle *bundle) {
     AliasTag tag = {.scalar_class = bundle->lanes[0]->tag.scalar_class};
-    for (uint32_t i = 0; i < lanes_in(bundle->type); i++)
+    for (uint32_t i = 0; i < bundle->count; i++)
         if (bundle->lanes[i]->tag.scalar_class != tag.scalar_class) return (AliasTag){0};
     return tag;
 }
 
 static Inst *build_bundle(Builder *builder, const Bundle *bundle) {
     if (bundle->kind == BUNDLE_LOAD) {
-        Inst *loaded = build_load(builder, IR_V128, arg(bundle->lowest, 0), common_tag(bundle));
-        return bundle->shuffle == WORDS_0123 ? loaded : shuffle_words(builder, loaded, bundle->shuffle);
+        Inst *loaded = load_lanes(builder, arg(bundle->lowest, 0), bundle_bytes(bundle), common_tag(bundle));
+        Pick picks[LARGEST_BUNDLE];
+        for (uint32_t i = 0; i < bundle->count; i++) picks[i] = (Pick){loaded, bundle->places[i]};
+        return pick_lanes(builder, bundle->type, picks, NARROW_BYTES / ir_size(bundle->type));
     }
     Inst *left = operand_vector(builder, bundle, 0);
     if (bundle->kind == BUNDLE_STORE) return build_store(builder, arg(bundle->lowest, 0), left, common_tag(bundle));
+    if (bundle->last->arg_count == 1) return combine_lanes(builder, bundle->last->op, bundle->type, left, NULL);
     if (bundle->operands[1])
         return combine_lanes(builder, bundle->last->op, bundle->type, left, operand_vector(builder, bundle, 1));
     return shift_lanes(builder, bundle->last->op, bundle->type, left,
@@ -180,7 +180,7 @@ static void carry_out(Function *fn, const Packing *packing) {
         (*bundle)->vector = build_bundle(&builder, *bundle);
     }
     for_each(bundle, packing->bundles)
-        for (uint32_t i = 0; (*bundle)->kind == BUNDLE_STORE && i < lanes_in((*bundle)->type); i++)
+        for (uint32_t i = 0; (*bundle)->kind == BUNDLE_STORE && i < (*bundle)->count; i++)
             remove_inst((*bundle)->lanes[i]);
 }
 
@@ -189,12 +189,12 @@ static void carry_out(Function *fn, const Packing *packing) {
 // All the groups together or, failing that, those that pay by themselves.
 static Packing plan_block(Packing empty, GroupVec groups) {
     Packing all = empty, paying = empty;
-    for_each(group, groups) plan_stores(&all, group->stores);
+    for_each(group, groups) plan_stores(&all, group->stores, group->count);
     if (is_worthwhile(&all)) return all;
     for (uint32_t i = 0; groups.count > 1 && i < groups.count; i++) {
         Packing alone = empty;
-        if (plan_stores(&alone, groups.items[i].stores) && is_worthwhile(&alone))
-            plan_stores(&paying, groups.items[i].stores);
+        if (plan_stores(&alone, groups.items[i].stores, groups.items[i].count) && is_worthwhile(&alone))
+            plan_stores(&paying, groups.items[i].stores, groups.items[i].count);
     }
     return paying;
 }
@@ -204,14 +204,17 @@ bool pack_statements(Function *fn, PassContext *context) {
     uint32_t *places = NULL;
     bool changed = false;
     for_each_block(block, fn) {
-        GroupVec groups = find_groups(block, arena);
-        if (!groups.count) continue;
-        if (!places) places = arena_array(arena, uint32_t, fn->id_count);
-        uint32_t place = 0;
-        for_each_inst(inst, block) places[inst->id] = place++;
-        Packing packing = plan_block((Packing){aliases_of(fn, context), places, arena, block, {0}}, groups);
-        carry_out(fn, &packing);
-        changed |= packing.bundles.count > 0;
+        for (uint32_t bytes = widest_vector(fn); bytes >= NARROW_BYTES; bytes /= 2) {
+            GroupVec groups = find_groups(block, bytes, arena);
+            if (!groups.count) break;
+            if (!places) places = arena_array(arena, uint32_t, fn->id_count);
+            uint32_t place = 0;
+            for_each_inst(inst, block) places[inst->id] = place++;
+            Packing packing = plan_block((Packing){fn, aliases_of(fn, context), places, arena, block, {0}}, groups);
+            carry_out(fn, &packing);
+            changed |= packing.bundles.count > 0;
+            if (packing.bundles.count) break;
+        }
     }
     return changed;
 }

@@ -4,7 +4,7 @@
 #include "passes/passes.h"
 #include "passes/vectors/lanes.h"
 
-enum { MOST_LANES = 4 };
+enum { LARGEST_BUNDLE = 8 };
 
 // How the vector for a bundle is had.
 typedef enum {
@@ -19,16 +19,19 @@ typedef struct Bundle Bundle;
 struct Bundle {
     BundleKind kind;
     IrType type; // of a lane
-    Inst *lanes[MOST_LANES];
+    uint32_t count;
+    Inst *lanes[LARGEST_BUNDLE];
     Inst *last; // of the lanes, in the block's order: the vector instruction goes here
     Bundle *operands[2];
-    Inst *lowest;    // of an access: the lane at the lowest address
-    uint8_t shuffle; // of a load: the constant of the vshuffle that puts its lanes in order
-    Inst *vector;    // once it is built
+    Inst *lowest;                   // of an access: the lane at the lowest address
+    uint8_t places[LARGEST_BUNDLE]; // of a load: where each lane is in memory
+    bool is_in_order;
+    Inst *vector; // once it is built
 };
 
 // A plan for one block.
 typedef struct {
+    const Function *fn;
     const AliasInfo *aliases;
     const uint32_t *places; // by id: an instruction's place in its block
     Arena *arena;
@@ -38,4 +41,4 @@ typedef struct {
 
 // Adds stores that fill a vector, lowest address first, with all that feeds them. False if they cannot be done
 // together.
-bool plan_stores(Packing *packing, Inst *const *stores);
+bool plan_stores(Packing *packing, Inst *const *stores, uint32_t count);
