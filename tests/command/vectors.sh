@@ -1,4 +1,10 @@
-# Vector operations mean the same in the interpreter, on the machine, and under the names of version 1.
+# Vector operations mean the same in the interpreter, on the machine, and under the names of version 1. Loops mean the
+# same once they are vectorized.
+
+# The most that this processor can run.
+best_march() {
+    if grep -qw avx2 /proc/cpuinfo; then echo -march=x86-64-v3; else echo -march=x86-64; fi
+}
 
 # exercise: reads lines of "OPERATION TYPE", and writes a program that prints each one's results on lanes of every sign.
 exercise() {
@@ -17,7 +23,7 @@ END
     local n=0 op type cases operands
     while read -r op type; do
         case $op in
-        v?to?* | vfconvert | vfwiden | vfnarrow) cases='%b' ;;
+        v?to?* | vfwiden | vfnarrow) cases='%b' ;;
         vsh* | vsar* | vslide) cases='%b,3 %a,27 %b,200' ;;
         *) cases='%a,%b %b,%b' ;;
         esac
@@ -30,20 +36,96 @@ END
     printf 'ret 0\n}\n'
 }
 
+# show NAME OPERATION TYPE OPERANDS: a function that prints the result. In OPERANDS, a and b are narrow, and A, B and C wide.
+show() {
+    printf '%s\n' "function @$1() {" '%out = slot 32 align 16' 'entry:' 'memset %out, 0, 32' '%a = load v128 @a' '%b = load v128 @b' \
+        '%c = load v128 @a+16' '%A = load v256 @a' '%B = load v256 @b' '%C = vpermute i64x4 %A, 27' \
+        "%v = $2 $3 $(sed 's/[a-cA-C]/%&/g' <<<"$4")" "store $3 %out, %v" 'call void @print(i64 %out)' 'ret' '}'
+}
+
+SHOWING='function @printf
+data @format { "%016lx %016lx %016lx %016lx\0a\00" }
+data @a { "\01\80\ff\7f\00\00\c0\3f\fe\ff\10\c1\00\80\04\40\03\00\00\00\00\00\00\00\21\00\00\00\11\92\73\c0" }
+data @b { "\02\80\ff\7f\00\00\c0\3f\07\00\90\42\00\80\f9\bf\05\00\00\00\00\00\00\00\00\00\60\c0\66\0f\21\41" }
+function @print(i64 %p) no_inline {
+entry:
+%q = offset i64 %p, 8
+%r = offset i64 %p, 16
+%s = offset i64 %p, 24
+%w = load i64 %p
+%x = load i64 %q
+%y = load i64 %r
+%z = load i64 %s
+call i32 @printf(i64 @format, i64 %w, i64 %x, i64 %y, i64 %z, ...)
+ret
+}'
+
+# The operands to try, in narrow vectors. No result has two NaNs to choose from.
+operands_of() {
+    case $1 in
+    vfround) echo b,9 b,10 b,11 b,4 ;;
+    v?ext) echo a,1 a,2 a,4 ;;
+    vhalf) echo a,0 a,1 ;;
+    vhalves) echo a,b,48 a,b,18 ;;
+    vpick) echo a,b,27 a,b,200 ;;
+    vblend) echo a,b,c ;;
+    vf???) [ "$2" = 1 ] && echo b || echo c,b b,b ;;
+    *) [ "$2" = 1 ] && echo b c || { [ "$3" = VECTOR ] && echo a,b b,c || echo b,3 a,27 b,200; } ;;
+    esac
+}
+
 # The machine is the oracle. Whatever the verifier accepts must have an instruction, and each operation has some type.
 test_every_accepted_operation_agrees_with_the_machine() {
-    for op in $(sed -n 's/^ *X(V[A-Z]*, *"\([a-z]*\)", *[12], VECTOR.*/\1/p' "$ROOT/ir/opcodes.h"); do
-        for type in v128 i8x16 i16x8 i32x4 i64x2 f32x4 f64x2; do
-            exercise <<<"$op $type" >one.ir
-            if minicc -O0 --emit ir one.ir -o one.out 2>refusal; then echo "$op $type" >>accepted; else holds refusal 'does not work on these types'; fi
+    local n=0 march
+    march=$(best_march)
+    [ "$march" = -march=x86-64-v3 ] || return 0
+    echo "$SHOWING" >all.ir
+    sed -n 's/^ *X(V[A-Z0-9_]*, *"\([a-z0-9_]*\)", *\([123]\), \(VECTOR[_BY]*\),.*/\1 \2 \3/p' "$ROOT/ir/opcodes.h" >rows
+    while read -r op count shape; do
+        local before=$n
+        for type in i8x16 i16x8 i32x4 i64x2 f32x4 f64x2 i8x32 i16x16 i32x8 i64x4 f32x8 f64x4; do
+            for operands in $(operands_of "$op" "$count" "$shape"); do
+                case $op:$type in
+                vhalf:* | v*4:*) operands=${operands^^} ;;
+                v?ext:* | vsplat:* | vjoin:* | vfconvert:* | vitof:f64x4) ;;
+                *:i8x32 | *:i16x16 | *:?32x8 | *:?64x4) operands=${operands^^} ;;
+                esac
+                show "f$n" "$op" "$type" "$operands" >one
+                if ! minicc -O0 --emit ir -x ir - -o one.out <<<"$SHOWING"$'\n'"$(<one)" 2>refusal; then
+                    [[ $(<refusal) == *'does not work on these types'* ]]
+                    break
+                fi
+                cat one >>all.ir
+                echo "call void @f$n()" >>calls
+                n=$((n + 1))
+            done
         done
-        holds accepted "$op "
-    done
-    exercise <accepted >all.ir
-    minicc run -O0 all.ir >expected
-    [ "$(wc -l <expected)" -gt 150 ]
-    for options in -O2 '--interpret -O0'; do minicc run --verify $options all.ir | diff expected -; done
+        [ $n -gt "$before" ]
+    done <rows
+    printf 'function @main() -> i32 {\nentry:\n%s\nret 0\n}\n' "$(<calls)" >>all.ir
+    minicc run -O0 "$march" all.ir >expected
+    [ "$(wc -l <expected)" -gt 400 ]
+    for options in -O2 '--interpret -O0'; do minicc run --verify "$march" $options all.ir | diff expected -; done
 }
+
+# random_loops_agree OPTION [exact]: LOOP_SEEDS='1 2 3' searches wider.
+random_loops_agree() {
+    local here=$ROOT/tests/vectors
+    minicc -O1 "$here/random_loops.c" -o generate
+    minicc -O2 -c "$here/run_loops.c" -o run_loops.o
+    for seed in ${LOOP_SEEDS:-1}; do
+        ./generate "$seed" 120 ${2:+"$2"} >loops.c
+        minicc -O0 -I"$here" loops.c run_loops.o -o plain
+        ./plain >expected
+        for options in -O2 -O3 '-O3 -march=x86-64-v2' "-O3 $(best_march)"; do
+            minicc $options "$1" --verify --policy order=default -I"$here" loops.c run_loops.o -o vectorized
+            ./vectorized | diff expected -
+        done
+    done
+}
+
+test_random_loops_keep_their_meaning() { random_loops_agree -fno-math-errno; }
+test_random_loops_keep_their_meaning_under_fast_math() { random_loops_agree -ffast-math exact; }
 
 # vectors.out is what a compiler of version 1 printed for this program.
 test_the_names_of_version_1_keep_their_meaning() {

@@ -79,7 +79,7 @@ static const char *complaint(const char *text) {
 Test(ir_text, each_broken_rule_is_reported_on_its_line) {
     static const char *const cases[][2] = {
         {"minicc-ir 3", "t:1: error: this is IR version 3"},
-        {BODY("vmul i32x4 undef, undef\nret"), "t:3: error: 'vmul' does not work on these types"},
+        {BODY("vmul i64x2 undef, undef\nret"), "t:3: error: 'vmul' does not work on these types"},
         {BODY("vadd f32x4 undef, undef\nret"), "t:3: error: 'vadd' does not work on these types"},
         {BODY("vadd i32 undef, undef\nret"), "t:3: error: 'vadd' does not work on these types"},
         {BODY("vadd i32x4 %x, undef\nret"), "t:3: error: operand 1 is i32, and must be v128"},
