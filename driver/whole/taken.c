@@ -140,7 +140,8 @@ SymbolVec globals_of(const Module *module, Arena *arena) {
 }
 
 const char *write_symbols(const Module *module, bool with_definitions) {
-    Object object = {.module = module, .options = &(BackendOptions){0}};
+    const BackendOptions options = {.optimize = false};
+    Object object = {.module = module, .options = &options};
     SymbolVec globals = globals_of(module, &object.arena);
     for_each_pointer(symbol, globals) {
         if (is_defined(symbol) && !with_definitions) continue;
