@@ -38,9 +38,9 @@
       .needs = NEEDS_LOOPS_AND_ROOM, .clean_up = "cfg")                                                               \
     X("idioms", replace_idioms, "replace a loop by a call such as memset, or by its last iteration",                  \
       .needs = NEEDS_LOOPS, .clean_up = "cfg,ranges,simplify,dce")                                                    \
-    X("vectorize", vectorize_loops, "do several iterations of a simple loop at once, with SSE2",                      \
-      .needs = NEEDS_LOOPS_AND_ROOM, .clean_up = "ranges,simplify,cfg,dce")                                           \
-    X("pack", pack_statements, "do like statements on neighbouring memory at once, with SSE2",                        \
+    X("vectorize", vectorize_loops, "do several iterations of a loop at once, in the lanes of vectors",               \
+      .needs = NEEDS_LOOPS_AND_ROOM, .clean_up = "ranges,simplify,cfg,dce,gvn,licm")                                  \
+    X("pack", pack_statements, "do like statements on neighbouring memory at once, in a vector",                      \
       .clean_up = "dce,gvn,licm")                                                                                     \
     X("carry", carry_stored_values, "keep in a register what the next iteration will load", .needs = NEEDS_LOOPS)     \
     X("unroll", unroll_loops, "copy a loop's body, some times or for every iteration", .needs = NEEDS_LOOPS_AND_ROOM, \
