@@ -22,8 +22,12 @@ static void prepare(Compiler *compiler, Module *module) {
 }
 
 // The object's own code is only for linkers that do not know its unit, and making it in full would double the time of
-// a build. Options that watch or steer the decisions of this very command need it in full.
-static bool has_quick_code(const CompileOptions *options) {
+// a build. Options that watch or steer the decisions of this very command need it in full, and so does a call that
+// is an error unless the optimizer removes it.
+static bool has_quick_code(const CompileOptions *options, const Module *module) {
+    for_each_function(fn, module)
+        for_each_pointer(address, fn->addresses)
+            if (address->use_count && (address->symbol->call_error || address->symbol->call_warning)) return false;
     return !options->has_fat_objects && !options->log && !options->replay && !options->overrides.count &&
            !wants_views(&options->views);
 }
@@ -35,7 +39,7 @@ bool compile_with_unit(Compiler *compiler, Module *module, FILE *out) {
     Bytes packed = pack_unit(module, compiler->options, &scratch);
     timer_leave(compiler->timer);
     Compiler quick = *compiler;
-    if (has_quick_code(compiler->options)) quick.pipeline.level = LEVEL_O1;
+    if (has_quick_code(compiler->options, module)) quick.pipeline.level = LEVEL_O1;
     char *object = NULL;
     size_t size = 0;
     FILE *stream = open_memstream(&object, &size);

@@ -195,3 +195,9 @@ test_a_stored_unit_loses_nothing() {
         cmp direct stored || fail "$source"
     done
 }
+
+test_a_call_that_only_the_full_optimizer_removes_is_no_error() {
+    unit checked 'void never(void) __attribute__((error("reached")));
+        int f(int n) { if (n < 10) { if (n > 20) never(); return 1; } return 0; }'
+    refuses 1 reached minicc -O1 -c checked.c
+}
