@@ -102,6 +102,7 @@ static Condition select_float_compare(Selector *selector, const Inst *inst) {
     }
     if (op == OP_FGT || op == OP_FGE) return op == OP_FGT ? CC_A : CC_AE;
     Condition equal = left == right ? CC_NP : CC_FLOAT_EQUAL;
+    if (left != right && target_allows(target_of(selector->fn), MATH_FINITE)) equal = CC_E;
     return op == OP_FEQ ? equal : opposite(equal);
 }
 
@@ -179,14 +180,18 @@ void select_boolean(Selector *selector, Reg to, Inst *compare) {
     emit(selector, make_rr(M_MOVZX8, 4, to, byte));
 }
 
-// minsd gives `a < b ? a : b` exactly, NaNs and signed zeros included.
+// minsd gives `a < b ? a : b` exactly, NaNs and signed zeros included. With `<=` they would differ.
 static bool select_min_max(Selector *selector, const Inst *select) {
     const Inst *compare = arg(select, 0);
     Inst *if_true = arg(select, 1), *if_false = arg(select, 2);
-    if ((compare->op != OP_FLT && compare->op != OP_FGT) || !can_compare_in_place(selector, compare)) return false;
+    bool is_strict = compare->op == OP_FLT || compare->op == OP_FGT,
+         is_less = compare->op == OP_FLT || compare->op == OP_FLE;
+    bool is_as_good = (compare->op == OP_FLE || compare->op == OP_FGE) &&
+                      target_allows(target_of(selector->fn), MATH_NO_SIGNED_ZEROS | MATH_FINITE);
+    if ((!is_strict && !is_as_good) || !can_compare_in_place(selector, compare)) return false;
     bool in_order = arg(compare, 0) == if_true && arg(compare, 1) == if_false;
     if (!in_order && (arg(compare, 0) != if_false || arg(compare, 1) != if_true)) return false;
-    MOp op = (compare->op == OP_FLT) == in_order ? M_MINSS : M_MAXSS;
+    MOp op = is_less == in_order ? M_MINSS : M_MAXSS;
     emit_binary(selector, for_width(op, ir_size(select->type)), 0, result_register(selector, select), if_true,
                 if_false);
     return true;

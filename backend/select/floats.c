@@ -99,12 +99,37 @@ static void select_sign_change(Selector *selector, const Inst *inst, Reg dst) {
     emit(selector, make_rm(flips ? M_XORPS : M_ANDPS, 0, dst, mask))->left = value;
 }
 
+// Whether it is made by and, or and xor from constants and the bits of floating numbers, as copysign is.
+static bool is_logic_on_floats(const Inst *value, const Block *block, unsigned depth) {
+    if (value->op == OP_CONST || value->op == OP_BITCAST) return true;
+    return depth && op_has(value->op, IS_LOGIC) && value->use_count == 1 && value->block == block &&
+           arg(value, 0)->op != OP_CONST && is_logic_on_floats(arg(value, 0), block, depth - 1) &&
+           is_logic_on_floats(arg(value, 1), block, depth - 1);
+}
+
+// Such bits need not leave the xmm registers. Returns the register that has them, which is `dst` if it is given.
+static Reg select_logic_on_floats(Selector *selector, const Inst *value, Reg dst) {
+    if (value->op == OP_BITCAST) return use_register(selector, arg(value, 0));
+    const Inst *right = arg(value, 1);
+    MOp op = value->op == OP_AND ? M_ANDPS : value->op == OP_OR ? M_ORPS : M_XORPS;
+    MInst logic = make_rr(op, 0, dst ? dst : new_register(selector->mf, true, ir_size(value->type)), NO_REG);
+    logic.left = select_logic_on_floats(selector, arg(value, 0), NO_REG);
+    if (right->op == OP_CONST) {
+        logic.form = FORM_RM;
+        logic.address = pooled_constant(selector->mf->object, unsigned_value(right), 0, 16);
+    } else {
+        logic.right = select_logic_on_floats(selector, right, NO_REG);
+    }
+    return emit(selector, logic)->dst;
+}
+
 void select_rounding(Selector *selector, const Inst *inst) {
     emit_unary(selector, for_width(M_ROUNDSS, ir_size(inst->type)), 0, result_register(selector, inst), arg(inst, 0));
     vec_last(selector->code).immediate = arg(inst, 1)->integer;
 }
 
 void select_float(Selector *selector, Inst *inst) {
+    enum { DEEPEST_LOGIC = 3 };
     static const MOp single[OP_COUNT] = {
         [OP_FADD] = M_ADDSS,   [OP_FSUB] = M_SUBSS,    [OP_FMUL] = M_MULSS,     [OP_FDIV] = M_DIVSS,
         [OP_FSQRT] = M_SQRTSS, [OP_ITOF] = M_CVTSI2SS, [OP_FTOI] = M_CVTTSS2SI, [OP_FCONVERT] = M_CVTSS2SD,
@@ -117,6 +142,9 @@ void select_float(Selector *selector, Inst *inst) {
     op = for_width(op, ir_size(floating));
     if ((inst->op == OP_FNEG || inst->op == OP_FABS) && inst->type != IR_F80)
         select_sign_change(selector, inst, dst);
+    else if (inst->op == OP_BITCAST && op_has(value->op, IS_LOGIC) &&
+             is_logic_on_floats(value, inst->block, DEEPEST_LOGIC))
+        select_logic_on_floats(selector, value, dst);
     else if (inst->type == IR_F80 || value->type == IR_F80)
         select_x87(selector, inst);
     else if (inst->arg_count == 2)

@@ -1,7 +1,7 @@
-// Instructions on vectors. A value of a frame has 16 bytes, so the frame of a function with vectors has a second array of
-// values, for the upper halves of wide ones.
-#include "ir/interpreter/machine.h"
+// Instructions on vectors. A value of a frame has 16 bytes, so the frame of a function with vectors has a second array
+// of values, for the upper halves of wide ones.
 #include "ir/vectors.h"
+#include "ir/interpreter/machine.h"
 
 #include <dlfcn.h>
 
@@ -31,7 +31,8 @@ static void move_words(const Machine *machine, const Inst *inst, WideValue *oper
         uint64_t address = (uint64_t)operands[0].halves[0].low + i * size;
         char *word = (char *)(inst->op == OP_LOAD_IF ? result : &operands[2]) + i * size;
         report_access(machine, address, size, inst->op == OP_LOAD_IF ? NULL : word);
-        memcpy(inst->op == OP_LOAD_IF ? word : as_pointer(address), inst->op == OP_LOAD_IF ? as_pointer(address) : word, size);
+        memcpy(inst->op == OP_LOAD_IF ? word : as_pointer(address), inst->op == OP_LOAD_IF ? as_pointer(address) : word,
+               size);
     }
 }
 
@@ -63,7 +64,8 @@ static void refuse_wide_vectors(Machine *machine, const Inst *inst) {
 
 bool run_on_vectors(Machine *machine, Frame *frame, const Inst *inst) {
     bool is_in_lanes = direct_callee(inst) && is_vector_function(direct_callee(inst)->name->text) && !called_body(inst);
-    bool is_own = (is_vector_op(inst->op) && op_info[inst->op].shape != SHAPE_CONVERT) || is_wide_vector(accessed_type(inst));
+    bool is_own =
+        (is_vector_op(inst->op) && op_info[inst->op].shape != SHAPE_CONVERT) || is_wide_vector(accessed_type(inst));
     if (!is_own && !is_in_lanes) {
         refuse_wide_vectors(machine, inst);
         return false;

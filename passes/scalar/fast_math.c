@@ -42,7 +42,8 @@ static Inst *simplify_sum(Simplifier *simplifier, Inst *sum) {
     Inst *left = arg(sum, 0), *right = arg(sum, 1);
     bool ignores_signs = allows(simplifier, MATH_NO_SIGNED_ZEROS);
     if (ignores_signs && is_zero(right)) return left;
-    if (ignores_signs && is_zero(left) && sum->op == OP_FSUB) return simplified_unary(simplifier, OP_FNEG, sum->type, right);
+    if (ignores_signs && is_zero(left) && sum->op == OP_FSUB)
+        return simplified_unary(simplifier, OP_FNEG, sum->type, right);
     if (sum->op == OP_FSUB && left == right && allows(simplifier, MATH_FINITE | MATH_NO_SIGNED_ZEROS))
         return float_constant(simplifier->builder.fn, sum->type, 0);
     Inst *result = sum->op == OP_FADD ? gather_constants(simplifier, sum) : NULL;
@@ -52,7 +53,8 @@ static Inst *simplify_sum(Simplifier *simplifier, Inst *sum) {
 static Inst *simplify_product(Simplifier *simplifier, Inst *product) {
     Inst *left = arg(product, 0), *right = arg(product, 1);
     if (is_zero(right) && allows(simplifier, MATH_FINITE | MATH_NO_SIGNED_ZEROS)) return right;
-    if (left == right && left->op == OP_FSQRT && allows(simplifier, MATH_FINITE | MATH_REASSOCIATE)) return arg(left, 0);
+    if (left == right && left->op == OP_FSQRT && allows(simplifier, MATH_FINITE | MATH_REASSOCIATE))
+        return arg(left, 0);
     return gather_constants(simplifier, product);
 }
 
@@ -75,7 +77,8 @@ static Inst *simplify_quotient(Simplifier *simplifier, Inst *quotient) {
 // Without NaNs and signed zeros, `a <= b ? a : b` is the machine's minimum, and `x < 0 ? -x : x` is |x|.
 static Inst *simplify_choice(Simplifier *simplifier, Inst *select) {
     Inst *test = arg(select, 0), *if_true = arg(select, 1), *if_false = arg(select, 2);
-    if (!allows(simplifier, MATH_FINITE | MATH_NO_SIGNED_ZEROS) || !is_float_compare(test->op) || !op_has(test->op, MAY_RAISE))
+    if (!allows(simplifier, MATH_FINITE | MATH_NO_SIGNED_ZEROS) || !is_float_compare(test->op) ||
+        !op_has(test->op, MAY_RAISE))
         return NULL;
     Inst *a = arg(test, 0), *b = arg(test, 1);
     bool is_less = comparisons[test->op].holds[0];

@@ -40,7 +40,8 @@ static const Inst *byte_distance(Plan *plan, const Inst *value) {
     if (is_extension(value)) value = arg(value, 0);
     if (value->op != OP_VABS || arg(value, 0)->op != OP_SUB || value->type == IR_I8) return NULL;
     const Inst *difference = arg(value, 0);
-    return fits_unsigned(plan, arg(difference, 0), IR_I8) && fits_unsigned(plan, arg(difference, 1), IR_I8) ? difference : NULL;
+    return fits_unsigned(plan, arg(difference, 0), IR_I8) && fits_unsigned(plan, arg(difference, 1), IR_I8) ? difference
+                                                                                                            : NULL;
 }
 
 static Vectors add_neighbours(Widener *widener, Op op, IrType from, Inst *left, Inst *right) {
@@ -63,10 +64,11 @@ static Vectors partial_sums(Widener *widener, Inst *term) {
     if (lanes >= NARROW_BYTES && term->type != IR_I8 && least == 1 && fits_unsigned(plan, term, IR_I8))
         return add_neighbours(widener, OP_VSAD, IR_I8, term, int_constant(plan->fn, IR_I8, 0));
     Inst *product = without_extension(term);
-    bool is_product = product->op == OP_MUL && !ir_is_narrow(product->type) && fits_signed(plan, arg(product, 0), IR_I16) &&
-                      fits_signed(plan, arg(product, 1), IR_I16) &&
+    bool is_product = product->op == OP_MUL && !ir_is_narrow(product->type) &&
+                      fits_signed(plan, arg(product, 0), IR_I16) && fits_signed(plan, arg(product, 1), IR_I16) &&
                       (term->type == IR_I32 || span_of(plan, product).high <= INT32_MAX / 2);
-    if (lanes < NARROW_BYTES / 2 || ir_is_narrow(term->type) || least > 2 || !(is_product || fits_signed(plan, term, IR_I16)))
+    if (lanes < NARROW_BYTES / 2 || ir_is_narrow(term->type) || least > 2 ||
+        !(is_product || fits_signed(plan, term, IR_I16)))
         return lanes_of(widener, term, term->type);
     Vectors sums = is_product ? add_neighbours(widener, OP_VMADD, IR_I16, arg(product, 0), arg(product, 1))
                               : add_neighbours(widener, OP_VMADD, IR_I16, term, int_constant(plan->fn, IR_I16, 1));
@@ -83,7 +85,8 @@ static Accumulator *accumulator_for(Stage *stage, const Carried *carried, uint32
     Builder *builder = &stage->widener.regions[BEFORE];
     Inst *phi = new_phi(builder->fn, builder->block, plain_vector(bytes));
     set_arg(phi, 0, identity_lanes(builder, carried, bytes));
-    vec_push(stage->widener.plan->arena, &stage->accumulators, (Accumulator){carried, number, carried->term->type, phi, phi});
+    vec_push(stage->widener.plan->arena, &stage->accumulators,
+             (Accumulator){carried, number, carried->term->type, phi, phi});
     return &vec_last(stage->accumulators);
 }
 
@@ -110,7 +113,8 @@ static Inst *fold_accumulators(const Stage *stage, Builder *builder, const Carri
         if (each->carried == carried) vec_push(stage->widener.plan->arena, &values, each->value);
     IrType type = carried->term->type;
     for (uint32_t i = 0; i + 1 < values.count; i += 2)
-        vec_push(stage->widener.plan->arena, &values, combine_lanes(builder, carried->op, type, values.items[i], values.items[i + 1]));
+        vec_push(stage->widener.plan->arena, &values,
+                 combine_lanes(builder, carried->op, type, values.items[i], values.items[i + 1]));
     Inst *all = vec_last(values);
     if (!is_wide_vector(all->type)) return all;
     Inst *high = slice_of(builder, all, NARROW_BYTES, NARROW_BYTES);
@@ -129,7 +133,8 @@ static Inst *finish_reduction(Builder *builder, const Carried *carried, Inst *ve
         return build_select(builder, has_chosen, carried->choice ? carried->choice : result, carried->start);
     }
     if (!is_vector_op(op)) return build_binary(builder, op, result, carried->start);
-    return build_select(builder, build_binary(builder, vector_ops[op].scalar, result, carried->start), result, carried->start);
+    return build_select(builder, build_binary(builder, vector_ops[op].scalar, result, carried->start), result,
+                        carried->start);
 }
 
 // ---- One stage
@@ -156,7 +161,8 @@ static void lay_out_stage(Stage *stage, Inst *end) {
     Position position = plan->setup.builder.position;
     widener->launch.builder = builder_at_end(fn, stage->launch = new_block(fn), position);
     for (Region region = BEFORE; region < REGION_COUNT; region++)
-        regions[region] = builder_at_end(fn, region == BEFORE || plan->inner ? new_block(fn) : regions[BEFORE].block, position);
+        regions[region] =
+            builder_at_end(fn, region == BEFORE || plan->inner ? new_block(fn) : regions[BEFORE].block, position);
     stage->after = new_block(fn);
     end_with_jump(&widener->launch.builder, regions[BEFORE].block);
     if (plan->inner) {
@@ -200,7 +206,14 @@ static Stage build_stage(Plan *plan, Shape shape, Inst *first, Inst *end) {
 
 // ---- Costs, in instructions of the simplest kind
 
-enum { BRANCH_COST = 3, DIVISION_COST = 7, MASKED_STORE_COST = 10, CALL_COST = 40, LATENCY_COST = 10, INNER_TRIPS = 20 };
+enum {
+    BRANCH_COST = 3,
+    DIVISION_COST = 7,
+    MASKED_STORE_COST = 10,
+    CALL_COST = 40,
+    LATENCY_COST = 10,
+    INNER_TRIPS = 20
+};
 
 static float cost_of(const Inst *inst) {
     if (op_has(inst->op, IS_DIVISION)) return DIVISION_COST;
@@ -237,7 +250,8 @@ float scalar_cost(const Plan *plan) {
                 (block->loop == plan->inner ? INNER_TRIPS : 1);
     }
     for_each(carried, plan->carried)
-        if (ir_is_float(carried->phi->type)) cost = MAX(cost, LATENCY_COST * (carried->level == INNER_LOOP ? INNER_TRIPS : 1));
+        if (ir_is_float(carried->phi->type))
+            cost = MAX(cost, LATENCY_COST * (carried->level == INNER_LOOP ? INNER_TRIPS : 1));
     return cost;
 }
 
@@ -264,8 +278,8 @@ float cost_in_shape(Plan *plan, Shape shape) {
 
 // How far the stages have come.
 typedef struct {
-    Simplifier at; // builds after the last of them
-    Inst *done;    // the number of iterations
+    Simplifier at;   // builds after the last of them
+    Inst *done;      // the number of iterations
     Inst **gathered; // by carried value: a reduction's narrow vector, or null before the first stage
 } Progress;
 
@@ -275,7 +289,8 @@ static void add_stage(Plan *plan, Progress *progress, Shape shape, Inst *limit, 
     Builder *builder = &progress->at.builder;
     uint32_t span = shape.lanes * shape.copies;
     Inst *end = simplified_immediate(&progress->at, OP_AND, limit, -(int64_t)span);
-    Inst *has_work = is_sure ? int_constant(fn, IR_I32, 1) : simplified_binary(&progress->at, OP_NE, end, progress->done);
+    Inst *has_work =
+        is_sure ? int_constant(fn, IR_I32, 1) : simplified_binary(&progress->at, OP_NE, end, progress->done);
     Stage stage = build_stage(plan, shape, progress->done, end);
     Block *latch = stage.widener.regions[AFTER].block, *join = new_block(fn);
     if (earlier_span == 2 * span) set_arg(latch->last, 0, int_constant(fn, IR_I32, 0));
@@ -311,7 +326,8 @@ static Inst *final_value(Plan *plan, Progress *progress, Inst *value, Inst *cons
     if (is_fixed(plan, value)) return value;
     Progression progression;
     find_progression(plan, value, &progression);
-    Inst *last = progression_at(&progress->at, progression, simplified_immediate(&progress->at, OP_ADD, progress->done, -1));
+    Inst *last =
+        progression_at(&progress->at, progression, simplified_immediate(&progress->at, OP_ADD, progress->done, -1));
     return simplified_resize(&progress->at, value->type, last, false);
 }
 
@@ -322,7 +338,8 @@ static void add_way_out(Plan *plan, Progress *progress, Inst *const *resumed, ui
     Block *exit = split_edge(fn, latch_of(plan->loop), !round);
     InstVec finals = {0};
     for_each(result, plan->results) vec_push(plan->arena, &finals, final_value(plan, progress, result->copy, resumed));
-    build_branch(builder, simplified_binary(&progress->at, OP_NE, progress->done, plan->trips[OWN_LOOP]), plan->loop->header, exit);
+    build_branch(builder, simplified_binary(&progress->at, OP_NE, progress->done, plan->trips[OWN_LOOP]),
+                 plan->loop->header, exit);
     Map phis = {0};
     for (uint32_t i = 0; i < finals.count; i++) {
         Inst *original = plan->results.items[i].original, *phi = new_phi(fn, exit, original->type);
@@ -334,7 +351,8 @@ static void add_way_out(Plan *plan, Progress *progress, Inst *const *resumed, ui
         if (!finals.count || block == exit || loop_contains(plan->loop, block)) continue;
         for_each_inst(inst, block)
             for (uint32_t i = 0; i < inst->arg_count; i++)
-                if (map_get(&phis, arg(inst, i)->id)) set_arg(inst, i, (Inst *)(uintptr_t)map_get(&phis, arg(inst, i)->id));
+                if (map_get(&phis, arg(inst, i)->id))
+                    set_arg(inst, i, (Inst *)(uintptr_t)map_get(&phis, arg(inst, i)->id));
     }
 }
 
@@ -357,7 +375,8 @@ static void connect(Plan *plan, Progress *progress, uint32_t last_span) {
         build_jump(builder, header);
     else
         add_way_out(plan, progress, resumed, round);
-    for_each_phi(phi, header) set_arg(phi, header->preds.count - 1, resumed[carried_by(plan, phi) - plan->carried.items]);
+    for_each_phi(phi, header)
+        set_arg(phi, header->preds.count - 1, resumed[carried_by(plan, phi) - plan->carried.items]);
     Builder other = builder_at_end(fn, plan->fallback, builder->position);
     build_jump(&other, split_block(fn, preheader->last));
     other.block = preheader;
@@ -368,12 +387,14 @@ static void connect(Plan *plan, Progress *progress, uint32_t last_span) {
 
 void carry_out_plan(Plan *plan, const Shape *shapes, uint32_t count) {
     uint32_t last_span = shapes[count - 1].lanes * shapes[count - 1].copies;
-    assume(plan, simplified_immediate(&plan->setup, OP_UGE, plan->trips[OWN_LOOP], last_span + plan->leaves_an_iteration));
+    assume(plan,
+           simplified_immediate(&plan->setup, OP_UGE, plan->trips[OWN_LOOP], last_span + plan->leaves_an_iteration));
     test_premises(plan);
     test_overlaps(plan, shapes[0].lanes);
     if (plan->has_failed) return;
     Inst *limit = simplified_immediate(&plan->setup, OP_ADD, plan->trips[OWN_LOOP], -plan->leaves_an_iteration);
-    Progress progress = {plan->setup, int_constant(plan->fn, IR_I64, 0), arena_array(plan->arena, Inst *, plan->carried.count)};
+    Progress progress = {plan->setup, int_constant(plan->fn, IR_I64, 0),
+                         arena_array(plan->arena, Inst *, plan->carried.count)};
     for (uint32_t i = 0; i < count; i++)
         add_stage(plan, &progress, shapes[i], limit, i ? shapes[i - 1].lanes * shapes[i - 1].copies : 0, count == 1);
     connect(plan, &progress, last_span);

@@ -97,7 +97,9 @@ static Op order_in(Plan *plan, Op op, Inst *a, Inst *b, IrType type, bool prefer
 
 // ---- Conditions
 
-static bool is_boolean(Plan *plan, Inst *value) { return span_of(plan, value).low >= 0 && span_of(plan, value).high <= 1; }
+static bool is_boolean(Plan *plan, Inst *value) {
+    return span_of(plan, value).low >= 0 && span_of(plan, value).high <= 1;
+}
 
 static Mask resized_mask(Builder *builder, Mask mask, IrType type) {
     mask.vectors.type = ir_integer_type(ir_size(mask.vectors.type));
@@ -118,7 +120,8 @@ static Mask compare(Widener *widener, Builder *builder, Op op, Inst *left, Inst 
     Mask mask = {lanes_of(widener, left, type), false};
     Vectors other = lanes_of(widener, right, type);
     for (uint32_t i = 0; i < other.count; i++) {
-        mask.vectors.parts[i] = compare_lanes(builder, op, type, mask.vectors.parts[i], other.parts[i], &mask.is_inverted);
+        mask.vectors.parts[i] =
+            compare_lanes(builder, op, type, mask.vectors.parts[i], other.parts[i], &mask.is_inverted);
         if (!mask.vectors.parts[i]) return (Mask){failed_lanes(widener, wanted), false};
     }
     return resized_mask(builder, mask, wanted);
@@ -142,11 +145,13 @@ static Mask make_mask(Widener *widener, Inst *condition, IrType type) {
     Builder *builder = builder_for(widener, condition);
     if (is_fixed(plan, condition)) {
         Inst *holds = simplified_immediate(&widener->launch, OP_NE, condition, 0);
-        holds = simplified_unary(&widener->launch, OP_NEG, type, simplified_resize(&widener->launch, type, holds, false));
+        holds =
+            simplified_unary(&widener->launch, OP_NEG, type, simplified_resize(&widener->launch, type, holds, false));
         return (Mask){splat_lanes(widener, holds), false};
     }
     Op op = condition->op;
-    bool inverts = (op == OP_XOR && is_constant(arg(condition, 1), 1)) || (op == OP_EQ && is_constant(arg(condition, 1), 0));
+    bool inverts =
+        (op == OP_XOR && is_constant(arg(condition, 1), 1)) || (op == OP_EQ && is_constant(arg(condition, 1), 0));
     bool repeats = is_extension(condition) || op == OP_TRUNC || (op == OP_NE && is_constant(arg(condition, 1), 0));
     if ((inverts || repeats) && is_boolean(plan, arg(condition, 0))) {
         Mask mask = mask_of(widener, arg(condition, 0), type);
@@ -157,7 +162,8 @@ static Mask make_mask(Widener *widener, Inst *condition, IrType type) {
         Mask left = mask_of(widener, arg(condition, 0), type);
         return combine_masks(builder, op, left, mask_of(widener, arg(condition, 1), type));
     }
-    if (!is_compare(op)) return compare(widener, builder, OP_NE, condition, int_constant(plan->fn, condition->type, 0), type);
+    if (!is_compare(op))
+        return compare(widener, builder, OP_NE, condition, int_constant(plan->fn, condition->type, 0), type);
     widener->has_failed |= condition->flags & INST_QUIET && !plan->fn->module->no_trapping_math;
     return compare(widener, builder, op, arg(condition, 0), arg(condition, 1), type);
 }
@@ -203,7 +209,8 @@ static Vectors widen_conversion(Widener *widener, Inst *inst, IrType type) {
         if (!ir_is_wider(type, operand->type)) return lanes_of(widener, operand, type);
         return extend_vectors(builder, lanes_of(widener, operand, operand->type), type, inst->op == OP_SEXT);
     }
-    if (inst->op == OP_UTOF || inst->op == OP_FTOU || (inst->op != OP_BITCAST && (type == IR_I64 || operand->type == IR_I64)))
+    if (inst->op == OP_UTOF || inst->op == OP_FTOU ||
+        (inst->op != OP_BITCAST && (type == IR_I64 || operand->type == IR_I64)))
         return lane_by_lane(widener, inst, type);
     Vectors vectors = lanes_of(widener, operand, operand->type);
     if (inst->op != OP_BITCAST) return convert_vectors(builder, inst->op, vectors, type);
@@ -233,7 +240,8 @@ static Op operation_in(Widener *widener, const Inst *inst, IrType type) {
     }
     if (inst->op != OP_MUL) return inst->op;
     if (type == IR_I64 && fits_unsigned(plan, a, IR_I32) && fits_unsigned(plan, b, IR_I32)) return OP_VUMUL;
-    if (type == IR_I64 && fits_signed(plan, a, IR_I32) && fits_signed(plan, b, IR_I32) && can_do(builder, OP_VSMUL, type))
+    if (type == IR_I64 && fits_signed(plan, a, IR_I32) && fits_signed(plan, b, IR_I32) &&
+        can_do(builder, OP_VSMUL, type))
         return OP_VSMUL;
     bool are_short = type == IR_I32 && fits_signed(plan, a, IR_I16) && fits_signed(plan, b, IR_I16);
     return are_short && (span_of(plan, a).low >= 0 || span_of(plan, b).low >= 0) ? OP_VMADD : OP_MUL;
@@ -246,7 +254,8 @@ static Vectors widen_arithmetic(Widener *widener, Inst *inst, IrType type) {
     Vectors b = inst->arg_count > first + 1 ? lanes_of(widener, arg(inst, first + 1), type) : (Vectors){0};
     Op op = operation_in(widener, inst, type);
     for (uint32_t i = 0; i < a.count; i++) {
-        Inst *right = op_has(op, IS_SHIFT) ? lanes_with(builder, OP_VAND, type, b.parts[i], ir_bits(type) - 1) : b.parts[i];
+        Inst *right =
+            op_has(op, IS_SHIFT) ? lanes_with(builder, OP_VAND, type, b.parts[i], ir_bits(type) - 1) : b.parts[i];
         a.parts[i] = op == OP_CALL ? call_vector_version(builder, inst, a.parts[i], right)
                                    : combine_lanes(builder, op, type, a.parts[i], right);
         if (!a.parts[i]) return op == OP_CALL ? failed_lanes(widener, type) : lane_by_lane(widener, inst, type);
@@ -267,7 +276,8 @@ static Vectors widen_operation(Widener *widener, Inst *inst, IrType type) {
     if (inst->op == OP_FMA || (inst->op == OP_FROUND && !can_do(builder, OP_VFROUND, type)))
         return lane_by_lane(widener, inst, type);
     bool is_shift = op_has(inst->op, IS_SHIFT) || inst->op == OP_ROTL;
-    if (inst->op == OP_FROUND || (is_shift && arg(inst, 1)->op == OP_CONST)) return widen_by_constant(widener, inst, type);
+    if (inst->op == OP_FROUND || (is_shift && arg(inst, 1)->op == OP_CONST))
+        return widen_by_constant(widener, inst, type);
     return widen_arithmetic(widener, inst, type);
 }
 
@@ -275,7 +285,8 @@ static Vectors widen_operation(Widener *widener, Inst *inst, IrType type) {
 
 // step * count, in the step's type
 static Inst *steps_of(Simplifier *launch, Inst *step, Inst *count) {
-    if (ir_is_integer(step->type)) return simplified_binary(launch, OP_MUL, simplified_resize(launch, step->type, count, true), step);
+    if (ir_is_integer(step->type))
+        return simplified_binary(launch, OP_MUL, simplified_resize(launch, step->type, count, true), step);
     return simplified_binary(launch, OP_FMUL, simplified_unary(launch, OP_ITOF, step->type, count), step);
 }
 
@@ -300,7 +311,8 @@ static Inst *twin_of(Widener *widener, const Carried *carried, Inst *step, uint3
     Inst *start = simplified_resize(launch, step->type, carried->start, false);
     start = simplified_binary(launch, add, start, steps_of(launch, step, widener->first));
     Inst *twin = new_phi(fn, widener->regions[BEFORE].block, plain_vector(bytes_of(ramp)));
-    set_arg(twin, 0, combine_lanes(&launch->builder, add, step->type, splat(&launch->builder, start, bytes_of(ramp)), ramp));
+    set_arg(twin, 0,
+            combine_lanes(&launch->builder, add, step->type, splat(&launch->builder, start, bytes_of(ramp)), ramp));
     Builder at_end = builder_before(fn, widener->regions[AFTER].block->last);
     set_arg(twin, 1, stepped_on(widener, &at_end, twin, step, (int64_t)widener->shape.lanes * widener->shape.copies));
     return record(widener, key, (Vectors){.parts = {twin}}).parts[0];
@@ -313,19 +325,22 @@ static Vectors widen_carried(Widener *widener, const Carried *carried, IrType ty
     if (carried->level == INNER_LOOP) {
         Vectors start = lanes_of(widener, carried->start, type);
         for (uint32_t i = 0; i < vectors.count; i++) {
-            vectors.parts[i] = new_phi(widener->plan->fn, widener->regions[INNER].block, plain_vector(bytes_per_part(&start)));
+            vectors.parts[i] =
+                new_phi(widener->plan->fn, widener->regions[INNER].block, plain_vector(bytes_per_part(&start)));
             set_arg(vectors.parts[i], 0, start.parts[i]);
         }
         vec_push(widener->plan->arena, &widener->inner_phis, carried);
         return vectors;
     }
     Inst *step = carried->step ? simplified_resize(&widener->launch, type, carried->step, false) : carried->term;
-    if (!carried->step && (carried->op != OP_FADD || !is_fixed(widener->plan, step))) return failed_lanes(widener, type);
+    if (!carried->step && (carried->op != OP_FADD || !is_fixed(widener->plan, step)))
+        return failed_lanes(widener, type);
     int64_t each = lanes_per_part(&vectors);
     Inst *twin = twin_of(widener, carried, step, (uint32_t)each);
     for (uint32_t i = 0; i < vectors.count; i++)
-        vectors.parts[i] = stepped_on(widener, &widener->regions[BEFORE], twin, step,
-                                      (int64_t)widener->copy * vectors.lanes + (widener->plan->is_mirrored ? -each : each) * i);
+        vectors.parts[i] =
+            stepped_on(widener, &widener->regions[BEFORE], twin, step,
+                       (int64_t)widener->copy * vectors.lanes + (widener->plan->is_mirrored ? -each : each) * i);
     return vectors;
 }
 

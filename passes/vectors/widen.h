@@ -17,7 +17,12 @@ typedef struct {
 } Mask;
 
 // What the widener keeps of a scalar, besides its lanes of each type, which go by the number of the type.
-typedef enum { MADE_MASK = IR_TYPE_COUNT, MADE_TWIN = 2 * IR_TYPE_COUNT, MADE_ADDRESS = 3 * IR_TYPE_COUNT, MADE_GROUP } Made;
+typedef enum {
+    MADE_MASK = IR_TYPE_COUNT,
+    MADE_TWIN = 2 * IR_TYPE_COUNT,
+    MADE_ADDRESS = 3 * IR_TYPE_COUNT,
+    MADE_GROUP
+} Made;
 
 // Turns the scalars of a plan into the vectors of one loop.
 typedef struct {
@@ -71,7 +76,8 @@ void widen_stores(Widener *widener);
 
 // ---- stages.c
 
-// Roughly the instructions that one iteration of the source takes in a loop of this shape. INFINITY if it cannot be built.
+// Roughly the instructions that one iteration of the source takes in a loop of this shape. INFINITY if it cannot be
+// built.
 float cost_in_shape(Plan *plan, Shape shape);
 // The same for the loop as it is.
 float scalar_cost(const Plan *plan);

@@ -33,7 +33,8 @@ static Inst *address_at(Widener *widener, const Access *access, uint32_t iterati
     uint32_t ahead = widener->copy * widener->shape.lanes + iteration;
     bool is_constant_step = access->step != INT64_MIN;
     Inst *cursor = cursor_of(widener, access, is_constant_step ? 0 : ahead);
-    return build_offset(builder_for(widener, access->inst), cursor, offset + (is_constant_step ? access->step * ahead : 0));
+    return build_offset(builder_for(widener, access->inst), cursor,
+                        offset + (is_constant_step ? access->step * ahead : 0));
 }
 
 // The same in the iteration whose addresses are lowest.
@@ -89,8 +90,9 @@ static Vectors load_run(Widener *widener, const Access *load, int64_t offset, Al
     Vectors guard = load->guard ? guard_of(widener, load) : (Vectors){0};
     for (uint32_t i = 0, bytes = used_bytes(&vectors); i < vectors.count; i++) {
         Inst *address = lowest_address(widener, load, offset + (int64_t)i * bytes);
-        vectors.parts[i] = load->guard ? build_inst(builder, OP_LOAD_IF, plain_vector(bytes), 2, (Inst *[]){address, guard.parts[i]})
-                                       : load_lanes(builder, address, bytes, tag);
+        vectors.parts[i] =
+            load->guard ? build_inst(builder, OP_LOAD_IF, plain_vector(bytes), 2, (Inst *[]){address, guard.parts[i]})
+                        : load_lanes(builder, address, bytes, tag);
     }
     return vectors;
 }
@@ -110,13 +112,18 @@ static void store_run(Widener *widener, const Access *store, Vectors vectors, in
 // ---- Groups
 
 // The structs of one half of a vector lie in pieces of memory: of 16 bytes, and at the end of ever fewer.
-static uint32_t piece_size(uint32_t offset, uint32_t total) { return 1U << floor_log2(MIN(total - offset, NARROW_BYTES)); }
-static uint32_t lanes_per_half(const Vectors *vectors) { return MIN(used_bytes(vectors), NARROW_BYTES) / ir_size(vectors->type); }
+static uint32_t piece_size(uint32_t offset, uint32_t total) {
+    return 1U << floor_log2(MIN(total - offset, NARROW_BYTES));
+}
+static uint32_t lanes_per_half(const Vectors *vectors) {
+    return MIN(used_bytes(vectors), NARROW_BYTES) / ir_size(vectors->type);
+}
 
 static const Access *first_of_group(const Plan *plan, const Access *load) {
     const Access *first = plan->accesses.items;
-    while (is_store(first) || first->kind != ACCESS_GROUPED || first->stream != load->stream || first->window != load->window ||
-           first->type != load->type || first->is_ordered != load->is_ordered || first->inst->block != load->inst->block)
+    while (is_store(first) || first->kind != ACCESS_GROUPED || first->stream != load->stream ||
+           first->window != load->window || first->type != load->type || first->is_ordered != load->is_ordered ||
+           first->inst->block != load->inst->block)
         first++;
     return first;
 }
@@ -124,7 +131,8 @@ static const Access *first_of_group(const Plan *plan, const Access *load) {
 // The members share these, unless a store has come between them.
 static Vectors load_pieces(Widener *widener, const Access *load, const Vectors *model, uint32_t part) {
     const Plan *plan = widener->plan;
-    uint32_t moment = load->is_ordered && widener->last_store ? 1 + (uint32_t)(widener->last_store - plan->accesses.items) : 0;
+    uint32_t moment =
+        load->is_ordered && widener->last_store ? 1 + (uint32_t)(widener->last_store - plan->accesses.items) : 0;
     uint64_t key = key_of(first_of_group(plan, load)->inst, MADE_GROUP + part, moment << 8 | widener->copy);
     if (recall(widener, key)) return recall(widener, key)->vectors;
     Builder *builder = builder_for(widener, load->inst);
@@ -132,9 +140,11 @@ static Vectors load_pieces(Widener *widener, const Access *load, const Vectors *
     int64_t start = load->window + (int64_t)part * lanes_per_part(model) * stride;
     Vectors pieces = {0};
     for (uint32_t offset = 0; offset < total; offset += piece_size(offset, total)) {
-        Inst *piece = load_lanes(builder, lowest_address(widener, load, start + offset), piece_size(offset, total), (AliasTag){0});
+        Inst *piece = load_lanes(builder, lowest_address(widener, load, start + offset), piece_size(offset, total),
+                                 (AliasTag){0});
         if (used_bytes(model) == WIDE_BYTES) {
-            Inst *high = load_lanes(builder, lowest_address(widener, load, start + total + offset), NARROW_BYTES, (AliasTag){0});
+            Inst *high =
+                load_lanes(builder, lowest_address(widener, load, start + total + offset), NARROW_BYTES, (AliasTag){0});
             piece = join_halves(builder, piece, high);
         }
         pieces.parts[pieces.count++] = piece;
@@ -185,7 +195,8 @@ static bool interleave(Builder *builder, const Vectors *members, uint32_t count,
             uint32_t bytes = pieces->sizes[pieces->count] = piece_size(offset, total);
             for (uint32_t i = 0, element = offset / size; i < bytes / size; i++, element++)
                 picks[i] = (Pick){members[element % count].parts[part], element / count};
-            if (!(pieces->vectors[pieces->count++] = pick_lanes(builder, members->type, picks, bytes / size))) return false;
+            if (!(pieces->vectors[pieces->count++] = pick_lanes(builder, members->type, picks, bytes / size)))
+                return false;
         }
         if (used_bytes(members) == WIDE_BYTES) sort_halves(builder, pieces, count);
     }
@@ -210,11 +221,13 @@ static int64_t chunk_offset(const Widener *widener, uint32_t chunk, IrType type)
 Vectors widen_tuple(Widener *widener, const Tuple *tuple, IrType type) {
     uint32_t chunk = widener->chunk, lanes = widener->shape.lanes;
     if (tuple->load)
-        return load_run(widener, tuple->load, tuple->load->address.offset + chunk_offset(widener, chunk, type), (AliasTag){0});
+        return load_run(widener, tuple->load, tuple->load->address.offset + chunk_offset(widener, chunk, type),
+                        (AliasTag){0});
     if (tuple->is_pattern) {
         Inst *scalars[MOST_LANES] = {0};
         for (uint32_t i = 0; i < lanes; i++)
-            scalars[i] = simplified_resize(&widener->launch, type, tuple->members[((chunk - 1) * lanes + i) % tuple->count], false);
+            scalars[i] = simplified_resize(&widener->launch, type,
+                                           tuple->members[((chunk - 1) * lanes + i) % tuple->count], false);
         return from_scalars(&widener->launch.builder, scalars, lanes);
     }
     Vectors members[MOST_MEMBERS] = {0};
@@ -243,13 +256,15 @@ Vectors widen_load(Widener *widener, const Access *load) {
         return in_other_order(widener, load, load_run(widener, load, load->address.offset, load->inst->tag));
     if (load->kind == ACCESS_GROUPED && load_member(widener, load, &vectors)) return vectors;
     if (load->kind == ACCESS_UNIFORM) {
-        Inst *value = build_load(builder, load->type, address_at(widener, load, 0, load->address.offset), load->inst->tag);
+        Inst *value =
+            build_load(builder, load->type, address_at(widener, load, 0, load->address.offset), load->inst->tag);
         Inst *everywhere = splat(builder, value, bytes_per_part(&vectors));
         for (uint32_t i = 0; i < vectors.count; i++) vectors.parts[i] = everywhere;
         return vectors;
     }
     Inst *scalars[MOST_LANES] = {0};
-    for (uint32_t lane = 0; lane < vectors.lanes; lane++) scalars[lane] = scalar_in_lane(widener, builder, load->inst, lane);
+    for (uint32_t lane = 0; lane < vectors.lanes; lane++)
+        scalars[lane] = scalar_in_lane(widener, builder, load->inst, lane);
     return from_scalars(builder, scalars, vectors.lanes);
 }
 
@@ -257,7 +272,8 @@ Vectors widen_load(Widener *widener, const Access *load) {
 static void finish_loads_before(Widener *widener, const Access *store) {
     const Plan *plan = widener->plan;
     for (const Access *load = plan->accesses.items; load < store; load++)
-        if (load->is_ordered && !is_store(load) && load->kind != ACCESS_HOISTED) lanes_of(widener, load->inst, load->type);
+        if (load->is_ordered && !is_store(load) && load->kind != ACCESS_HOISTED)
+            lanes_of(widener, load->inst, load->type);
     for_each(tuple, plan->tuples) {
         Vectors chunks[MOST_MEMBERS];
         if (widener->shape.is_packed && tuple->load && tuple->load < store)
@@ -281,11 +297,12 @@ static void widen_store(Widener *widener, const Access *store) {
         store_run(widener, store, in_other_order(widener, store, values[0]), store->address.offset, store->inst->tag);
     } else if (is_packed) {
         for (uint32_t i = 0; i < count; i++)
-            store_run(widener, store, values[i], store->window + chunk_offset(widener, i + 1, store->type), (AliasTag){0});
+            store_run(widener, store, values[i], store->window + chunk_offset(widener, i + 1, store->type),
+                      (AliasTag){0});
     } else if (is_grouped && interleave(builder, values, count, &pieces)) {
         for (uint32_t i = 0, offset = 0; i < pieces.count; offset += pieces.sizes[i++])
-            store_lanes(builder, lowest_address(widener, store, store->window + offset), pieces.vectors[i], pieces.sizes[i],
-                        (AliasTag){0});
+            store_lanes(builder, lowest_address(widener, store, store->window + offset), pieces.vectors[i],
+                        pieces.sizes[i], (AliasTag){0});
     } else {
         for (uint32_t i = 0; i < count; i++)
             store_lane_by_lane(widener, is_grouped ? group_member(plan, store, i) : store, &values[i]);
@@ -296,5 +313,6 @@ static void widen_store(Widener *widener, const Access *store) {
 void widen_stores(Widener *widener) {
     widener->last_store = NULL;
     for_each(access, widener->plan->accesses)
-        if (is_store(access) && access->moment == access && access->kind != ACCESS_DEFERRED) widen_store(widener, access);
+        if (is_store(access) && access->moment == access && access->kind != ACCESS_DEFERRED)
+            widen_store(widener, access);
 }

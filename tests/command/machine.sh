@@ -168,3 +168,19 @@ test_a_register_is_pushed_rather_than_saved_round_many_rare_calls() {
     code "void g(void); long f(long x, volatile int *p) { $(printf 'if (__builtin_expect(*p, 0)) g(); %.0s' {1..6}) return x; }"
     lacks code '[rsp'
 }
+
+test_a_sign_is_copied_without_leaving_the_xmm_registers() {
+    code 'double copysign(double, double); double f(double a, double b) { return copysign(a, b); }'
+    holds code orps
+    lacks code movq
+}
+
+test_finite_numbers_compare_without_the_parity_flag() {
+    local source='int f(double a, double b) { return a == b; } double g(double a, double b) { return a >= b ? a : b; }'
+    code "$source"
+    holds code setnp
+    lacks code maxsd
+    code "$source" -ffast-math
+    lacks code setnp
+    holds code maxsd
+}

@@ -40,6 +40,14 @@ APART int count_by_hand(u64 x) {
 APART void swap_in_memory(u64 *to, const u32 *from) { *to = __builtin_bswap64(__builtin_bswap32(*from) + 1ULL); }
 APART double choose(double a, double b, int c) { return (a < b ? a + 1 : 0) + (c > 3 ? a : b) + (a == b ? 0 : b); }
 
+APART float with_sign_of(float a, float b) {
+    u32 x, y;
+    memcpy(&x, &a, 4), memcpy(&y, &b, 4);
+    x = ((x & 0x7fffffff) | (y & 0x80000000)) ^ 0x00400000;
+    memcpy(&a, &x, 4);
+    return a;
+}
+
 APART long seventh_and_eighth(long a, long b, long c, long d, long e, long f, long g, int h) {
     for (; a < b; a++) note((u64)(a * c + d * e + f + (g > a ? g : h)));
     return g - h;
@@ -95,6 +103,7 @@ int main(void) {
         swap_in_memory(&swapped, &(u32){(u32)words[i]});
         note(swapped + (u64)count_by_hand(words[i]));
         note((u64)choose(i % 3, i % 5, i));
+        note((u64)(long)with_sign_of((float)(i - 5), (float)(i % 3 - 1)));
         note((u64)seventh_and_eighth(1, i, 3, 4, 5, 6, 7, 8));
         note((u64)first_above((const long[]){1, 3, 3, 8, 11}, 0, 5, i));
         move_blocks(copy, text, (size_t)i);

@@ -21,9 +21,10 @@ static const struct {
     const char *name;
     int bits;
     bool is_float;
-} types[] = {{"signed char", 8, false}, {"unsigned char", 8, false}, {"short", 16, false},        {"unsigned short", 16, false},
-             {"int", WRAPS, false},     {"unsigned", WRAPS, false},  {"long", WRAPS, false},      {"unsigned long", WRAPS, false},
-             {"float", FLOAT_BITS, true}, {"double", FLOAT_BITS, true}};
+} types[] = {{"signed char", 8, false},     {"unsigned char", 8, false},     {"short", 16, false},
+             {"unsigned short", 16, false}, {"int", WRAPS, false},           {"unsigned", WRAPS, false},
+             {"long", WRAPS, false},        {"unsigned long", WRAPS, false}, {"float", FLOAT_BITS, true},
+             {"double", FLOAT_BITS, true}};
 
 typedef struct {
     const char *text;
@@ -80,13 +81,16 @@ static Value leaf(void) {
     if (kind < 3 && state.temporaries) return state.temporary[below(state.temporaries)];
     if (kind == 3) return (Value){below(2) ? "(int)i" : "(int)(size_t)i", 9, false};
     if (kind == 4) return (Value){"m", 9, false};
-    if (kind == 5 || kind == 6) return (Value){text("%d", below(200) - 40 + (state.member > 0 ? state.member : 0)), 8, false};
+    if (kind == 5 || kind == 6)
+        return (Value){text("%d", below(200) - 40 + (state.member > 0 ? state.member : 0)), 8, false};
     const char *place = kind == 7 && !below(3) && index < ARRAYS - 1 ? text("%c[0]", 'a' + index) : element(index);
     if (kind == 8 && !below(2) && !types[type].is_float) return (Value){text("table[%s & 63]", place), 16, false};
     return (Value){place, types[type].bits, types[type].is_float};
 }
 
-static Value as_integer(Value value) { return value.is_float ? (Value){text("(int)%s", value.text), value.bits, false} : value; }
+static Value as_integer(Value value) {
+    return value.is_float ? (Value){text("(int)%s", value.text), value.bits, false} : value;
+}
 
 static Value clamped(Value value, int low, int high, int bits) {
     const char *format = below(2) ? "({ __auto_type v = %s; v < %d ? %d : v > %d ? %d : v; })"
@@ -96,7 +100,8 @@ static Value clamped(Value value, int low, int high, int bits) {
 
 static Value as_float(Value value, const char *type, int most_bits) {
     if (value.bits > most_bits)
-        value = value.is_float ? clamped(value, -500, 500, FLOAT_BITS) : (Value){text("(%s & 511)", value.text), 9, false};
+        value =
+            value.is_float ? clamped(value, -500, 500, FLOAT_BITS) : (Value){text("(%s & 511)", value.text), 9, false};
     return (Value){text("(%s)%s", type, value.text), value.bits, true};
 }
 
@@ -133,21 +138,29 @@ static Value choice(const char *test, Value a, Value b) {
 static Value on_integer(Value a) {
     switch (below(9)) {
     case 0: return (Value){text("(%s >> %d)", a.text, below(2) ? 16 : below(20)), a.bits, false};
-    case 1: return (Value){text("((unsigned)%s %s (%s & 31))", a.text, below(2) ? "<<" : ">>", as_integer(leaf()).text), WRAPS, false};
+    case 1:
+        return (Value){text("((unsigned)%s %s (%s & 31))", a.text, below(2) ? "<<" : ">>", as_integer(leaf()).text),
+                       WRAPS, false};
     case 2: {
         const char *op = ONE_OF("/", "%");
-        return (Value){text("(%s %s %s)", a.text, op, ONE_OF("2", "3", "7", "9", "16", "255", "1000", "100003")), a.bits, false};
+        return (Value){text("(%s %s %s)", a.text, op, ONE_OF("2", "3", "7", "9", "16", "255", "1000", "100003")),
+                       a.bits, false};
     }
-    case 3: return a.bits < 31 ? (Value){text("abs(%s)", a.text), a.bits, false} : (Value){text("(~%s)", a.text), WRAPS, false};
+    case 3:
+        return a.bits < 31 ? (Value){text("abs(%s)", a.text), a.bits, false}
+                           : (Value){text("(~%s)", a.text), WRAPS, false};
     case 4: return a.bits < 31 ? clamped(a, below(2) ? 0 : -128, below(2) ? 255 : 127, 8) : a;
     case 5: return a.bits < 31 ? clamped(a, below(2) ? 0 : -32768, below(2) ? 65535 : 32767, 16) : a;
     case 6: {
         Value b = as_integer(leaf());
-        return a.bits < 29 && b.bits < 29 ? (Value){text("((%s + %s + 1) >> 1)", a.text, b.text), a.bits > b.bits ? a.bits : b.bits, false} : a;
+        return a.bits < 29 && b.bits < 29
+                   ? (Value){text("((%s + %s + 1) >> 1)", a.text, b.text), a.bits > b.bits ? a.bits : b.bits, false}
+                   : a;
     }
     case 7: {
         Value b = as_integer(leaf());
-        return (Value){text("(%s %s %s)", a.text, ONE_OF("&", "|", "^"), b.text), (a.bits > b.bits ? a.bits : b.bits) + 1, false};
+        return (Value){text("(%s %s %s)", a.text, ONE_OF("&", "|", "^"), b.text),
+                       (a.bits > b.bits ? a.bits : b.bits) + 1, false};
     }
     default: {
         int type = below(8);
@@ -157,8 +170,9 @@ static Value on_integer(Value a) {
 }
 
 static Value on_float(Value a) {
-    const char *form = state.is_exact ? ONE_OF("fabs(%s)", "(- %s)", "floor(%s * 0.25)")
-                                      : ONE_OF("fabs(%s)", "(%s / 3)", "sqrt(fabs(%s))", "ceil(%s * 0.3f)", "(%s * 0.7f)");
+    const char *form = state.is_exact
+                           ? ONE_OF("fabs(%s)", "(- %s)", "floor(%s * 0.25)")
+                           : ONE_OF("fabs(%s)", "(%s / 3)", "sqrt(fabs(%s))", "ceil(%s * 0.3f)", "(%s * 0.7f)");
     return (Value){text(form, a.text), a.bits, true};
 }
 
@@ -184,12 +198,19 @@ static const char *value_for(int type, int depth) {
 static void write_reduction(const char *variable, int type, int way) {
     const char *term = value_for(type, below(3)), *name = types[type].name;
     bool wraps = types[type].bits == WRAPS;
-    if (way == 0) printf("{ %s t = %s; if (t %s %s) %s = t; }\n", name, term, type % 2 ? "<" : ">=", variable, variable);
-    else if (way == 1 && !types[type].is_float) printf("%s %s= %s;\n", variable, type % 3 ? type % 3 == 1 ? "^" : "|" : "&", term);
-    else if (way == 2) printf("if (%s) %s = %s;\n", condition(1), variable, type % 2 ? "(int)i" : "m");
-    else if (way == 3 && wraps) printf("%s = %s * ((unsigned long)%s | 1);\n", variable, variable, term);
-    else if (types[type].is_float) printf("%s %s= %s;\n", variable, ONE_OF("+", "-"), term);
-    else printf("%s %s= (unsigned %s)%s;\n", variable, ONE_OF("+", "+", "-"), type == 6 || type == 7 ? "long" : "int", term);
+    if (way == 0)
+        printf("{ %s t = %s; if (t %s %s) %s = t; }\n", name, term, type % 2 ? "<" : ">=", variable, variable);
+    else if (way == 1 && !types[type].is_float)
+        printf("%s %s= %s;\n", variable, type % 3 ? type % 3 == 1 ? "^" : "|" : "&", term);
+    else if (way == 2)
+        printf("if (%s) %s = %s;\n", condition(1), variable, type % 2 ? "(int)i" : "m");
+    else if (way == 3 && wraps)
+        printf("%s = %s * ((unsigned long)%s | 1);\n", variable, variable, term);
+    else if (types[type].is_float)
+        printf("%s %s= %s;\n", variable, ONE_OF("+", "-"), term);
+    else
+        printf("%s %s= (unsigned %s)%s;\n", variable, ONE_OF("+", "+", "-"), type == 6 || type == 7 ? "long" : "int",
+               term);
 }
 
 static void write_store(void) {
@@ -241,7 +262,8 @@ static void write_inner_loop(void) {
     state.is_in_nest = false;
     puts("}");
     state.temporary[state.temporaries++] = (Value){"inner", types[type].bits + 3, types[type].is_float};
-    printf("%s = %s;\n", element(0), types[type].is_float ? as_float(state.temporary[state.temporaries - 1], "float", 0).text : "inner");
+    printf("%s = %s;\n", element(0),
+           types[type].is_float ? as_float(state.temporary[state.temporaries - 1], "float", 0).text : "inner");
 }
 
 // ---- Functions
@@ -259,12 +281,18 @@ static void choose_arrays(bool is_nest) {
 static void write_loop_head(void) {
     const char *type = ONE_OF("int", "int", "int", "long", "unsigned", "size_t", "short", "unsigned char");
     int form = below(10);
-    if (form == 0) printf("for (%s i = n; i-- > 0;) {\n", type);
-    else if (form == 1) puts("for (int i = n - 1; i >= 0; i--) {");
-    else if (form == 2) printf("for (%s i = 0; i != n; i++) {\n", type);
-    else if (form == 3) printf("for (%s i = 1; i <= n - 1; i += %d) {\n", ONE_OF("int", "long", "short"), 1 + below(3));
-    else if (form == 4) puts("for (j = m / 4; j < n; j++) { int i = j;");
-    else printf("for (%s i = 0; i < n; i++) {\n", type);
+    if (form == 0)
+        printf("for (%s i = n; i-- > 0;) {\n", type);
+    else if (form == 1)
+        puts("for (int i = n - 1; i >= 0; i--) {");
+    else if (form == 2)
+        printf("for (%s i = 0; i != n; i++) {\n", type);
+    else if (form == 3)
+        printf("for (%s i = 1; i <= n - 1; i += %d) {\n", ONE_OF("int", "long", "short"), 1 + below(3));
+    else if (form == 4)
+        puts("for (j = m / 4; j < n; j++) { int i = j;");
+    else
+        printf("for (%s i = 0; i < n; i++) {\n", type);
 }
 
 static void write_function(int number) {
@@ -272,7 +300,8 @@ static void write_function(int number) {
     int known_trips = below(6) ? 0 : 2 + below(70);
     choose_arrays(is_nest);
     state.temporaries = 0, state.member = -1;
-    for (int i = 0; i < 2; i++) variable_types[i] = below(2) ? state.arrays[0].type : below(COUNT_OF(types)), variable_ways[i] = below(8);
+    for (int i = 0; i < 2; i++)
+        variable_types[i] = below(2) ? state.arrays[0].type : below(COUNT_OF(types)), variable_ways[i] = below(8);
     printf("__attribute__((noinline)) long loop%d(void **arrays, int n, int m, int rows, int row) {\n", number);
     for (int i = 0; i < ARRAYS; i++) printf("%s *%c = arrays[%d];\n", types[state.arrays[i].type].name, 'a' + i, i);
     printf("%s own = 3, *s0 = %s;\n", types[variable_types[0]].name, below(4) ? "&own" : "arrays[4]");
@@ -284,7 +313,8 @@ static void write_function(int number) {
     printf("}\nreturn (unsigned long)(long)*s0 * 31 + (unsigned long)(long)s1 * 7 + last + j;\n}\n");
     printf("static const Loop about%d = {loop%d, %d, %d, {", number, number, known_trips, is_nest);
     for (const Array *array = state.arrays; array < state.arrays + ARRAYS; array++)
-        printf("{%d, sizeof(%s), %d, %d, %d}, ", array->type, types[array->type].name, array->stride, array->extra, array->is_reversed);
+        printf("{%d, sizeof(%s), %d, %d, %d}, ", array->type, types[array->type].name, array->stride, array->extra,
+               array->is_reversed);
     puts("}};");
 }
 

@@ -42,13 +42,16 @@ static uint64_t run_once(const Loop *loop, char *const *pages, int n, int layout
         lengths[i] = trips ? array->stride * (trips - 1) + array->extra + 1 + (rows ? rows - 1 : 0) * ROW : 0;
         while (loop->arrays[home].type != array->type) home++;
         int shift = (int)(next_random() >> 33) % (layout == 2 ? 3 : 70);
-        arrays[i] = layout == 0 ? pages[i] + ROOM - lengths[i] * array->size : layout == 1 ? pages[i] : pages[home] + shift * array->size;
+        arrays[i] = layout == 0   ? pages[i] + ROOM - lengths[i] * array->size
+                    : layout == 1 ? pages[i]
+                                  : pages[home] + shift * array->size;
         for (int k = 0; k < lengths[i]; k++) fill((char *)arrays[i] + k * array->size, array);
     }
     uint64_t hash = (uint64_t)loop->run(arrays, n, m, rows, row);
     for (int i = 0; i < ARRAYS; i++)
         for (int k = 0; k < lengths[i]; k++)
-            hash = (hash ^ hash >> 29) * 1099511628211U + bits_at((char *)arrays[i] + k * loop->arrays[i].size, &loop->arrays[i]);
+            hash = (hash ^ hash >> 29) * 1099511628211U +
+                   bits_at((char *)arrays[i] + k * loop->arrays[i].size, &loop->arrays[i]);
     return hash;
 }
 
