@@ -89,7 +89,14 @@ static int64_t across_halves(const Operation *operation, unsigned i) {
     }
 }
 
+static IrValue signs_of(const WideValue *vector) {
+    uint64_t signs = 0;
+    for (unsigned i = 0; i < WIDE_BYTES; i++) signs |= (uint64_t)(lane(vector, IR_I8, i).low < 0) << i;
+    return value_from_bits(IR_I32, signs, 0);
+}
+
 WideValue evaluate_vector(Op op, IrType type, const WideValue *operands) {
+    if (op == OP_VSIGNS) return (WideValue){{signs_of(operands)}};
     LaneRule rule = vector_ops[op].rule;
     IrType to = lane_type(type);
     unsigned last = op_info[op].operand_count - 1U, count = NARROW_BYTES / ir_size(to);

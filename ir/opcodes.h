@@ -244,6 +244,7 @@ enum { ANY_COUNT = UINT8_MAX };
     X(VHALF,     "vhalf",    2, VECTOR_BY, PURE_VECTOR) /* half 0 or 1 */ \
     X(VHALVES,   "vhalves",  3, VECTOR_BY, PURE_VECTOR) /* each four bits of the constant pick one of the four halves */ \
     X(VPERMUTE,  "vpermute", 2, VECTOR_BY, PURE_VECTOR) /* each two bits of the constant pick one of four i64 */ \
+    X(VSIGNS,    "vsigns",   1, SPECIAL, PURE_VECTOR, .gives = IR_I32) /* bit i is the sign of byte i */ \
     X(LOAD_IF,   "load_if",  2, SPECIAL, READS_MEMORY | MAY_TRAP | IS_VECTOR, .takes = {IR_I64}) /* address, mask: the 4-byte words whose mask is negative, and zeros */ \
     X(STORE_IF,  "store_if", 3, SPECIAL, WRITES_MEMORY | HAS_EFFECT | MAY_TRAP | IS_VECTOR, .takes = {IR_I64}) /* address, mask, vector: writes only those words */ \
     X(SELECT,    "select",   3, SPECIAL, IS_PURE) /* condition, if true, if false */ \

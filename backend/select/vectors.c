@@ -110,6 +110,14 @@ static void select_unary(Selector *selector, MOp op, unsigned size, Reg dst, Ins
         emit_unary(selector, op, size, dst, value);
 }
 
+// Some processors take time for each lane of a masked store, so it pays to see that the words go in pairs.
+static bool has_long_lanes(const Inst *mask, unsigned depth) {
+    if (mask->op == OP_CONST) return mask->integer == -1 && mask->high_bits == UINT64_MAX;
+    if (vector_ops[mask->op].rule == LANES_COMPARE) return ir_size(lane_type(mask->type)) == 8;
+    bool is_logic = mask->op == OP_VANDN || op_has(vector_ops[mask->op].scalar, IS_LOGIC);
+    return depth && is_logic && has_long_lanes(arg(mask, 0), depth - 1) && has_long_lanes(arg(mask, 1), depth - 1);
+}
+
 static void select_masked(Selector *selector, Inst *inst) {
     Reg mask = use_register(selector, arg(inst, 1));
     Address address = access_address(selector, inst);
@@ -117,7 +125,9 @@ static void select_masked(Selector *selector, Inst *inst) {
     if (inst->op == OP_LOAD_IF)
         emit(selector, make_rm(M_MASKLOADD, size, result_register(selector, inst), address))->left = mask;
     else
-        emit(selector, make_mr(M_MASKSTORED, size, address, use_register(selector, arg(inst, 2))))->third = mask;
+        emit(selector, make_mr(has_long_lanes(arg(inst, 1), 3) ? M_MASKSTOREQ : M_MASKSTORED, size, address,
+                               use_register(selector, arg(inst, 2))))
+            ->third = mask;
 }
 
 static void select_operation(Selector *selector, const Inst *inst, Reg dst) {
@@ -146,6 +156,8 @@ void select_vector(Selector *selector, Inst *inst) {
         select_masked(selector, inst);
     else if (op_info[inst->op].shape == SHAPE_CONVERT)
         select_lane_move(selector, inst, result_register(selector, inst));
+    else if (inst->op == OP_VSIGNS)
+        emit_unary(selector, M_PMOVMSKB, ir_size(arg(inst, 0)->type), result_register(selector, inst), arg(inst, 0));
     else
         select_operation(selector, inst, result_register(selector, inst));
 }

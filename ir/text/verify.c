@@ -219,6 +219,7 @@ static bool has_fitting_types(const Inst *inst) {
     if (written_type(inst->op) == WRITES_RESULT_TYPE ? !result : result != fixed_result_type(inst->op)) return false;
     if (inst->op == OP_FROUND || inst->op == OP_FMA)
         return (result == IR_F32 || result == IR_F64) && (inst->op == OP_FMA || has_proper_constant(inst));
+    if (inst->op == OP_VSIGNS) return result == IR_I32 && ir_is_vector(first);
     if (inst->op == OP_LOAD_IF) return ir_is_vector(result);
     if (inst->op == OP_STORE_IF)
         return ir_is_vector(arg(inst, 1)->type) && ir_stands_for(arg(inst, 2)->type, arg(inst, 1)->type);

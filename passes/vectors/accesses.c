@@ -142,6 +142,7 @@ void classify_accesses(Plan *plan) {
         plan->has_failed |= access->guard && !can_mask(plan, access);
     }
     for_each(access, plan->accesses) {
+        if (plan->is_for_jam) break;
         if (is_store(access) && access->kind == ACCESS_UNIFORM) defer_store(plan, access);
         if (may_be_grouped(plan, access)) (is_store(access) ? group_stores : group_load)(plan, access);
     }

@@ -261,17 +261,21 @@ static bool can_hoist(const Flattener *flattener, const Inst *load, const Inst *
     return !flattener->nodes[flattener->at].guard && (!flattener->has_stored || is_fixed(plan, arg(original, 0)));
 }
 
-static Inst *flatten_load(Flattener *flattener, const Inst *original) {
+static Inst *hoisted_already(const Plan *plan, const Inst *load) {
+    for_each(each, plan->accesses)
+        if (each->kind == ACCESS_HOISTED && computes_the_same(each->inst, load) && same_tag(each->inst->tag, load->tag))
+            return each->inst;
+    return NULL;
+}
+
+static Inst *flatten_load(Flattener *flattener, const Inst *original, bool is_safe) {
     Plan *plan = flattener->plan;
-    Inst *load = copy_inst(flattener, original);
-    if (!can_hoist(flattener, load, original)) return add_access(flattener, load, original)->inst;
-    for_each(each, plan->accesses) {
-        if (each->kind != ACCESS_HOISTED || !computes_the_same(each->inst, load) ||
-            !same_tag(each->inst->tag, load->tag))
-            continue;
+    Inst *load = copy_inst(flattener, original), *known = hoisted_already(plan, load);
+    if (known) {
         remove_inst(load);
-        return each->inst;
+        return known;
     }
+    if (!is_safe && !can_hoist(flattener, load, original)) return add_access(flattener, load, original)->inst;
     move_inst(load, plan->setup.builder.block, NULL);
     if (!store_to_same_place(plan->loop, original)) {
         Access *access = add_access(flattener, load, original);
@@ -282,6 +286,37 @@ static Inst *flatten_load(Flattener *flattener, const Inst *original) {
     vec_push(plan->arena, &plan->carried, (Carried){phi, load, .level = OWN_LOOP});
     plan->has_failed |= plan->inner != NULL;
     return phi;
+}
+
+// Whether the value is the phi, or loaded from one fixed address, whichever way the loop has gone. That is how licm
+// keeps in a register what a store might change.
+static bool is_reloaded(const Loop *loop, const Inst *value, const Inst *phi, const Inst **load, unsigned depth) {
+    if (value == phi || is_invariant(loop, value)) return value == phi;
+    if (value->op == OP_LOAD && !*load && is_invariant(loop, arg(value, 0))) *load = value;
+    if (value->op == OP_LOAD) return *load && computes_the_same(value, *load) && same_tag(value->tag, (*load)->tag);
+    if (value->op != OP_PHI || !depth || value->block == loop->header) return false;
+    for_each_arg(operand, value)
+        if (operand != value && !is_reloaded(loop, operand, phi, load, depth - 1)) return false;
+    return true;
+}
+
+// Such a phi is invariant if it starts with what is there, and no store reaches that. Null for any other phi.
+static Inst *flatten_reloaded_phi(Flattener *flattener, const Inst *phi) {
+    enum { DEEPEST = 4 };
+    Plan *plan = flattener->plan;
+    const Loop *loop = phi->block->loop;
+    const Inst *load = NULL;
+    Inst *start = copy_of(flattener, arg(phi, entry_index(loop)));
+    if (!is_reloaded(plan->loop, arg(phi, !entry_index(loop)), phi, &load, DEEPEST) || !load ||
+        !is_fixed(plan, start) || store_to_same_place(plan->loop, load))
+        return NULL;
+    Location location = location_of(NULL, load);
+    if (!is_always_readable(&location) && !dominates(load->block, latch_of(loop))) return NULL;
+    Inst *value = flatten_load(flattener, load, true), *sides[] = {start, value};
+    for (uint32_t i = 0; i < 2 && ir_is_float(value->type); i++)
+        sides[i] = build_convert(&plan->setup.builder, OP_BITCAST, ir_integer_type(ir_size(value->type)), sides[i]);
+    assume(plan, simplified_binary(&plan->setup, OP_EQ, sides[0], sides[1]));
+    return value;
 }
 
 // The last store to the same address, if it can be put off until this one.
@@ -355,9 +390,11 @@ static void lift_guards(Flattener *flattener) {
 static Inst *flatten_inst(Flattener *flattener, Inst *inst) {
     Plan *plan = flattener->plan;
     Inst *guard = flattener->nodes[flattener->at].guard;
-    if (inst->op == OP_LOAD) return flatten_load(flattener, inst);
+    if (inst->op == OP_LOAD) return flatten_load(flattener, inst, false);
     if (inst->op == OP_PHI && !is_loop_header(inst->block)) return flatten_phi(flattener, inst);
     if (inst->op == OP_PHI) {
+        Inst *reloaded = flatten_reloaded_phi(flattener, inst);
+        if (reloaded) return reloaded;
         const Loop *loop = inst->block->loop;
         Inst *phi = loop == plan->loop ? inst : build_inst(&flattener->builder, OP_PIN, inst->type, 0, NULL);
         vec_push(plan->arena, &plan->carried,

@@ -23,28 +23,37 @@ const Tuple *tuple_of(const Plan *plan, const Inst *packed) {
     return NULL;
 }
 
-// Whether the loads are the members of a struct in their order, and can be done at one moment.
-static const Access *find_whole_struct(const Plan *plan, const Tuple *tuple) {
-    const Access *lowest = access_of(plan, tuple->members[0]), *first = lowest, *last = lowest;
-    if (!lowest || lowest->kind != ACCESS_GROUPED || group_size(lowest) != tuple->count) return NULL;
-    for (uint32_t i = 1; i < tuple->count; i++) {
+// The first of the loads, if they are members of one struct and can be done at one moment. They must be all of them
+// in their order, unless whole structs fit in a vector, where a shuffle can swap or repeat them.
+static const Access *find_struct(const Plan *plan, Tuple *tuple) {
+    const Access *model = access_of(plan, tuple->members[0]), *first = model, *last = model;
+    if (!model || model->kind != ACCESS_GROUPED || group_size(model) != tuple->count) return NULL;
+    uint32_t size = ir_size(model->type);
+    for (uint32_t i = 0; i < tuple->count; i++) {
         const Access *member = access_of(plan, tuple->members[i]);
-        if (!member || member->stream != lowest->stream || member->guard || member->type != lowest->type ||
-            member->address.offset != lowest->address.offset + (int64_t)i * ir_size(lowest->type))
+        if (!member || member->stream != model->stream || member->kind != ACCESS_GROUPED || member->type != model->type)
             return NULL;
+        tuple->is_shuffled |= member->address.offset != model->address.offset + (int64_t)i * size;
+        tuple->places[i] = (uint8_t)((member->address.offset - member->window) / size);
         first = MIN(first, member), last = MAX(last, member);
     }
+    for (uint32_t i = 0; i < tuple->count && tuple->is_shuffled; i++)
+        if (access_of(plan, tuple->members[i])->window != model->window || NARROW_BYTES % (tuple->count * size))
+            return NULL;
     for (const Access *between = first; between < last; between++)
         if (is_store(between) && between->moment == between) return NULL;
-    return lowest;
+    return model;
 }
+
+static bool is_float_sum(const Inst *value) { return value->op == OP_FADD || value->op == OP_FSUB; }
 
 static bool are_alike(const Plan *plan, const Tuple *tuple) {
     const Inst *first = tuple->members[0];
     if (!op_has(first->op, IS_PURE) || is_fixed(plan, first) || first == tuple->members[1]) return false;
     for (uint32_t i = 1; i < tuple->count; i++) {
         const Inst *member = tuple->members[i];
-        if (member->op != first->op || member->type != first->type || member->block != first->block ||
+        if ((member->op != first->op && !(is_float_sum(member) && is_float_sum(first))) ||
+            member->type != first->type || member->block != first->block ||
             arg(member, 0)->type != arg(first, 0)->type || (member->flags ^ first->flags) & INST_QUIET)
             return false;
         bool needs_constant = first->op == OP_FROUND || op_has(first->op, IS_DIVISION);
@@ -55,10 +64,25 @@ static bool are_alike(const Plan *plan, const Tuple *tuple) {
 
 // Whether the operands of a commutative operation go better with those of the first member the other way round.
 static bool is_turned(const Plan *plan, const Inst *member, const Inst *first) {
-    if (!op_has(first->op, IS_COMMUTATIVE)) return false;
+    if (!op_has(member->op, IS_COMMUTATIVE)) return false;
     const Inst *model = arg(first, 0), *own = arg(member, 0), *other = arg(member, 1);
     if (other == model || own == arg(first, 1)) return true;
+    if (own->op == OP_LOAD && other->op == OP_LOAD && model->op == OP_LOAD && access_of(plan, model) &&
+        access_of(plan, own))
+        return access_of(plan, own)->stream != access_of(plan, model)->stream;
     return is_fixed(plan, own) != is_fixed(plan, model) || (own->op != model->op && other->op == model->op);
+}
+
+static Inst *pack(Plan *plan, Tuple tuple);
+
+// A difference among sums, as in a complex product, is a sum with its second operand times -1.
+static Inst *with_signs(Plan *plan, Builder *builder, const Tuple *sums, Inst *second) {
+    Tuple signs = {.count = sums->count};
+    for (uint32_t i = 0; i < sums->count; i++)
+        signs.members[i] =
+            float_constant(plan->fn, second->type, sums->members[i]->op == sums->members[0]->op ? 1 : -1);
+    Inst *pattern = pack(plan, signs);
+    return pattern->op == OP_CONST ? second : build_binary(builder, OP_FMUL, second, pattern);
 }
 
 static Inst *pack(Plan *plan, Tuple tuple) {
@@ -80,10 +104,11 @@ static Inst *pack(Plan *plan, Tuple tuple) {
         operands[k] = pack(plan, below);
     }
     Builder builder = builder_at_end(plan->fn, plan->body[BEFORE], first->position);
+    if (!is_leaf && is_float_sum(first)) operands[1] = with_signs(plan, &builder, &tuple, operands[1]);
     tuple.packed =
         build_inst(&builder, is_leaf ? OP_PIN : first->op, first->type, is_leaf ? 0 : first->arg_count, operands);
     tuple.packed->flags = is_leaf ? 0 : first->flags & INST_QUIET;
-    if (first->op == OP_LOAD) tuple.load = find_whole_struct(plan, &tuple);
+    if (first->op == OP_LOAD) tuple.load = find_struct(plan, &tuple);
     tuple.is_pattern = fixed == tuple.count;
     vec_push(plan->arena, &plan->tuples, tuple);
     if (ir_is_integer(first->type)) {

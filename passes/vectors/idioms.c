@@ -285,6 +285,7 @@ static Inst *find_idiom(Rewriter *rewriter, Inst *inst) {
 }
 
 void find_vector_idioms(Plan *plan) {
+    if (plan->is_for_jam) return;
     for_each_inst_of_plan(inst, plan) {
         Inst *better = find_idiom(&(Rewriter){plan, builder_before(plan->fn, inst)}, inst);
         if (better) replace_inst(inst, better);

@@ -69,7 +69,7 @@ static void consider(Plan *plan, Access *first, Access *second) {
         SWAP(first, second);
     Hazard hazard = {first, second};
     bool is_one_stream = first->stream && first->stream == second->stream;
-    if (!is_one_stream && !may_overlap(plan, hazard)) return;
+    if (is_one_stream ? plan->is_for_jam : !may_overlap(plan, hazard)) return;
     plan->has_failed |= !first->stream || !second->stream || (is_one_stream && first->step == INT64_MIN);
     if (plan->has_failed) return;
     if (is_one_stream) limit_lanes(plan, hazard);

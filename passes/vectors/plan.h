@@ -91,7 +91,9 @@ typedef struct {
     Inst *packed, *members[MOST_MEMBERS];
     uint32_t count;
     bool is_pattern;    // the members are invariant
-    const Access *load; // the lowest member, if they fill a struct in memory
+    const Access *load; // the first member, if they are loaded from one struct
+    bool is_shuffled;   // they are not its members in their order, but those at `places`
+    uint8_t places[MOST_MEMBERS];
 } Tuple;
 
 typedef struct {
@@ -114,6 +116,7 @@ typedef struct {
     Vec(Hazard) hazards; // to be tested for at run time
     Vec(Tuple) tuples;
     uint32_t most_lanes;
+    bool is_for_jam;          // the iterations are not to be lanes, but to follow each other within the inner loop
     bool is_mirrored;         // the first lane has the last iteration, which suits a loop that goes downward
     bool leaves_an_iteration; // the old loop must do the last one
 

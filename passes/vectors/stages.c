@@ -190,6 +190,7 @@ static Stage build_stage(Plan *plan, Shape shape, Inst *first, Inst *end) {
     Stage stage = {.widener = {.plan = plan, .shape = shape, .first = first}};
     Widener *widener = &stage.widener;
     lay_out_stage(&stage, end);
+    if (shape.lanes == 1) jam_bodies(widener);
     for (; widener->copy < shape.copies; widener->copy++) {
         widen_stores(widener);
         for_each(carried, plan->carried)
@@ -283,6 +284,18 @@ typedef struct {
     Inst **gathered; // by carried value: a reduction's narrow vector, or null before the first stage
 } Progress;
 
+// A masked store is slow, and often has nothing to do.
+static void skip_idle_stores(Function *fn, Block *block) {
+    for_each_inst_reverse(store, block) {
+        if (store->op != OP_STORE_IF) continue;
+        Block *rest = split_block(fn, store->next), *storing = split_block(fn, store);
+        Builder builder = builder_at_end(fn, block, store->position);
+        build_branch(&builder, build_convert(&builder, OP_VSIGNS, IR_I32, arg(store, 1)), storing, rest);
+        builder.block = storing;
+        build_jump(&builder, rest);
+    }
+}
+
 // A stage of half the span of the one before runs once at most.
 static void add_stage(Plan *plan, Progress *progress, Shape shape, Inst *limit, uint32_t earlier_span, bool is_sure) {
     Function *fn = plan->fn;
@@ -296,6 +309,8 @@ static void add_stage(Plan *plan, Progress *progress, Shape shape, Inst *limit, 
     if (earlier_span == 2 * span) set_arg(latch->last, 0, int_constant(fn, IR_I32, 0));
     set_chance(latch, 0, earlier_span ? 0.5F : 1 - 1 / MAX(expected_trips(plan->loop), 8));
     if (earlier_span || shape.copies > 1) latch->last->source.expected = -1;
+    for (Region region = BEFORE; region < REGION_COUNT; region++)
+        skip_idle_stores(fn, stage.widener.regions[region].block);
     build_branch(builder, has_work, stage.launch, join);
     set_chance(builder->block, 0, earlier_span ? 0.5F : 0.9F);
     builder->block = stage.after;
@@ -312,13 +327,16 @@ static void add_stage(Plan *plan, Progress *progress, Shape shape, Inst *limit, 
     progress->done = end;
 }
 
+Inst *stepped_value(Simplifier *at, const Carried *carried, Inst *start, Inst *iterations) {
+    Inst *step = simplified_resize(at, start->type, carried->step, false);
+    Inst *distance = simplified_binary(at, OP_MUL, simplified_resize(at, start->type, iterations, false), step);
+    return simplified_binary(at, carried->next->op == OP_OFFSET ? OP_OFFSET : OP_ADD, start, distance);
+}
+
 // The value that a phi of the old loop has once the stages are done.
 static Inst *resumed_value(Progress *progress, const Carried *carried, Inst *gathered) {
     if (carried->term) return finish_reduction(&progress->at.builder, carried, gathered);
-    Simplifier *at = &progress->at;
-    Inst *step = simplified_resize(at, carried->phi->type, carried->step, false);
-    Inst *distance = simplified_binary(at, OP_MUL, simplified_resize(at, step->type, progress->done, false), step);
-    return simplified_binary(at, carried->next->op == OP_OFFSET ? OP_OFFSET : OP_ADD, carried->start, distance);
+    return stepped_value(&progress->at, carried, carried->start, progress->done);
 }
 
 static Inst *final_value(Plan *plan, Progress *progress, Inst *value, Inst *const *resumed) {
@@ -375,8 +393,11 @@ static void connect(Plan *plan, Progress *progress, uint32_t last_span) {
         build_jump(builder, header);
     else
         add_way_out(plan, progress, resumed, round);
-    for_each_phi(phi, header)
-        set_arg(phi, header->preds.count - 1, resumed[carried_by(plan, phi) - plan->carried.items]);
+    for_each_phi(phi, header) {
+        const Carried *carried = carried_by(plan, phi); // or else it has turned out to be invariant
+        set_arg(phi, header->preds.count - 1,
+                carried ? resumed[carried - plan->carried.items] : arg(phi, entry_index(plan->loop)));
+    }
     Builder other = builder_at_end(fn, plan->fallback, builder->position);
     build_jump(&other, split_block(fn, preheader->last));
     other.block = preheader;

@@ -47,6 +47,7 @@ static bool make_plan(Plan *plan) {
 // The sizes of the elements that the loop works on, and the fewest lanes that it can have.
 typedef struct {
     uint32_t narrowest, widest, fewest_lanes, slow_reductions, reductions;
+    uint32_t invariants; // the floating operands that are
 } Census;
 
 // A vector of floats must be full, since whatever lay in its spare lanes could raise an exception. So must that of a
@@ -55,6 +56,7 @@ static Census take_census(const Plan *plan) {
     Census census = {.narrowest = sizeof(int64_t), .widest = 1, .fewest_lanes = 2};
     for_each_inst_of_plan(inst, plan) {
         if (inst->type == IR_F32) census.fewest_lanes = 4;
+        for_each_arg(value, inst) census.invariants += ir_is_float(value->type) && is_fixed(plan, value);
         if (ir_is_float(inst->type)) census.widest = MAX(census.widest, ir_size(inst->type));
     }
     for_each(access, plan->accesses) {
@@ -114,11 +116,15 @@ static Candidate best_candidate(Plan *plan, const Census *census, uint32_t most_
     return best;
 }
 
-// Copies of the body hide the latency of a floating reduction, and the loop's own test. A nest gets more lanes instead.
+// Copies of the body hide the latency of a floating reduction, and the loop's own test. A nest gets more lanes instead,
+// and so does a filter with more weights than there are registers, which then loads each for two vectors.
 static Shape first_shape(const Plan *plan, const Census *census, Candidate best, uint32_t most_lanes,
                          uint32_t most_span) {
-    enum { SMALL_BODY = 32, ENOUGH_ACCUMULATORS = 4, MOST_COPIES = 4, INNER_WORK = 1200 };
+    enum { SMALL_BODY = 32, ENOUGH_ACCUMULATORS = 4, MOST_COPIES = 4, INNER_WORK = 1200, REGISTERS = 14 };
     Shape shape = best.shape;
+    if (!plan->inner && census->invariants > REGISTERS &&
+        (float)census->invariants * 4 > best.cost * (float)shape.lanes && 2 * shape.lanes <= most_lanes)
+        return (Shape){2 * shape.lanes, 1, shape.is_packed};
     float body = best.cost * (float)shape.lanes;
     uint32_t accumulators = census->slow_reductions * MAX(shape.lanes * census->widest / widest_vector(plan->fn), 1);
     for (uint32_t factor = 2; shape.lanes * shape.copies * 2 <= most_span; factor *= 2) {
@@ -164,6 +170,14 @@ static uint32_t choose_shapes(Plan *plan, const Budget *budget, Shape *shapes) {
     return count;
 }
 
+// One stage, with four copies of a small body or two of a larger one.
+static uint32_t choose_jam(const Plan *plan, Shape *shapes) {
+    enum { SMALL = 24, LARGEST = 48 };
+    uint32_t size = blocks_cost(plan->inner->blocks);
+    shapes[0] = (Shape){1, size <= SMALL ? 4 : 2, false};
+    return size <= LARGEST && can_jam(plan) && count_overlap_tests(plan) <= BOLD.most_tests;
+}
+
 // ---- The pass
 
 // A latch that is expected to leave belongs to a loop that only finishes what a vector loop has left.
@@ -177,15 +191,21 @@ static bool is_worth_planning(const Function *fn, const Loop *loop, bool is_bold
            share_of_time(fn, loop->header->frequency * (double)blocks_cost(loop->blocks)) > 0.01F;
 }
 
-static bool vectorize(Function *fn, const Loop *loop, const Loop *inner, PassContext *context) {
+static bool vectorize(Function *fn, const Loop *loop, const Loop *inner, bool is_for_jam, PassContext *context) {
     const Budget *budget = context->options->level == LEVEL_O3 ? &BOLD : &THRIFTY;
     if (!is_plain_loop(fn, loop, inner, budget->most_insts) || !is_worth_planning(fn, loop, budget == &BOLD))
         return false;
-    Plan plan = {
-        .fn = fn, .arena = &context->scratch, .aliases = aliases_of(fn, context), .loop = loop, .inner = inner};
+    Plan plan = {.fn = fn,
+                 .arena = &context->scratch,
+                 .aliases = aliases_of(fn, context),
+                 .loop = loop,
+                 .inner = inner,
+                 .is_for_jam = is_for_jam};
     uint32_t old_blocks = fn->blocks.count, analyses = fn->valid_analyses;
     Shape shapes[4];
-    uint32_t count = make_plan(&plan) ? choose_shapes(&plan, budget, shapes) : 0;
+    uint32_t count = !make_plan(&plan) ? 0
+                     : is_for_jam      ? choose_jam(&plan, shapes)
+                                       : choose_shapes(&plan, budget, shapes);
     if (count) carry_out_plan(&plan, shapes, count);
     if (!count || plan.has_failed) {
         discard_blocks(fn, old_blocks);
@@ -197,12 +217,24 @@ static bool vectorize(Function *fn, const Loop *loop, const Loop *inner, PassCon
     return true;
 }
 
-bool vectorize_loops(Function *fn, PassContext *context) {
+static bool is_only_child(const Loop *loop) {
+    return is_innermost(loop) && loop->parent && loop->parent->last_inner + 1 == loop->parent->index;
+}
+
+static bool jam_nests(Function *fn, PassContext *context) {
     bool changed = false;
+    for_each_pointer(loop, fn->loops)
+        changed |= is_only_child(loop) && vectorize(fn, loop->parent, loop, true, context);
+    if (changed) canonicalize_loops(fn), context->aliases.objects = NULL;
+    return changed;
+}
+
+bool vectorize_loops(Function *fn, PassContext *context) {
+    bool changed = context->options->level == LEVEL_O3 && jam_nests(fn, context);
     for_each_pointer(loop, fn->loops) {
         if (!is_innermost(loop)) continue;
-        bool is_only_child = loop->parent && loop->parent->last_inner + 1 == loop->parent->index;
-        changed |= (is_only_child && vectorize(fn, loop->parent, loop, context)) || vectorize(fn, loop, NULL, context);
+        changed |= (is_only_child(loop) && vectorize(fn, loop->parent, loop, false, context)) ||
+                   vectorize(fn, loop, NULL, false, context);
     }
     return changed;
 }

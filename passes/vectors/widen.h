@@ -74,7 +74,20 @@ Vectors widen_tuple(Widener *widener, const Tuple *tuple, IrType type);
 // Does the stores of one copy of the body, with all that they need.
 void widen_stores(Widener *widener);
 
+// The address at this offset in a stream, in one of the iterations of the present copy.
+Inst *address_at(Widener *widener, const Access *access, uint32_t iteration, int64_t offset);
+
+// ---- jam.c
+
+// Whether the nest updates the same rows in every iteration, and stores nothing else.
+bool can_jam(const Plan *plan);
+// Builds the copies of such a nest, for a shape of one lane.
+void jam_bodies(Widener *widener);
+
 // ---- stages.c
+
+// An induction variable so many iterations after it was `start`.
+Inst *stepped_value(Simplifier *at, const Carried *carried, Inst *start, Inst *iterations);
 
 // Roughly the instructions that one iteration of the source takes in a loop of this shape. INFINITY if it cannot be
 // built.

@@ -28,8 +28,7 @@ static Inst *cursor_of(Widener *widener, const Access *access, uint32_t ahead) {
     return record(widener, key, (Vectors){.parts = {cursor}}).parts[0];
 }
 
-// The address at this offset in the stream, in one of the iterations of the present copy.
-static Inst *address_at(Widener *widener, const Access *access, uint32_t iteration, int64_t offset) {
+Inst *address_at(Widener *widener, const Access *access, uint32_t iteration, int64_t offset) {
     uint32_t ahead = widener->copy * widener->shape.lanes + iteration;
     bool is_constant_step = access->step != INT64_MIN;
     Inst *cursor = cursor_of(widener, access, is_constant_step ? 0 : ahead);
@@ -218,8 +217,24 @@ static int64_t chunk_offset(const Widener *widener, uint32_t chunk, IrType type)
     return (int64_t)(chunk - 1) * widener->shape.lanes * ir_size(type);
 }
 
+static Vectors load_shuffled(Widener *widener, const Tuple *tuple, IrType type) {
+    Vectors vectors = load_run(widener, tuple->load, tuple->load->window + chunk_offset(widener, widener->chunk, type),
+                               (AliasTag){0});
+    for (Inst **part = vectors.parts; part < vectors.parts + vectors.count; part++) {
+        Pick picks[NARROW_BYTES];
+        for (uint32_t i = 0; i < lanes_per_half(&vectors); i++)
+            picks[i] = (Pick){*part, i - i % tuple->count + tuple->places[i % tuple->count]};
+        *part = vectors.lanes % tuple->count
+                    ? NULL
+                    : pick_lanes(&widener->regions[BEFORE], type, picks, lanes_per_half(&vectors));
+        if (!*part) return failed_lanes(widener, type);
+    }
+    return vectors;
+}
+
 Vectors widen_tuple(Widener *widener, const Tuple *tuple, IrType type) {
     uint32_t chunk = widener->chunk, lanes = widener->shape.lanes;
+    if (tuple->load && tuple->is_shuffled) return load_shuffled(widener, tuple, type);
     if (tuple->load)
         return load_run(widener, tuple->load, tuple->load->address.offset + chunk_offset(widener, chunk, type),
                         (AliasTag){0});

@@ -295,6 +295,16 @@ static void write_loop_head(void) {
         printf("for (%s i = 0; i < n; i++) {\n", type);
 }
 
+// Every iteration updates the same row, which is shorter than the arrays.
+static void write_row_update(void) {
+    const char *old = "a[k]";
+    Value other = expression(1),
+          value =
+              arithmetic((Value){old, types[state.arrays[0].type].bits, types[state.arrays[0].type].is_float}, other);
+    printf("for (int k = 0; k < m; k++) a[k] = %s;\n",
+           (types[state.arrays[0].type].is_float ? as_float(value, "float", FLOAT_BITS) : as_integer(value)).text);
+}
+
 static void write_function(int number) {
     bool is_nest = !below(6);
     int known_trips = below(6) ? 0 : 2 + below(70);
@@ -307,10 +317,13 @@ static void write_function(int number) {
     printf("%s own = 3, *s0 = %s;\n", types[variable_types[0]].name, below(4) ? "&own" : "arrays[4]");
     printf("%s s1 = 5;\nlong last = 0;\nint j = 0;\n*s0 = 1;\n", types[variable_types[1]].name);
     if (known_trips) printf("n = %d;\n", known_trips);
+    if (!known_trips && !below(5))
+        puts("static volatile int *volatile opaque;\nstatic int limit;\nlimit = n, opaque = &limit;\n#define n limit");
     write_loop_head();
-    if (is_nest) write_inner_loop();
+    if (is_nest) (below(4) ? write_inner_loop : write_row_update)();
     for (int count = !is_nest + below(below(3) + 1); count > 0; count--) write_statement(2);
     printf("}\nreturn (unsigned long)(long)*s0 * 31 + (unsigned long)(long)s1 * 7 + last + j;\n}\n");
+    puts("#undef n");
     printf("static const Loop about%d = {loop%d, %d, %d, {", number, number, known_trips, is_nest);
     for (const Array *array = state.arrays; array < state.arrays + ARRAYS; array++)
         printf("{%d, sizeof(%s), %d, %d, %d}, ", array->type, types[array->type].name, array->stride, array->extra,
