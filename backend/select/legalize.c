@@ -43,6 +43,52 @@ static Inst *float_to_unsigned(Builder *builder, IrType type, Inst *value) {
                         build_immediate(builder, OP_SHL, build_resize(builder, IR_I64, is_large, false), 63));
 }
 
+static Inst *sign_bit_of(Builder *builder, Inst *value) {
+    IrType bits = ir_integer_type(ir_size(value->type));
+    return build_immediate(builder, OP_AND, build_convert(builder, OP_BITCAST, bits, value),
+                           (int64_t)~low_mask(ir_bits(bits) - 1));
+}
+
+// The magnitude must not be negative.
+static Inst *with_sign_of(Builder *builder, Inst *magnitude, Inst *value) {
+    Inst *sign = sign_bit_of(builder, value), *bits = build_convert(builder, OP_BITCAST, sign->type, magnitude);
+    return build_convert(builder, OP_BITCAST, value->type, build_binary(builder, OP_OR, sign, bits));
+}
+
+// `amount` if a < b, and else zero.
+static Inst *if_less(Builder *builder, Inst *a, Inst *b, long double amount) {
+    Inst *is_less = build_binary(builder, OP_FLT, a, b), *some = float_constant(builder->fn, a->type, amount);
+    is_less->flags = INST_QUIET;
+    return build_select(builder, is_less, some, float_constant(builder->fn, a->type, 0));
+}
+
+// A double from 2^52 up has no fraction. So to add that much and take it away again rounds a smaller one as the
+// rounding mode says. A step of 1 then corrects the direction.
+static Inst *round_by_adding(Builder *builder, Inst *value, Rounding rounding) {
+    long double whole = value->type == IR_F32 ? 0x1p23L : 0x1p52L;
+    Inst *magnitude = build_unary(builder, OP_FABS, value), *exact = rounding == ROUND_TO_ZERO ? magnitude : value;
+    Inst *large = if_less(builder, magnitude, float_constant(builder->fn, value->type, whole), whole);
+    if (exact == value) large = with_sign_of(builder, large, value);
+    Inst *near = build_binary(builder, OP_FSUB, build_binary(builder, OP_FADD, exact, large), large);
+    if (rounding == ROUND_UP) near = build_binary(builder, OP_FADD, near, if_less(builder, near, exact, 1));
+    if (rounding == ROUND_DOWN || rounding == ROUND_TO_ZERO)
+        near = build_binary(builder, OP_FSUB, near, if_less(builder, exact, near, 1));
+    return with_sign_of(builder, build_unary(builder, OP_FABS, near), value);
+}
+
+// A call is much shorter, and takes twice as long.
+static Inst *round_without_sse4(MFunction *mf, Builder *builder, const Inst *inst) {
+    static const char *const names[] = {[ROUND_DOWN] = "floor",
+                                        [ROUND_UP] = "ceil",
+                                        [ROUND_TO_ZERO] = "trunc",
+                                        [ROUND_NEARBY] = "nearbyint",
+                                        [ROUND_BY_MODE] = "rint"};
+    Rounding rounding = (Rounding)arg(inst, 1)->integer;
+    if (!mf->options->for_size) return round_by_adding(builder, arg(inst, 0), rounding);
+    const char *name = arena_format(mf->arena, "%s%s", names[rounding], inst->type == IR_F32 ? "f" : "");
+    return build_added_call(builder, library_function(mf->object, name), inst->type, 1, (Inst *[]){arg(inst, 0)});
+}
+
 static void call_if_large(MFunction *mf, Inst *inst) {
     const char *name = inst->op == OP_MEMCPY ? "memcpy" : "memset";
     if (!needs_library(mf, inst)) return;
@@ -134,6 +180,9 @@ static void legalize_inst(MFunction *mf, Inst *inst) {
     case OP_FTOU: replace_inst(inst, float_to_unsigned(&builder, inst->type, arg(inst, 0))); break;
     case OP_POPCOUNT:
         if (!has_feature(mf, CPU_POPCNT)) replace_inst(inst, build_bit_count(&builder, arg(inst, 0)));
+        break;
+    case OP_FROUND:
+        if (!has_feature(mf, CPU_SSE4_1)) replace_inst(inst, round_without_sse4(mf, &builder, inst));
         break;
     case OP_SHR:
         if (has_feature(mf, CPU_POPCNT) && counted_word(inst))

@@ -184,3 +184,35 @@ test_finite_numbers_compare_without_the_parity_flag() {
     lacks code setnp
     holds code maxsd
 }
+
+test_rounding_without_sse4_agrees_with_the_library() {
+    local rounding type
+    for type in f32 f64; do
+        for rounding in floor:9 ceil:10 trunc:11 rint:4; do
+            printf 'function @our_%s_%s(%s %%x) -> %s {\nentry:\n%%r = fround %s %%x, %s\nret %%r\n}\n' \
+                "${rounding%:*}" $type $type $type $type "${rounding#*:}"
+        done
+    done >ours.ir
+    cat >main.c <<'END'
+#include <fenv.h>
+#include <math.h>
+#include <string.h>
+#define DIFFERS(T, ours, theirs) ({ T ours(T); T a = ours((T)x), b = theirs((T)x); !!memcmp(&a, &b, sizeof a); })
+#define EITHER_DIFFERS(name) (DIFFERS(float, our_##name##_f32, name##f) || DIFFERS(double, our_##name##_f64, name))
+int main(void) {
+    const double numbers[] = {0, 1e-40, 0.3, 0.5, 0.7, 1, 1.5, 2.5, 0x1p23 - 0.5, 0x1p23 + 1, 0x1p52 - 0.5, 0x1p52 + 1, 1e30, INFINITY, NAN};
+    const int modes[] = {FE_TONEAREST, FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO};
+    for (int i = 0; i < 4 * 2 * 15; i++) {
+        fesetround(modes[i % 4]);
+        double x = i / 4 % 2 ? -numbers[i / 8] : numbers[i / 8];
+        if (EITHER_DIFFERS(floor) || EITHER_DIFFERS(ceil) || EITHER_DIFFERS(trunc) || EITHER_DIFFERS(rint)) return 1 + i;
+    }
+}
+END
+    for level in -O2 -Os; do
+        minicc $level --verify -S ours.ir
+        lacks ours.s rounds
+        minicc -O0 -fno-builtin main.c ours.s -lm
+        status 0 ./a.out
+    done
+}
