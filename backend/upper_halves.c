@@ -8,7 +8,8 @@
 // What a callee leaves alone is only the lower halves.
 void widen_clobbers(MFunction *mf) {
     bool has_wide_values = false;
-    for_each(info, mf->registers) has_wide_values |= info->size == WIDE_VECTOR;
+    for (Reg reg = FIRST_VIRTUAL; reg < mf->registers.count; reg++)
+        has_wide_values |= mf->registers.items[reg].size == WIDE_VECTOR;
     if (!has_wide_values) return;
     for_each_machine_inst(inst, mf) {
         if (inst->op == M_CALL) inst->clobbers |= XMM_REGISTERS;

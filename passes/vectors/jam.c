@@ -1,7 +1,8 @@
 // Unroll and jam. Where every iteration of a loop updates the same row, several do it in one sweep:
 //
 //     for (k...)                                  for (k...; k += 4)
-//         for (j...) c[j] += a[k] * b[k][j];  =>      for (j...) c[j] = c[j] + a[k] * b[k][j] + a[k+1] * b[k+1][j] + ...
+//         for (j...) c[j] += a[k] * b[k][j];  =>      for (j...) c[j] = c[j] + a[k] * b[k][j] + a[k+1] * b[k+1][j] +
+//         ...
 //
 // The row is then loaded and stored a quarter as often, and each of its sums keeps its order. The new nest is scalar
 // code, made from a plan like any vector loop. Its inner loop is vectorized afterwards.
@@ -13,7 +14,8 @@ static bool is_row_of_its_own(const Plan *plan, const Access *store) {
     if (store->step || region_of(plan, store->inst) != INNER || !is_constant(step, ir_size(store->type))) return false;
     for_each(each, plan->accesses) {
         if (each->stream != store->stream) continue;
-        if (each->address.offset != store->address.offset || each->type != store->type || region_of(plan, each->inst) != INNER)
+        if (each->address.offset != store->address.offset || each->type != store->type ||
+            region_of(plan, each->inst) != INNER)
             return false;
     }
     return true;
@@ -62,11 +64,13 @@ static void jam_access(Jammer *jammer, const Access *access) {
     uint64_t *row = map_place(widener->plan->arena, &jammer->rows, access->stream->inst->id);
     Inst *address = address_at(widener, access, 0, access->address.offset);
     if (!is_store(access)) {
-        note_value(jammer, access->inst, *row ? (Inst *)(uintptr_t)*row : build_load(builder, access->type, address, access->inst->tag));
+        note_value(jammer, access->inst,
+                   *row ? (Inst *)(uintptr_t)*row : build_load(builder, access->type, address, access->inst->tag));
         return;
     }
     *row = (uintptr_t)jammed_value(jammer, arg(access->inst, 1));
-    if (widener->copy + 1 == widener->shape.copies) build_store(builder, address, (Inst *)(uintptr_t)*row, access->inst->tag);
+    if (widener->copy + 1 == widener->shape.copies)
+        build_store(builder, address, (Inst *)(uintptr_t)*row, access->inst->tag);
 }
 
 static void jam_region(Jammer *jammer, Region region) {

@@ -216,3 +216,8 @@ END
         status 0 ./a.out
     done
 }
+
+test_a_number_stays_in_its_register_across_a_call_that_spares_it() {
+    code 'static __attribute__((noinline)) int g(int *p) { return ++*p; } double f(double a, int *p) { return a * g(p); }' -mavx2
+    lacks code '[rsp'
+}
