@@ -156,8 +156,9 @@ bool is_private(const AliasInfo *info, const Location *location) {
     return object->op != OP_GLOBAL && !is_callers && !info->is_exposed && !has_escaped(info, object);
 }
 
-// Another unit, or an alias, may give a variable a second name.
+// Another unit, or an alias, may give a variable a second name. So does the linker's __start_NAME, in a named section.
 static bool are_distinct_symbols(const Symbol *a, const Symbol *b) {
+    if ((a->section && !is_defined(b)) || (b->section && !is_defined(a))) return false;
     return !a->alias_of && !b->alias_of && !symbol_has(a, SYMBOL_WEAK) && !symbol_has(b, SYMBOL_WEAK);
 }
 

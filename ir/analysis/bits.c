@@ -27,7 +27,8 @@ static uint64_t ones_of_binary(const Inst *value, unsigned depth, uint64_t all) 
     uint64_t a = ones_of(arg(value, 0), depth + 1), b = ones_of(arg(value, 1), depth + 1), sign = all ^ all >> 1;
     bool is_known_count = arg(value, 1)->op == OP_CONST;
     unsigned count = (unsigned)b & (bits - 1);
-    uint64_t unless_overflow = value->flags & INST_NO_WRAP && !((a | b) & sign) ? ~sign : all;
+    uint64_t signs = (value->op == OP_SHL ? a : a | b) & sign;
+    uint64_t unless_overflow = value->flags & INST_NO_WRAP && !signs ? ~sign : all;
     switch (value->op) {
     case OP_AND: return a & b;
     case OP_OR:

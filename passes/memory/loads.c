@@ -5,7 +5,8 @@
 // The pass walks forward with a short list of what memory is known to hold. At a join it keeps what every
 // predecessor knows, making a phi only if a load comes to need one. At a loop it keeps what the loop cannot change.
 //
-// A load just after a join may be only partly redundant: all predecessors but one know it. It then moves to that one.
+// A load just after a join may be only partly redundant: some predecessors know it. It then moves to the others, if
+// those are rare.
 #include "passes/passes.h"
 
 enum { MOST_KNOWN = 40, MOST_JOINED = 8, MOST_LOOP_WRITES = 64 };
@@ -38,7 +39,9 @@ typedef struct {
     Memory *at_end; // by block
     Known *now[MOST_KNOWN];
     uint32_t count;
-    bool for_size, changed;
+    InstVec after_joins;  // the loads that remain in blocks with several ways in
+    uint32_t block_count; // before any edge was split
+    bool for_size, has_frequencies, changed;
 } Eliminator;
 
 static Inst *materialize(Eliminator *eliminator, Content *content, IrType type) {
@@ -160,52 +163,6 @@ static bool holds_for(const Known *known, AliasTag load) {
                                       (!tag.member || tag.member == load.member));
 }
 
-// Whether entering the block means reaching the load, with its memory as it was.
-static bool is_anticipated(const Eliminator *eliminator, const Inst *load, const Location *location) {
-    enum { LONGEST_LOOK_BACK = 24 };
-    const Inst *inst = load->prev;
-    for (uint32_t steps = 0; inst && inst->op != OP_PHI; steps++, inst = inst->prev)
-        if (steps == LONGEST_LOOK_BACK || is_opaque(inst) || inst->flags & INST_VOLATILE ||
-            may_write(eliminator->aliases, inst, location))
-            return false;
-    return true;
-}
-
-// The pointer that a location of the join counts from, as a predecessor has it.
-static Inst *base_on_edge(const Location *location, const Block *join, uint32_t index) {
-    return location->base->block == join ? arg(location->base, index) : location->base;
-}
-
-// A phi of what the predecessors know, and of a new load in the one that does not; or null.
-static Inst *load_before_join(Eliminator *eliminator, const Inst *load, const Location *location) {
-    Block *join = load->block;
-    Inst *base = location->base;
-    if (join->preds.count < 2 || join->preds.count > MOST_JOINED || (base->block == join && base->op != OP_PHI))
-        return NULL;
-    int64_t offset = location->offset - (base->op == OP_GLOBAL ? base->offset : 0);
-    const Known *known[MOST_JOINED];
-    uint32_t missing = 0;
-    for (uint32_t i = 0; i < join->preds.count; i++) {
-        if (is_retreating(pred(join, i), join)) return NULL;
-        Known wanted = {.location = location_at(NULL, base_on_edge(location, join, i), 0, load->tag),
-                        .type = load->type};
-        wanted.location.offset += offset;
-        known[i] = find_same(eliminator->at_end[pred(join, i)->id], &wanted);
-        if (known[i] && !holds_for(known[i], load->tag)) known[i] = NULL;
-        if (!known[i] && (missing++ || eliminator->for_size || pred(join, i)->succs.count > 1)) return NULL;
-    }
-    if (!is_anticipated(eliminator, load, location)) return NULL;
-    Inst *phi = new_phi(eliminator->fn, join, load->type);
-    for (uint32_t i = 0; i < join->preds.count; i++) {
-        Builder builder = {eliminator->fn, pred(join, i), pred(join, i)->last, load->position};
-        set_arg(phi, i,
-                known[i] ? materialize(eliminator, known[i]->content, known[i]->type)
-                         : build_load(&builder, load->type,
-                                      build_offset(&builder, base_on_edge(location, join, i), offset), load->tag));
-    }
-    return phi;
-}
-
 static void visit_load(Eliminator *eliminator, Inst *load) {
     Location location = location_of(eliminator->aliases, load);
     for (uint32_t i = eliminator->count; i-- > 0;) {
@@ -217,9 +174,8 @@ static void visit_load(Eliminator *eliminator, Inst *load) {
         eliminator->changed = true;
         return;
     }
-    Inst *phi = load_before_join(eliminator, load, &location);
-    if (phi) replace_inst(load, phi), eliminator->changed = true;
-    remember(eliminator, location, load->type, (Content){.value = phi ? phi : load});
+    remember(eliminator, location, load->type, (Content){.value = load});
+    if (load->block->preds.count > 1) vec_push(eliminator->arena, &eliminator->after_joins, load);
 }
 
 static void visit_store(Eliminator *eliminator, Inst *store) {
@@ -248,12 +204,100 @@ static void visit(Eliminator *eliminator, Inst *inst) {
     }
 }
 
+// ---- Loads that are partly redundant
+
+enum { MOST_WAYS_IN = 32, MOST_NEW_LOADS = 3 };
+
+// Whether entering the block means reaching the load, with its memory as it was.
+static bool is_anticipated(const Eliminator *eliminator, const Inst *load, const Location *location) {
+    enum { LONGEST_LOOK_BACK = 24 };
+    const Inst *inst = load->prev;
+    for (uint32_t steps = 0; inst && inst->op != OP_PHI; steps++, inst = inst->prev)
+        if (steps == LONGEST_LOOK_BACK || is_opaque(inst) || inst->flags & INST_VOLATILE ||
+            may_write(eliminator->aliases, inst, location))
+            return false;
+    return true;
+}
+
+// The pointer that a location of the join counts from, as a predecessor has it.
+static Inst *base_on_edge(const Location *location, const Block *join, uint32_t index) {
+    return location->base->block == join ? arg(location->base, index) : location->base;
+}
+
+static int64_t offset_from_base(const Location *location) {
+    return location->offset - (location->base->op == OP_GLOBAL ? location->base->offset : 0);
+}
+
+static const Known *known_on_edge(const Eliminator *eliminator, const Inst *load, const Location *location,
+                                  uint32_t index) {
+    const Block *from = pred(load->block, index);
+    if (from->id >= eliminator->block_count) from = pred(from, 0);
+    Known wanted = {.location = location_at(NULL, base_on_edge(location, load->block, index), 0, load->tag),
+                    .type = load->type};
+    wanted.location.offset += offset_from_base(location);
+    const Known *known = find_same(eliminator->at_end[from->id], &wanted);
+    return known && holds_for(known, load->tag) ? known : NULL;
+}
+
+// A loop without calls is left to `licm`, which also sees to its stores, and to the vectorizer.
+static bool is_left_to_loop_passes(const Block *join, const Location *location) {
+    if (!is_loop_header(join)) return false;
+    if (location->base->block == join) return true;
+    for_each_inst_in_loop(inst, join->loop)
+        if (inst->op == OP_CALL) return false;
+    return true;
+}
+
+// One new load in a block that is there already costs nothing. More, or a new block, must be rare.
+static bool are_new_loads_cheap(Eliminator *eliminator, const Block *join, const Known *const *known) {
+    uint32_t added = 0;
+    for (uint32_t i = 0; i < join->preds.count; i++) added += known[i] ? 0 : pred(join, i)->succs.count > 1 ? 2 : 1;
+    if (!added || eliminator->for_size) return !added;
+    if (added == 1) return true;
+    if (!eliminator->has_frequencies) require_frequencies(eliminator->fn);
+    eliminator->has_frequencies = true;
+    float flow = 0;
+    for (uint32_t i = 0; i < join->preds.count; i++)
+        flow += known[i] ? 0 : pred(join, i)->frequency * pred_probability(join, i);
+    return 2 * (float)added * flow <= join->frequency && join->frequency >= COLD_RUNS_PER_CALL;
+}
+
+// Replaces the load by a phi of what the predecessors know, and of new loads on the other edges.
+static bool move_above_join(Eliminator *eliminator, Inst *load) {
+    Function *fn = eliminator->fn;
+    Block *join = load->block;
+    Location location = location_of(eliminator->aliases, load);
+    if (join->preds.count > MOST_WAYS_IN || (location.base->block == join && location.base->op != OP_PHI)) return false;
+    const Known *known[MOST_WAYS_IN];
+    uint32_t missing = 0;
+    for (uint32_t i = 0; i < join->preds.count; i++)
+        if (!(known[i] = known_on_edge(eliminator, load, &location, i)) && ++missing > MOST_NEW_LOADS) return false;
+    if (missing == join->preds.count || !is_anticipated(eliminator, load, &location) ||
+        is_left_to_loop_passes(join, &location) || !are_new_loads_cheap(eliminator, join, known))
+        return false;
+    Inst *phi = new_phi(fn, join, load->type);
+    for (uint32_t i = 0; i < join->preds.count; i++) {
+        if (known[i]) {
+            set_arg(phi, i, materialize(eliminator, known[i]->content, known[i]->type));
+            continue;
+        }
+        Block *from =
+            pred(join, i)->succs.count > 1 ? split_edge(fn, pred(join, i), join->preds.items[i].index) : pred(join, i);
+        Builder builder = {fn, from, from->last, load->position};
+        Inst *address = build_offset(&builder, base_on_edge(&location, join, i), offset_from_base(&location));
+        set_arg(phi, i, build_load(&builder, load->type, address, load->tag));
+    }
+    replace_inst(load, phi);
+    return true;
+}
+
 bool eliminate_loads(Function *fn, PassContext *context) {
     require_loops(fn);
     Arena *arena = &context->scratch;
     Eliminator eliminator = {.fn = fn,
                              .arena = arena,
                              .aliases = aliases_of(fn, context),
+                             .block_count = fn->blocks.count,
                              .for_size = is_for_size(context),
                              .at_end = arena_array(arena, Memory, fn->blocks.count)};
     for_each_block(block, fn) {
@@ -262,5 +306,6 @@ bool eliminate_loads(Function *fn, PassContext *context) {
         eliminator.at_end[block->id] =
             (Memory){arena_copy(arena, eliminator.now, eliminator.count * sizeof(Known *)), eliminator.count};
     }
+    for_each_pointer(load, eliminator.after_joins) eliminator.changed |= move_above_join(&eliminator, load);
     return eliminator.changed;
 }

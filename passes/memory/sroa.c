@@ -5,12 +5,9 @@
 //
 // The slot is cut wherever an access begins or ends. An access that spans several parts is done part
 // by part: a wide load is put together with shifts, and a memcpy becomes loads and stores.
-//
-// A part of a union that is computed with both as an integer and as a floating number gets a slot of each type. A store
-// writes both, and a load reads its own, so neither kind of work waits for a move from the other's registers.
 #include "passes/passes.h"
 
-enum { LARGEST_SLOT = 512, MOST_PARTS_COPIED = 16, NEARBY = 16 };
+enum { LARGEST_SLOT = 512, MOST_PARTS_COPIED = 16 };
 
 typedef struct {
     Inst *inst;
@@ -27,8 +24,7 @@ typedef struct {
 } Aggregate;
 
 typedef struct {
-    Inst *slot, *integer_slot; // the latter for a floating part that has both
-    bool has_both;
+    Inst *slot;
     IrType type;
     uint8_t size; // 0 at an offset where no part starts
 } Part;
@@ -106,16 +102,6 @@ static bool pass_copies(Function *fn, const Aggregate *aggregate) {
     return true;
 }
 
-// Whether it loads an integer for some other purpose than to copy it.
-static bool computes_with_integer(const Inst *load) {
-    if (load->op != OP_LOAD || !ir_is_integer(load->type)) return false;
-    const Inst *user = load->next;
-    for (uint32_t steps = 0; user && steps < NEARBY; steps++, user = user->next)
-        for_each_arg(value, user)
-            if (value == load) return op_has(user->op, IS_PURE);
-    return false;
-}
-
 // Returns false if the slot is better left whole.
 static bool cut_into_parts(Splitter *splitter, const Aggregate *aggregate) {
     // A slot that is only ever copied may as well be moved in the widest pieces.
@@ -144,10 +130,6 @@ static bool cut_into_parts(Splitter *splitter, const Aggregate *aggregate) {
         for (uint32_t at = 0; at < access->size; at += parts[access->offset + at].size) count++;
         if (access->inst->op == OP_MEMCPY && count > MOST_PARTS_COPIED) return false;
     }
-    for_each(access, aggregate->accesses) {
-        Part *part = &parts[access->offset];
-        part->has_both |= ir_is_float(part->type) && part->size == access->size && computes_with_integer(access->inst);
-    }
     for_each(access, aggregate->accesses)
         if (access->size > 8 && accessed_type(access->inst) &&
             !ir_stands_for(parts[access->offset].type, accessed_type(access->inst)))
@@ -158,8 +140,6 @@ static bool cut_into_parts(Splitter *splitter, const Aggregate *aggregate) {
 static Inst *part_slot(Splitter *splitter, const Aggregate *aggregate, uint32_t offset) {
     Part *part = &splitter->parts[offset];
     if (!part->slot) part->slot = new_slot(splitter->fn, part->size, part->size, aggregate->slot->name);
-    if (part->has_both && !part->integer_slot)
-        part->integer_slot = new_slot(splitter->fn, part->size, part->size, NULL);
     return part->slot;
 }
 
@@ -186,10 +166,8 @@ static Inst *load_parts(Splitter *splitter, const Aggregate *aggregate, const Ac
     Inst *whole = NULL;
     for (uint32_t at = 0; at < access->size; at += splitter->parts[access->offset + at].size) {
         const Part *part = &splitter->parts[access->offset + at];
-        Inst *slot = part_slot(splitter, aggregate, access->offset + at);
-        if (part->has_both && part->size == access->size && ir_is_integer(type))
-            return build_load(builder, type, part->integer_slot, (AliasTag){0});
-        Inst *value = build_load(builder, part->type, slot, (AliasTag){0});
+        Inst *value =
+            build_load(builder, part->type, part_slot(splitter, aggregate, access->offset + at), (AliasTag){0});
         if (part->size == access->size) return reinterpret(builder, value, type);
         value = build_resize(builder, wide, as_integer(builder, value), false);
         whole = whole ? build_binary(builder, OP_OR, whole, build_immediate(builder, OP_SHL, value, 8 * (int64_t)at))
@@ -219,9 +197,7 @@ static void rewrite_access(Splitter *splitter, const Aggregate *aggregate, const
         const Part *part = &splitter->parts[access->offset + at];
         Inst *slot = part_slot(splitter, aggregate, access->offset + at);
         if (access->operand == 0) {
-            Inst *value = written_value(access, part, at, &builder);
-            build_store(&builder, slot, value, (AliasTag){0});
-            if (part->has_both) build_store(&builder, part->integer_slot, as_integer(&builder, value), (AliasTag){0});
+            build_store(&builder, slot, written_value(access, part, at, &builder), (AliasTag){0});
         } else {
             Inst *value = build_load(&builder, part->type, slot, (AliasTag){0});
             build_store(&builder, build_offset(&builder, arg(inst, 0), at), value, (AliasTag){0});

@@ -22,6 +22,6 @@ test_a_dominant_case_is_tested_before_the_table() {
     write 0.9 >hot.ir
     write 0.2 >even.ir
     minicc -O2 --passes dce -S hot.ir even.ir
-    grep -E 'cmp edi, 3$' hot.asm
-    lacks even.asm 'cmp edi, 3'
+    grep -E 'cmp edi, 3$' hot.s
+    lacks even.s 'cmp edi, 3'
 }
