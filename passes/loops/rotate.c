@@ -10,13 +10,39 @@
 #include "ir/clone.h"
 
 enum { LARGEST_HEADER = 14, LARGEST_FOR_SIZE = 2 };
+static const float LEAST_FREQUENCY = 0.1F, MOST_COPIED_TIMES_COST = 120;
+
+// The copy of `i < 10`, for an i that starts at 0, will be folded away.
+static bool is_entry_decided(const Loop *loop) {
+    const Inst *test = arg(loop->header->last, 0);
+    if (!is_int_compare(test->op) || arg(test, 1)->op != OP_CONST) return false;
+    const Inst *tested = arg(test, 0);
+    return tested->op == OP_PHI && tested->block == loop->header && arg(tested, entry_index(loop))->op == OP_CONST;
+}
+
+// Roughly the instructions of one iteration, with those of the functions that it calls.
+static float iteration_cost(const Loop *loop) {
+    enum { CALLEE_COST = 30 };
+    float cost = 0;
+    for_each_inst_in_loop(inst, loop)
+        cost += inst->block->frequency * (float)(inst_cost(inst) + (inst->op == OP_CALL ? CALLEE_COST : 0));
+    return cost / loop->header->frequency;
+}
+
+// A jump is saved on each iteration, which matters in proportion as the iteration is short.
+static bool is_worth_copying(const Loop *loop, uint32_t copied) {
+    if (copied <= LARGEST_FOR_SIZE && is_entry_decided(loop)) return true;
+    return loop->header->frequency >= LEAST_FREQUENCY && (float)copied * iteration_cost(loop) <= MOST_COPIED_TIMES_COST;
+}
 
 // A loop whose latch can leave it has a test at its bottom already.
 static bool should_rotate(const Loop *loop, const PassContext *context) {
     const Block *header = loop->header, *latch = latch_of(loop);
     if (latch == header || !tests_for_exit(loop, header) || tests_for_exit(loop, latch) || !can_be_copied(header))
         return false;
-    return block_cost(header) <= (is_for_size(context) ? LARGEST_FOR_SIZE : LARGEST_HEADER);
+    uint32_t copied = block_cost(header);
+    return is_for_size(context) ? copied <= LARGEST_FOR_SIZE
+                                : copied <= LARGEST_HEADER && is_worth_copying(loop, copied);
 }
 
 // An address that was copied would come out as a phi, which hides that it never changes.

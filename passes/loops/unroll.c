@@ -38,6 +38,14 @@ enum { MOST_FULL_TRIPS = 64, LARGEST_RESULT = 1024, LARGEST_ASKED_FOR = 8192 };
 
 DEFINE_FEATURES(UNROLL_FEATURES);
 
+// Unrolling by a factor saves only the loop's test, most of which a processor hides, and adds several bodies and the
+// code that counts them. With an unknown number of iterations, that pays only in a small loop that has much of the
+// time.
+static bool is_factor_hopeless(const float *values) {
+    const Features loop = named_features(values);
+    return loop.trip_count == 0 && (loop.size > 12 || loop.time_share < 20);
+}
+
 static Answer hand_rule(const float *values, ChoiceSet legal) {
     const Features features = named_features(values), *loop = &features;
     float unrolled = loop->trip_count * MAX(loop->size - loop->folding - 1, 1);
@@ -48,7 +56,7 @@ static Answer hand_rule(const float *values, ChoiceSet legal) {
     if (legal & 1U << FULLY && unrolled <= budget && loop->trip_count * (loop->blocks - 1) <= 32)
         return (Answer){.choice = FULLY};
     bool is_tight = !loop->for_size && loop->calls == 0 && loop->blocks == 1 && loop->expected_trips >= 6 &&
-                    loop->frequency >= 0.1F;
+                    loop->frequency >= 0.1F && !is_factor_hopeless(values);
     uint32_t choice = !is_tight ? BY_1 : loop->size <= 8 ? BY_4 : loop->size <= 16 ? BY_2 : BY_1;
     return (Answer){.choice = legal & 1U << choice ? choice : BY_1};
 }
@@ -132,11 +140,26 @@ static bool follow_pragma(Unrolling *unrolling, const PassContext *context) {
            unrolling->copies * blocks_cost(unrolling->loop->blocks) <= LARGEST_ASKED_FOR;
 }
 
+// At -O3 a short loop inside another gives way to it, so that the outer one can be vectorized: a 3 by 3 filter, say.
+static bool is_small_inner_loop(const Unrolling *unrolling, const PassContext *context) {
+    enum { MOST_TRIPS = 16, LARGEST = 400 };
+    const Loop *loop = unrolling->loop;
+    return context->options->level == LEVEL_O3 && loop->parent && is_innermost(loop) && unrolling->copies &&
+           unrolling->copies <= MOST_TRIPS && unrolling->copies * blocks_cost(loop->blocks) <= LARGEST &&
+           unrolling->preheader->frequency >= 1;
+}
+
+// So the vectorizer marks what is left of a loop, and a loop whose vectors it has interleaved.
+static bool is_expected_to_end(const Unrolling *unrolling) {
+    return unrolling->latch->last->source.expected == (unrolling->counter.round ? 1 : -1);
+}
+
 // Whether the loop is to be unrolled whatever the decision would say.
 static bool is_settled(Function *fn, Unrolling *unrolling, PassContext *context) {
     if (asked_copies(unrolling)) return follow_pragma(unrolling, context) && can_copy_loop(unrolling->loop);
     unrolling->is_full = true;
     unrolling->copies = constant_trip_count(&unrolling->counter, MOST_FULL_TRIPS);
+    if (is_small_inner_loop(unrolling, context)) return can_copy_loop(unrolling->loop);
     return !is_for_size(context) &&
            is_steered_by_counter(fn, unrolling->loop, &unrolling->counter, unrolling->copies, &context->scratch) &&
            can_copy_loop(unrolling->loop);
@@ -149,7 +172,8 @@ static bool choose_unrolling(Function *fn, Unrolling *unrolling, bool *folds, co
     features.named.time_share = 1000 * share_of_time(fn, time);
     float size = features.named.size, trips = features.named.trip_count;
     ChoiceSet legal = 1U << BY_1 | (ChoiceSet)(trips > 0 && trips * size <= LARGEST_RESULT) << FULLY;
-    for (uint32_t choice = BY_2; choice <= BY_8 && context->round == 0 && is_countable(&unrolling->counter); choice++)
+    bool can_split = context->round == 0 && is_countable(&unrolling->counter) && !is_expected_to_end(unrolling);
+    for (uint32_t choice = BY_2; choice <= BY_8 && can_split; choice++)
         legal |= (ChoiceSet)(size * (float)(1 << choice) <= LARGEST_RESULT) << choice;
     if (legal == 1U << BY_1 || !can_copy_loop(unrolling->loop)) return false;
     Site site = site_at(fn, unrolling->latch->last->position);
