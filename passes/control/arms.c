@@ -15,6 +15,8 @@ static uint32_t find_movable(const Block *arm, Inst **found) {
     bool has_effects = false;
     for (Inst *inst = arm->first; inst && steps++ < FURTHEST; inst = inst->next) {
         if (is_opaque(inst)) break;
+        // Above the branch, a comparison would have to be kept as a number.
+        if (is_compare(inst->op) && inst->next->op == OP_BR) continue;
         if (is_total(inst) || (!has_effects && (is_plain(inst, OP_LOAD) || op_has(inst->op, IS_PURE))))
             found[count++] = inst;
         has_effects |= has_effect(inst);

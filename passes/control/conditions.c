@@ -25,9 +25,8 @@ Inst *build_range_test(Builder *builder, Op op, Run run) {
     return build_immediate(builder, op, shifted, (int64_t)(run.last - run.first));
 }
 
-// The values for which the branch takes that successor. `value` is null unless they form one run.
-static Run run_for(const Block *block, uint32_t successor) {
-    Test test = test_on_edge(block, successor);
+// The values that pass a test. `value` is null unless they form one run.
+static Run run_of(Test test) {
     if (!test.left || (test.right && test.right->op != OP_CONST)) return (Run){0};
     uint64_t all = low_mask(ir_bits(test.left->type)), bound = test.right ? unsigned_value(test.right) : 0;
     uint64_t lowest = is_unsigned_compare(test.op) ? 0 : all / 2 + 1, highest = (lowest - 1) & all;
@@ -46,14 +45,25 @@ static Run run_for(const Block *block, uint32_t successor) {
     return run;
 }
 
+static Run run_for(const Block *block, uint32_t successor) { return run_of(test_on_edge(block, successor)); }
+
 // The values that pass both tests, if they form one run.
-static bool intersect_runs(Run a, Run b, uint64_t all, Run *both) {
+static bool intersect_runs(Run a, Run b, Run *both) {
+    if (!a.value || a.value != b.value) return false;
+    uint64_t all = low_mask(ir_bits(a.value->type));
     uint64_t length = (a.last - a.first) & all, first = (b.first - a.first) & all, last = (b.last - a.first) & all;
     if (first > last && first <= length) return false;
     if (first > last) first = 0;
     if (first > length) return false;
     *both = (Run){a.value, a.first + first, a.first + MIN(last, length)};
     return true;
+}
+
+// `a | b` is false for the values that pass both negations.
+Inst *join_comparisons(Builder *builder, Op op, const Inst *a, const Inst *b) {
+    Run first = run_of((Test){op == OP_OR ? negated_compare(a->op) : a->op, arg(a, 0), arg(a, 1)});
+    Run second = run_of((Test){op == OP_OR ? negated_compare(b->op) : b->op, arg(b, 0), arg(b, 1)}), both;
+    return intersect_runs(first, second, &both) ? build_range_test(builder, op == OP_OR ? OP_UGT : OP_ULE, both) : NULL;
 }
 
 // ---- Masks
@@ -83,9 +93,8 @@ static Pattern pattern_for(const Block *block, uint32_t successor) {
 static Inst *build_joint_test(Function *fn, const Block *block, uint32_t on, uint32_t off) {
     const Block *second = succ(block, on);
     Builder builder = builder_before(fn, second->last);
-    Run outer = run_for(block, on), inner = run_for(second, !off), both;
-    if (outer.value && outer.value == inner.value &&
-        intersect_runs(outer, inner, low_mask(ir_bits(outer.value->type)), &both))
+    Run both;
+    if (intersect_runs(run_for(block, on), run_for(second, !off), &both))
         return build_range_test(&builder, off ? OP_ULE : OP_UGT, both);
     Pattern a = pattern_for(block, on), b = pattern_for(second, !off);
     if (!a.value || a.value != b.value || a.mask & b.mask) return NULL;

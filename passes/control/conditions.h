@@ -1,4 +1,4 @@
-// What the passes `cfg`, `tables` and `arms` share about branches that test one value.
+// What the passes `cfg`, `tables`, `arms` and `simplify` share about tests of one value.
 #pragma once
 
 #include "passes/control/facts.h"
@@ -14,6 +14,9 @@ typedef struct {
 
 // With OP_ULE, whether the value is in the run; with OP_UGT, whether it is outside.
 Inst *build_range_test(Builder *builder, Op op, Run run);
+
+// One range test for the `and` or the `or` of two comparisons; or null.
+Inst *join_comparisons(Builder *builder, Op op, const Inst *a, const Inst *b);
 
 // Each of these says whether it has changed anything.
 

@@ -1,6 +1,10 @@
 // A switch that only picks constants becomes a look-up in a table:
 //
 //     switch (x) { case 1: y = 31; break;  case 2: y = 28; break;  ... }      =>      y = table[x - 1]
+//
+// One that sorts many characters into a few kinds looks the kind up, and tests that:
+//
+//     switch (c) { case 'a' ... 'z': case '0' ... '9': case '_': ... }        =>      if (kinds[c] == 1) ...
 #include "passes/control/conditions.h"
 #include "passes/memory/memory.h"
 
@@ -99,11 +103,69 @@ static bool convert_switch(Function *fn, Block *block, Arena *arena) {
     return true;
 }
 
+// ---- Kinds of characters
+
+enum { FEWEST_RUNS = 4, MOST_KINDS = 4, BYTE_VALUES = 256, WORD_BITS = 64 };
+
+// The number of runs of neighbouring values that go one way, apart from the default's.
+static uint32_t count_runs(const Inst *inst) {
+    uint32_t runs = 0;
+    for (const SwitchCase *each = inst->cases; each < inst->cases + inst->case_count; each++)
+        runs += each->successor &&
+                (each == inst->cases || each[-1].successor != each->successor || each[-1].high + 1 != each->low);
+    return runs;
+}
+
+// The table is named by its contents, so that the states of a scanner share it.
+static Inst *table_of_kinds(Function *fn, const Inst *inst, int64_t low, uint32_t count, Arena *arena) {
+    uint8_t *kinds = arena_array(&fn->additions.arena, uint8_t, count);
+    char *digits = arena_array(arena, char, count + 1);
+    for (uint32_t i = 0; i < count; i++) {
+        kinds[i] = (uint8_t)successor_for(inst, low + i);
+        digits[i] = (char)('0' + kinds[i]);
+    }
+    const Name *name = intern_string(arena_format(arena, ".Lkinds.%s", digits));
+    Symbol *table = find_symbol_for(fn, name);
+    return global_address(
+        fn, table ? table : add_constant(fn, name, (Data){.bytes = kinds, .byte_count = count}, count, 1), 0);
+}
+
+// A jump table would do it by an indirect jump, and a search by tests that tell letters from digits; both are
+// predicted worse. Within one word's span, the back end tests the bits of a mask or two.
+static bool look_up_kind(Function *fn, Block *block, Arena *arena) {
+    Inst *inst = block->last;
+    if (inst->op != OP_SWITCH || block->succs.count > MOST_KINDS || count_runs(inst) < FEWEST_RUNS) return false;
+    int64_t low = inst->cases[0].low;
+    uint64_t span = (uint64_t)inst->cases[inst->case_count - 1].high - (uint64_t)low;
+    if (span >= BYTE_VALUES || (span < WORD_BITS && block->succs.count < MOST_KINDS)) return false;
+    Inst *value = arg(inst, 0);
+    bool is_byte = possible_ones(value) < BYTE_VALUES;
+    if (is_byte) low = 0, span = possible_ones(value);
+    Builder builder = builder_before(fn, inst);
+    Inst *index = low ? build_immediate(&builder, OP_ADD, value, (int64_t)(0 - (uint64_t)low)) : value;
+    if (!is_byte) {
+        Inst *is_outside = build_immediate(&builder, OP_UGT, index, (int64_t)span);
+        Block *rest = split_block(fn, inst), *fallback = succ(rest, 0);
+        builder = builder_at_end(fn, block, inst->position);
+        build_branch(&builder, is_outside, fallback, rest);
+        set_chance(block, 0, rest->succs.items[0].probability / 4);
+        for_each_phi(phi, fallback) set_arg(phi, fallback->preds.count - 1, arg(phi, rest->succs.items[0].index));
+        builder = builder_before(fn, inst);
+    }
+    Inst *table = table_of_kinds(fn, inst, low, (uint32_t)span + 1, arena);
+    Inst *address = build_binary(&builder, OP_OFFSET, table, build_resize(&builder, IR_I64, index, false));
+    set_arg(inst, 0, build_resize(&builder, IR_I32, build_load(&builder, IR_I8, address, (AliasTag){0}), false));
+    inst->case_count = inst->block->succs.count - 1;
+    for (uint32_t i = 0; i < inst->case_count; i++) inst->cases[i] = (SwitchCase){i + 1, i + 1, i + 1};
+    return true;
+}
+
 bool convert_switches(Function *fn, PassContext *context) {
     bool changed = share_constant_arrays(fn, &context->scratch);
     for_each_block(block, fn) {
         changed |= !is_for_size(context) && merge_chain(fn, block);
         changed |= convert_switch(fn, block, &context->scratch);
+        changed |= !is_for_size(context) && look_up_kind(fn, block, &context->scratch);
     }
     return changed;
 }

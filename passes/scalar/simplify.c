@@ -6,6 +6,8 @@
 // addition, and comparisons with constants are strict. No rule undoes another, so the rewriting ends.
 #include "passes/scalar/simplify.h"
 
+#include "passes/scalar/fast_math.h"
+
 enum { DEEPEST_RULE = 12, MOST_REWRITES = 8 };
 
 Inst *rewrite_with_flags(Inst *inst, Op op, Inst *left, Inst *right, uint16_t flags) {
@@ -55,15 +57,18 @@ static Inst *simplify_phi(const Simplifier *simplifier, Inst *phi) {
     return !has_undefined || is_placeless(only) ? only : NULL;
 }
 
+static bool is_test_of_zero(const Inst *inst, Op op) { return inst->op == op && is_constant(arg(inst, 1), 0); }
+
 // What an instruction would give if the phi that is its first operand were `value`, where that takes no work; or null.
-static Inst *result_for(Function *fn, const Inst *inst, const Inst *value) {
+static Inst *result_for(Function *fn, const Inst *inst, Inst *value) {
     if (value->op == OP_CONST)
         return fold_operation(fn, inst->op, inst->type, value, inst->arg_count == 2 ? arg(inst, 1) : NULL);
+    if (is_compare(value->op) && is_test_of_zero(inst, OP_NE)) return value;
     return inst->op == OP_TRUNC && is_extension(value) && arg(value, 0)->type == inst->type ? arg(value, 0) : NULL;
 }
 
-// `phi(1, 2) * 8` is `phi(8, 16)`. An extension may also move to the one path that needs it, and often joins a load
-// there.
+// `phi(1, 2) * 8` is `phi(8, 16)`, and `!phi(0, a < b)` is `phi(1, a >= b)`. An extension may also move to the one path
+// that needs it, and often joins a load there.
 static Inst *fold_into_phi(Simplifier *simplifier, Inst *inst) {
     enum { MOST_OPERANDS = 16 };
     Function *fn = simplifier->builder.fn;
@@ -71,17 +76,23 @@ static Inst *fold_into_phi(Simplifier *simplifier, Inst *inst) {
     if (phi->op != OP_PHI || phi->use_count != 1 || phi->arg_count > MOST_OPERANDS || simplifier->depth > 1 ||
         !ir_is_integer(inst->type) || inst->arg_count > 2 || (inst->arg_count == 2 && arg(inst, 1)->op != OP_CONST))
         return NULL;
-    bool may_move = is_extension(inst) && inst->block == phi->block;
+    uint32_t loads = 0;
     for (uint32_t i = 0; i < phi->arg_count; i++) {
+        const Inst *value = arg(phi, i);
         if ((results[i] = result_for(fn, inst, arg(phi, i)))) continue;
-        if (!may_move || arg(phi, i)->block != pred(phi->block, i) || arg(phi, i)->op != OP_LOAD) return NULL;
-        may_move = false;
+        bool is_negated = is_test_of_zero(inst, OP_EQ) && has_negation(value->op) && is_used_once(value);
+        bool is_loaded = is_extension(inst) && inst->block == phi->block && value->op == OP_LOAD &&
+                         value->block == pred(phi->block, i);
+        if (!is_negated && (!is_loaded || loads++)) return NULL;
     }
     Inst *folded = new_phi(fn, phi->block, inst->type);
     for (uint32_t i = 0; i < phi->arg_count; i++) {
+        Inst *value = arg(phi, i);
         if (!results[i]) {
-            Builder there = builder_before(fn, arg(phi, i)->next);
-            results[i] = build_convert(&there, inst->op, inst->type, arg(phi, i));
+            Builder there = builder_before(fn, value->next);
+            results[i] = value->op == OP_LOAD
+                             ? build_convert(&there, inst->op, inst->type, value)
+                             : build_binary(&there, negated_compare(value->op), arg(value, 0), arg(value, 1));
         }
         set_arg(folded, i, results[i]);
     }
@@ -156,6 +167,8 @@ static bool undoes_itself(Op op) {
 }
 
 static Inst *apply_rules(Simplifier *simplifier, Inst *inst) {
+    Inst *freer = target_of(simplifier->builder.fn).liberties ? simplify_with_liberties(simplifier, inst) : NULL;
+    if (freer) return freer;
     switch (inst->op) {
     case OP_PHI: return simplify_phi(simplifier, inst);
     case OP_BR: return simplify_branch(simplifier, inst);

@@ -156,12 +156,30 @@ static Inst *simplify_offset(Simplifier *simplifier, Inst *inst, Inst *pointer, 
                              constant);
 }
 
+// For -x and for -x * y, the same without the sign; else null.
+static Inst *without_sign(Simplifier *simplifier, const Inst *value) {
+    if (value->op == OP_FNEG) return arg(value, 0);
+    for (uint32_t i = 0; value->op == OP_FMUL && is_used_once(value) && i < 2; i++) {
+        if (arg(value, i)->op != OP_FNEG) continue;
+        // It stays where it was, since it may raise an exception.
+        Builder there = builder_before(simplifier->builder.fn, value->next);
+        return build_binary(&there, OP_FMUL, arg(arg(value, i), 0), arg(value, !i));
+    }
+    return NULL;
+}
+
 // Only rewrites that keep every bit of the result, for signed zeros and infinities too.
 static Inst *simplify_float(Simplifier *simplifier, Inst *inst, Inst *a, Inst *b) {
     if (inst->op == OP_FABS && (a->op == OP_FNEG || a->op == OP_FABS)) return rewrite(inst, OP_FABS, arg(a, 0), NULL);
     if (!b) return NULL;
-    if ((inst->op == OP_FADD || inst->op == OP_FSUB) && b->op == OP_FNEG)
-        return rewrite(inst, inst->op == OP_FADD ? OP_FSUB : OP_FADD, a, arg(b, 0));
+    if ((inst->op == OP_FMUL || inst->op == OP_FDIV) && a->op == OP_FNEG && b->op == OP_FNEG)
+        return rewrite(inst, inst->op, arg(a, 0), arg(b, 0));
+    if (inst->op == OP_FADD || inst->op == OP_FSUB) {
+        Inst *positive = without_sign(simplifier, b);
+        if (positive) return rewrite(inst, inst->op == OP_FADD ? OP_FSUB : OP_FADD, a, positive);
+        positive = inst->op == OP_FADD ? without_sign(simplifier, a) : NULL;
+        if (positive) return rewrite(inst, OP_FSUB, b, positive);
+    }
     if (b->op != OP_CONST) return NULL;
     long double constant = float_value(b);
     int exponent = 0;

@@ -5,6 +5,8 @@
 //     (char)(x & 0xfff)       =>      (char)x             x << 8 >> 8           =>      x & 0xffffff
 #include "passes/scalar/simplify.h"
 
+#include "passes/control/conditions.h"
+
 static uint64_t all_ones(const Inst *value) { return low_mask(ir_bits(value->type)); }
 
 // A simpler value that agrees with this one on the wanted bits; or the value itself.
@@ -130,6 +132,8 @@ static Inst *simplify_logic(Simplifier *simplifier, Inst *inst, Inst *a, Inst *b
         if (one->op == op) return op == OP_XOR ? arg(one, arg(one, 0) == other) : one;
         if (op != OP_XOR && one->op != OP_XOR) return other;
     }
+    if (is_int_compare(a->op) && is_int_compare(b->op) && op != OP_XOR && is_used_once(a) && is_used_once(b))
+        return join_comparisons(&simplifier->builder, op, a, b);
     if (op == OP_AND) return NULL;
     Inst *better = factor_masks(simplifier, inst, a, b);
     if (!better) better = find_rotation(inst, a, b);
@@ -148,9 +152,15 @@ static Inst *simplify_left_shift(Simplifier *simplifier, Inst *inst, Inst *a, In
     if (has_constant(a, OP_MUL, &inner) && is_used_once(a) &&
         !(a->flags & inst->flags & INST_NO_WRAP && inst->type == IR_I32))
         return rewrite_immediate(simplifier, inst, OP_MUL, arg(a, 0), (int64_t)((uint64_t)inner << count));
-    // A field that goes back to where it came from need not move.
-    if (has_constant(a, OP_AND, &inner) && is_used_once(a) && arg(a, 0)->op == OP_SHR && arg(arg(a, 0), 1) == b)
-        return rewrite_immediate(simplifier, inst, OP_AND, arg(arg(a, 0), 0), (int64_t)((uint64_t)inner << count));
+    // A field moves to its new place by one shift, or by none. An index of 64 bits is better scaled by its address.
+    int64_t down = 0;
+    if (has_constant(a, OP_AND, &inner) && is_used_once(a) && has_constant(arg(a, 0), OP_SHR, &down) &&
+        (down == count || (inst->type == IR_I32 && is_used_once(arg(a, 0)) && down > 0 && down < 32))) {
+        uint64_t mask = ((uint64_t)inner & all_ones(a) >> down) << count;
+        Inst *moved = simplified_immediate(simplifier, down > count ? OP_SHR : OP_SHL, arg(arg(a, 0), 0),
+                                           down > count ? down - count : count - down);
+        return rewrite_immediate(simplifier, inst, OP_AND, moved, (int64_t)mask);
+    }
     Inst *simpler = a->op == OP_AND ? for_wanted_bits(a, all_ones(a) >> count) : a;
     return simpler != a ? rewrite(inst, OP_SHL, simpler, b) : NULL;
 }

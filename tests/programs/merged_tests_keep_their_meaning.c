@@ -80,7 +80,34 @@ APART static unsigned in_phases(unsigned x, int n) {
     return x;
 }
 
+APART static int score(const char *text) {
+    enum { SPACE, WORD, NUMBER, QUOTED, ESCAPED } state = SPACE;
+    int total = 0;
+    for (; *text; text++) {
+        switch (state) {
+        case SPACE:
+            switch (*text) {
+            case 'a' ... 'z':
+            case 'A' ... 'Z':
+            case '_': state = WORD; break;
+            case '0' ... '9': state = NUMBER; break;
+            case '"': state = QUOTED;
+            }
+            break;
+        case WORD: total += 100; // fall through
+        case NUMBER:
+            if (*text == ' ') state = SPACE, total++;
+            break;
+        case QUOTED: state = *text == '\\' ? ESCAPED : *text == '"' ? SPACE : state; break;
+        case ESCAPED: state = hidden(QUOTED), total += 10000; continue;
+        }
+        total += 10;
+    }
+    return total;
+}
+
 int main(void) {
+    printf("%d\n", score(hidden_text("ab 12 \"x\\\" y\" \377_{ Z")));
     compare_with_literals();
     merge_tests();
     int one = 1, two = 2;
