@@ -11,51 +11,54 @@
 #include "passes/pipeline.h"
 
 // X(name, function, summary, any other members of Pass)
-#define PASSES(X)                                                                                                     \
-    X("builtins", expand_builtins, "turn calls of memcpy, sqrt, strlen and their like into instructions")             \
-    X("sroa", split_aggregates, "split structs and small arrays into one slot for each scalar", .most_rounds = 6)     \
-    X("mem2reg", promote_slots, "turn stack slots into SSA values")                                                   \
-    X("dce", remove_dead_code, "delete instructions whose results nobody needs")                                      \
-    X("cfg", simplify_cfg, "fold constant branches, merge blocks and skip empty ones")                                \
-    X("constprop", propagate_constants, "find constants and dead branches together, optimistically")                  \
-    X("simplify", simplify_instructions, "algebra: rewrite each instruction toward a canonical form")                 \
-    X("gvn", number_values, "reuse a value that has been computed already", .needs = NEEDS_DOMINATORS)                \
-    X("loads", eliminate_loads, "reuse a value that has been loaded or stored already")                               \
-    X("dse", eliminate_stores, "delete stores that nothing reads")                                                    \
-    X("stores", merge_stores, "join narrow stores to neighbouring bytes")                                             \
-    X("ranges", use_ranges, "use what earlier branches have shown about a value", .needs = NEEDS_DOMINATORS)          \
-    X("thread", thread_jumps, "send an edge straight past a branch whose outcome it decides",                         \
-      .needs = NEEDS_DOMINATORS, .clean_up = "cfg", .most_rounds = 3)                                                 \
-    X("arms", merge_arms, "do once what both arms of a branch do alike")                                              \
-    X("tables", convert_switches, "replace a switch that picks constants by a look-up table")                         \
-    X("tailcall", eliminate_tail_recursion, "turn a function's last call of itself into a loop")                      \
-    X("rotate", rotate_loops, "move a loop's test from its top to its bottom", .needs = NEEDS_LOOPS,                  \
-      .clean_up = "cfg")                                                                                              \
-    X("licm", hoist_invariants, "compute before a loop what every iteration computes alike", .needs = NEEDS_LOOPS)    \
-    X("unswitch", unswitch_loops, "give a loop one copy for each outcome of a test that never changes in it",         \
-      .needs = NEEDS_LOOPS, .clean_up = "cfg", .most_rounds = 2)                                                      \
-    X("peel", peel_loops, "copy the first iteration of a loop that seldom has a second",                              \
-      .needs = NEEDS_LOOPS_AND_ROOM, .clean_up = "cfg")                                                               \
-    X("idioms", replace_idioms, "replace a loop by a call such as memset, or by its last iteration",                  \
-      .needs = NEEDS_LOOPS, .clean_up = "cfg,ranges,simplify,dce")                                                    \
-    X("vectorize", vectorize_loops, "do several iterations of a loop at once, in the lanes of vectors",               \
-      .needs = NEEDS_LOOPS_AND_ROOM, .clean_up = "ranges,simplify,cfg,dce,gvn,licm")                                  \
-    X("pack", pack_statements, "do like statements on neighbouring memory at once, in a vector",                      \
-      .clean_up = "dce,gvn,licm")                                                                                     \
-    X("carry", carry_stored_values, "keep in a register what the next iteration will load", .needs = NEEDS_LOOPS)     \
-    X("unroll", unroll_loops, "copy a loop's body, some times or for every iteration", .needs = NEEDS_LOOPS_AND_ROOM, \
-      .clean_up = "cfg,ranges,simplify", .most_rounds = 3,                                                            \
-      .between_rounds = "cfg,simplify,cfg,sroa,gvn,loads,simplify,dse,dce")                                           \
-    X("indvars", reduce_addresses, "step addresses through a loop by addition", .needs = NEEDS_LOOPS,                 \
-      .clean_up = "ranges,simplify")                                                                                  \
-    X("ifconvert", convert_branches, "replace a short, unpredictable branch by a select")                             \
-    X("divide", expand_divisions, "replace division by a constant with multiplication")                               \
-    X("reassociate", reassociate_sums, "reorder long sums so that what arrives last is added last",                   \
-      .needs = NEEDS_LOOPS)                                                                                           \
-    X("sink", sink_instructions, "move a computation down to the branch that needs it")                               \
-    X("pins", pin_between_calls, "keep in a register the constants and addresses that recur between two calls")       \
-    X("pin", pin_best_value, "give a register to the constant or address that takes most bytes")                      \
-    X("inline", inline_calls, "replace calls by the bodies of their callees", .most_rounds = 2,                       \
+#define PASSES(X)                                                                                                      \
+    X("builtins", expand_builtins, "turn calls of memcpy, sqrt, strlen and their like into instructions")              \
+    X("sroa", split_aggregates, "split structs and small arrays into one slot for each scalar", .most_rounds = 6)      \
+    X("mem2reg", promote_slots, "turn stack slots into SSA values")                                                    \
+    X("dce", remove_dead_code, "delete instructions whose results nobody needs")                                       \
+    X("cfg", simplify_cfg, "fold constant branches, merge blocks and skip empty ones")                                 \
+    X("constprop", propagate_constants, "find constants and dead branches together, optimistically")                   \
+    X("simplify", simplify_instructions, "algebra: rewrite each instruction toward a canonical form")                  \
+    X("gvn", number_values, "reuse a value that has been computed already", .needs = NEEDS_DOMINATORS)                 \
+    X("loads", eliminate_loads, "reuse a value that has been loaded or stored already")                                \
+    X("dse", eliminate_stores, "delete stores that nothing reads")                                                     \
+    X("stores", merge_stores, "join narrow stores to neighbouring bytes")                                              \
+    X("ranges", use_ranges, "use what earlier branches have shown about a value", .needs = NEEDS_DOMINATORS)           \
+    X("thread", thread_jumps, "send an edge straight past a branch whose outcome it decides",                          \
+      .needs = NEEDS_DOMINATORS, .clean_up = "cfg", .most_rounds = 3)                                                  \
+    X("states", thread_states, "send each case of a state machine straight on to the next state's", .clean_up = "cfg", \
+      .most_rounds = 2)                                                                                                \
+    X("arms", merge_arms, "do once what both arms of a branch do alike")                                               \
+    X("tables", convert_switches, "replace a switch that picks constants by a look-up table")                          \
+    X("tailcall", eliminate_tail_recursion, "turn a function's last call of itself into a loop")                       \
+    X("rotate", rotate_loops, "move a loop's test from its top to its bottom", .needs = NEEDS_LOOPS,                   \
+      .clean_up = "cfg")                                                                                               \
+    X("licm", hoist_invariants, "compute before a loop what every iteration computes alike", .needs = NEEDS_LOOPS)     \
+    X("unswitch", unswitch_loops, "give a loop one copy for each outcome of a test that never changes in it",          \
+      .needs = NEEDS_LOOPS, .clean_up = "cfg", .most_rounds = 2)                                                       \
+    X("peel", peel_loops, "copy the first iteration of a loop that seldom has a second",                               \
+      .needs = NEEDS_LOOPS_AND_ROOM, .clean_up = "cfg")                                                                \
+    X("idioms", replace_idioms, "replace a loop by a call such as memset, or by its last iteration",                   \
+      .needs = NEEDS_LOOPS, .clean_up = "cfg,ranges,simplify,dce")                                                     \
+    X("vectorize", vectorize_loops, "do several iterations of a loop at once, in the lanes of vectors",                \
+      .needs = NEEDS_LOOPS_AND_ROOM, .clean_up = "ranges,simplify,cfg,dce,gvn,licm")                                   \
+    X("pack", pack_statements, "do like statements on neighbouring memory at once, in a vector",                       \
+      .clean_up = "dce,gvn,licm")                                                                                      \
+    X("carry", carry_stored_values, "keep in a register what the next iteration will load", .needs = NEEDS_LOOPS)      \
+    X("unroll", unroll_loops, "copy a loop's body, some times or for every iteration", .needs = NEEDS_LOOPS_AND_ROOM,  \
+      .clean_up = "cfg,ranges,simplify", .most_rounds = 3,                                                             \
+      .between_rounds = "cfg,simplify,cfg,sroa,gvn,loads,simplify,dse,dce")                                            \
+    X("indvars", reduce_addresses, "step addresses through a loop by addition", .needs = NEEDS_LOOPS,                  \
+      .clean_up = "ranges,simplify")                                                                                   \
+    X("ifconvert", convert_branches, "replace a short, unpredictable branch by a select")                              \
+    X("divide", expand_divisions, "replace division by a constant with multiplication")                                \
+    X("reassociate", reassociate_sums, "reorder long sums so that what arrives last is added last",                    \
+      .needs = NEEDS_LOOPS)                                                                                            \
+    X("casts", twin_cast_phis, "keep a value that is now an integer and now floating in both kinds of register")       \
+    X("sink", sink_instructions, "move a computation down to the branch that needs it")                                \
+    X("pins", pin_between_calls, "keep in a register the constants and addresses that recur between two calls")        \
+    X("pin", pin_best_value, "give a register to the constant or address that takes most bytes")                       \
+    X("inline", inline_calls, "replace calls by the bodies of their callees", .most_rounds = 2,                        \
       .between_rounds = "tailcall")
 
 // What a pass is given besides its function. It lasts for one round.
