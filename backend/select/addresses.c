@@ -90,6 +90,9 @@ static Address address_of_mode(Selector *selector, Mode mode) {
     Inst *base = mode.base;
     if (base->op == OP_SLOT) {
         address = frame_object_of(selector, base, base->size, base->align);
+    } else if (base->op == OP_PARAM && selector->fn->signature->parameters[base->index].byval_size) {
+        address =
+            (Address){.kind = AT_ARGUMENTS, .displacement = (int32_t)selector->incoming.places[base->index].offset};
     } else if (base->op == OP_GLOBAL && !mode.index && is_directly_addressable(selector, base)) {
         address = (Address){.kind = AT_SYMBOL, .symbol = base->symbol, .displacement = (int32_t)base->offset};
     } else {

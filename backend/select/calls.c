@@ -119,7 +119,7 @@ static void pass_on_stack(Selector *selector, const Inst *call, const ArgumentLa
         Address address = at_register(RSP, (int32_t)layout->places[i].offset);
         uint32_t byval_size = call->signature->parameters[i].byval_size;
         if (byval_size)
-            emit_block_copy(selector, address, select_address(selector, arg(call, i + 1)), byval_size);
+            emit_block_copy(selector, address, arg(call, i + 1), byval_size);
         else
             emit_store(selector, address, arg(call, i + 1));
     }

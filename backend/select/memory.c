@@ -4,6 +4,8 @@
 //     memcpy %to, %from, 23            =>     16 bytes from offset 0, then 8 from offset 15: the two overlap by one
 #include "backend/select/select.h"
 
+#include "ir/alias.h"
+
 enum { VECTOR_MOVE = 16, MOST_INLINE_BYTES = 256, MOST_INLINE_BYTES_FOR_SIZE = 32 };
 
 static uint64_t inline_memory_limit(const BackendOptions *options) {
@@ -111,14 +113,29 @@ static unsigned next_piece(uint64_t size, uint64_t *offset, unsigned widest) {
     return width;
 }
 
-void emit_block_copy(Selector *selector, Address to, Address from, uint64_t size) {
-    if (size > inline_memory_limit(selector->mf->options)) {
-        emit(selector, make_rm(M_LEA, 8, RDI, to));
-        emit(selector, make_rm(M_LEA, 8, RSI, from));
-        copy_value(selector, RCX, int_constant(selector->fn, IR_I64, (int64_t)size));
-        emit(selector, (MInst){.op = M_REP_MOVSB});
-        return;
+// A load that spans several recent stores has to wait until they reach the cache. So a small block is copied in the
+// pieces in which it has just been written. Bit i of the result is set if one of those starts or ends at byte i.
+static uint64_t find_seams(const Selector *selector, Inst *source, uint64_t size) {
+    enum { LARGEST = 64, FURTHEST = 32, MOST_SEAMS = 7 };
+    const float least_frequency = 0.1F;
+    const Inst *inst = selector->root;
+    if (size > LARGEST || !is_for_speed(selector->mf) || inst->block->frequency < least_frequency) return 0;
+    Location block = location_at(NULL, source, size, (AliasTag){0});
+    uint64_t seams = 0;
+    for (uint32_t i = 0; i < FURTHEST; i++) {
+        inst = inst->prev ? inst->prev : inst->block->preds.count == 1 ? pred(inst->block, 0)->last : NULL;
+        if (!inst || inst->op == OP_CALL) break;
+        if (inst->op != OP_STORE) continue;
+        Location written = location_of(NULL, inst);
+        if (!location_covers(&block, &written)) continue;
+        uint64_t start = (uint64_t)(written.offset - block.offset);
+        seams |= UINT64_C(1) << start | UINT64_C(1) << (start + written.size) % size;
     }
+    seams &= ~UINT64_C(1);
+    return __builtin_popcountll(seams) <= MOST_SEAMS ? seams : 0;
+}
+
+static void copy_in_pieces(Selector *selector, Address to, Address from, uint64_t size) {
     for (uint64_t offset = 0; offset < size;) {
         unsigned width = next_piece(size, &offset, widest_move(selector, size));
         IrType type = width == WIDE_VECTOR ? IR_V256 : width == VECTOR_MOVE ? IR_V128 : ir_integer_type(width);
@@ -126,6 +143,23 @@ void emit_block_copy(Selector *selector, Address to, Address from, uint64_t size
         emit_load(selector, piece, displaced(from, (int64_t)offset), type);
         emit(selector, make_mr(memory_move(width >= VECTOR_MOVE, width), width, displaced(to, (int64_t)offset), piece));
         offset += width;
+    }
+}
+
+void emit_block_copy(Selector *selector, Address to, Inst *source, uint64_t size) {
+    Address from = select_address(selector, source);
+    from.is_volatile = to.is_volatile;
+    if (size > inline_memory_limit(selector->mf->options)) {
+        emit(selector, make_rm(M_LEA, 8, RDI, to));
+        emit(selector, make_rm(M_LEA, 8, RSI, from));
+        copy_value(selector, RCX, int_constant(selector->fn, IR_I64, (int64_t)size));
+        emit(selector, (MInst){.op = M_REP_MOVSB});
+        return;
+    }
+    uint64_t seams = find_seams(selector, source, size);
+    for (int64_t start = 0, end; (uint64_t)start < size; start = end, seams &= seams - 1) {
+        end = seams ? __builtin_ctzll(seams) : (int64_t)size;
+        copy_in_pieces(selector, displaced(to, start), displaced(from, start), (uint64_t)(end - start));
     }
 }
 
@@ -162,9 +196,7 @@ static void select_block_operation(Selector *selector, const Inst *inst) {
     } else if (inst->op == OP_MEMSET) {
         select_fill(selector, inst);
     } else {
-        Address to = access_address(selector, inst), from = select_address(selector, arg(inst, 1));
-        from.is_volatile = to.is_volatile;
-        emit_block_copy(selector, to, from, unsigned_value(arg(inst, 2)));
+        emit_block_copy(selector, access_address(selector, inst), arg(inst, 1), unsigned_value(arg(inst, 2)));
     }
 }
 

@@ -143,7 +143,7 @@ void select_choice(Selector *selector, Inst *select);
 void select_memory(Selector *selector, Inst *inst);
 void emit_load(Selector *selector, Reg to, Address address, IrType type);
 void emit_store(Selector *selector, Address address, Inst *value);
-void emit_block_copy(Selector *selector, Address to, Address from, uint64_t size);
+void emit_block_copy(Selector *selector, Address to, Inst *source, uint64_t size);
 // Whether a memcpy or a memset is better a call. It needs the loops.
 bool needs_library(const MFunction *mf, const Inst *inst);
 

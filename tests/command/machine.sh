@@ -221,3 +221,16 @@ test_a_number_stays_in_its_register_across_a_call_that_spares_it() {
     code 'static __attribute__((noinline)) int g(int *p) { return ++*p; } double f(double a, int *p) { return a * g(p); }' -mavx2
     lacks code '[rsp'
 }
+
+test_a_struct_is_copied_in_the_pieces_in_which_it_was_just_written() {
+    local types='struct S { long a; int b, c; long d, e; }; void g(struct S);'
+    code "$types void f(struct S *p, int n) { p->b = n; g(*p); }"
+    prints 2 grep -c movups code
+    code "$types void f(struct S *p) { g(*p); }"
+    prints 4 grep -c movups code
+}
+
+test_a_struct_on_the_stack_needs_no_register_for_its_address() {
+    code 'struct S { long a[4]; }; long f(struct S s, long i) { return s.a[i]; }'
+    prints 'mov rax, qword [rsp+rdi*8+8] ret' xargs <code
+}
