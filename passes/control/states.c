@@ -7,12 +7,17 @@
 // The blocks on the way from the cases round to the switch, here `p++` and the test, are copied for each state. The
 // loop then has many ways in and is a loop no more, so this comes after the passes that hoist from it. Each block is
 // closed as a region of its own, and so any copy of it may follow any copy of another.
+//
+// A flag is a small state too. `thread` deals with one that is tested where it is set; here, one that is tested a few
+// blocks later gets its own copies of those, though not round a loop.
 #include "passes/scalar/simplify.h"
 
 #include "ir/clone.h"
 
 enum { MOST_BLOCKS = 12, LARGEST_WAY = 40, LARGEST_GROWTH = 600, MOST_STATES = 256, LONGEST_WALK = 64 };
-static const float LEAST_FREQUENCY = 2;
+enum { MOST_BLOCKS_FOR_FLAG = 4, LARGEST_WAY_FOR_FLAG = 16 };
+// In a call: the runs of a switch, and the tests of a flag that are saved for each instruction that is copied.
+static const float LEAST_FREQUENCY = 2, LEAST_SAVING = 0.1F;
 
 // What an edge into the way says of the switch, if not the successor that it will take.
 enum { UNKNOWN = NO_SUCCESSOR, SAME_AS_BEFORE = NO_SUCCESSOR - 1 };
@@ -31,7 +36,8 @@ typedef struct {
 typedef struct {
     Function *fn;
     Arena *arena;
-    Cloner cloner;
+    Cloner *cloner;
+    uint32_t *region_of;   // by block; a block is on the way of one machine at most
     Step way[MOST_BLOCKS]; // the switch's block first
     uint32_t count, cost;
     Vec(Entry) entries;
@@ -43,12 +49,24 @@ static Step *step_at(Machine *machine, const Block *block) {
     return NULL;
 }
 
+// What the branch or the switch tests is the state, or one step of arithmetic on it.
+static Inst *state_tested_by(const Block *block) {
+    Inst *tested = arg(block->last, 0);
+    bool is_step = is_extension(tested) ||
+                   ((is_int_compare(tested->op) || tested->op == OP_AND) && arg(tested, 1)->op == OP_CONST);
+    return is_step ? arg(tested, 0) : tested;
+}
+
 // A state that is left as it was leads to the same case again.
 static uint32_t outcome_on(const Machine *machine, Edge edge, const Inst *state) {
     const Block *head = machine->way[0].block;
     const Inst *tested = arg(head->last, 0);
-    if (state->op == OP_CONST)
-        return successor_for(head->last, tested->op == OP_ZEXT ? (int64_t)unsigned_value(state) : state->integer);
+    if (state->op == OP_CONST) {
+        if (tested->op != OP_PHI)
+            state = fold_operation(machine->fn, tested->op, tested->type, state,
+                                   is_extension(tested) ? NULL : arg(tested, 1));
+        return successor_for(head->last, state->integer);
+    }
     if (state != machine->way[0].state) return UNKNOWN;
     if (edge.block == head) return edge.index;
     const Block *block = edge.block;
@@ -57,13 +75,22 @@ static uint32_t outcome_on(const Machine *machine, Edge edge, const Inst *state)
     return UNKNOWN;
 }
 
+static bool is_cycle_entry(const Block *block) {
+    for_each(edge, block->preds)
+        if (is_retreating(edge->block, block)) return true;
+    return false;
+}
+
 // Says whether the block is now on the way, with this state.
 static bool add_step(Machine *machine, Block *block, Inst *state) {
     const Step *known = step_at(machine, block);
     if (known) return known != machine->way && known->state == state;
-    if (state->op != OP_PHI || machine->count == MOST_BLOCKS || !can_be_copied(block)) return false;
+    bool is_flag = (machine->count ? machine->way[0].block : block)->last->op == OP_BR;
+    if (state->op != OP_PHI || machine->count == (is_flag ? MOST_BLOCKS_FOR_FLAG : MOST_BLOCKS) ||
+        machine->region_of[block->id] || (is_flag && is_cycle_entry(block)) || !can_be_copied(block))
+        return false;
     uint32_t cost = block_cost(block) - (machine->count ? 0 : inst_cost(block->last));
-    if (machine->cost + cost > LARGEST_WAY) return false;
+    if (machine->cost + cost > (is_flag ? LARGEST_WAY_FOR_FLAG : LARGEST_WAY)) return false;
     machine->cost += cost;
     machine->way[machine->count++] = (Step){block, state, NULL};
     return true;
@@ -95,9 +122,9 @@ static Block *twin_for(Machine *machine, Step *step, uint32_t outcome) {
     uint32_t states = machine->way[0].block->succs.count;
     if (!step->twins) step->twins = arena_array(machine->arena, Block *, states);
     if (step->twins[outcome]) return step->twins[outcome];
-    clone_blocks(&machine->cloner, (BlockVec){&step->block, 1, 1});
-    Block *twin = step->twins[outcome] = machine->cloner.blocks[step->block->id];
-    machine->cloner.blocks[step->block->id] = NULL;
+    clone_blocks(machine->cloner, (BlockVec){&step->block, 1, 1});
+    Block *twin = step->twins[outcome] = machine->cloner->blocks[step->block->id];
+    machine->cloner->blocks[step->block->id] = NULL;
     twin->counted_frequency /= (float)states;
     bool is_switch = step == machine->way;
     for (uint32_t i = 0; i < twin->succs.count; i++)
@@ -112,35 +139,51 @@ static Block *twin_for(Machine *machine, Step *step, uint32_t outcome) {
     return twin;
 }
 
+static bool has_constant_operand(const Inst *phi) {
+    for_each_arg(value, phi)
+        if (value->op == OP_CONST) return true;
+    return false;
+}
+
+static bool plan_machine(Machine *machine, Block *block) {
+    Inst *state = state_tested_by(block);
+    bool is_flag = block->last->op == OP_BR;
+    if (block->succs.count > MOST_STATES || (is_flag && !has_constant_operand(state)) ||
+        !add_step(machine, block, state))
+        return false;
+    require_frequencies(machine->fn);
+    float decided = find_way(machine);
+    if (is_flag) return 4 * decided >= block->frequency && decided >= LEAST_SAVING * (float)MAX(machine->cost, 1);
+    return block->frequency >= LEAST_FREQUENCY && 2 * decided >= block->frequency &&
+           machine->cost * block->succs.count <= LARGEST_GROWTH;
+}
+
 static void build_machine(Machine *machine) {
-    Function *fn = machine->fn;
-    uint32_t *region_of = arena_array(machine->arena, uint32_t, fn->blocks.count);
-    for (uint32_t i = 0; i < machine->count; i++) region_of[machine->way[i].block->id] = i + 1;
-    close_regions(fn, region_of, machine->arena);
-    machine->cloner = new_cloner(fn, fn, machine->arena);
     for_each(entry, machine->entries)
         if (entry->outcome != SAME_AS_BEFORE)
-            move_edge_to_twin(fn, entry->from, entry->successor,
+            move_edge_to_twin(machine->fn, entry->from, entry->successor,
                               twin_for(machine, &machine->way[entry->step], entry->outcome));
-    update_ssa(fn, machine->arena);
 }
 
-static bool thread_switch(Function *fn, Block *block, Arena *arena) {
-    Machine machine = {.fn = fn, .arena = arena};
-    Inst *tested = arg(block->last, 0), *state = is_extension(tested) ? arg(tested, 0) : tested;
-    if (block->succs.count > MOST_STATES || !add_step(&machine, block, state)) return false;
-    require_frequencies(fn);
-    if (block->frequency < LEAST_FREQUENCY || 2 * find_way(&machine) < block->frequency ||
-        machine.cost * block->succs.count > LARGEST_GROWTH)
-        return false;
-    build_machine(&machine);
-    return true;
-}
-
-// One machine in each round, since it spoils the analyses.
+// Switches go first, since they gain most.
 bool thread_states(Function *fn, PassContext *context) {
-    for_each_block(block, fn)
-        if (block->last->op == OP_SWITCH && thread_switch(fn, block, &context->scratch))
-            return context->wants_another_round = true;
-    return false;
+    Arena *arena = &context->scratch;
+    uint32_t *region_of = arena_array(arena, uint32_t, fn->blocks.count);
+    Vec(Machine) machines = {0};
+    Cloner cloner;
+    for (uint32_t wants_flags = 0; wants_flags < 2; wants_flags++) {
+        for_each_block(block, fn) {
+            if (block->last->op != (wants_flags ? OP_BR : OP_SWITCH) || state_tested_by(block)->op != OP_PHI) continue;
+            Machine machine = {.fn = fn, .arena = arena, .cloner = &cloner, .region_of = region_of};
+            if (!plan_machine(&machine, block)) continue;
+            for (uint32_t i = 0; i < machine.count; i++) region_of[machine.way[i].block->id] = machine.way[i].block->id;
+            vec_push(arena, &machines, machine);
+        }
+    }
+    if (!machines.count) return false;
+    close_regions(fn, region_of, arena);
+    cloner = new_cloner(fn, fn, arena);
+    for_each(machine, machines) build_machine(machine);
+    update_ssa(fn, arena);
+    return context->wants_another_round = true;
 }

@@ -4,7 +4,7 @@
 //     body:  ...;  jump top            =>    body:   ...;  br %more, body, done
 //
 // Each iteration then takes one branch and not two, and the body is sure to run once the loop is entered,
-// which lets other passes move its loads out. The header is copied into the preheader.
+// which lets other passes move its loads out. The header is copied into the preheader, where that is worth its bytes.
 #include "passes/loops/loops.h"
 
 #include "ir/clone.h"
@@ -29,10 +29,19 @@ static float iteration_cost(const Loop *loop) {
     return cost / loop->header->frequency;
 }
 
-// A jump is saved on each iteration, which matters in proportion as the iteration is short.
+static bool makes_calls(const Loop *loop) {
+    for_each_inst_in_loop(inst, loop)
+        if (inst->op == OP_CALL) return true;
+    return false;
+}
+
+// A jump is saved on each iteration, which matters in proportion as the iteration is short. A plain test of a loop that
+// only computes is copied in any case, for the sake of the passes that follow.
 static bool is_worth_copying(const Loop *loop, uint32_t copied) {
     if (copied <= LARGEST_FOR_SIZE && is_entry_decided(loop)) return true;
-    return loop->header->frequency >= LEAST_FREQUENCY && (float)copied * iteration_cost(loop) <= MOST_COPIED_TIMES_COST;
+    if (loop->header->frequency < LEAST_FREQUENCY) return false;
+    return (copied <= LARGEST_FOR_SIZE && !makes_calls(loop)) ||
+           (float)copied * iteration_cost(loop) <= MOST_COPIED_TIMES_COST;
 }
 
 // A loop whose latch can leave it has a test at its bottom already.
@@ -41,8 +50,9 @@ static bool should_rotate(const Loop *loop, const PassContext *context) {
     if (latch == header || !tests_for_exit(loop, header) || tests_for_exit(loop, latch) || !can_be_copied(header))
         return false;
     uint32_t copied = block_cost(header);
-    return is_for_size(context) ? copied <= LARGEST_FOR_SIZE
-                                : copied <= LARGEST_HEADER && is_worth_copying(loop, copied);
+    if (is_for_size(context)) return copied <= LARGEST_FOR_SIZE;
+    // The vectorizer takes only loops and nests that test at the bottom, however long their iterations are.
+    return copied <= LARGEST_HEADER && (context->options->level == LEVEL_O3 || is_worth_copying(loop, copied));
 }
 
 // An address that was copied would come out as a phi, which hides that it never changes.

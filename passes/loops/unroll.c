@@ -68,7 +68,7 @@ const DecisionKind unroll_decision = {
     .question = "How many copies of this loop's body should there be?",
     .phase = PHASE_PASSES,
     .for_speed = LABEL_HOT_LOOPS,
-    .price = 0.08, // four times the usual: estimated cycles do not see that a processor hides most of a loop's test
+    .price = 0.2, // ten times the usual: estimated cycles do not see that a processor hides nearly all of a loop's test
     .choices = choices,
     .choice_count = COUNT_OF(choices),
     .features = feature_table,
@@ -155,7 +155,7 @@ static bool is_expected_to_end(const Unrolling *unrolling) {
 }
 
 // Whether the loop is to be unrolled whatever the decision would say.
-static bool is_settled(Function *fn, Unrolling *unrolling, PassContext *context) {
+static bool needs_no_decision(Function *fn, Unrolling *unrolling, PassContext *context) {
     if (asked_copies(unrolling)) return follow_pragma(unrolling, context) && can_copy_loop(unrolling->loop);
     unrolling->is_full = true;
     unrolling->copies = constant_trip_count(&unrolling->counter, MOST_FULL_TRIPS);
@@ -265,7 +265,8 @@ bool unroll_loops(Function *fn, PassContext *context) {
         Loop *loop = fn->loops.items[i < count ? count - 1 - i : i - count];
         Unrolling unrolling = {.loop = loop, .preheader = preheader_of(loop), .latch = latch_of(loop)};
         if (region_of[loop->header->id] || !find_counter(loop, &unrolling.counter)) continue;
-        if (!(i < count ? is_settled(fn, &unrolling, context) : choose_unrolling(fn, &unrolling, folds, context)))
+        if (!(i < count ? needs_no_decision(fn, &unrolling, context)
+                        : choose_unrolling(fn, &unrolling, folds, context)))
             continue;
         vec_push(arena, &unrollings, unrolling);
         mark_region(region_of, loop);

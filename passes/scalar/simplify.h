@@ -59,5 +59,5 @@ ByteSource trace_byte(Inst *value, int64_t index);
 // If 2, 4 or 8 bytes are the low ones of one value, in order or in reverse: those bytes, zero-extended to the type.
 // Else null.
 Inst *bytes_of_one_value(Simplifier *simplifier, const ByteSource *sources, uint32_t count, IrType type);
-// Recognizes an `or` of shifted bytes as a byte swap, or as one wide load.
+// Recognizes an `or`, a sum or an `xor` of shifted bytes as a byte swap, or as one wide load.
 Inst *combine_bytes(Simplifier *simplifier, Inst *inst);

@@ -54,7 +54,8 @@ static Inst *simplify_add(Simplifier *simplifier, Inst *inst, Inst *a, Inst *b) 
             other->op != OP_PHI)
             return rewrite(inst, OP_ADD, simplified_binary(simplifier, OP_ADD, arg(one, 0), other), arg(one, 1));
     }
-    return inst->type == IR_I64 ? factor_scale(simplifier, a, b) : NULL;
+    Inst *factored = inst->type == IR_I64 ? factor_scale(simplifier, a, b) : NULL;
+    return factored ? factored : combine_bytes(simplifier, inst);
 }
 
 static Inst *simplify_subtract(Simplifier *simplifier, Inst *inst, Inst *a, Inst *b) {

@@ -137,9 +137,9 @@ static Inst *simplify_logic(Simplifier *simplifier, Inst *inst, Inst *a, Inst *b
     if (op == OP_AND) return NULL;
     Inst *better = factor_masks(simplifier, inst, a, b);
     if (!better) better = find_rotation(inst, a, b);
+    if (!better) better = combine_bytes(simplifier, inst);
     if (better || op != OP_OR) return better;
-    better = combine_bytes(simplifier, inst);
-    if (!better) better = gather_fields(simplifier, inst, a, b);
+    better = gather_fields(simplifier, inst, a, b);
     return better ? better : gather_fields(simplifier, inst, b, a);
 }
 

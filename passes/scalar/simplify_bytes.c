@@ -8,6 +8,12 @@
 
 enum { DEEPEST = 16, LONGEST_WAY_BACK = 64 };
 
+// Where no bit can be set in both operands, `+` and `^` are `|`.
+static bool acts_as_or(const Inst *value) {
+    return value->op == OP_OR || ((value->op == OP_ADD || value->op == OP_XOR) &&
+                                  !(possible_ones(arg(value, 0)) & possible_ones(arg(value, 1))));
+}
+
 static ByteSource trace_within(Inst *value, int64_t index, unsigned depth) {
     const ByteSource zero = {0}, itself = {value, index};
     int64_t constant = 0;
@@ -26,7 +32,7 @@ static ByteSource trace_within(Inst *value, int64_t index, unsigned depth) {
         (uint64_t)constant / 8 + (uint64_t)index < ir_size(value->type))
         return trace_within(arg(value, 0), index + constant / 8, depth + 1);
     if (value->op == OP_BSWAP) return trace_within(arg(value, 0), ir_size(value->type) - 1 - index, depth + 1);
-    if (value->op != OP_OR || (depth && !is_used_once(value))) return itself;
+    if ((depth && !is_used_once(value)) || !acts_as_or(value)) return itself;
     uint64_t byte = UINT64_C(0xff) << 8 * index;
     bool in_left = possible_ones(arg(value, 0)) & byte, in_right = possible_ones(arg(value, 1)) & byte;
     if (in_left && in_right) {
@@ -87,11 +93,19 @@ Inst *bytes_of_one_value(Simplifier *simplifier, const ByteSource *sources, uint
     return arranged(simplifier, value, direction, type);
 }
 
+// A quick test, since every sum comes this way.
+static bool may_join_bytes(const Inst *inst) {
+    int64_t count = 0;
+    for_each_arg(value, inst)
+        if (has_constant(value, OP_SHL, &count) && count % 8 == 0) return true;
+    return arg(inst, 0)->op == inst->op && (inst->op == OP_OR || arg(inst, 1)->op == OP_ZEXT);
+}
+
 Inst *combine_bytes(Simplifier *simplifier, Inst *inst) {
     ByteSource sources[8], places[8];
     uint32_t count = 0;
     bool all_loaded = true;
-    if (arg(inst, 0)->op != OP_SHL && arg(inst, 1)->op != OP_SHL && arg(inst, 0)->op != OP_OR) return NULL;
+    if (!may_join_bytes(inst)) return NULL;
     for (uint32_t i = 0; i < ir_size(inst->type); i++) {
         ByteSource source = trace_byte(inst, i);
         if (source.value == inst || (source.value && count < i)) return NULL;
