@@ -111,7 +111,12 @@ static Condition test_against_zero(Selector *selector, Inst *value) {
 }
 
 Condition select_condition(Selector *selector, Inst *value) {
-    if (is_int_compare(value->op)) return select_integer_compare(selector, value->op, arg(value, 0), arg(value, 1));
+    if (is_int_compare(value->op)) {
+        Inst *left = arg(value, 0), *right = arg(value, 1);
+        bool swaps = is_likelier_spilled(selector, left, right) && !can_absorb_load(selector, right);
+        return swaps ? select_integer_compare(selector, swapped_compare(value->op), right, left)
+                     : select_integer_compare(selector, value->op, left, right);
+    }
     return can_compare_floats_here(selector, value) ? select_float_compare(selector, value)
                                                     : test_against_zero(selector, value);
 }

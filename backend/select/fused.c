@@ -24,7 +24,9 @@ static void emit_fused(Selector *selector, const Inst *inst, Terms terms) {
     Inst *first = without_negation(terms.factors[0], &terms.signs, NEGATES_PRODUCT);
     Inst *second = without_negation(terms.factors[1], &terms.signs, NEGATES_PRODUCT);
     Inst *addend = without_negation(terms.addend, &terms.signs, NEGATES_ADDEND);
-    if (is_in_memory(selector, first)) SWAP(first, second);
+    if (is_in_memory(selector, first) ||
+        (!is_in_memory(selector, second) && is_likelier_spilled(selector, first, second)))
+        SWAP(first, second);
     bool adds_memory = !is_in_memory(selector, second) && is_in_memory(selector, addend);
     MInst fused = make_r(op, is_vector ? ir_size(inst->type) : 0, result_register(selector, inst));
     fused.fusion = terms.signs | (adds_memory ? ADDS_RIGHT : ADDS_LEFT);

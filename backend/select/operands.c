@@ -207,11 +207,19 @@ void emit_unary(Selector *selector, MOp op, unsigned size, Reg dst, Inst *value)
     emit(selector, inst);
 }
 
+bool is_likelier_spilled(const Selector *selector, const Inst *value, const Inst *other) {
+    const Block *here = selector->root->block;
+    if (is_made_at_use(value) || is_placeless(other)) return false;
+    if (!value->block || value->block->loop != here->loop) return other->block->loop == here->loop;
+    return value->block != here && value->op != OP_PHI && other->block == here;
+}
+
 // The operand that is overwritten should be one that is not needed again.
 static bool is_better_on_the_right(const Selector *selector, const Inst *left, const Inst *right) {
     if (right->op == OP_CONST || can_absorb_load(selector, right)) return false;
     if (left->op == OP_CONST || can_absorb_load(selector, left)) return true;
-    return right->use_count == 1 && (left->use_count > 1 || right->op == OP_PHI);
+    return is_likelier_spilled(selector, left, right) ||
+           (right->use_count == 1 && (left->use_count > 1 || right->op == OP_PHI));
 }
 
 MInst *emit_binary(Selector *selector, MOp op, unsigned size, Reg dst, Inst *left, Inst *right) {

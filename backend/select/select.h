@@ -89,6 +89,8 @@ static inline bool is_immediate(const Inst *value) { return is_int_constant(valu
 bool can_absorb_load(const Selector *selector, const Inst *value);
 // Whether it is such a load, or a floating or vector constant that is best read where it is used.
 bool is_in_memory(const Selector *selector, const Inst *value);
+// Whether it comes from further away than the other. Only a second operand can be read from its spill slot.
+bool is_likelier_spilled(const Selector *selector, const Inst *value, const Inst *other);
 // Makes the value the instruction's second operand: an immediate or memory if the table allows, else a register.
 void set_second_operand(Selector *selector, MInst *inst, Inst *value);
 // An instruction that only reads its first operand, which is the value: in memory if possible.
