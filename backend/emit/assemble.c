@@ -11,14 +11,23 @@
 #include "backend/emit/emit.h"
 
 enum { NEAR_JUMP_LENGTH = 5, NEAR_BRANCH_LENGTH = 6, PATIENT_ROUNDS = 12 };
-enum { LONGEST_ALIGNED_LOOP = 2 * FETCH_LINE };
+enum { LONGEST_ALIGNED_LOOP = 2 * FETCH_LINE, LONGEST_PADDING_IN_LOOP = 8 };
 
 static uint32_t lines_covered(uint32_t start, uint32_t size) {
     return (start + size - 1) / FETCH_LINE - start / FETCH_LINE + 1;
 }
 
+// Whether the padding between two blocks would lie on a way round their loop.
+static bool runs_padding(const MBlock *above, const MBlock *top) {
+    if (!top->loop || above->loop != top->loop || (above->insts.count && terminator(above)->op == M_JMP)) return false;
+    for_each(edge, above->succs)
+        if (edge->block == top) return true;
+    return false;
+}
+
 // The processor fetches one line a cycle, so a short loop is moved to the start of a line if it then covers fewer.
-static uint8_t alignment_of_loop(const MBlock *top, const uint32_t *sizes, uint32_t position) {
+static uint8_t alignment_of_loop(const MBlock *top, const MBlock *above, const uint32_t *sizes, uint32_t position) {
+    if (-position % FETCH_LINE > LONGEST_PADDING_IN_LOOP && runs_padding(above, top)) return 0;
     uint32_t size = 0;
     for (uint32_t i = top->id; i <= top->loop_bottom->id && size <= LONGEST_ALIGNED_LOOP; i++) size += sizes[i];
     if (size > LONGEST_ALIGNED_LOOP) return 0;
@@ -34,7 +43,8 @@ static uint32_t place_blocks(MFunction *mf, const uint32_t *sizes, uint32_t star
             cold_size += sizes[block->id];
             continue;
         }
-        if (block->loop_bottom) block->alignment = alignment_of_loop(block, sizes, position);
+        if (block->loop_bottom)
+            block->alignment = alignment_of_loop(block, mf->blocks.items[block->id - 1], sizes, position);
         position = (uint32_t)align_up(position, MAX(block->alignment, 1));
         block->offset = position - start;
         position += sizes[block->id];

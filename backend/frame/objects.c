@@ -77,6 +77,12 @@ static int lowest_first(const void *a, const void *b) {
     return x->density != y->density ? THREE_WAY(y->density, x->density) : THREE_WAY(x->index, y->index);
 }
 
+// A struct is copied in pieces of up to 16 bytes, and one that straddles two lines of the cache is slow to read back.
+static uint32_t alignment_of_object(const MFunction *mf, const FrameObject *object) {
+    uint32_t natural = MIN(object->size & -object->size, STACK_ALIGNMENT);
+    return is_for_speed(mf) ? MAX(object->align, natural) : object->align;
+}
+
 uint64_t place_objects(MFunction *mf) {
     uint64_t end = mf->outgoing_bytes;
     if (!mf->frame.count) return end;
@@ -89,7 +95,7 @@ uint64_t place_objects(MFunction *mf) {
     for_each(usage, objects) {
         if (usage->host != usage->index) continue;
         FrameObject *object = &mf->frame.items[usage->index];
-        end = align_up(end, object->align);
+        end = align_up(end, alignment_of_object(mf, object));
         object->offset = (int32_t)end;
         end += object->size;
         if (end > LARGEST_FRAME)

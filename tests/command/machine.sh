@@ -234,3 +234,12 @@ test_a_struct_on_the_stack_needs_no_register_for_its_address() {
     code 'struct S { long a[4]; }; long f(struct S s, long i) { return s.a[i]; }'
     prints 'mov rax, qword [rsp+rdi*8+8] ret' xargs <code
 }
+
+test_a_struct_of_whole_vectors_is_aligned_for_them() {
+    cat >main.c <<'END'
+struct S { int a, b, c, d; };
+__attribute__((noinline)) int misfit(const void *p, const void *q) { return (int)((unsigned long)p % 16) + !q; }
+int main(void) { struct S s; volatile char c = 1; c++; return misfit(&s, (const void *)&c); }
+END
+    status 0 minicc run -O2 main.c
+}
