@@ -165,7 +165,9 @@ static Inst *expand_rounding(Builder *builder, const Inst *call) {
                      {"trunc", ROUND_TO_ZERO},
                      {"nearbyint", ROUND_NEARBY},
                      {"rint", ROUND_BY_MODE}};
-    if (!target_has(target_of(builder->fn), CPU_SSE4_1)) return NULL;
+    // Without SSE4.1 the back end rounds by adding, which raises "inexact", as only rint may.
+    bool may_add = builder->fn->module->no_trapping_math || calls_math(call, "rint");
+    if (!target_has(target_of(builder->fn), CPU_SSE4_1) && !may_add) return NULL;
     for (size_t i = 0; i < COUNT_OF(functions); i++)
         if (calls_math(call, functions[i].name)) return rounded(builder, arg(call, 1), functions[i].rounding);
     if (!calls_math(call, "round") || !allows(builder, MATH_REASSOCIATE)) return NULL;
