@@ -269,6 +269,16 @@ static Inst *rewrite_conversion(Rewriter *rewriter, const Inst *conversion) {
     return convert_unsigned(rewriter, conversion->type, resized(rewriter, IR_I32, value, false));
 }
 
+// The top bit is taken off before a signed conversion, and put back after it.
+static Inst *convert_to_unsigned(Rewriter *rewriter, Inst *number) {
+    Builder *builder = &rewriter->builder;
+    Inst *top = float_constant(builder->fn, number->type, 0x1p31L),
+         *is_large = build_binary(builder, OP_FGE, number, top);
+    Inst *excess = build_select(builder, is_large, top, float_constant(builder->fn, number->type, 0));
+    Inst *low = build_convert(builder, OP_FTOI, IR_I32, build_binary(builder, OP_FSUB, number, excess));
+    return build_binary(builder, OP_OR, low, build_immediate(builder, OP_SHL, is_large, 31));
+}
+
 // ---- All of them
 
 static Inst *find_idiom(Rewriter *rewriter, Inst *inst) {
@@ -278,6 +288,7 @@ static Inst *find_idiom(Rewriter *rewriter, Inst *inst) {
     case OP_FDIV: return rewrite_quotient(rewriter, inst);
     case OP_SHR:
     case OP_SAR: return rewrite_shift(rewriter, inst);
+    case OP_FTOU: return inst->type == IR_I32 ? convert_to_unsigned(rewriter, arg(inst, 0)) : NULL;
     case OP_ITOF:
     case OP_UTOF: return rewrite_conversion(rewriter, inst);
     default: return NULL;

@@ -91,6 +91,12 @@ static Inst *absolute_lanes(Builder *builder, IrType type, Inst *a) {
     return lanes_op(builder, OP_VSUB, type, lanes_op(builder, OP_VXOR, type, a, signs), signs);
 }
 
+static Inst *swap_bytes(Builder *builder, IrType type, Inst *a) {
+    Pick picks[NARROW_BYTES];
+    for (uint32_t i = 0; i < NARROW_BYTES; i++) picks[i] = (Pick){a, i ^ (ir_size(type) - 1)};
+    return pick_lanes(builder, IR_I8, picks, NARROW_BYTES);
+}
+
 Inst *combine_lanes(Builder *builder, Op op, IrType type, Inst *a, Inst *b) {
     Op own = is_vector_op(op)
                  ? op
@@ -103,6 +109,7 @@ Inst *combine_lanes(Builder *builder, Op op, IrType type, Inst *a, Inst *b) {
     case OP_FNEG: return lanes_with(builder, OP_VXOR, type, a, sign_bit(type));
     case OP_FABS: return lanes_with(builder, OP_VAND, type, a, ~sign_bit(type));
     case OP_OFFSET: return lanes_op(builder, OP_VADD, type, a, b);
+    case OP_BSWAP: return swap_bytes(builder, type, a);
     case OP_VABS: return absolute_lanes(builder, type, a);
     case OP_VUMULHI: return multiply_words(builder, a, b, 1);
     case OP_MUL:

@@ -9,6 +9,8 @@
 
 #include <stdlib.h>
 
+enum { MOST_HAZARDS = 1024 };
+
 static bool is_inner(const Plan *plan, const Access *access) { return region_of(plan, access->inst) == INNER; }
 
 // The vector loop does `first` of an iteration before `second` of one that is `lead` iterations earlier. These are the
@@ -76,6 +78,7 @@ static void consider(Plan *plan, Access *first, Access *second) {
     const Inst *row = first->address.steps[INNER_LOOP];
     if (!is_one_stream || row->op != OP_CONST || !fits_int32(row->integer))
         vec_push(plan->arena, &plan->hazards, hazard);
+    plan->has_failed |= plan->hazards.count > MOST_HAZARDS;
     first->is_ordered |= is_one_stream || move_together(hazard);
 }
 

@@ -173,6 +173,9 @@ void limit_span(Plan *plan, Inst *value, int64_t low, int64_t high);
 // Whether the integer is the extension of its low bits.
 bool fits_signed(Plan *plan, Inst *value, IrType type);
 bool fits_unsigned(Plan *plan, Inst *value, IrType type);
+static inline bool is_boolean(Plan *plan, Inst *value) {
+    return span_of(plan, value).low >= 0 && span_of(plan, value).high <= 1;
+}
 // The narrowest type of which both are the same extension.
 IrType holding_type(Plan *plan, Inst *a, Inst *b);
 

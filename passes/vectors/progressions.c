@@ -263,8 +263,24 @@ static Inst *count_trips(Plan *plan, const Loop *loop, Limit limit) {
     return simplified_immediate(setup, OP_ADD, last, 1);
 }
 
+// In `for (i = 1; i + 1 < n; i++)`, the i + 1 of one iteration becomes the i of the next. Such a phi is one step behind
+// a progression, provided that it starts so.
+static void find_lagging_step(Plan *plan, Carried *carried) {
+    Progression ahead;
+    if (carried->step || carried->level != OWN_LOOP) return;
+    if (find_progression(plan, carried->next, &ahead) && is_constant(ahead.steps[INNER_LOOP], 0) && !is_still(ahead)) {
+        Simplifier *setup = &plan->setup;
+        carried->step = simplified_resize(setup, carried->phi->type, ahead.steps[OWN_LOOP], false);
+        Inst *second = simplified_resize(setup, carried->phi->type, start_of(plan, ahead), false);
+        assume(plan, simplified_binary(setup, OP_EQ, simplified_binary(setup, OP_SUB, second, carried->step),
+                                       carried->start));
+    }
+    plan->progression_places = (Map){0}; // what has failed for want of this step may succeed now
+}
+
 void count_iterations(Plan *plan) {
     for_each(carried, plan->carried) find_step(plan, carried);
+    for_each(carried, plan->carried) find_lagging_step(plan, carried);
     for (LoopLevel level = 0; level < (plan->inner ? LEVEL_COUNT : 1) && !plan->has_failed; level++) {
         Limit limit;
         if (find_limit(plan, level, &limit))

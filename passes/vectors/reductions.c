@@ -14,6 +14,7 @@ typedef struct {
     Carried *carried;
     Builder builder; // at the end of the copy
     Map terms;       // by id, for the values that depend on the phi: the term that they have gathered, or UNSUITABLE
+    bool is_flag;    // the value has been taken to be 0 or 1
 } Gatherer;
 
 enum { UNSUITABLE = 1 };
@@ -80,11 +81,27 @@ static Inst *gather_operation(Gatherer *gatherer, const Inst *inst) {
     return op == carried->op ? term : build_unary(&gatherer->builder, op == OP_SUB ? OP_NEG : OP_FNEG, term);
 }
 
+// Of a flag that is 0 or 1, `!flag` is `flag ^ 1`, and `flag != 0` is the flag.
+static Inst *gather_flag_test(Gatherer *gatherer, const Inst *test) {
+    Carried *carried = gatherer->carried;
+    Inst *term = term_of(gatherer, arg(test, 0));
+    if (test->op == OP_EQ && carried->op == OP_COUNT) carried->op = OP_XOR;
+    if ((carried->op != OP_XOR && (carried->op != OP_OR || test->op == OP_EQ)) ||
+        !is_boolean(gatherer->plan, carried->start))
+        return NULL;
+    term = in_own_type(gatherer, term);
+    gatherer->is_flag = true;
+    if (!is_boolean(gatherer->plan, term)) return NULL;
+    return test->op == OP_EQ ? build_immediate(&gatherer->builder, OP_XOR, term, 1) : term;
+}
+
 static Inst *gather(Gatherer *gatherer, const Inst *inst) {
     for_each_arg(value, inst)
         if (note_of(gatherer, value) == UNSUITABLE) return NULL;
     if (is_extension(inst) || inst->op == OP_TRUNC)
         return ir_is_wider(gatherer->carried->phi->type, inst->type) ? NULL : term_of(gatherer, arg(inst, 0));
+    if (is_equality(inst->op) && is_constant(arg(inst, 1), 0) && !ir_is_wider(gatherer->carried->phi->type, IR_I32))
+        return gather_flag_test(gatherer, inst);
     if (inst->op != OP_SELECT) return inst->arg_count == 2 && inst->type ? gather_operation(gatherer, inst) : NULL;
     if (note_of(gatherer, arg(inst, 0)) || !note_of(gatherer, arg(inst, 1)) || !note_of(gatherer, arg(inst, 2)) ||
         gatherer->carried->op == OP_COUNT)
@@ -123,7 +140,7 @@ static bool find_choice(Gatherer *gatherer) {
 
 static bool find_term(Plan *plan, Carried *carried) {
     Block *last = plan->body[plan->inner ? AFTER : BEFORE];
-    Gatherer gatherer = {plan, carried, builder_at_end(plan->fn, last, carried->next->position), {0}};
+    Gatherer gatherer = {plan, carried, builder_at_end(plan->fn, last, carried->next->position), {0}, false};
     if (find_choice(&gatherer)) return true;
     carried->op = OP_COUNT;
     map_put(plan->arena, &gatherer.terms, carried->phi->id, (uintptr_t)carried->phi);
@@ -134,7 +151,7 @@ static bool find_term(Plan *plan, Carried *carried) {
     }
     if (note_of(&gatherer, carried->next) <= UNSUITABLE || carried->op == OP_COUNT) return false;
     carried->term = in_own_type(&gatherer, term_of(&gatherer, carried->next));
-    return true;
+    return !gatherer.is_flag || is_boolean(plan, carried->term);
 }
 
 void find_reductions(Plan *plan) {

@@ -208,6 +208,7 @@ static Stage build_stage(Plan *plan, Shape shape, Inst *first, Inst *end) {
 // ---- Costs, in instructions of the simplest kind
 
 enum {
+    SHUFFLE_COST = 2,
     BRANCH_COST = 3,
     DIVISION_COST = 7,
     MASKED_STORE_COST = 10,
@@ -225,6 +226,12 @@ static float cost_of(const Inst *inst) {
     case OP_MUL: return inst->type != IR_I64 || (arg(inst, 0)->op != OP_PHI && !is_extension(arg(inst, 0)));
     case OP_VECTOR: return ir_is_integer(arg(inst, 0)->type) && arg(inst, 0)->op != OP_LOAD;
     case OP_SCALAR: return ir_is_integer(inst->type) ? 2 : 0;
+    case OP_VZIP:
+    case OP_VZIP_HIGH:
+    case OP_VSHUFFLE:
+    case OP_VPICK:
+    case OP_VHALVES:
+    case OP_VPERMUTE: return SHUFFLE_COST;
     case OP_BR: return BRANCH_COST;
     case OP_FDIV:
     case OP_FSQRT:
@@ -276,6 +283,8 @@ float cost_in_shape(Plan *plan, Shape shape) {
 }
 
 // ---- All the stages
+
+enum { FEWEST_TO_REDUCE = 8 };
 
 // How far the stages have come.
 typedef struct {
@@ -408,8 +417,10 @@ static void connect(Plan *plan, Progress *progress, uint32_t last_span) {
 
 void carry_out_plan(Plan *plan, const Shape *shapes, uint32_t count) {
     uint32_t last_span = shapes[count - 1].lanes * shapes[count - 1].copies;
-    assume(plan,
-           simplified_immediate(&plan->setup, OP_UGE, plan->trips[OWN_LOOP], last_span + plan->leaves_an_iteration));
+    uint32_t fewest = last_span;
+    for_each(carried, plan->carried) // combining the lanes takes as long as a few iterations do
+        if (carried->term && plan->trips[OWN_LOOP]->op != OP_CONST) fewest = MAX(fewest, FEWEST_TO_REDUCE);
+    assume(plan, simplified_immediate(&plan->setup, OP_UGE, plan->trips[OWN_LOOP], fewest + plan->leaves_an_iteration));
     test_premises(plan);
     test_overlaps(plan, shapes[0].lanes);
     if (plan->has_failed) return;

@@ -97,10 +97,6 @@ static Op order_in(Plan *plan, Op op, Inst *a, Inst *b, IrType type, bool prefer
 
 // ---- Conditions
 
-static bool is_boolean(Plan *plan, Inst *value) {
-    return span_of(plan, value).low >= 0 && span_of(plan, value).high <= 1;
-}
-
 static Mask resized_mask(Builder *builder, Mask mask, IrType type) {
     mask.vectors.type = ir_integer_type(ir_size(mask.vectors.type));
     mask.vectors = ir_is_wider(type, mask.vectors.type) ? extend_vectors(builder, mask.vectors, type, true)

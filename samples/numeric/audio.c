@@ -11,7 +11,9 @@ typedef struct {
     float re, im;
 } Complex;
 
-static int16_t clip(int32_t value) { return (int16_t)(value > INT16_MAX ? INT16_MAX : value < INT16_MIN ? INT16_MIN : value); }
+static int16_t clip(int32_t value) {
+    return (int16_t)(value > INT16_MAX ? INT16_MAX : value < INT16_MIN ? INT16_MIN : value);
+}
 
 // A sawtooth on the left, and a square wave on the right.
 static void play(int16_t *stereo, int pitch) {
@@ -62,7 +64,8 @@ int main(void) {
     static Complex values[LENGTH], turns[LENGTH];
     for (int k = 0; k < TAPS; k++) taps[k] = (int16_t)(2 * (k + 1) * (TAPS - k));
     for (int half = 1; half < LENGTH; half *= 2)
-        for (int k = 0; k < half; k++) turns[half + k] = (Complex){(float)cos(PI * k / half), (float)-sin(PI * k / half)};
+        for (int k = 0; k < half; k++)
+            turns[half + k] = (Complex){(float)cos(PI * k / half), (float)-sin(PI * k / half)};
     long periods = 0;
     double strength = 0;
     for (int round = 0; round < ROUNDS; round++) {

@@ -32,8 +32,9 @@ static void step_wave(void) {
     for (int x = 1; x < BOX - 1; x++)
         for (int y = 1; y < BOX - 1; y++)
             for (int z = 1; z < BOX - 1; z++)
-                speed[x][y][z] += 0.1F * (height[x - 1][y][z] + height[x + 1][y][z] + height[x][y - 1][z] + height[x][y + 1][z] +
-                                          height[x][y][z - 1] + height[x][y][z + 1] - 6 * height[x][y][z]);
+                speed[x][y][z] +=
+                    0.1F * (height[x - 1][y][z] + height[x + 1][y][z] + height[x][y - 1][z] + height[x][y + 1][z] +
+                            height[x][y][z - 1] + height[x][y][z + 1] - 6 * height[x][y][z]);
     for (int x = 0; x < BOX; x++)
         for (int y = 0; y < BOX; y++)
             for (int z = 0; z < BOX; z++) height[x][y][z] += speed[x][y][z];

@@ -31,7 +31,8 @@ static void descend(float *weights, const float *inputs, const float *errors, in
     for (int i = 0; i < rows; i++) {
         for (int j = 0; j < columns; j++) {
             float slope = 0;
-            for (int example = 0; example < BATCH; example++) slope += inputs[example * rows + i] * errors[example * columns + j];
+            for (int example = 0; example < BATCH; example++)
+                slope += inputs[example * rows + i] * errors[example * columns + j];
             weights[i * columns + j] -= 0.002F / BATCH * slope;
         }
     }
@@ -49,7 +50,8 @@ static void softmax(float *scores, int count) {
 static float learn_batch(int step) {
     static float inputs[BATCH * INPUTS], hidden[BATCH * HIDDEN], scores[BATCH * CLASSES], blame[BATCH * HIDDEN];
     for (int example = 0; example < BATCH; example++)
-        for (int i = 0; i < INPUTS; i++) inputs[example * INPUTS + i] = patterns[(step + example) % CLASSES * INPUTS + i];
+        for (int i = 0; i < INPUTS; i++)
+            inputs[example * INPUTS + i] = patterns[(step + example) % CLASSES * INPUTS + i];
     add_noise(inputs, BATCH * INPUTS, 4);
     multiply(hidden, inputs, first, BATCH, INPUTS, HIDDEN);
     for (int i = 0; i < BATCH * HIDDEN; i++) hidden[i] = hidden[i] > 0 ? hidden[i] : 0;

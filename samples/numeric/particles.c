@@ -6,9 +6,7 @@
 
 enum { STARS = 700, SPARKS = 3000 };
 
-static struct {
-    double x[STARS], y[STARS], z[STARS], vx[STARS], vy[STARS], vz[STARS], mass[STARS];
-} stars;
+static struct { double x[STARS], y[STARS], z[STARS], vx[STARS], vy[STARS], vz[STARS], mass[STARS]; } stars;
 
 typedef struct {
     float x, y, z;
@@ -66,6 +64,7 @@ int main(void) {
     static Vector places[SPARKS], speeds[SPARKS];
     for (int i = 0; i < SPARKS; i++) speeds[i].x = (float)next_random(), speeds[i].z = 5 * (float)next_random();
     double reach = 0;
-    for (int step = 0; step < 20000; step++) move_sparks(places, speeds, SPARKS, 1e-4F), reach += furthest(places, SPARKS);
+    for (int step = 0; step < 20000; step++)
+        move_sparks(places, speeds, SPARKS, 1e-4F), reach += furthest(places, SPARKS);
     printf("sparks: mean reach %.1f\n", reach / 20000);
 }

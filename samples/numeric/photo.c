@@ -26,7 +26,8 @@ static uint8_t saturate(int value) { return (uint8_t)(value < 0 ? 0 : value > 25
 static void paint(Colour *colours, int frame) {
     for (int y = 0; y < HEIGHT; y++)
         for (int x = 0; x < WIDTH; x++)
-            colours[y * WIDTH + x] = (Colour){(uint8_t)((x + frame) ^ y), (uint8_t)(x * y >> 5), (uint8_t)(3 * y - frame)};
+            colours[y * WIDTH + x] =
+                (Colour){(uint8_t)((x + frame) ^ y), (uint8_t)(x * y >> 5), (uint8_t)(3 * y - frame)};
 }
 
 static void to_grey(Image *grey, const Colour *colours) {

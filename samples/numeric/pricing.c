@@ -67,6 +67,8 @@ int main(void) {
         price_puts(values, strikes, STRIKES, day / 1500.0);
         for (int i = 0; i < STRIKES; i++) formula += values[i];
     }
-    for (int strike = 80; strike < 120; strike++) tree += price_by_tree(strike), simulation += price_by_simulation((float)strike);
-    printf("mean values: formula %.3f, tree %.3f, simulation %.1f\n", formula / 3000 / STRIKES, tree / 40, simulation / 40);
+    for (int strike = 80; strike < 120; strike++)
+        tree += price_by_tree(strike), simulation += price_by_simulation((float)strike);
+    printf("mean values: formula %.3f, tree %.3f, simulation %.1f\n", formula / 3000 / STRIKES, tree / 40,
+           simulation / 40);
 }

@@ -157,3 +157,64 @@ ret %result
 END
     status 3 minicc run -O2 --verify mixed.ir
 }
+
+# vectorizes OPTIONS INSTRUCTION DECLARATIONS LOOP: the loop's code has the instruction.
+vectorizes() {
+    printf '#include <math.h>\n#include <stdlib.h>\nvoid f(int n, %s) { %s }\n' "$3" "$4" >loop.c
+    minicc $1 --verify -S loop.c -o loop.asm
+    holds loop.asm "$2"
+}
+
+test_each_kind_of_loop_is_vectorized() {
+    local wide='-O3 -march=x86-64-v3' each='for (int i = 0; i < n; i++)'
+    vectorizes -O2 paddd 'int *a, int *b' 'for (int i = n - 1; i >= 0; i--) a[i] += b[i];'
+    vectorizes -O2 paddd 'int *a' 'for (unsigned char i = 0; i < 200; i++) a[i] += 3;'
+    vectorizes -O2 mulps 'float (*p)[3]' "$each p[i][0] *= 2.5f, p[i][1] *= 3, p[i][2] *= 5;"
+    vectorizes -O3 packuswb 'unsigned char *a, short *b' "$each a[i] = b[i] < 0 ? 0 : b[i] > 255 ? 255 : b[i];"
+    vectorizes -O3 pmulhuw 'unsigned char *a' "$each a[i] = a[i] * 7 / 9;"
+    vectorizes -O3 psadbw 'unsigned char *a, unsigned char *b, int *sum' "$each *sum += abs(a[i] - b[i]);"
+    vectorizes -O3 pmaddwd 'short *a, short *b, int *sum' "$each *sum += a[i] * b[i];"
+    vectorizes -O3 addpd 'double *sums, double (*a)[64]' "$each { double s = 0; for (int k = 0; k < n; k++) s += a[k][i]; sums[i] = s; }"
+    vectorizes "$wide" vpmaskmovd 'int *a, int *b' "$each if (b[i] > 0) a[i] = b[i];"
+    vectorizes "$wide" vpshufb 'unsigned char *grey, unsigned char *rgb' "$each grey[i] = rgb[3 * i] + rgb[3 * i + 2];"
+    vectorizes "$wide" vpaddb 'char **text, int *length' 'for (int i = 0; i < *length; i++) (*text)[i]++;'
+    vectorizes "$wide" vsubpd 'double *a, double *b' 'for (size_t i = 1; i + 1 < 999; i++) a[i] = b[i] - b[i + 1];'
+    vectorizes "$wide -ffast-math" vmaxps 'float *a, float *most' "$each *most = fmaxf(*most, a[i]);"
+    vectorizes "$wide -ffast-math" _ZGVdN4v_exp 'double *a' "$each a[i] = exp(a[i]);"
+}
+
+# No lane divides by zero or takes the root of a negative number, since no iteration does.
+test_an_arm_that_is_not_taken_raises_no_exception() {
+    cat >guarded.c <<'END'
+#include <fenv.h>
+#include <math.h>
+__attribute__((noinline)) void f(float *to, const float *from, int n) {
+    for (int i = 0; i < n; i++) to[i] = from[i] > 0 ? 1 / sqrtf(from[i]) : 0;
+}
+int main(void) {
+    static float from[100] = {4, -1, 0, 16}, to[100];
+    f(to, from, 100);
+    return fetestexcept(FE_INVALID | FE_DIVBYZERO) || to[0] != 0.5F || to[1] != 0 || to[3] != 0.25F;
+}
+END
+    minicc -O3 -fno-math-errno -S guarded.c -o guarded.asm
+    holds guarded.asm divps
+    minicc run -O3 -fno-math-errno guarded.c
+}
+
+test_wide_loops_and_vector_functions_are_interpreted() {
+    cat >wide.c <<'END'
+#include <math.h>
+#include <stdio.h>
+double a[99];
+int main(int count, char **arguments) {
+    double sum = 0;
+    for (int i = 0; i < 98 + count; i++) a[i] = exp(i / 50.0);
+    for (int i = 0; i < 99; i++) if (a[i] > 2) a[i] = 2;
+    for (int i = 0; i < 99; i++) sum += a[i];
+    printf("%.6f\n", sum);
+}
+END
+    minicc run -O0 wide.c >expected
+    minicc run --interpret -O3 -march=x86-64-v3 -ffast-math wide.c | diff expected -
+}

@@ -136,7 +136,8 @@ static Value choice(const char *test, Value a, Value b) {
 }
 
 static Value on_integer(Value a) {
-    switch (below(9)) {
+    switch (below(10)) {
+    case 9: return (Value){text("__builtin_%s(%s)", ONE_OF("bswap32", "bswap64", "popcount"), a.text), WRAPS, false};
     case 0: return (Value){text("(%s >> %d)", a.text, below(2) ? 16 : below(20)), a.bits, false};
     case 1:
         return (Value){text("((unsigned)%s %s (%s & 31))", a.text, below(2) ? "<<" : ">>", as_integer(leaf()).text),
@@ -170,6 +171,7 @@ static Value on_integer(Value a) {
 }
 
 static Value on_float(Value a) {
+    if (!below(8) && a.bits <= FLOAT_BITS) return (Value){text("(unsigned)(fabs(%s) * 0x1p21)", a.text), WRAPS, false};
     const char *form = state.is_exact
                            ? ONE_OF("fabs(%s)", "(- %s)", "floor(%s * 0.25)")
                            : ONE_OF("fabs(%s)", "(%s / 3)", "sqrt(fabs(%s))", "ceil(%s * 0.3f)", "(%s * 0.7f)");
@@ -204,6 +206,8 @@ static void write_reduction(const char *variable, int type, int way) {
         printf("%s %s= %s;\n", variable, type % 3 ? type % 3 == 1 ? "^" : "|" : "&", term);
     else if (way == 2)
         printf("if (%s) %s = %s;\n", condition(1), variable, type % 2 ? "(int)i" : "m");
+    else if (way == 4 && type < 6)
+        printf("if (%s) %s = %s%s;\n", condition(1), variable, type % 2 ? "!" : "(_Bool)1 | ", variable);
     else if (way == 3 && wraps)
         printf("%s = %s * ((unsigned long)%s | 1);\n", variable, variable, term);
     else if (types[type].is_float)
@@ -289,6 +293,8 @@ static void write_loop_head(void) {
         printf("for (%s i = 0; i != n; i++) {\n", type);
     else if (form == 3)
         printf("for (%s i = 1; i <= n - 1; i += %d) {\n", ONE_OF("int", "long", "short"), 1 + below(3));
+    else if (form == 5)
+        printf("for (%s i = 0; i + 1 < n; i++) {\n", type);
     else if (form == 4)
         puts("for (j = m / 4; j < n; j++) { int i = j;");
     else
