@@ -16,6 +16,8 @@ enum { VALID_ORDER = 1, VALID_DOMINATORS = 2, VALID_LOOPS = 4, VALID_FREQUENCIES
 void require_order(Function *fn);
 // Whether an edge is such a one. In a loop, or in a cycle with several entries, it is the way round.
 static inline bool is_retreating(const Block *from, const Block *to) { return to->id <= from->id; }
+// Whether such an edge leads to the block.
+bool is_cycle_entry(const Block *block);
 
 // Sets `idom` and the links of the dominator tree, whose children are in block order.
 void require_dominators(Function *fn);
@@ -68,6 +70,8 @@ static inline bool is_loop_header(const Block *block) { return block->loop && bl
 static inline bool closes_loop(const Block *from, const Block *to) {
     return is_retreating(from, to) && is_loop_header(to) && dominates(to, from);
 }
+// Whether the loop, or one inside it, makes a call.
+bool has_call(const Loop *loop);
 // Whether the value is computed outside the loop.
 static inline bool is_invariant(const Loop *loop, const Inst *value) {
     return !value->block || !loop_contains(loop, value->block);

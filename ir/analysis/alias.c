@@ -55,7 +55,7 @@ const Footprint *footprint_of(const AliasInfo *info, const Inst *call) {
     const Symbol *callee = direct_callee(call);
     if (!callee || call->flags & INST_FORWARDS) return NULL;
     const Function *body = callee->function;
-    if (body && body->footprint) return signatures_match(call->signature, body->signature) ? body->footprint : NULL;
+    if (body && body->footprint) return call->arg_count > body->signature->parameter_count ? body->footprint : NULL;
     const Footprint *known = (const Footprint *)(uintptr_t)map_get(&info->library_footprints, callee->id);
     return known && (!known->count || known->items[known->count - 1].parameter < call->arg_count) ? known : NULL;
 }
@@ -96,7 +96,7 @@ AliasInfo analyse_aliases(Function *fn, Arena *arena) {
                       .count = fn->id_count,
                       .escaped = bitset_new(arena, fn->id_count)};
     for_each_pointer(address, fn->addresses) {
-        bool is_called = address->use_count && address->symbol->kind == SYMBOL_FUNCTION;
+        bool is_called = address->use_count && address->symbol->kind == SYMBOL_FUNCTION && !address->symbol->function;
         const Footprint *footprint = is_called ? library_footprint(fn->module, address->symbol, arena) : NULL;
         if (footprint) map_put(arena, &info.library_footprints, address->symbol->id, (uintptr_t)footprint);
     }
@@ -111,8 +111,9 @@ AliasInfo analyse_aliases(Function *fn, Arena *arena) {
             Inst *value = arg(inst, i);
             if (value->type != IR_I64 || value->op == OP_CONST) continue;
             const Inst *object = object_of(&info, value);
-            bool may_be_private = object->op == OP_PARAM || object->op == OP_GLOBAL || is_fresh_memory(object);
-            if (!may_be_private || !lets_escape(&info, inst, i, object)) continue;
+            bool may_be_private = is_placeless(object) || object->op == OP_CALL || object->op == OP_ALLOCA;
+            if (!may_be_private || bitset_has(info.escaped, object->id) || !lets_escape(&info, inst, i, object))
+                continue;
             bitset_add(info.escaped, object->id);
             if (object->op == OP_GLOBAL && object->symbol->kind == SYMBOL_DATA)
                 map_put(arena, &info.escaped_symbols, object->symbol->id, 1);

@@ -81,3 +81,9 @@ void require_loops(Function *fn) {
         for (Loop *loop = block->loop; loop; loop = loop->parent) vec_push(arena, &loop->blocks, block);
     fn->valid_analyses |= VALID_LOOPS;
 }
+
+bool has_call(const Loop *loop) {
+    for_each_inst_in_loop(inst, loop)
+        if (inst->op == OP_CALL) return true;
+    return false;
+}

@@ -44,3 +44,9 @@ void require_order(Function *fn) {
     fn->valid_analyses = VALID_ORDER;
     arena_release(&scratch);
 }
+
+bool is_cycle_entry(const Block *block) {
+    for_each(edge, block->preds)
+        if (is_retreating(edge->block, block)) return true;
+    return false;
+}

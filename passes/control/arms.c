@@ -56,9 +56,7 @@ static Inst *last_store(const Block *block) {
 }
 
 static bool is_plain_join(const Block *join) {
-    for_each(edge, join->preds)
-        if (is_retreating(edge->block, join)) return false;
-    return join->preds.count >= 2 && join->preds.count <= MOST_ARMS;
+    return join->preds.count >= 2 && join->preds.count <= MOST_ARMS && !is_cycle_entry(join);
 }
 
 // Does once, after the join, what each arm does by its own of these instructions. They differ in one operand at most.

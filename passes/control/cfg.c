@@ -123,9 +123,7 @@ static bool skip_empty_block(Function *fn, Block *block) {
     Block *target = succ(block, 0);
     bool has_ends = block->last->prev && block->last->prev->op == OP_SLOT_END;
     if (block->preds.count > 1 || has_ends) {
-        for_each(edge, block->preds)
-            if (is_retreating(edge->block, block)) return false;
-        if (is_retreating(block, target)) return false;
+        if (is_cycle_entry(block) || is_retreating(block, target)) return false;
         for (uint32_t i = 0; i < MIN(target->preds.count, MOST_CHECKED_EDGES); i++)
             if (is_retreating(pred(target, i), target)) return false;
     }

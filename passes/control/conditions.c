@@ -106,9 +106,9 @@ static Inst *build_joint_test(Function *fn, const Block *block, uint32_t on, uin
 bool merge_tests(Function *fn, Block *block) {
     for (uint32_t on = 0; block->last->op == OP_BR && on < 2; on++) {
         Block *second = succ(block, on);
-        if (second == block || !only_tests(second)) continue;
+        if (second == block || second->preds.count != 1 || second->succs.count != 2) continue;
         uint32_t off = are_alike(&second->succs.items[1], &block->succs.items[!on]);
-        if (!are_alike(&second->succs.items[off], &block->succs.items[!on])) continue;
+        if (!are_alike(&second->succs.items[off], &block->succs.items[!on]) || !only_tests(second)) continue;
         Inst *test = build_joint_test(fn, block, on, off), *old = arg(second->last, 0);
         if (!test) continue;
         set_arg(second->last, 0, test);

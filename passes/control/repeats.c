@@ -106,8 +106,7 @@ static bool is_straight(const Matcher *matcher) {
     const Block *first = matcher->heads[0], *last = matcher->joins[1];
     if (last->id - first->id > LONGEST_SPAN || last->preds.count > LONGEST_SPAN) return false;
     for (uint32_t id = first->id + 1; id <= last->id; id++)
-        for_each(edge, matcher->fn->blocks.items[id]->preds)
-            if (edge->block->id >= id) return false;
+        if (is_cycle_entry(matcher->fn->blocks.items[id])) return false;
     return true;
 }
 

@@ -75,12 +75,6 @@ static uint32_t outcome_on(const Machine *machine, Edge edge, const Inst *state)
     return UNKNOWN;
 }
 
-static bool is_cycle_entry(const Block *block) {
-    for_each(edge, block->preds)
-        if (is_retreating(edge->block, block)) return true;
-    return false;
-}
-
 // Says whether the block is now on the way, with this state.
 static bool add_step(Machine *machine, Block *block, Inst *state) {
     const Step *known = step_at(machine, block);

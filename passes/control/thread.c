@@ -59,9 +59,7 @@ static bool is_candidate(const Block *block, const PassContext *context) {
     if (block->preds.count < 2 || (block->last->op != OP_BR && block->last->op != OP_SWITCH)) return false;
     uint32_t cost = 0, limit = is_for_size(context) ? LARGEST_FOR_SIZE : LARGEST_BLOCK;
     for (const Inst *inst = block->last->prev; inst && cost <= limit; inst = inst->prev) cost += inst_cost(inst);
-    for_each(edge, block->preds)
-        if (is_retreating(edge->block, block)) return false;
-    return cost <= limit && can_be_copied(block);
+    return cost <= limit && !is_cycle_entry(block) && can_be_copied(block);
 }
 
 // What still passes through the block takes the decided way that much less often.

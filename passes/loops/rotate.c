@@ -29,18 +29,12 @@ static float iteration_cost(const Loop *loop) {
     return cost / loop->header->frequency;
 }
 
-static bool makes_calls(const Loop *loop) {
-    for_each_inst_in_loop(inst, loop)
-        if (inst->op == OP_CALL) return true;
-    return false;
-}
-
 // A jump is saved on each iteration, which matters in proportion as the iteration is short. A plain test of a loop that
 // only computes is copied in any case, for the sake of the passes that follow.
 static bool is_worth_copying(const Loop *loop, uint32_t copied) {
     if (copied <= LARGEST_FOR_SIZE && is_entry_decided(loop)) return true;
     if (loop->header->frequency < LEAST_FREQUENCY) return false;
-    return (copied <= LARGEST_FOR_SIZE && !makes_calls(loop)) ||
+    return (copied <= LARGEST_FOR_SIZE && !has_call(loop)) ||
            (float)copied * iteration_cost(loop) <= MOST_COPIED_TIMES_COST;
 }
 

@@ -241,11 +241,7 @@ static const Known *known_on_edge(const Eliminator *eliminator, const Inst *load
 
 // A loop without calls is left to `licm`, which also sees to its stores, and to the vectorizer.
 static bool is_left_to_loop_passes(const Block *join, const Location *location) {
-    if (!is_loop_header(join)) return false;
-    if (location->base->block == join) return true;
-    for_each_inst_in_loop(inst, join->loop)
-        if (inst->op == OP_CALL) return false;
-    return true;
+    return is_loop_header(join) && (location->base->block == join || !has_call(join->loop));
 }
 
 // One new load in a block that is there already costs nothing. More, or a new block, must be rare.
