@@ -159,6 +159,8 @@ static void narrow_by_definition(Bounds *bounds, const Path *path, const Inst *v
         Bounds inner = bounds_on_path(path, first, depth);
         if (fits_type(inner.low, value->type) && fits_type(inner.high, value->type))
             narrow_to(bounds, inner.low, inner.high);
+    } else if (value->op == OP_NEG) {
+        narrow_by_sum(bounds, value, (Bounds){0}, bounds_on_path(path, first, depth));
     } else if (value->op == OP_PHI && depth >= SHALLOW) {
         narrow_by_phi(bounds, value, depth - SHALLOW);
     } else if (op_info[value->op].shape == SHAPE_INT_BINARY && !op_has(value->op, IS_LOGIC) && value->op != OP_OFFSET &&

@@ -7,7 +7,7 @@
 // value, the later phi is the earlier one. A branch all of whose phis are known has no more to do.
 #include "passes/control/conditions.h"
 
-enum { LONGEST_WALK = 16, LONGEST_SPAN = 48, MOST_STEPS = 256, MOST_PHIS = 4 };
+enum { LONGEST_WALK = 16, LONGEST_SPAN = 48, MOST_STEPS = 256, MOST_PHIS = 4, DEEPEST = 5 };
 
 typedef struct {
     Function *fn;
@@ -127,10 +127,13 @@ static bool reuse_choice(Matcher *matcher, Block *early, Block *late) {
     return true;
 }
 
-static bool tests_the_same(const Block *early, const Block *late) {
-    if (early->last->op != OP_BR) return false;
-    const Inst *a = arg(early->last, 0), *b = arg(late->last, 0);
-    return a == b || (op_has(a->op, IS_PURE) && computes_the_same(a, b));
+// A first look, which spares most pairs of branches the walk.
+static bool look_alike(const Inst *a, const Inst *b, unsigned depth) {
+    if (a == b) return true;
+    if (!depth || a->op != b->op || !op_has(a->op, IS_PURE)) return false;
+    for (uint32_t i = 0; i < a->arg_count; i++)
+        if (!look_alike(arg(a, i), arg(b, i), depth - 1)) return false;
+    return true;
 }
 
 // Only edges are taken away, so the dominators stay true. The alias analysis would sort the blocks anew, and must be
@@ -143,7 +146,7 @@ bool reuse_earlier_choices(Function *fn, PassContext *context) {
         Block *early = late->idom;
         for (uint32_t steps = 0; early && late->last->op == OP_BR && steps < LONGEST_WALK;
              steps++, early = early->idom) {
-            if (!tests_the_same(early, late)) continue;
+            if (early->last->op != OP_BR || !look_alike(arg(early->last, 0), arg(late->last, 0), DEEPEST)) continue;
             if (!matcher.post_dominator) {
                 matcher.post_dominator = find_post_dominators(fn, &context->scratch);
                 matcher.entered_by = arena_array(&context->scratch, uint32_t, fn->blocks.count);

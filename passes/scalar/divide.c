@@ -41,6 +41,11 @@ static Inst *unsigned_quotient(Builder *builder, Inst *value, uint64_t divisor) 
             return high_product(builder, value, factor, shift);
     }
     if (divisor % 2 == 0) return unsigned_quotient(builder, build_immediate(builder, OP_SHR, value, 1), divisor / 2);
+    // A factor of 64 bits is exact for any dividend of 32, since its excess is below 2^32.
+    if (bits == 32) {
+        Inst *wide = build_resize(builder, IR_I64, value, false);
+        return build_resize(builder, IR_I32, high_product(builder, wide, UINT64_MAX / divisor + 1, 0), false);
+    }
     // The factor needs one more bit than the machine has; its top bit is applied by an addition that cannot overflow.
     Inst *high = high_product(builder, value, reciprocal(bits + log + 1, divisor, &excess) & low_mask(bits), 0);
     Inst *half = build_immediate(builder, OP_SHR, build_binary(builder, OP_SUB, value, high), 1);

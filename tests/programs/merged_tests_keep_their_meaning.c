@@ -37,10 +37,12 @@ APART static int is_blank(char c) {
 }
 APART static int has_pattern(int x) { return x & 2 && !(x & 8) && (x & 0x30) == 0x10 ? (int)hidden(1) : 0; }
 APART static long divide(int a) { return (a % 100 + 99L) / 7 + (a % 100 + 98) / 2 + (a / 4 + 32) % 5; }
+APART static unsigned by_seven(unsigned x) { return x / 7; }
 
 static void merge_tests(void) {
     for (int i = -128; i < 128; i++) {
         CHECK(is_blank((char)i) == (i && memchr(hidden_text(" \t\n\r\375"), i, 5)));
+        CHECK(by_seven(i) == (unsigned)i / (unsigned)hidden(7));
         CHECK(has_pattern(i) == ((i & 0x3a) == 0x12));
         CHECK(divide(i) == hidden(i % 100 + 99) / 7 + hidden(i % 100 + 98) / 2 + hidden(i / 4 + 32) % 5);
     }
