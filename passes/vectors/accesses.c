@@ -13,8 +13,7 @@
 enum { NEARBY = 1024 };
 
 static bool is_same_stream(const Access *a, const Access *b) {
-    return a->address.base == b->address.base && a->address.steps[OWN_LOOP] == b->address.steps[OWN_LOOP] &&
-           a->address.steps[INNER_LOOP] == b->address.steps[INNER_LOOP];
+    return a->address.base == b->address.base && !memcmp(a->address.steps, b->address.steps, sizeof a->address.steps);
 }
 
 static void find_stream(Plan *plan, Access *access) {
@@ -60,7 +59,7 @@ static Inst *stays_in_variable(Plan *plan, const Access *access) {
     uint64_t size = base->op == OP_SLOT                                               ? base->size
                     : base->op == OP_GLOBAL && !symbol_has(base->symbol, SYMBOL_WEAK) ? base->symbol->size
                                                                                       : 0;
-    if (size < ir_size(access->type) || access->step == INT64_MIN || !is_constant(within.steps[INNER_LOOP], 0) ||
+    if (size < ir_size(access->type) || access->step == INT64_MIN || moves_inside(&within) ||
         within.offset < 0 || (uint64_t)within.offset > size - ir_size(access->type))
         return NULL;
     int64_t room = access->step < 0 ? within.offset : (int64_t)(size - ir_size(access->type)) - within.offset;
@@ -124,7 +123,7 @@ static void group_stores(Plan *plan, Access *lowest) {
 // Only the last value matters. A reduction's is stored after the vector loop, and any other is left to the old loop.
 static void defer_store(Plan *plan, Access *store) {
     store->kind = ACCESS_DEFERRED;
-    plan->has_failed |= plan->inner || store->guard;
+    plan->has_failed |= plan->depth || store->guard;
     plan->leaves_an_iteration |= !carrier_of_next(plan, arg(store->inst, 1));
 }
 

@@ -21,24 +21,29 @@ static bool is_plain_inst(const Function *fn, const Inst *inst) {
 }
 
 // The only edges that leave a loop or go round it are those of its latch.
-static bool has_plain_edges(const Block *block) {
-    if (block == latch_of(block->loop)) return tests_for_exit(block->loop, block);
+static bool has_plain_edges(const Loop *outermost, const Block *block) {
+    const Loop *loop = block->loop;
+    if (block == latch_of(loop)) {
+        if (!tests_for_exit(loop, block)) return false;
+        const Block *exit = succ(block, succ(block, 0) == loop->header);
+        return loop == outermost || (exit->loop == loop->parent && !is_loop_header(exit));
+    }
     for_each(edge, block->succs)
         if (!loop_contains(block->loop, edge->block) || is_retreating(block, edge->block)) return false;
     return true;
 }
 
-bool is_plain_loop(const Function *fn, const Loop *loop, const Loop *inner, uint32_t most_insts) {
+bool is_plain_loop(const Function *fn, const Loop *loop, uint32_t most_insts) {
     if (loop->blocks.count > MOST_BLOCKS || fn->is_irreducible) return false;
     uint32_t size = 0, accesses = 0;
     for_each_pointer(block, loop->blocks) {
-        if ((block->loop != loop && block->loop != inner) || !has_plain_edges(block)) return false;
+        if (!has_plain_edges(loop, block)) return false;
         for_each_inst(inst, block) {
             accesses += accessed_type(inst) != IR_VOID;
             if (++size > most_insts || accesses > MOST_ACCESSES || !is_plain_inst(fn, inst)) return false;
         }
     }
-    return !inner || loop_contains(loop, succ(latch_of(inner), succ(latch_of(inner), 0) == inner->header));
+    return true;
 }
 
 // ---- The plan's lists
@@ -88,6 +93,7 @@ typedef struct {
     Node nodes[MOST_BLOCKS];
     int count, at;
     Builder builder; // in the copy
+    Region region;
     Map copies;      // by the original's id: an address
     bool has_stored;
 } Flattener;
@@ -105,7 +111,7 @@ static void trace_paths(Flattener *flattener) {
     const Plan *plan = flattener->plan;
     for_each(block, plan->loop->blocks)
         flattener->nodes[flattener->count++] = (Node){.block = *block, .next = {-1, -1}};
-    uint64_t inner = plan->inner ? bit_at(place_of(flattener, plan->inner->header)) : 0;
+    uint64_t inner = plan->depth ? bit_at(place_of(flattener, plan->nest[plan->depth]->header)) : 0;
     for (int i = flattener->count; i-- > 0;) {
         Node *node = &flattener->nodes[i];
         uint64_t later = 0, surely = UINT64_MAX;
@@ -284,7 +290,7 @@ static Inst *flatten_load(Flattener *flattener, const Inst *original, bool is_sa
     }
     Inst *phi = build_inst(&flattener->builder, OP_PIN, load->type, 0, NULL);
     vec_push(plan->arena, &plan->carried, (Carried){phi, load, .level = OWN_LOOP});
-    plan->has_failed |= plan->inner != NULL;
+    plan->has_failed |= plan->depth > 0;
     return phi;
 }
 
@@ -399,7 +405,7 @@ static Inst *flatten_inst(Flattener *flattener, Inst *inst) {
         Inst *phi = loop == plan->loop ? inst : build_inst(&flattener->builder, OP_PIN, inst->type, 0, NULL);
         vec_push(plan->arena, &plan->carried,
                  (Carried){phi, copy_of(flattener, arg(inst, entry_index(loop))), arg(inst, !entry_index(loop)),
-                           .level = loop == plan->loop ? OWN_LOOP : INNER_LOOP});
+                           .level = level_of(plan, inst->block)});
         return phi;
     }
     Inst *copy = copy_inst(flattener, inst);
@@ -411,10 +417,9 @@ static void flatten_block(Flattener *flattener) {
     Plan *plan = flattener->plan;
     Node *node = &flattener->nodes[flattener->at];
     Block *block = node->block;
-    if (block->loop == plan->inner)
-        flattener->builder.block = plan->body[INNER];
-    else if (flattener->builder.block == plan->body[INNER])
-        flattener->builder.block = plan->body[AFTER];
+    LoopLevel level = level_of(plan, block);
+    flattener->region = flattener->region >= plan->depth ? last_region(plan) - level : level;
+    flattener->builder.block = plan->body[flattener->region];
     node->guard = find_guard(flattener);
     for (Inst *inst = block->first; inst != block->last; inst = inst->next) {
         if (inst->op == OP_STORE)
@@ -423,7 +428,7 @@ static void flatten_block(Flattener *flattener) {
             note_copy(flattener, inst, flatten_inst(flattener, inst));
     }
     if (block == latch_of(block->loop)) {
-        plan->goes_round[block->loop == plan->inner] =
+        plan->goes_round[level] =
             edge_condition(flattener, block, succ(block, 1) == block->loop->header);
     } else if (block->succs.count == 2 && (node->next[0] < 0 || node->next[1] < 0)) {
         Inst *condition = edge_condition(flattener, block, node->next[0] < 0);
@@ -448,11 +453,11 @@ void flatten_loop(Plan *plan) {
     plan->entry = new_block(fn);
     plan->fallback = new_block(fn);
     plan->setup.builder = builder_at_end(fn, plan->entry, position);
-    for (Region region = BEFORE; region < REGION_COUNT; region++) {
+    for (Region region = 0; region <= last_region(plan); region++) {
         plan->body[region] = new_block(fn);
         plan->body[region]->loop = (Loop *)plan->loop; // so that is_invariant knows it
     }
-    Flattener flattener = {.plan = plan, .builder = builder_at_end(fn, plan->body[BEFORE], position)};
+    Flattener flattener = {.plan = plan, .builder = builder_at_end(fn, plan->body[0], position)};
     trace_paths(&flattener);
     for (; flattener.at < flattener.count && !plan->has_failed; flattener.at++)
         if (flattener.nodes[flattener.at].is_reached) flatten_block(&flattener);

@@ -103,7 +103,7 @@ static Inst *pack(Plan *plan, Tuple tuple) {
             below.members[i] = arg(tuple.members[i], k ^ (i && is_turned(plan, tuple.members[i], first)));
         operands[k] = pack(plan, below);
     }
-    Builder builder = builder_at_end(plan->fn, plan->body[BEFORE], first->position);
+    Builder builder = builder_at_end(plan->fn, plan->body[0], first->position);
     if (!is_leaf && is_float_sum(first)) operands[1] = with_signs(plan, &builder, &tuple, operands[1]);
     tuple.packed =
         build_inst(&builder, is_leaf ? OP_PIN : first->op, first->type, is_leaf ? 0 : first->arg_count, operands);
@@ -124,7 +124,7 @@ static Inst *pack(Plan *plan, Tuple tuple) {
 
 void pack_groups(Plan *plan) {
     for_each(store, plan->accesses) {
-        if (plan->inner || !is_store(store) || store->kind != ACCESS_GROUPED || store->moment != store) continue;
+        if (plan->depth || !is_store(store) || store->kind != ACCESS_GROUPED || store->moment != store) continue;
         Tuple tuple = {.count = group_size(store)};
         for (uint32_t i = 0; i < tuple.count; i++) tuple.members[i] = arg(group_member(plan, store, i)->inst, 1);
         store->packed = pack(plan, tuple);

@@ -8,14 +8,16 @@
 // code, made from a plan like any vector loop. Its inner loop is vectorized afterwards.
 #include "passes/vectors/widen.h"
 
+enum { INNER_LOOP = 1 }; // a level, and the region of its body
+
 // Each element of a row must depend on no other of that row.
 static bool is_row_of_its_own(const Plan *plan, const Access *store) {
     const Inst *step = store->address.steps[INNER_LOOP];
-    if (store->step || region_of(plan, store->inst) != INNER || !is_constant(step, ir_size(store->type))) return false;
+    if (store->step || !is_in_inner_loop(plan, store->inst) || !is_constant(step, ir_size(store->type))) return false;
     for_each(each, plan->accesses) {
         if (each->stream != store->stream) continue;
         if (each->address.offset != store->address.offset || each->type != store->type ||
-            region_of(plan, each->inst) != INNER)
+            !is_in_inner_loop(plan, each->inst))
             return false;
     }
     return true;
@@ -50,7 +52,7 @@ static void note_value(Jammer *jammer, const Inst *value, Inst *copy) {
 // An inner variable may start from what the outer loop has computed.
 static void jam_variables(Jammer *jammer, LoopLevel level) {
     Widener *widener = jammer->widener;
-    Simplifier at = {widener->regions[level == OWN_LOOP ? BEFORE : INNER], 0};
+    Simplifier at = {widener->regions[level], 0};
     for_each(carried, widener->plan->carried) {
         if (carried->level != level) continue;
         Inst *count = simplified_immediate(&at, OP_ADD, widener->indices[level], level == OWN_LOOP ? widener->copy : 0);
@@ -92,8 +94,8 @@ void jam_bodies(Widener *widener) {
     Jammer jammer = {.widener = widener};
     for (; widener->copy < widener->shape.copies; widener->copy++) {
         jam_variables(&jammer, OWN_LOOP);
-        jam_region(&jammer, BEFORE);
+        jam_region(&jammer, OWN_LOOP);
         jam_variables(&jammer, INNER_LOOP);
-        jam_region(&jammer, INNER);
+        jam_region(&jammer, INNER_LOOP);
     }
 }

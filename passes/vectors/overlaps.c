@@ -11,7 +11,9 @@
 
 enum { MOST_HAZARDS = 1024 };
 
-static bool is_inner(const Plan *plan, const Access *access) { return region_of(plan, access->inst) == INNER; }
+static bool are_both_inner(const Plan *plan, Hazard hazard) {
+    return is_in_inner_loop(plan, hazard.first->inst) && is_in_inner_loop(plan, hazard.second->inst);
+}
 
 // The vector loop does `first` of an iteration before `second` of one that is `lead` iterations earlier. These are the
 // leads for which the source does them the other way round. An inner loop mixes their order altogether.
@@ -20,7 +22,7 @@ typedef struct {
 } Leads;
 
 static Leads leads_of(const Plan *plan, Hazard hazard, uint32_t lanes) {
-    bool is_mixed = is_inner(plan, hazard.first) && is_inner(plan, hazard.second);
+    bool is_mixed = are_both_inner(plan, hazard);
     return (Leads){is_mixed ? 1 - (int64_t)lanes : hazard.first <= hazard.second, lanes - 1};
 }
 
@@ -31,8 +33,7 @@ static bool is_moved_out(const Access *access) {
 // Whether they keep their distance, from one iteration to the next.
 static bool move_together(Hazard hazard) {
     const Access *a = hazard.first, *b = hazard.second;
-    return a->step == b->step && a->step != INT64_MIN && is_constant(a->address.steps[INNER_LOOP], 0) &&
-           is_constant(b->address.steps[INNER_LOOP], 0);
+    return a->step == b->step && a->step != INT64_MIN && !moves_inside(&a->address) && !moves_inside(&b->address);
 }
 
 // ---- Within a stream
@@ -40,7 +41,7 @@ static bool move_together(Hazard hazard) {
 // An inner loop repeats each access at every multiple of its step.
 static bool meet_at_lead(Hazard hazard, int64_t lead) {
     const Access *a = hazard.first, *b = hazard.second;
-    const Inst *row = a->address.steps[INNER_LOOP];
+    const Inst *row = inner_step(&a->address);
     int64_t apart = b->address.offset - a->address.offset - a->step * lead, before = ir_size(b->type);
     if (row->op == OP_CONST && row->integer && fits_int32(row->integer)) {
         int64_t period = llabs(row->integer);
@@ -50,7 +51,7 @@ static bool meet_at_lead(Hazard hazard, int64_t lead) {
 }
 
 static void limit_lanes(Plan *plan, Hazard hazard) {
-    bool is_mixed = !is_constant(hazard.first->address.steps[INNER_LOOP], 0);
+    bool is_mixed = moves_inside(&hazard.first->address);
     Leads leads = leads_of(plan, hazard, plan->most_lanes);
     bool is_swapped = hazard.first > hazard.second || is_moved_out(hazard.first) || is_moved_out(hazard.second);
     for (int64_t lead = is_mixed ? -leads.greatest : MIN(leads.least, 0); lead <= leads.greatest; lead++)
@@ -62,7 +63,7 @@ static void limit_lanes(Plan *plan, Hazard hazard) {
 
 // Types tell two accesses apart only if no store comes to precede an access that it used to follow.
 static bool may_overlap(const Plan *plan, Hazard hazard) {
-    bool keeps_order = !is_store(hazard.first) && !(is_inner(plan, hazard.first) && is_inner(plan, hazard.second));
+    bool keeps_order = !is_store(hazard.first) && !are_both_inner(plan, hazard);
     return may_ever_alias(plan->aliases, hazard.first->original, hazard.second->original, keeps_order);
 }
 
@@ -72,10 +73,10 @@ static void consider(Plan *plan, Access *first, Access *second) {
     Hazard hazard = {first, second};
     bool is_one_stream = first->stream && first->stream == second->stream;
     if (is_one_stream ? plan->is_for_jam : !may_overlap(plan, hazard)) return;
-    plan->has_failed |= !first->stream || !second->stream || (is_one_stream && first->step == INT64_MIN);
+    plan->has_failed |= !first->stream || !second->stream || (is_one_stream && (first->step == INT64_MIN || !inner_step(&first->address)));
     if (plan->has_failed) return;
     if (is_one_stream) limit_lanes(plan, hazard);
-    const Inst *row = first->address.steps[INNER_LOOP];
+    const Inst *row = inner_step(&first->address);
     if (!is_one_stream || row->op != OP_CONST || !fits_int32(row->integer))
         vec_push(plan->arena, &plan->hazards, hazard);
     plan->has_failed |= plan->hazards.count > MOST_HAZARDS;
@@ -159,7 +160,7 @@ static void test_wholly_apart(Plan *plan, Hazard hazard) {
 static void test_row_length(Plan *plan, Hazard hazard, uint32_t lanes) {
     Gap gap = forbidden_distances(plan, hazard, 0);
     int64_t reach = MAX(-gap.low, gap.high) + llabs(hazard.first->step) * (lanes - 1);
-    assume_outside(plan, hazard.first->address.steps[INNER_LOOP], (Gap){-reach, reach},
+    assume_outside(plan, inner_step(&hazard.first->address), (Gap){-reach, reach},
                    int_constant(plan->fn, IR_I64, 0));
 }
 

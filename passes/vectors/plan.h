@@ -8,12 +8,14 @@
 #include "passes/loops/loops.h"
 #include "passes/vectors/lanes.h"
 
-// The loop may hold one other, which then runs for all the lanes together. If it does not, all its code is BEFORE.
-typedef enum { BEFORE, INNER, AFTER, REGION_COUNT } Region;
-// The loop itself, and the one inside it.
-typedef enum { OWN_LOOP, INNER_LOOP, LEVEL_COUNT } LoopLevel;
+// The loop may hold another, and that one a third. Those then run for all the lanes together. Each has a level, and
+// they cut the body into regions of straight-line code:
+//
+//     level 0:  region 0;  level 1: { region 1;  level 2: { region 2 }  region 3 }  region 4
+enum { OWN_LOOP, DEEPEST_LEVEL = 3, LEVEL_COUNT, REGION_COUNT = 2 * DEEPEST_LEVEL + 1 };
+typedef uint32_t LoopLevel, Region;
 
-// base + offset + steps[0] * iteration + steps[1] * inner iteration, in i64 values that are known before the loop.
+// base + offset + steps[0] * iteration + steps[1] * iteration of level 1 + ..., in i64 values that are known before the loop.
 typedef struct {
     Inst *base;
     int64_t offset;
@@ -100,7 +102,8 @@ typedef struct {
     Function *fn;
     Arena *arena;
     const AliasInfo *aliases;
-    const Loop *loop, *inner;
+    const Loop *loop, *nest[LEVEL_COUNT]; // the first of the nest is the loop
+    LoopLevel depth;                      // the level of its last
     bool has_failed;
 
     // A chain of blocks that nothing leads to yet. It computes what is invariant, and goes to `fallback` as soon as an
@@ -126,8 +129,15 @@ typedef struct {
     Vec(Span) spans;
 } Plan;
 
+static inline Region last_region(const Plan *plan) { return 2 * plan->depth; }
+static inline LoopLevel level_of(const Plan *plan, const Block *block) { return block->loop->depth - plan->loop->depth; }
 static inline Region region_of(const Plan *plan, const Inst *value) {
-    return value->block == plan->body[INNER] ? INNER : value->block == plan->body[AFTER] ? AFTER : BEFORE;
+    Region region = last_region(plan);
+    while (region && value->block != plan->body[region]) region--;
+    return region;
+}
+static inline bool is_in_inner_loop(const Plan *plan, const Inst *value) {
+    return region_of(plan, value) && region_of(plan, value) != last_region(plan);
 }
 static inline bool is_fixed(const Plan *plan, const Inst *value) { return is_invariant(plan->loop, value); }
 static inline bool is_store(const Access *access) { return access->inst->op == OP_STORE; }
@@ -136,13 +146,13 @@ static inline bool allows(const Plan *plan, MathLiberties liberties) {
 }
 
 #define for_each_inst_of_plan(inst, plan)                                              \
-    for (Region inst##_region = BEFORE; inst##_region < REGION_COUNT; inst##_region++) \
+    for (Region inst##_region = 0; inst##_region <= last_region(plan); inst##_region++) \
         for_each_inst(inst, (plan)->body[inst##_region])
 
 // ---- flatten.c
 
-// Whether the loop has a shape and instructions that a plan can be made for. `inner` is the loop inside it, or null.
-bool is_plain_loop(const Function *fn, const Loop *loop, const Loop *inner, uint32_t most_insts);
+// Whether the loop has a shape and instructions that a plan can be made for. 
+bool is_plain_loop(const Function *fn, const Loop *loop, uint32_t most_insts);
 // Makes the copy, and lists what it carries, accesses and leaves behind.
 void flatten_loop(Plan *plan);
 // Goes on only if the condition, an invariant, holds.
@@ -158,7 +168,12 @@ Access *access_of(const Plan *plan, const Inst *inst);
 void count_iterations(Plan *plan);
 // Whether the value is a progression, in as many bits as it has.
 bool find_progression(Plan *plan, Inst *value, Progression *progression);
-// Builds its value in an iteration of the loop and in the first of the inner one.
+// Its step in the inner loops: zero, or that of the only one in which it moves; null if it moves in several.
+Inst *inner_step(const Progression *progression);
+static inline bool moves_inside(const Progression *progression) {
+    return !inner_step(progression) || !is_constant(inner_step(progression), 0);
+}
+// Builds its value in an iteration of the loop and in the first of the inner ones.
 Inst *progression_at(Simplifier *simplifier, Progression progression, Inst *iteration);
 // Builds the least and the greatest of its values.
 void bound_progression(Plan *plan, Progression progression, Inst **least, Inst **greatest);

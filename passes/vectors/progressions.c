@@ -37,6 +37,7 @@ static Inst *long_constant(const Plan *plan, int64_t value) { return int_constan
 
 static Inst *term(Plan *plan, Op op, Inst *left, Inst *right) {
     if (op == OP_OFFSET && left->op == OP_CONST) op = OP_ADD;
+    if (op == OP_MUL && is_constant(left, 0)) return left;
     if (op != OP_MUL && op != OP_AND && is_constant(right, 0)) return left;
     uint64_t *place = map_place(plan->arena, &plan->terms, pair_key(left->id << 8 | op, right->id));
     if (!*place) *place = (uintptr_t)simplified_binary(&plan->setup, op, left, right);
@@ -44,17 +45,28 @@ static Inst *term(Plan *plan, Op op, Inst *left, Inst *right) {
 }
 
 static Progression fixed_progression(Plan *plan, Inst *value, bool is_signed) {
-    Inst *zero = long_constant(plan, 0);
-    if (value->op == OP_CONST) return (Progression){zero, value->integer, {zero, zero}};
-    if (value->op == OP_GLOBAL)
-        return (Progression){global_address(plan->fn, value->symbol, 0), value->offset, {zero, zero}};
+    Progression fixed = {long_constant(plan, 0), value->op == OP_CONST ? value->integer : 0, {0}};
+    for (LoopLevel level = 0; level < LEVEL_COUNT; level++) fixed.steps[level] = fixed.base;
+    if (value->op == OP_GLOBAL) fixed.base = global_address(plan->fn, value->symbol, 0), fixed.offset = value->offset;
+    if (value->op == OP_CONST || value->op == OP_GLOBAL) return fixed;
     uint64_t *place = map_place(plan->arena, &plan->terms, pair_key(value->id << 8 | OP_SEXT, is_signed));
     if (!*place) *place = (uintptr_t)simplified_resize(&plan->setup, IR_I64, value, is_signed);
-    return (Progression){(Inst *)(uintptr_t)*place, 0, {zero, zero}};
+    fixed.base = (Inst *)(uintptr_t)*place;
+    return fixed;
+}
+
+Inst *inner_step(const Progression *progression) {
+    Inst *only = progression->steps[DEEPEST_LEVEL];
+    for (LoopLevel level = OWN_LOOP + 1; level < DEEPEST_LEVEL; level++) {
+        if (is_constant(progression->steps[level], 0)) continue;
+        if (!is_constant(only, 0)) return NULL;
+        only = progression->steps[level];
+    }
+    return only;
 }
 
 static bool is_still(Progression progression) {
-    return is_constant(progression.steps[OWN_LOOP], 0) && is_constant(progression.steps[INNER_LOOP], 0);
+    return is_constant(progression.steps[OWN_LOOP], 0) && !moves_inside(&progression);
 }
 
 static Inst *start_of(Plan *plan, Progression progression) {
@@ -226,8 +238,9 @@ static bool find_limit(Plan *plan, LoopLevel level, Limit *limit) {
     uint32_t side = is_fixed(plan, arg(test, 0));
     if (!find_progression(plan, arg(test, side), &tested) || !is_fixed(plan, arg(test, !side))) return false;
     const Inst *step = tested.steps[level];
-    if (step->op != OP_CONST || !step->integer || !fits_int32(step->integer) || !is_constant(tested.steps[!level], 0))
-        return false;
+    if (step->op != OP_CONST || !step->integer || !fits_int32(step->integer) ) return false;
+    for (LoopLevel other = 0; other < LEVEL_COUNT; other++)
+        if (other != level && !is_constant(tested.steps[other], 0)) return false;
     *limit = (Limit){side ? swapped_compare(test->op) : test->op, NULL, arg(test, !side), step->integer};
     IrType type = limit->bound->type;
     if (!fits_type(limit->step, type)) return false;
@@ -268,7 +281,7 @@ static Inst *count_trips(Plan *plan, const Loop *loop, Limit limit) {
 static void find_lagging_step(Plan *plan, Carried *carried) {
     Progression ahead;
     if (carried->step || carried->level != OWN_LOOP) return;
-    if (find_progression(plan, carried->next, &ahead) && is_constant(ahead.steps[INNER_LOOP], 0) && !is_still(ahead)) {
+    if (find_progression(plan, carried->next, &ahead) && !moves_inside(&ahead) && !is_still(ahead)) {
         Simplifier *setup = &plan->setup;
         carried->step = simplified_resize(setup, carried->phi->type, ahead.steps[OWN_LOOP], false);
         Inst *second = simplified_resize(setup, carried->phi->type, start_of(plan, ahead), false);
@@ -281,10 +294,10 @@ static void find_lagging_step(Plan *plan, Carried *carried) {
 void count_iterations(Plan *plan) {
     for_each(carried, plan->carried) find_step(plan, carried);
     for_each(carried, plan->carried) find_lagging_step(plan, carried);
-    for (LoopLevel level = 0; level < (plan->inner ? LEVEL_COUNT : 1) && !plan->has_failed; level++) {
+    for (LoopLevel level = 0; level <= plan->depth && !plan->has_failed; level++) {
         Limit limit;
         if (find_limit(plan, level, &limit))
-            plan->trips[level] = count_trips(plan, level == OWN_LOOP ? plan->loop : plan->inner, limit);
+            plan->trips[level] = count_trips(plan, plan->nest[level], limit);
         else
             plan->has_failed = true;
     }

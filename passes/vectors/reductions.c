@@ -139,7 +139,7 @@ static bool find_choice(Gatherer *gatherer) {
 }
 
 static bool find_term(Plan *plan, Carried *carried) {
-    Block *last = plan->body[plan->inner ? AFTER : BEFORE];
+    Block *last = plan->body[last_region(plan)];
     Gatherer gatherer = {plan, carried, builder_at_end(plan->fn, last, carried->next->position), {0}, false};
     if (find_choice(&gatherer)) return true;
     carried->op = OP_COUNT;

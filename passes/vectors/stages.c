@@ -49,7 +49,7 @@ static Vectors add_neighbours(Widener *widener, Op op, IrType from, Inst *left, 
     sums.type = op == OP_VSAD ? IR_I64 : IR_I32;
     sums.lanes = sums.lanes * ir_size(from) / ir_size(sums.type);
     for (uint32_t i = 0; i < sums.count; i++)
-        sums.parts[i] = lanes_op(&widener->regions[AFTER], op, sums.type, sums.parts[i], others.parts[i]);
+        sums.parts[i] = lanes_op(last_builder(widener), op, sums.type, sums.parts[i], others.parts[i]);
     return sums;
 }
 
@@ -72,7 +72,7 @@ static Vectors partial_sums(Widener *widener, Inst *term) {
         return lanes_of(widener, term, term->type);
     Vectors sums = is_product ? add_neighbours(widener, OP_VMADD, IR_I16, arg(product, 0), arg(product, 1))
                               : add_neighbours(widener, OP_VMADD, IR_I16, term, int_constant(plan->fn, IR_I16, 1));
-    return extend_vectors(&widener->regions[AFTER], sums, term->type, true);
+    return extend_vectors(last_builder(widener), sums, term->type, true);
 }
 
 static Inst *identity_lanes(Builder *builder, const Carried *carried, uint32_t bytes) {
@@ -82,7 +82,7 @@ static Inst *identity_lanes(Builder *builder, const Carried *carried, uint32_t b
 static Accumulator *accumulator_for(Stage *stage, const Carried *carried, uint32_t number, uint32_t bytes) {
     for_each(each, stage->accumulators)
         if (each->carried == carried && each->number == number) return each;
-    Builder *builder = &stage->widener.regions[BEFORE];
+    Builder *builder = &stage->widener.regions[0];
     Inst *phi = new_phi(builder->fn, builder->block, plain_vector(bytes));
     set_arg(phi, 0, identity_lanes(builder, carried, bytes));
     vec_push(stage->widener.plan->arena, &stage->accumulators,
@@ -102,7 +102,7 @@ static void accumulate(Stage *stage, const Carried *carried) {
     for (uint32_t i = 0; i < terms.count && !widener->has_failed; i++) {
         uint32_t number = is_slow ? widener->copy * terms.count + i : i % 2;
         Accumulator *sum = accumulator_for(stage, carried, number, bytes_of(terms.parts[i]));
-        sum->value = combine_lanes(&widener->regions[AFTER], op, sum->type, sum->value, terms.parts[i]);
+        sum->value = combine_lanes(last_builder(widener), op, sum->type, sum->value, terms.parts[i]);
         widener->has_failed |= !sum->value;
     }
 }
@@ -160,20 +160,18 @@ static void lay_out_stage(Stage *stage, Inst *end) {
     Builder *regions = widener->regions;
     Position position = plan->setup.builder.position;
     widener->launch.builder = builder_at_end(fn, stage->launch = new_block(fn), position);
-    for (Region region = BEFORE; region < REGION_COUNT; region++)
-        regions[region] =
-            builder_at_end(fn, region == BEFORE || plan->inner ? new_block(fn) : regions[BEFORE].block, position);
+    Region last = last_region(plan);
+    for (Region region = 0; region <= last; region++) regions[region] = builder_at_end(fn, new_block(fn), position);
     stage->after = new_block(fn);
-    end_with_jump(&widener->launch.builder, regions[BEFORE].block);
-    if (plan->inner) {
-        end_with_jump(&regions[BEFORE], regions[INNER].block);
-        widener->indices[INNER_LOOP] = close_loop(&regions[INNER], regions[INNER].block, regions[AFTER].block,
-                                                  int_constant(fn, IR_I64, 0), plan->trips[INNER_LOOP], 1);
-        set_chance(regions[INNER].block, 0, 1 - 1 / MAX(expected_trips(plan->inner), 8));
+    end_with_jump(&widener->launch.builder, regions[0].block);
+    for (LoopLevel level = 1; level <= plan->depth; level++) {
+        end_with_jump(&regions[level - 1], regions[level].block);
+        widener->indices[level] = close_loop(&regions[last - level], regions[level].block, regions[last - level + 1].block,
+                                             int_constant(fn, IR_I64, 0), plan->trips[level], 1);
+        set_chance(regions[last - level].block, 0, 1 - 1 / MAX(expected_trips(plan->nest[level]), 8));
     }
-    widener->indices[OWN_LOOP] = close_loop(&regions[AFTER], regions[BEFORE].block, stage->after, widener->first, end,
+    widener->indices[OWN_LOOP] = close_loop(&regions[last], regions[0].block, stage->after, widener->first, end,
                                             widener->shape.lanes * widener->shape.copies);
-    if (!plan->inner) regions[BEFORE] = regions[INNER] = regions[AFTER];
 }
 
 // A phi of the inner loop may ask for the lanes of another, so the list can grow meanwhile.
@@ -199,7 +197,7 @@ static Stage build_stage(Plan *plan, Shape shape, Inst *first, Inst *end) {
     }
     if (widener->has_failed) return stage;
     for_each(each, stage.accumulators) set_arg(each->phi, 1, each->value);
-    for (Region region = REGION_COUNT; region-- > (plan->inner ? BEFORE : AFTER);)
+    for (Region region = last_region(plan) + 1; region-- > 0;)
         for_each_inst_reverse(inst, widener->regions[region].block)
             if (!inst->use_count && !has_effect(inst)) remove_inst(inst);
     return stage;
@@ -250,16 +248,18 @@ static float cost_of_block(const Block *block, bool is_latch) {
     return MAX(cost, 1);
 }
 
+static float weight_of(const Plan *plan, LoopLevel level) { return level && level == plan->depth ? INNER_TRIPS : 1; }
+
 float scalar_cost(const Plan *plan) {
     float cost = 0;
     for_each_pointer(block, plan->loop->blocks) {
         float share = block->frequency / MAX(block->loop->header->frequency, 1e-9F);
         cost += cost_of_block(block, block == latch_of(block->loop)) * MAX(share, 0.3F) *
-                (block->loop == plan->inner ? INNER_TRIPS : 1);
+                weight_of(plan, level_of(plan, block));
     }
     for_each(carried, plan->carried)
         if (ir_is_float(carried->phi->type))
-            cost = MAX(cost, LATENCY_COST * (carried->level == INNER_LOOP ? INNER_TRIPS : 1));
+            cost = MAX(cost, LATENCY_COST * weight_of(plan, carried->level));
     return cost;
 }
 
@@ -274,10 +274,10 @@ void discard_blocks(Function *fn, uint32_t first) {
 float cost_in_shape(Plan *plan, Shape shape) {
     uint32_t first_block = plan->fn->blocks.count;
     Stage stage = build_stage(plan, shape, int_constant(plan->fn, IR_I64, 0), plan->trips[OWN_LOOP]);
-    const Builder *regions = stage.widener.regions;
-    float cost = stage.widener.has_failed ? INFINITY : cost_of_block(regions[AFTER].block, true);
-    if (plan->inner && !stage.widener.has_failed)
-        cost += cost_of_block(regions[BEFORE].block, false) + INNER_TRIPS * cost_of_block(regions[INNER].block, true);
+    float cost = stage.widener.has_failed ? INFINITY : 0;
+    for (Region region = 0; region <= last_region(plan) && !stage.widener.has_failed; region++)
+        cost += cost_of_block(stage.widener.regions[region].block, region >= plan->depth) *
+                weight_of(plan, MIN(region, last_region(plan) - region));
     discard_blocks(plan->fn, first_block);
     return cost / (float)(shape.lanes * shape.copies);
 }
@@ -314,11 +314,11 @@ static void add_stage(Plan *plan, Progress *progress, Shape shape, Inst *limit, 
     Inst *has_work =
         is_sure ? int_constant(fn, IR_I32, 1) : simplified_binary(&progress->at, OP_NE, end, progress->done);
     Stage stage = build_stage(plan, shape, progress->done, end);
-    Block *latch = stage.widener.regions[AFTER].block, *join = new_block(fn);
+    Block *latch = last_builder(&stage.widener)->block, *join = new_block(fn);
     if (earlier_span == 2 * span) set_arg(latch->last, 0, int_constant(fn, IR_I32, 0));
     set_chance(latch, 0, earlier_span ? 0.5F : 1 - 1 / MAX(expected_trips(plan->loop), 8));
     if (earlier_span || shape.copies > 1) latch->last->source.expected = -1;
-    for (Region region = BEFORE; region < REGION_COUNT; region++)
+    for (Region region = 0; region <= last_region(plan); region++)
         skip_idle_stores(fn, stage.widener.regions[region].block);
     build_branch(builder, has_work, stage.launch, join);
     set_chance(builder->block, 0, earlier_span ? 0.5F : 0.9F);
@@ -430,5 +430,5 @@ void carry_out_plan(Plan *plan, const Shape *shapes, uint32_t count) {
     for (uint32_t i = 0; i < count; i++)
         add_stage(plan, &progress, shapes[i], limit, i ? shapes[i - 1].lanes * shapes[i - 1].copies : 0, count == 1);
     connect(plan, &progress, last_span);
-    for (Region region = BEFORE; region < REGION_COUNT; region++) empty_block(plan->body[region]);
+    for (Region region = 0; region <= last_region(plan); region++) empty_block(plan->body[region]);
 }

@@ -13,6 +13,7 @@
 #include "passes/vectors/widen.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 // What a level is prepared to spend.
 typedef struct {
@@ -31,7 +32,7 @@ static void plan_results(Plan *plan) {
         Progression progression;
         if (is_fixed(plan, result->copy) || carrier_of_next(plan, result->copy)) continue;
         plan->leaves_an_iteration |=
-            !find_progression(plan, result->copy, &progression) || !is_constant(progression.steps[INNER_LOOP], 0);
+            !find_progression(plan, result->copy, &progression) || moves_inside(&progression);
     }
 }
 
@@ -78,19 +79,15 @@ static Census take_census(const Plan *plan) {
 // The inner loop of a nest is better left to itself, unless the lanes find their elements side by side and it does not,
 // or it carries a value round.
 static bool suits_outer_loop(const Plan *plan) {
-    bool gains = false, has_lanes_in_memory = false;
-    for_each(carried, plan->carried) gains |= carried->level == INNER_LOOP && !carried->step;
-    bool is_carrying = gains;
+    bool gains = false;
+    for_each(carried, plan->carried) gains |= carried->level == plan->depth && !carried->step;
     for_each(access, plan->accesses) {
-        if (region_of(plan, access->inst) != INNER || access->kind == ACCESS_UNIFORM) continue;
-        const Inst *row = access->address.steps[INNER_LOOP];
-        if (access->kind != ACCESS_CONSECUTIVE &&
-            !(access->kind == ACCESS_GROUPED && row->op == OP_CONST && !row->integer))
-            return false;
-        has_lanes_in_memory = true;
-        gains |= row->op != OP_CONST || row->integer > 4 * access->step || row->integer < -4 * access->step;
+        if (region_of(plan, access->inst) != plan->depth || access->kind == ACCESS_UNIFORM) continue;
+        const Inst *row = access->address.steps[plan->depth];
+        if (access->kind != ACCESS_CONSECUTIVE && !(access->kind == ACCESS_GROUPED && is_constant(row, 0))) return false;
+        gains |= row->op != OP_CONST || llabs(row->integer) > 4 * llabs(access->step);
     }
-    return gains && (has_lanes_in_memory || is_carrying);
+    return gains;
 }
 
 typedef struct {
@@ -122,7 +119,7 @@ static Shape first_shape(const Plan *plan, const Census *census, Candidate best,
                          uint32_t most_span) {
     enum { SMALL_BODY = 32, ENOUGH_ACCUMULATORS = 4, MOST_COPIES = 4, INNER_WORK = 1200, REGISTERS = 14 };
     Shape shape = best.shape;
-    if (!plan->inner && census->invariants > REGISTERS &&
+    if (!plan->depth && census->invariants > REGISTERS &&
         (float)census->invariants * 4 > best.cost * (float)shape.lanes && 2 * shape.lanes <= most_lanes)
         return (Shape){2 * shape.lanes, 1, shape.is_packed};
     float body = best.cost * (float)shape.lanes;
@@ -130,9 +127,9 @@ static Shape first_shape(const Plan *plan, const Census *census, Candidate best,
     for (uint32_t factor = 2; shape.lanes * shape.copies * 2 <= most_span; factor *= 2) {
         bool is_waiting =
             accumulators && accumulators * factor <= ENOUGH_ACCUMULATORS && body * (float)factor <= 4 * SMALL_BODY;
-        if (plan->inner && shape.lanes * 2 <= most_lanes && body * (float)factor <= INNER_WORK)
+        if (plan->depth && shape.lanes * 2 <= most_lanes && body * (float)factor <= INNER_WORK)
             shape.lanes *= 2;
-        else if (!plan->inner && factor <= MOST_COPIES && (is_waiting || body * (float)factor <= SMALL_BODY))
+        else if (!plan->depth && factor <= MOST_COPIES && (is_waiting || body * (float)factor <= SMALL_BODY))
             shape.copies *= 2;
         else
             break;
@@ -147,7 +144,7 @@ static uint32_t choose_shapes(Plan *plan, const Budget *budget, Shape *shapes) {
     const Inst *trips = plan->trips[OWN_LOOP];
     bool is_known = trips->op == OP_CONST && unsigned_value(trips) < INT32_MAX;
     uint32_t most_span = is_known ? (uint32_t)trips->integer - plan->leaves_an_iteration : INT32_MAX;
-    if (most_span < 2 || count_overlap_tests(plan) > budget->most_tests || (plan->inner && !suits_outer_loop(plan)))
+    if (most_span < 2 || count_overlap_tests(plan) > budget->most_tests || (plan->depth && !suits_outer_loop(plan)))
         return 0;
     uint32_t most_lanes = MIN(MIN(plan->most_lanes, widest_vector(plan->fn)), 1U << floor_log2(most_span));
     float limit = scalar_cost(plan) / budget->least_gain;
@@ -173,7 +170,7 @@ static uint32_t choose_shapes(Plan *plan, const Budget *budget, Shape *shapes) {
 // One stage, with four copies of a small body or two of a larger one.
 static uint32_t choose_jam(const Plan *plan, Shape *shapes) {
     enum { SMALL = 24, LARGEST = 48 };
-    uint32_t size = blocks_cost(plan->inner->blocks);
+    uint32_t size = blocks_cost(plan->nest[1]->blocks);
     shapes[0] = (Shape){1, size <= SMALL ? 4 : 2, false};
     return size <= LARGEST && can_jam(plan) && count_overlap_tests(plan) <= BOLD.most_tests;
 }
@@ -191,16 +188,14 @@ static bool is_worth_planning(const Function *fn, const Loop *loop, bool is_bold
            share_of_time(fn, loop->header->frequency * (double)blocks_cost(loop->blocks)) > 0.01F;
 }
 
-static bool vectorize(Function *fn, const Loop *loop, const Loop *inner, bool is_for_jam, PassContext *context) {
+// The loop is `depth` levels out from the innermost.
+static bool vectorize(Function *fn, const Loop *innermost, LoopLevel depth, bool is_for_jam, PassContext *context) {
     const Budget *budget = context->options->level == LEVEL_O3 ? &BOLD : &THRIFTY;
-    if (!is_plain_loop(fn, loop, inner, budget->most_insts) || !is_worth_planning(fn, loop, budget == &BOLD))
-        return false;
-    Plan plan = {.fn = fn,
-                 .arena = &context->scratch,
-                 .aliases = aliases_of(fn, context),
-                 .loop = loop,
-                 .inner = inner,
-                 .is_for_jam = is_for_jam};
+    const Loop *loop = innermost;
+    for (LoopLevel level = 0; level < depth; level++) loop = loop->parent;
+    if (!is_plain_loop(fn, loop, budget->most_insts) || !is_worth_planning(fn, loop, budget == &BOLD)) return false;
+    Plan plan = {.fn = fn, .arena = &context->scratch, .aliases = aliases_of(fn, context), .loop = loop, .depth = depth, .is_for_jam = is_for_jam};
+    for (LoopLevel level = depth + 1; level-- > 0; innermost = innermost->parent) plan.nest[level] = innermost;
     uint32_t old_blocks = fn->blocks.count, analyses = fn->valid_analyses;
     Shape shapes[4];
     uint32_t count = !make_plan(&plan) ? 0
@@ -217,24 +212,30 @@ static bool vectorize(Function *fn, const Loop *loop, const Loop *inner, bool is
     return true;
 }
 
-static bool is_only_child(const Loop *loop) {
-    return is_innermost(loop) && loop->parent && loop->parent->last_inner + 1 == loop->parent->index;
+// How many of the loops round an innermost one hold no other.
+static LoopLevel depth_of_nest(const Loop *innermost) {
+    LoopLevel depth = 0;
+    for (const Loop *outer = innermost->parent; outer && depth < DEEPEST_LEVEL; outer = outer->parent, depth++)
+        if (outer->index - outer->last_inner != depth + 1) break;
+    return depth;
 }
 
 static bool jam_nests(Function *fn, PassContext *context) {
     bool changed = false;
     for_each_pointer(loop, fn->loops)
-        changed |= is_only_child(loop) && vectorize(fn, loop->parent, loop, true, context);
+        changed |= is_innermost(loop) && depth_of_nest(loop) && vectorize(fn, loop, 1, true, context);
     if (changed) canonicalize_loops(fn), context->aliases.objects = NULL;
     return changed;
 }
 
+static bool vectorize_nest(Function *fn, const Loop *innermost, PassContext *context) {
+    for (LoopLevel depth = 1; depth <= depth_of_nest(innermost); depth++)
+        if (vectorize(fn, innermost, depth, false, context)) return true;
+    return vectorize(fn, innermost, 0, false, context);
+}
+
 bool vectorize_loops(Function *fn, PassContext *context) {
     bool changed = context->options->level == LEVEL_O3 && jam_nests(fn, context);
-    for_each_pointer(loop, fn->loops) {
-        if (!is_innermost(loop)) continue;
-        changed |= (is_only_child(loop) && vectorize(fn, loop->parent, loop, false, context)) ||
-                   vectorize(fn, loop, NULL, false, context);
-    }
+    for_each_pointer(loop, fn->loops) changed |= is_innermost(loop) && vectorize_nest(fn, loop, context);
     return changed;
 }

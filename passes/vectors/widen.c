@@ -306,10 +306,10 @@ static Inst *twin_of(Widener *widener, const Carried *carried, Inst *step, uint3
     Inst *ramp = gather_lanes(&launch->builder, offsets, lanes);
     Inst *start = simplified_resize(launch, step->type, carried->start, false);
     start = simplified_binary(launch, add, start, steps_of(launch, step, widener->first));
-    Inst *twin = new_phi(fn, widener->regions[BEFORE].block, plain_vector(bytes_of(ramp)));
+    Inst *twin = new_phi(fn, widener->regions[0].block, plain_vector(bytes_of(ramp)));
     set_arg(twin, 0,
             combine_lanes(&launch->builder, add, step->type, splat(&launch->builder, start, bytes_of(ramp)), ramp));
-    Builder at_end = builder_before(fn, widener->regions[AFTER].block->last);
+    Builder at_end = builder_before(fn, last_builder(widener)->block->last);
     set_arg(twin, 1, stepped_on(widener, &at_end, twin, step, (int64_t)widener->shape.lanes * widener->shape.copies));
     return record(widener, key, (Vectors){.parts = {twin}}).parts[0];
 }
@@ -318,11 +318,11 @@ static Inst *twin_of(Widener *widener, const Carried *carried, Inst *step, uint3
 // reduction are only parts of its value.
 static Vectors widen_carried(Widener *widener, const Carried *carried, IrType type) {
     Vectors vectors = empty_lanes(widener, type);
-    if (carried->level == INNER_LOOP) {
+    if (carried->level != OWN_LOOP) {
         Vectors start = lanes_of(widener, carried->start, type);
         for (uint32_t i = 0; i < vectors.count; i++) {
             vectors.parts[i] =
-                new_phi(widener->plan->fn, widener->regions[INNER].block, plain_vector(bytes_per_part(&start)));
+                new_phi(widener->plan->fn, widener->regions[carried->level].block, plain_vector(bytes_per_part(&start)));
             set_arg(vectors.parts[i], 0, start.parts[i]);
         }
         vec_push(widener->plan->arena, &widener->inner_phis, carried);
@@ -335,7 +335,7 @@ static Vectors widen_carried(Widener *widener, const Carried *carried, IrType ty
     Inst *twin = twin_of(widener, carried, step, (uint32_t)each);
     for (uint32_t i = 0; i < vectors.count; i++)
         vectors.parts[i] =
-            stepped_on(widener, &widener->regions[BEFORE], twin, step,
+            stepped_on(widener, &widener->regions[0], twin, step,
                        (int64_t)widener->copy * vectors.lanes + (widener->plan->is_mirrored ? -each : each) * i);
     return vectors;
 }

@@ -44,6 +44,7 @@ typedef struct {
 static inline Builder *builder_for(Widener *widener, const Inst *scalar) {
     return &widener->regions[region_of(widener->plan, scalar)];
 }
+static inline Builder *last_builder(Widener *widener) { return &widener->regions[last_region(widener->plan)]; }
 // Which of the iterations that are done at once a lane has.
 static inline uint32_t iteration_in(const Widener *widener, uint32_t lane) {
     return widener->plan->is_mirrored ? widener->shape.lanes - 1 - lane : lane;

@@ -14,14 +14,14 @@
 // The address of a stream's base, so many iterations after the first of the present ones if its step is no constant.
 static Inst *cursor_of(Widener *widener, const Access *access, uint32_t ahead) {
     Region region = region_of(widener->plan, access->inst);
-    uint64_t key = key_of(access->stream->inst, MADE_ADDRESS, ahead << 2 | region);
+    uint64_t key = key_of(access->stream->inst, MADE_ADDRESS, ahead << 3 | region);
     if (recall(widener, key)) return recall(widener, key)->vectors.parts[0];
     const Progression *address = &access->address;
     Inst *cursor = ahead ? cursor_of(widener, access, ahead - 1) : address->base;
     if (ahead) cursor = build_binary(&widener->regions[region], OP_OFFSET, cursor, address->steps[OWN_LOOP]);
     for (LoopLevel level = 0; level < LEVEL_COUNT && !ahead; level++) {
         if (is_constant(address->steps[level], 0)) continue;
-        Builder *builder = &widener->regions[level == OWN_LOOP ? BEFORE : region];
+        Builder *builder = &widener->regions[level];
         cursor = build_binary(builder, OP_OFFSET, cursor,
                               build_binary(builder, OP_MUL, widener->indices[level], address->steps[level]));
     }
@@ -226,7 +226,7 @@ static Vectors load_shuffled(Widener *widener, const Tuple *tuple, IrType type) 
             picks[i] = (Pick){*part, i - i % tuple->count + tuple->places[i % tuple->count]};
         *part = vectors.lanes % tuple->count
                     ? NULL
-                    : pick_lanes(&widener->regions[BEFORE], type, picks, lanes_per_half(&vectors));
+                    : pick_lanes(&widener->regions[0], type, picks, lanes_per_half(&vectors));
         if (!*part) return failed_lanes(widener, type);
     }
     return vectors;
@@ -250,7 +250,7 @@ Vectors widen_tuple(Widener *widener, const Tuple *tuple, IrType type) {
     widener->chunk = 0;
     for (uint32_t i = 0; i < tuple->count; i++) members[i] = lanes_of(widener, tuple->members[i], type);
     widener->chunk = chunk;
-    if (used_bytes(members) < NARROW_BYTES || !interleave(&widener->regions[BEFORE], members, tuple->count, &pieces))
+    if (used_bytes(members) < NARROW_BYTES || !interleave(&widener->regions[0], members, tuple->count, &pieces))
         return failed_lanes(widener, type);
     memcpy(members->parts, pieces.vectors + (size_t)(chunk - 1) * members->count, members->count * sizeof(Inst *));
     return members[0];

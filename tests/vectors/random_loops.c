@@ -259,13 +259,19 @@ static void write_statement(int depth) {
 
 static void write_inner_loop(void) {
     int type = state.arrays[0].type;
-    printf("%s inner = %s;\nfor (int k = 0; k < rows; k++) {\n", types[type].name, value_for(type, 0));
+    printf("%s inner = %s;\n", types[type].name, value_for(type, 0));
+    bool is_deep = !below(3);
+    if (is_deep) puts("for (int turn = 0; turn <= m % 3; turn++) {");
+    if (is_deep && below(2)) write_store();
+    printf("for (int %s) {\n", is_deep && below(2) ? "k = rows - 1; k >= 0; k--" : "k = 0; k < rows; k++");
     state.is_in_nest = true;
     write_reduction("inner", type, below(6));
     if (!below(3)) write_statement(1);
     state.is_in_nest = false;
     puts("}");
-    state.temporary[state.temporaries++] = (Value){"inner", types[type].bits + 3, types[type].is_float};
+    if (is_deep && below(2)) write_store();
+    if (is_deep) puts("}");
+    state.temporary[state.temporaries++] = (Value){"inner", types[type].bits + 5, types[type].is_float};
     printf("%s = %s;\n", element(0),
            types[type].is_float ? as_float(state.temporary[state.temporaries - 1], "float", 0).text : "inner");
 }
