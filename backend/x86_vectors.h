@@ -1,7 +1,6 @@
 // The rows of the instruction table (x86.h) for vectors. One row serves every encoding of its instruction:
 //
-//     X(PADDD, "paddd", UPDATES, PACKED, PACKED, ...)      paddd xmm0, xmm2             plain x86-64: `left` is
-//     overwritten
+//     X(PADDD, "paddd", UPDATES, PACKED, PACKED, ...)      paddd xmm0, xmm2             overwrites `left`
 //                                                          vpaddd xmm0, xmm1, xmm2      with AVX
 //                                                          vpaddd ymm0, ymm1, [rdi]     and a size of WIDE_VECTOR
 //
@@ -26,20 +25,12 @@
     X(PADDW,       "paddw",       UPDATES, PACKED, PACKED, 1, VECTOR, INTEGERS(0, 0xfd, COMMUTES)) \
     X(PADDD,       "paddd",       UPDATES, PACKED, PACKED, 1, VECTOR, INTEGERS(0, 0xfe, COMMUTES)) \
     X(PADDQ,       "paddq",       UPDATES, PACKED, PACKED, 1, VECTOR, INTEGERS(0, 0xd4, COMMUTES)) \
-    X(PADDSB,      "paddsb",      UPDATES, PACKED, PACKED, 1, VECTOR, INTEGERS(0, 0xec, COMMUTES)) \
-    X(PADDSW,      "paddsw",      UPDATES, PACKED, PACKED, 1, VECTOR, INTEGERS(0, 0xed, COMMUTES)) \
-    X(PADDUSB,     "paddusb",     UPDATES, PACKED, PACKED, 1, VECTOR, INTEGERS(0, 0xdc, COMMUTES)) \
-    X(PADDUSW,     "paddusw",     UPDATES, PACKED, PACKED, 1, VECTOR, INTEGERS(0, 0xdd, COMMUTES)) \
     X(PAVGB,       "pavgb",       UPDATES, PACKED, PACKED, 1, VECTOR, INTEGERS(0, 0xe0, COMMUTES)) \
     X(PAVGW,       "pavgw",       UPDATES, PACKED, PACKED, 1, VECTOR, INTEGERS(0, 0xe3, COMMUTES)) \
     X(PSUBB,       "psubb",       UPDATES, PACKED, PACKED, 1, VECTOR, INTEGERS(0, 0xf8, 0)) \
     X(PSUBW,       "psubw",       UPDATES, PACKED, PACKED, 1, VECTOR, INTEGERS(0, 0xf9, 0)) \
     X(PSUBD,       "psubd",       UPDATES, PACKED, PACKED, 1, VECTOR, INTEGERS(0, 0xfa, 0)) \
     X(PSUBQ,       "psubq",       UPDATES, PACKED, PACKED, 1, VECTOR, INTEGERS(0, 0xfb, 0)) \
-    X(PSUBSB,      "psubsb",      UPDATES, PACKED, PACKED, 1, VECTOR, INTEGERS(0, 0xe8, 0)) \
-    X(PSUBSW,      "psubsw",      UPDATES, PACKED, PACKED, 1, VECTOR, INTEGERS(0, 0xe9, 0)) \
-    X(PSUBUSB,     "psubusb",     UPDATES, PACKED, PACKED, 1, VECTOR, INTEGERS(0, 0xd8, 0)) \
-    X(PSUBUSW,     "psubusw",     UPDATES, PACKED, PACKED, 1, VECTOR, INTEGERS(0, 0xd9, 0)) \
     X(PABSB,       "pabsb",       WRITES,  PACKED, PACKED, 1, VECTOR, INTEGERS(CPU_SSSE3, 0x381c, 0)) \
     X(PABSW,       "pabsw",       WRITES,  PACKED, PACKED, 1, VECTOR, INTEGERS(CPU_SSSE3, 0x381d, 0)) \
     X(PABSD,       "pabsd",       WRITES,  PACKED, PACKED, 1, VECTOR, INTEGERS(CPU_SSSE3, 0x381e, 0)) \
@@ -49,7 +40,6 @@
     X(PMULUDQ,     "pmuludq",     UPDATES, PACKED, PACKED, 4, FMUL, INTEGERS(0, 0xf4, COMMUTES)) \
     X(PMADDWD,     "pmaddwd",     UPDATES, PACKED, PACKED, 4, FMUL, INTEGERS(0, 0xf5, COMMUTES)) \
     X(PSADBW,      "psadbw",      UPDATES, PACKED, PACKED, 3, FMUL, INTEGERS(0, 0xf6, COMMUTES)) \
-    X(PMADDUBSW,   "pmaddubsw",   UPDATES, PACKED, PACKED, 4, FMUL, INTEGERS(CPU_SSSE3, 0x3804, 0)) \
     X(PMULDQ,      "pmuldq",      UPDATES, PACKED, PACKED, 4, FMUL, INTEGERS(CPU_SSE4_1, 0x3828, COMMUTES)) \
     X(PMULLD,      "pmulld",      UPDATES, PACKED, PACKED, 4, FMUL, INTEGERS(CPU_SSE4_1, 0x3840, COMMUTES)) \
     X(PMINUB,      "pminub",      UPDATES, PACKED, PACKED, 1, VECTOR, INTEGERS(0, 0xda, COMMUTES)) \
@@ -84,16 +74,7 @@
     X(PSRLQ,       "psrlq",       UPDATES, PACKED, PACKED, 1, VECTOR, VECTOR_SHIFT(0x73, 2)) \
     X(PSRAW,       "psraw",       UPDATES, PACKED, PACKED, 1, VECTOR, VECTOR_SHIFT(0x71, 4)) \
     X(PSRAD,       "psrad",       UPDATES, PACKED, PACKED, 1, VECTOR, VECTOR_SHIFT(0x72, 4)) \
-    X(PSLLDQ,      "pslldq",      UPDATES, PACKED, PACKED, 1, VECTOR, VECTOR_SHIFT(0x73, 7)) \
     X(PSRLDQ,      "psrldq",      UPDATES, PACKED, PACKED, 1, VECTOR, VECTOR_SHIFT(0x73, 3)) \
-    X(PSLLW_BY,    "psllw",       UPDATES, PACKED, XMM128, 2, VECTOR, INTEGERS(0, 0xf1, 0)) \
-    X(PSLLD_BY,    "pslld",       UPDATES, PACKED, XMM128, 2, VECTOR, INTEGERS(0, 0xf2, 0)) \
-    X(PSLLQ_BY,    "psllq",       UPDATES, PACKED, XMM128, 2, VECTOR, INTEGERS(0, 0xf3, 0)) \
-    X(PSRLW_BY,    "psrlw",       UPDATES, PACKED, XMM128, 2, VECTOR, INTEGERS(0, 0xd1, 0)) \
-    X(PSRLD_BY,    "psrld",       UPDATES, PACKED, XMM128, 2, VECTOR, INTEGERS(0, 0xd2, 0)) \
-    X(PSRLQ_BY,    "psrlq",       UPDATES, PACKED, XMM128, 2, VECTOR, INTEGERS(0, 0xd3, 0)) \
-    X(PSRAW_BY,    "psraw",       UPDATES, PACKED, XMM128, 2, VECTOR, INTEGERS(0, 0xe1, 0)) \
-    X(PSRAD_BY,    "psrad",       UPDATES, PACKED, XMM128, 2, VECTOR, INTEGERS(0, 0xe2, 0)) \
     X(VPSLLVD,     "vpsllvd",     UPDATES, PACKED, PACKED, 1, VECTOR, VEX(CPU_AVX2, 0x66, 0x3847, 0)) \
     X(VPSLLVQ,     "vpsllvq",     UPDATES, PACKED, PACKED, 1, VECTOR, VEX(CPU_AVX2, 0x66, 0x3847, VEX_W)) \
     X(VPSRLVD,     "vpsrlvd",     UPDATES, PACKED, PACKED, 1, VECTOR, VEX(CPU_AVX2, 0x66, 0x3845, 0)) \
@@ -124,15 +105,9 @@
     X(PMOVZXWQ,    "pmovzxwq",    WRITES,  PACKED, QUARTER, 2, VECTOR, INTEGERS(CPU_SSE4_1, 0x3834, 0)) \
     X(PMOVZXDQ,    "pmovzxdq",    WRITES,  PACKED, HALF, 2, VECTOR, INTEGERS(CPU_SSE4_1, 0x3835, 0)) \
     X(PSHUFD,      "pshufd",      WRITES,  PACKED, PACKED, 1, VECTOR, INTEGERS(0, 0x70, THIRD_BYTE)) \
-    X(PSHUFLW,     "pshuflw",     WRITES,  PACKED, PACKED, 1, VECTOR, SSE(0xf2, 0x70, THIRD_BYTE), .wide_needs = CPU_AVX2) \
-    X(PSHUFHW,     "pshufhw",     WRITES,  PACKED, PACKED, 1, VECTOR, SSE(0xf3, 0x70, THIRD_BYTE), .wide_needs = CPU_AVX2) \
     X(PSHUFB,      "pshufb",      UPDATES, PACKED, PACKED, 1, VECTOR, INTEGERS(CPU_SSSE3, 0x3800, 0)) \
-    X(PALIGNR,     "palignr",     UPDATES, PACKED, PACKED, 1, VECTOR, INTEGERS(CPU_SSSE3, 0x3a0f, THIRD_BYTE)) \
-    X(PBLENDW,     "pblendw",     UPDATES, PACKED, PACKED, 1, VECTOR, INTEGERS(CPU_SSE4_1, 0x3a0e, THIRD_BYTE)) \
-    X(VPBLENDD,    "vpblendd",    UPDATES, PACKED, PACKED, 1, VECTOR, VEX(CPU_AVX2, 0x66, 0x3a02, THIRD_BYTE)) \
     X(VPBLENDVB,   "vpblendvb",   UPDATES, PACKED, PACKED, 2, FMUL, VEX(CPU_AVX, 0x66, 0x3a4c, MASK_LAST), .wide_needs = CPU_AVX2) \
     X(PMOVMSKB,    "pmovmskb",    WRITES,  GPR32, PACKED, 3, VECTOR, INTEGERS(0, 0xd7, REGISTERS_ONLY)) \
-    X(PTEST,       "ptest",       READS,   PACKED, PACKED, 3, VECTOR, SSE(0x66, 0x3817, SETS_FLAGS | COMPARES), .needs = CPU_SSE4_1) \
     X(ADDPS,       "addps",       UPDATES, PACKED, PACKED, 3, FADD, SSE(0, 0x58, COMMUTES)) \
     X(ADDPD,       "addpd",       UPDATES, PACKED, PACKED, 3, FADD, SSE(0x66, 0x58, COMMUTES)) \
     X(SUBPS,       "subps",       UPDATES, PACKED, PACKED, 3, FADD, SSE(0, 0x5c, 0)) \
@@ -150,17 +125,8 @@
     X(CMPPS,       "cmpps",       UPDATES, PACKED, PACKED, 2, FADD, SSE(0, 0xc2, THIRD_BYTE)) \
     X(CMPPD,       "cmppd",       UPDATES, PACKED, PACKED, 2, FADD, SSE(0x66, 0xc2, THIRD_BYTE)) \
     X(SHUFPS,      "shufps",      UPDATES, PACKED, PACKED, 1, VECTOR, SSE(0, 0xc6, THIRD_BYTE)) \
-    X(SHUFPD,      "shufpd",      UPDATES, PACKED, PACKED, 1, VECTOR, SSE(0x66, 0xc6, THIRD_BYTE)) \
-    X(UNPCKLPS,    "unpcklps",    UPDATES, PACKED, PACKED, 1, VECTOR, SSE(0, 0x14, 0)) \
-    X(UNPCKLPD,    "unpcklpd",    UPDATES, PACKED, PACKED, 1, VECTOR, SSE(0x66, 0x14, 0)) \
-    X(UNPCKHPS,    "unpckhps",    UPDATES, PACKED, PACKED, 1, VECTOR, SSE(0, 0x15, 0)) \
-    X(UNPCKHPD,    "unpckhpd",    UPDATES, PACKED, PACKED, 1, VECTOR, SSE(0x66, 0x15, 0)) \
-    X(ADDSUBPS,    "addsubps",    UPDATES, PACKED, PACKED, 3, FADD, SSE(0xf2, 0xd0, 0), .needs = CPU_SSE3) \
-    X(ADDSUBPD,    "addsubpd",    UPDATES, PACKED, PACKED, 3, FADD, SSE(0x66, 0xd0, 0), .needs = CPU_SSE3) \
     X(ROUNDPS,     "roundps",     WRITES,  PACKED, PACKED, 4, FADD, SSE(0x66, 0x3a08, THIRD_BYTE), .needs = CPU_SSE4_1) \
     X(ROUNDPD,     "roundpd",     WRITES,  PACKED, PACKED, 4, FADD, SSE(0x66, 0x3a09, THIRD_BYTE), .needs = CPU_SSE4_1) \
-    X(BLENDPS,     "blendps",     UPDATES, PACKED, PACKED, 1, VECTOR, SSE(0x66, 0x3a0c, THIRD_BYTE), .needs = CPU_SSE4_1) \
-    X(BLENDPD,     "blendpd",     UPDATES, PACKED, PACKED, 1, VECTOR, SSE(0x66, 0x3a0d, THIRD_BYTE), .needs = CPU_SSE4_1) \
     X(CVTDQ2PS,    "cvtdq2ps",    WRITES,  PACKED, PACKED, 4, FADD, SSE(0, 0x5b, 0)) \
     X(CVTDQ2PD,    "cvtdq2pd",    WRITES,  PACKED, HALF, 4, FADD, SSE(0xf3, 0xe6, 0)) \
     X(CVTTPS2DQ,   "cvttps2dq",   WRITES,  PACKED, PACKED, 4, FADD, SSE(0xf3, 0x5b, 0)) \
@@ -171,17 +137,11 @@
     X(VPBROADCASTW, "vpbroadcastw", WRITES,  PACKED, XMM16, 2, VECTOR, VEX(CPU_AVX2, 0x66, 0x3879, 0)) \
     X(VPBROADCASTD, "vpbroadcastd", WRITES,  PACKED, XMM32, 2, VECTOR, VEX(CPU_AVX2, 0x66, 0x3858, 0)) \
     X(VPBROADCASTQ, "vpbroadcastq", WRITES,  PACKED, XMM64, 2, VECTOR, VEX(CPU_AVX2, 0x66, 0x3859, 0)) \
-    X(VBROADCASTSS, "vbroadcastss", WRITES,  PACKED, XMM32, 2, VECTOR, VEX(CPU_AVX2, 0x66, 0x3818, 0)) \
-    X(VBROADCASTSD, "vbroadcastsd", WRITES,  PACKED, XMM64, 2, VECTOR, VEX(CPU_AVX2, 0x66, 0x3819, WIDE_ONLY)) \
-    X(VPERMD,      "vpermd",      UPDATES, PACKED, PACKED, 6, VECTOR, VEX(CPU_AVX2, 0x66, 0x3836, WIDE_ONLY)) \
-    X(VPERMPS,     "vpermps",     UPDATES, PACKED, PACKED, 6, VECTOR, VEX(CPU_AVX2, 0x66, 0x3816, WIDE_ONLY)) \
     X(VPERMQ,      "vpermq",      WRITES,  PACKED, PACKED, 5, VECTOR, VEX(CPU_AVX2, 0x66, 0x3a00, WIDE_ONLY | VEX_W | THIRD_BYTE)) \
-    X(VPERMPD,     "vpermpd",     WRITES,  PACKED, PACKED, 5, VECTOR, VEX(CPU_AVX2, 0x66, 0x3a01, WIDE_ONLY | VEX_W | THIRD_BYTE)) \
     X(VPERM2I128,  "vperm2i128",  UPDATES, PACKED, PACKED, 3, VECTOR, VEX(CPU_AVX2, 0x66, 0x3a46, WIDE_ONLY | THIRD_BYTE)) \
     X(VINSERTI128, "vinserti128", UPDATES, PACKED, XMM128, 2, VECTOR, VEX(CPU_AVX2, 0x66, 0x3a38, WIDE_ONLY | THIRD_BYTE)) \
     X(VEXTRACTI128, "vextracti128", WRITES,  XMM128, PACKED, 3, VECTOR, VEX_STORE(CPU_AVX2, 0x3a39, WIDE_ONLY | THIRD_BYTE)) \
     X(MASKLOADD,   "vpmaskmovd",  UPDATES, PACKED, PACKED, 2, VECTOR, VEX(CPU_AVX2, 0x66, 0x388c, MEMORY_ONLY)) \
     X(MASKSTORED,  "vpmaskmovd",  WRITES,  PACKED, PACKED, 4, VECTOR, VEX_STORE(CPU_AVX2, 0x388e, MEMORY_ONLY | MASKED_STORE)) \
-    X(MASKLOADQ,   "vpmaskmovq",  UPDATES, PACKED, PACKED, 2, VECTOR, VEX(CPU_AVX2, 0x66, 0x388c, MEMORY_ONLY | VEX_W)) \
     X(MASKSTOREQ,  "vpmaskmovq",  WRITES,  PACKED, PACKED, 4, VECTOR, VEX_STORE(CPU_AVX2, 0x388e, MEMORY_ONLY | MASKED_STORE | VEX_W))
 // clang-format on

@@ -59,8 +59,8 @@ static Inst *stays_in_variable(Plan *plan, const Access *access) {
     uint64_t size = base->op == OP_SLOT                                               ? base->size
                     : base->op == OP_GLOBAL && !symbol_has(base->symbol, SYMBOL_WEAK) ? base->symbol->size
                                                                                       : 0;
-    if (size < ir_size(access->type) || access->step == INT64_MIN || moves_inside(&within) ||
-        within.offset < 0 || (uint64_t)within.offset > size - ir_size(access->type))
+    if (size < ir_size(access->type) || access->step == INT64_MIN || moves_inside(&within) || within.offset < 0 ||
+        (uint64_t)within.offset > size - ir_size(access->type))
         return NULL;
     int64_t room = access->step < 0 ? within.offset : (int64_t)(size - ir_size(access->type)) - within.offset;
     if (!access->step) return int_constant(plan->fn, IR_I32, 1);

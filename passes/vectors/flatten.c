@@ -94,7 +94,7 @@ typedef struct {
     int count, at;
     Builder builder; // in the copy
     Region region;
-    Map copies;      // by the original's id: an address
+    Map copies; // by the original's id: an address
     bool has_stored;
 } Flattener;
 
@@ -428,8 +428,7 @@ static void flatten_block(Flattener *flattener) {
             note_copy(flattener, inst, flatten_inst(flattener, inst));
     }
     if (block == latch_of(block->loop)) {
-        plan->goes_round[level] =
-            edge_condition(flattener, block, succ(block, 1) == block->loop->header);
+        plan->goes_round[level] = edge_condition(flattener, block, succ(block, 1) == block->loop->header);
     } else if (block->succs.count == 2 && (node->next[0] < 0 || node->next[1] < 0)) {
         Inst *condition = edge_condition(flattener, block, node->next[0] < 0);
         assume(plan, is_fixed(plan, condition) ? condition : int_constant(plan->fn, IR_I32, 0));

@@ -73,7 +73,8 @@ static void consider(Plan *plan, Access *first, Access *second) {
     Hazard hazard = {first, second};
     bool is_one_stream = first->stream && first->stream == second->stream;
     if (is_one_stream ? plan->is_for_jam : !may_overlap(plan, hazard)) return;
-    plan->has_failed |= !first->stream || !second->stream || (is_one_stream && (first->step == INT64_MIN || !inner_step(&first->address)));
+    plan->has_failed |= !first->stream || !second->stream ||
+                        (is_one_stream && (first->step == INT64_MIN || !inner_step(&first->address)));
     if (plan->has_failed) return;
     if (is_one_stream) limit_lanes(plan, hazard);
     const Inst *row = inner_step(&first->address);
@@ -160,8 +161,7 @@ static void test_wholly_apart(Plan *plan, Hazard hazard) {
 static void test_row_length(Plan *plan, Hazard hazard, uint32_t lanes) {
     Gap gap = forbidden_distances(plan, hazard, 0);
     int64_t reach = MAX(-gap.low, gap.high) + llabs(hazard.first->step) * (lanes - 1);
-    assume_outside(plan, inner_step(&hazard.first->address), (Gap){-reach, reach},
-                   int_constant(plan->fn, IR_I64, 0));
+    assume_outside(plan, inner_step(&hazard.first->address), (Gap){-reach, reach}, int_constant(plan->fn, IR_I64, 0));
 }
 
 void test_overlaps(Plan *plan, uint32_t lanes) {

@@ -15,7 +15,8 @@
 enum { OWN_LOOP, DEEPEST_LEVEL = 3, LEVEL_COUNT, REGION_COUNT = 2 * DEEPEST_LEVEL + 1 };
 typedef uint32_t LoopLevel, Region;
 
-// base + offset + steps[0] * iteration + steps[1] * iteration of level 1 + ..., in i64 values that are known before the loop.
+// base + offset + steps[0] * iteration + steps[1] * iteration of level 1 + ..., in i64 values that are known before the
+// loop.
 typedef struct {
     Inst *base;
     int64_t offset;
@@ -130,7 +131,9 @@ typedef struct {
 } Plan;
 
 static inline Region last_region(const Plan *plan) { return 2 * plan->depth; }
-static inline LoopLevel level_of(const Plan *plan, const Block *block) { return block->loop->depth - plan->loop->depth; }
+static inline LoopLevel level_of(const Plan *plan, const Block *block) {
+    return block->loop->depth - plan->loop->depth;
+}
 static inline Region region_of(const Plan *plan, const Inst *value) {
     Region region = last_region(plan);
     while (region && value->block != plan->body[region]) region--;
@@ -145,13 +148,13 @@ static inline bool allows(const Plan *plan, MathLiberties liberties) {
     return target_allows(target_of(plan->fn), liberties);
 }
 
-#define for_each_inst_of_plan(inst, plan)                                              \
+#define for_each_inst_of_plan(inst, plan)                                               \
     for (Region inst##_region = 0; inst##_region <= last_region(plan); inst##_region++) \
         for_each_inst(inst, (plan)->body[inst##_region])
 
 // ---- flatten.c
 
-// Whether the loop has a shape and instructions that a plan can be made for. 
+// Whether the loop has a shape and instructions that a plan can be made for.
 bool is_plain_loop(const Function *fn, const Loop *loop, uint32_t most_insts);
 // Makes the copy, and lists what it carries, accesses and leaves behind.
 void flatten_loop(Plan *plan);

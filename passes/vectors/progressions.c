@@ -238,7 +238,7 @@ static bool find_limit(Plan *plan, LoopLevel level, Limit *limit) {
     uint32_t side = is_fixed(plan, arg(test, 0));
     if (!find_progression(plan, arg(test, side), &tested) || !is_fixed(plan, arg(test, !side))) return false;
     const Inst *step = tested.steps[level];
-    if (step->op != OP_CONST || !step->integer || !fits_int32(step->integer) ) return false;
+    if (step->op != OP_CONST || !step->integer || !fits_int32(step->integer)) return false;
     for (LoopLevel other = 0; other < LEVEL_COUNT; other++)
         if (other != level && !is_constant(tested.steps[other], 0)) return false;
     *limit = (Limit){side ? swapped_compare(test->op) : test->op, NULL, arg(test, !side), step->integer};

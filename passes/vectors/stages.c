@@ -166,8 +166,9 @@ static void lay_out_stage(Stage *stage, Inst *end) {
     end_with_jump(&widener->launch.builder, regions[0].block);
     for (LoopLevel level = 1; level <= plan->depth; level++) {
         end_with_jump(&regions[level - 1], regions[level].block);
-        widener->indices[level] = close_loop(&regions[last - level], regions[level].block, regions[last - level + 1].block,
-                                             int_constant(fn, IR_I64, 0), plan->trips[level], 1);
+        widener->indices[level] =
+            close_loop(&regions[last - level], regions[level].block, regions[last - level + 1].block,
+                       int_constant(fn, IR_I64, 0), plan->trips[level], 1);
         set_chance(regions[last - level].block, 0, 1 - 1 / MAX(expected_trips(plan->nest[level]), 8));
     }
     widener->indices[OWN_LOOP] = close_loop(&regions[last], regions[0].block, stage->after, widener->first, end,
@@ -207,6 +208,8 @@ static Stage build_stage(Plan *plan, Shape shape, Inst *first, Inst *end) {
 
 enum {
     SHUFFLE_COST = 2,
+    STORE_COST = 2,
+    CROSSING_COST = 3, // between the two kinds of register
     BRANCH_COST = 3,
     DIVISION_COST = 7,
     MASKED_STORE_COST = 10,
@@ -223,13 +226,17 @@ static float cost_of(const Inst *inst) {
     case OP_SHL:
     case OP_MUL: return inst->type != IR_I64 || (arg(inst, 0)->op != OP_PHI && !is_extension(arg(inst, 0)));
     case OP_VECTOR: return ir_is_integer(arg(inst, 0)->type) && arg(inst, 0)->op != OP_LOAD;
-    case OP_SCALAR: return ir_is_integer(inst->type) ? 2 : 0;
+    case OP_SCALAR: return ir_is_integer(inst->type) ? CROSSING_COST : 0;
     case OP_VZIP:
+        return arg(inst, 1)->op == OP_VECTOR || arg(inst, 1)->op == OP_VZIP ? 1 : SHUFFLE_COST; // part of a gather
     case OP_VZIP_HIGH:
     case OP_VSHUFFLE:
     case OP_VPICK:
     case OP_VHALVES:
     case OP_VPERMUTE: return SHUFFLE_COST;
+    case OP_ITOF:
+    case OP_FTOI: return CROSSING_COST;
+    case OP_STORE: return STORE_COST;
     case OP_BR: return BRANCH_COST;
     case OP_FDIV:
     case OP_FSQRT:
@@ -258,8 +265,7 @@ float scalar_cost(const Plan *plan) {
                 weight_of(plan, level_of(plan, block));
     }
     for_each(carried, plan->carried)
-        if (ir_is_float(carried->phi->type))
-            cost = MAX(cost, LATENCY_COST * weight_of(plan, carried->level));
+        if (ir_is_float(carried->phi->type)) cost = MAX(cost, LATENCY_COST * weight_of(plan, carried->level));
     return cost;
 }
 

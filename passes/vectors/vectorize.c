@@ -31,8 +31,7 @@ static void plan_results(Plan *plan) {
     for_each(result, plan->results) {
         Progression progression;
         if (is_fixed(plan, result->copy) || carrier_of_next(plan, result->copy)) continue;
-        plan->leaves_an_iteration |=
-            !find_progression(plan, result->copy, &progression) || moves_inside(&progression);
+        plan->leaves_an_iteration |= !find_progression(plan, result->copy, &progression) || moves_inside(&progression);
     }
 }
 
@@ -48,6 +47,7 @@ static bool make_plan(Plan *plan) {
 // The sizes of the elements that the loop works on, and the fewest lanes that it can have.
 typedef struct {
     uint32_t narrowest, widest, fewest_lanes, slow_reductions, reductions;
+    uint32_t scattered;  // the stores that go lane by lane
     uint32_t invariants; // the floating operands that are
 } Census;
 
@@ -62,6 +62,7 @@ static Census take_census(const Plan *plan) {
     }
     for_each(access, plan->accesses) {
         if (!access->step) continue;
+        census.scattered += is_store(access) && access->kind == ACCESS_STRIDED;
         census.narrowest = MIN(census.narrowest, ir_size(access->type));
         census.widest = MAX(census.widest, ir_size(access->type));
     }
@@ -79,12 +80,16 @@ static Census take_census(const Plan *plan) {
 // The inner loop of a nest is better left to itself, unless the lanes find their elements side by side and it does not,
 // or it carries a value round.
 static bool suits_outer_loop(const Plan *plan) {
+    enum { BETTER_UNROLLED = 7 };
+    const Inst *trips = plan->trips[plan->depth];
+    if (trips->op == OP_CONST && trips->integer <= BETTER_UNROLLED) return false;
     bool gains = false;
     for_each(carried, plan->carried) gains |= carried->level == plan->depth && !carried->step;
     for_each(access, plan->accesses) {
         if (region_of(plan, access->inst) != plan->depth || access->kind == ACCESS_UNIFORM) continue;
         const Inst *row = access->address.steps[plan->depth];
-        if (access->kind != ACCESS_CONSECUTIVE && !(access->kind == ACCESS_GROUPED && is_constant(row, 0))) return false;
+        if (access->kind != ACCESS_CONSECUTIVE && !(access->kind == ACCESS_GROUPED && is_constant(row, 0)))
+            return false;
         gains |= row->op != OP_CONST || llabs(row->integer) > 4 * llabs(access->step);
     }
     return gains;
@@ -147,7 +152,8 @@ static uint32_t choose_shapes(Plan *plan, const Budget *budget, Shape *shapes) {
     if (most_span < 2 || count_overlap_tests(plan) > budget->most_tests || (plan->depth && !suits_outer_loop(plan)))
         return 0;
     uint32_t most_lanes = MIN(MIN(plan->most_lanes, widest_vector(plan->fn)), 1U << floor_log2(most_span));
-    float limit = scalar_cost(plan) / budget->least_gain;
+    // Left alone, the stores to a large struct may yet be packed, so then the old loop is cheaper than it looks.
+    float limit = scalar_cost(plan) / budget->least_gain / (census.scattered >= 4 ? 2 : 1);
     Candidate best = best_candidate(plan, &census, most_lanes);
     if (best.cost > limit) return 0;
     bool is_short = most_span < 2 * best.shape.lanes && most_span < 12;
@@ -194,7 +200,12 @@ static bool vectorize(Function *fn, const Loop *innermost, LoopLevel depth, bool
     const Loop *loop = innermost;
     for (LoopLevel level = 0; level < depth; level++) loop = loop->parent;
     if (!is_plain_loop(fn, loop, budget->most_insts) || !is_worth_planning(fn, loop, budget == &BOLD)) return false;
-    Plan plan = {.fn = fn, .arena = &context->scratch, .aliases = aliases_of(fn, context), .loop = loop, .depth = depth, .is_for_jam = is_for_jam};
+    Plan plan = {.fn = fn,
+                 .arena = &context->scratch,
+                 .aliases = aliases_of(fn, context),
+                 .loop = loop,
+                 .depth = depth,
+                 .is_for_jam = is_for_jam};
     for (LoopLevel level = depth + 1; level-- > 0; innermost = innermost->parent) plan.nest[level] = innermost;
     uint32_t old_blocks = fn->blocks.count, analyses = fn->valid_analyses;
     Shape shapes[4];

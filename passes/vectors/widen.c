@@ -321,8 +321,8 @@ static Vectors widen_carried(Widener *widener, const Carried *carried, IrType ty
     if (carried->level != OWN_LOOP) {
         Vectors start = lanes_of(widener, carried->start, type);
         for (uint32_t i = 0; i < vectors.count; i++) {
-            vectors.parts[i] =
-                new_phi(widener->plan->fn, widener->regions[carried->level].block, plain_vector(bytes_per_part(&start)));
+            vectors.parts[i] = new_phi(widener->plan->fn, widener->regions[carried->level].block,
+                                       plain_vector(bytes_per_part(&start)));
             set_arg(vectors.parts[i], 0, start.parts[i]);
         }
         vec_push(widener->plan->arena, &widener->inner_phis, carried);

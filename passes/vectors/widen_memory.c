@@ -224,9 +224,8 @@ static Vectors load_shuffled(Widener *widener, const Tuple *tuple, IrType type) 
         Pick picks[NARROW_BYTES];
         for (uint32_t i = 0; i < lanes_per_half(&vectors); i++)
             picks[i] = (Pick){*part, i - i % tuple->count + tuple->places[i % tuple->count]};
-        *part = vectors.lanes % tuple->count
-                    ? NULL
-                    : pick_lanes(&widener->regions[0], type, picks, lanes_per_half(&vectors));
+        *part = vectors.lanes % tuple->count ? NULL
+                                             : pick_lanes(&widener->regions[0], type, picks, lanes_per_half(&vectors));
         if (!*part) return failed_lanes(widener, type);
     }
     return vectors;

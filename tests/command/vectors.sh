@@ -179,6 +179,7 @@ test_each_kind_of_loop_is_vectorized() {
     vectorizes "$wide" vpshufb 'unsigned char *grey, unsigned char *rgb' "$each grey[i] = rgb[3 * i] + rgb[3 * i + 2];"
     vectorizes "$wide" vpaddb 'char **text, int *length' 'for (int i = 0; i < *length; i++) (*text)[i]++;'
     vectorizes "$wide" vsubpd 'double *a, double *b' 'for (size_t i = 1; i + 1 < 999; i++) a[i] = b[i] - b[i + 1];'
+        vectorizes "$wide" 'vmulpd ymm' 'double *restrict a, double *b' 'a[0] = b[0] * 3, a[1] = b[1] * 5, a[2] = b[2] * 7, a[3] = b[3] * 9;'
     vectorizes "$wide -ffast-math" vmaxps 'float *a, float *most' "$each *most = fmaxf(*most, a[i]);"
     vectorizes "$wide -ffast-math" _ZGVdN4v_exp 'double *a' "$each a[i] = exp(a[i]);"
 }
