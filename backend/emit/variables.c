@@ -33,13 +33,21 @@ static Section *data_section(Object *object, const Symbol *symbol) {
     return section;
 }
 
+// A wide vector that lies across two cache lines takes two accesses. A named section may be a table with no gaps.
+static uint32_t variable_alignment(const Object *object, const Symbol *symbol) {
+    enum { CACHE_LINE = 64, WORTH_A_LINE = 256 };
+    bool is_swept = target_has(object->module->target, CPU_AVX2) && symbol->size >= WORTH_A_LINE && !symbol->section &&
+                    !symbol_has(symbol, SYMBOL_THREAD);
+    return MAX(symbol->align, is_swept ? CACHE_LINE : 1);
+}
+
 void place_variable(Object *object, const Symbol *symbol) {
     if (symbol_has(symbol, SYMBOL_COMMON)) {
         place_symbol(object, symbol, NULL, 0, symbol->size);
         return;
     }
     Section *section = data_section(object, symbol);
-    uint64_t start = align_section(section, MAX(symbol->align, 1));
+    uint64_t start = align_section(section, variable_alignment(object, symbol));
     if (start > LARGEST_SECTION)
         fatal("'%s' is out of the code's reach: the variables before it pass the limit of 2 GiB", symbol->name->text);
     place_symbol(object, symbol, section, start, symbol->size);
