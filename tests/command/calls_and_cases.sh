@@ -1,4 +1,4 @@
-# What the optimizer makes of a callee's footprint, and the back end of a switch's probabilities.
+# What becomes of calls whose footprints are known, of likely cases, and of neighbouring bit-fields.
 
 test_a_load_is_kept_across_a_call_that_writes_elsewhere() {
     cat >p.c <<'END'
@@ -24,4 +24,13 @@ test_a_dominant_case_is_tested_before_the_table() {
     minicc -O2 --passes dce -S hot.ir even.ir
     grep -E 'cmp edi, 3$' hot.s
     lacks even.s 'cmp edi, 3'
+}
+
+test_bit_fields_that_share_bytes_are_stored_at_once() {
+    cat >p.c <<'END'
+struct packet { unsigned a : 5, b : 9, c : 4, d : 1, e : 7; };
+void fill(struct packet *p, int k) { p->a = 1, p->b = k, p->c = 3, p->d = 0, p->e = 9; }
+END
+    stores() { minicc -O2 --emit ir p.c | grep -c ' store '; }
+    prints 1 stores
 }

@@ -14,10 +14,28 @@ static uint64_t place_bit_field(const Member *member, uint64_t position, uint32_
                                                                                : position;
 }
 
+// Bit-fields that share bytes get one unit, if it is no larger than an int. The stores to them can then be merged, and
+// a load need not wait for a store of another width.
+static void share_units(Member *first, const Member *end) {
+    for (Member *next; first < end; first = next) {
+        uint64_t group_end = first->offset + first->unit_size;
+        for (next = first + 1; next < end && next->offset < group_end; next++)
+            group_end = MAX(group_end, next->offset + next->unit_size);
+        uint64_t offset = first->offset;
+        for (Member *member = first; member < next && group_end - offset <= sizeof(int); member++) {
+            if (member->shift == 0 && member->width == 8 * member->unit_size) continue;
+            member->shift = (uint8_t)(member->shift + 8 * (member->offset - offset));
+            member->offset = offset;
+            member->unit_size = (uint8_t)(group_end - offset);
+        }
+    }
+}
+
 // Widens the bytes through which each bit-field of a run is reached to a power of two, if that touches no other
 // member: another thread may be writing that one (C17 3.14).
 static void choose_units(Member *first, const Member *end, uint64_t end_offset) {
     uint64_t start_offset = first->offset;
+    share_units(first, end);
     for (Member *member = first; member < end; member++) {
         uint64_t size = 1;
         while (size < member->unit_size) size *= 2;
