@@ -12,11 +12,14 @@ SubjectVec list_subjects(Experiment *experiment, bool is_whole_program) {
     Arena *arena = experiment->arena;
     SubjectVec subjects = {0};
     estimate_program(experiment, experiment->current.answers);
+    StringVec sources = own_sources(experiment->program);
+    bool is_apart = experiment->units.count == sources.count;
     for_each(unit, experiment->units) {
         for_each(snapshot, unit->snapshots) {
             const Symbol *symbol = snapshot->fn->symbol;
-            const char *name =
-                arena_format(arena, "%s:%s", file_name(unit_of(unit->module, symbol)), name_in_unit(symbol)->text);
+            const char *source =
+                is_apart ? sources.items[unit - experiment->units.items] : unit_of(unit->module, symbol);
+            const char *name = arena_format(arena, "%s:%s", file_name(source), name_in_unit(symbol)->text);
             if (!is_whole_program || !subjects.count)
                 vec_push(arena, &subjects, (Subject){experiment, is_whole_program ? "" : name, {0}});
             vec_push(arena, &vec_last(subjects).snapshots, snapshot);
