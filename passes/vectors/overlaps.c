@@ -72,6 +72,8 @@ static void consider(Plan *plan, Access *first, Access *second) {
         SWAP(first, second);
     Hazard hazard = {first, second};
     bool is_one_stream = first->stream && first->stream == second->stream;
+    // Whatever its type, the store may be giving the memory that has just been loaded a new one.
+    first->is_ordered |= may_ever_alias(plan->aliases, first->original, second->original, false) || is_one_stream;
     if (is_one_stream ? plan->is_for_jam : !may_overlap(plan, hazard)) return;
     plan->has_failed |= !first->stream || !second->stream ||
                         (is_one_stream && (first->step == INT64_MIN || !inner_step(&first->address)));
@@ -81,7 +83,6 @@ static void consider(Plan *plan, Access *first, Access *second) {
     if (!is_one_stream || row->op != OP_CONST || !fits_int32(row->integer))
         vec_push(plan->arena, &plan->hazards, hazard);
     plan->has_failed |= plan->hazards.count > MOST_HAZARDS;
-    first->is_ordered |= is_one_stream || move_together(hazard);
 }
 
 void find_hazards(Plan *plan) {
