@@ -157,7 +157,8 @@ static Inst *settle(Flattener *flattener, Inst *inst) {
         move_inst(inst, plan->setup.builder.block, NULL);
     }
     for (Inst *earlier = inst->prev; earlier; earlier = earlier->prev) {
-        if (earlier->flags != inst->flags || !computes_the_same(earlier, inst)) continue;
+        if (!computes_the_same(earlier, inst)) continue;
+        earlier->flags &= inst->flags;
         remove_inst(inst);
         return earlier;
     }

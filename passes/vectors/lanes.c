@@ -77,6 +77,25 @@ static Inst *multiply_bytes(Builder *builder, Inst *a, Inst *b) {
     return lanes_op(builder, OP_VOR, IR_I8, even, odd);
 }
 
+// A constant factor that is the sum or the difference of two powers of two takes two shifts. Null for any other.
+static Inst *multiply_by_shifts(Builder *builder, IrType type, Inst *a, const Inst *factors) {
+    uint64_t factor = (uint64_t)factors->integer & low_mask(ir_bits(type)), low = factor & -factor;
+    if (factors != constant_lanes(builder->fn, type, factor, bytes_of(a))) return NULL;
+    bool adds = is_power_of_two(factor - low);
+    if (!adds && !is_power_of_two(factor + low)) return NULL;
+    Inst *high = shift_lanes(builder, OP_SHL, type, a, floor_log2(adds ? factor - low : factor + low));
+    return lanes_op(builder, adds ? OP_VADD : OP_VSUB, type, high,
+                    shift_lanes(builder, OP_SHL, type, a, floor_log2(low)));
+}
+
+static Inst *multiply(Builder *builder, IrType type, Inst *a, Inst *b) {
+    Inst *product = b->op == OP_CONST ? multiply_by_shifts(builder, type, a, b) : NULL;
+    if (product) return product;
+    return type == IR_I8    ? multiply_bytes(builder, a, b)
+           : type == IR_I32 ? multiply_words(builder, a, b, 0)
+                            : multiply_longs(builder, a, b);
+}
+
 // ---- Any arithmetic
 
 static Inst *choose_lanes(Builder *builder, Op comparison, IrType type, Inst *a, Inst *b) {
@@ -112,10 +131,7 @@ Inst *combine_lanes(Builder *builder, Op op, IrType type, Inst *a, Inst *b) {
     case OP_BSWAP: return swap_bytes(builder, type, a);
     case OP_VABS: return absolute_lanes(builder, type, a);
     case OP_VUMULHI: return multiply_words(builder, a, b, 1);
-    case OP_MUL:
-        return type == IR_I8    ? multiply_bytes(builder, a, b)
-               : type == IR_I32 ? multiply_words(builder, a, b, 0)
-                                : multiply_longs(builder, a, b);
+    case OP_MUL: return multiply(builder, type, a, b);
     default: return NULL;
     }
 }

@@ -214,7 +214,7 @@ enum {
     DIVISION_COST = 7,
     MASKED_STORE_COST = 10,
     CALL_COST = 40,
-    LATENCY_COST = 10,
+    CYCLE_COST = 4, // no iteration is quicker than the operation that it hands on to the next
     INNER_TRIPS = 20
 };
 
@@ -264,8 +264,10 @@ float scalar_cost(const Plan *plan) {
         cost += cost_of_block(block, block == latch_of(block->loop)) * MAX(share, 0.3F) *
                 weight_of(plan, level_of(plan, block));
     }
-    for_each(carried, plan->carried)
-        if (ir_is_float(carried->phi->type)) cost = MAX(cost, LATENCY_COST * weight_of(plan, carried->level));
+    for_each(carried, plan->carried) {
+        float wait = carried->step ? 0 : ir_is_float(carried->phi->type) ? 3 * CYCLE_COST : CYCLE_COST;
+        cost = MAX(cost, wait * weight_of(plan, carried->level));
+    }
     return cost;
 }
 

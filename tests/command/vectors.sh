@@ -169,6 +169,7 @@ test_each_kind_of_loop_is_vectorized() {
     local wide='-O3 -march=x86-64-v3' each='for (int i = 0; i < n; i++)'
     vectorizes -O2 paddd 'int *a, int *b' 'for (int i = n - 1; i >= 0; i--) a[i] += b[i];'
     vectorizes -O2 paddd 'int *a' 'for (unsigned char i = 0; i < 200; i++) a[i] += 3;'
+        vectorizes -O2 paddq 'int *a, long *to' 'long sum = 0; for (long i = 0; i < 64; i++) sum += a[i] * 3; *to = sum;'
     vectorizes -O2 mulps 'float (*p)[3]' "$each p[i][0] *= 2.5f, p[i][1] *= 3, p[i][2] *= 5;"
     vectorizes -O3 packuswb 'unsigned char *a, short *b' "$each a[i] = b[i] < 0 ? 0 : b[i] > 255 ? 255 : b[i];"
     vectorizes -O3 pmulhuw 'unsigned char *a' "$each a[i] = a[i] * 7 / 9;"
