@@ -239,6 +239,10 @@ static inline bool uses_stack(const MInst *inst) {
     AddressKind kind = inst->address.kind;
     return inst->op == M_CALL || kind == AT_FRAME || kind == AT_ARGUMENTS || kind == AT_DYNAMIC;
 }
+// Whether it is part of a prologue or an epilogue.
+static inline bool is_frame_step(const MInst *inst) {
+    return !mop_has(inst->op, CONDITIONAL | CALLS | FUSED) && inst->moves_frame;
+}
 // Whether the machine would overwrite `left`.
 static inline bool is_tied(const MInst *inst) {
     return inst->dst && inst->left && (!inst->is_vex || mop_has(inst->op, FUSED));

@@ -7,10 +7,6 @@ typedef Vec(CodePiece *) PieceVec;
 
 // Equal for instructions of which same_inst holds.
 uint64_t hash_machine_inst(const MInst *inst);
-// Whether it is part of a prologue or an epilogue.
-static inline bool is_frame_step(const MInst *inst) {
-    return !mop_has(inst->op, CONDITIONAL | CALLS) && inst->moves_frame;
-}
 
 // Whether the piece is one for size, and can make a call anywhere.
 bool may_be_outlined(const MFunction *mf);

@@ -264,12 +264,15 @@ static bool sweep(Inliner *inliner, PassContext *context) {
     // Last to first, so that splitting a block moves each instruction once.
     bool changed = false;
     inliner->may_find_more = false;
+    for_each_pointer(call, calls) {
+        bool is_in_loop = context->options->level == LEVEL_O3 && call->block->loop && is_innermost(call->block->loop);
+        if (chosen[call->id] == body_for(inliner, call))
+            inliner->may_find_more |= passes_function(call) || inliner->itself || is_in_loop;
+    }
     uint32_t first_new = fn->id_count;
     for (uint32_t i = calls.count; i-- > 0;) {
         Inst *call = calls.items[i];
         if (!chosen[call->id]) continue;
-        bool is_whole = chosen[call->id] == body_for(inliner, call);
-        inliner->may_find_more |= is_whole && (passes_function(call) || inliner->itself);
         inline_call(&caller, call, chosen[call->id]);
         changed = true;
     }
@@ -277,8 +280,9 @@ static bool sweep(Inliner *inliner, PassContext *context) {
     return changed;
 }
 
-// Further sweeps look at the calls that inlining has brought in, if a function was passed to them. A function's calls
-// of itself wait for the pass's second round, when `tailcall` has made a loop of those that it can.
+// Further sweeps look at the calls that inlining has brought in, if a function was passed to them, or at -O3 if they
+// are now in a loop. A function's calls of itself wait for the pass's second round, when `tailcall` has made a loop of
+// those that it can.
 bool inline_calls(Function *fn, PassContext *context) {
     Inliner inliner = {fn, context->options->inlining, context->round ? clone_function(fn) : NULL,
                        .may_find_more = true};

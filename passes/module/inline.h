@@ -8,7 +8,7 @@ typedef struct FunctionSummary {
     const Function *of; // null until it is worked out, and again once the body has changed
     bool can_be_inlined, uses_alloca;
     uint32_t bytes; // 0 until it is asked for
-    uint32_t size, calls;
+    uint32_t size, calls, floating;
     uint32_t depth, deepest; // of the calls already inlined into it: at its calls and branches, and anywhere
     uint64_t peak_frame;
     float time;

@@ -20,6 +20,7 @@ enum {
     X(callee_blocks, "its blocks")                                                                                \
     X(callee_loops, "its loops")                                                                                  \
     X(callee_calls, "its calls")                                                                                  \
+    X(callee_floating, "its floating operations")                                                                 \
     X(callee_depth, "the longest chain of calls that are inlined in it already")                                  \
     X(callee_time, "its instructions, each weighted by how often it runs in a call")                              \
     X(is_hinted, "it is declared inline")                                                                         \
@@ -59,7 +60,9 @@ enum {
     X(is_part, "the callee as described here is only the quick part of a function")                               \
     X(part_size, "the size of the callee's quick part, which is offered if the whole is refused; or its own")     \
     X(in_cold_caller, "the caller is declared cold, or is hardly ever called")                                    \
-    X(is_measured, "the frequencies come from a profile")
+    X(is_measured, "the frequencies come from a profile")                                                         \
+    X(is_bold, "the level is -O3")                                                                                \
+    X(inner_loop_size, "at -O3: the size of the innermost loop that the call is in, if it holds no other; else 0")
 
 DEFINE_FEATURES(INLINE_FEATURES);
 
@@ -115,7 +118,20 @@ static bool pays_by_profile(const Features *site, const uint32_t *limits) {
     return site->urgency * gain / site->call_cost >= price * (part_will_do ? 10.0F : 1.0F);
 }
 
+// What -O3 does for the vectorizer, whose gain no label of this decision sees. A call keeps its loop from being
+// vectorized at all; and a callee's loops do much better when they know their lengths, and which arrays they work on.
+static bool serves_vectors(const Features *site) {
+    const float largest_callee = 150, largest_loop = 300, largest_growth = 2000, usual = 0.2F;
+    if (!site->is_bold || site->is_part || site->is_recursive || site->is_cold || site->in_cold_caller ||
+        site->callee_size > largest_callee || site->caller_growth > largest_growth || site->frequency < usual)
+        return false;
+    if (site->callee_loops > 0) return site->callee_calls == 0 && site->constant_arguments + site->slot_arguments > 0;
+    return site->inner_loop_size > 0 && site->inner_loop_size <= largest_loop &&
+           (site->callee_floating > 0 || site->callee_calls == 0);
+}
+
 static bool saves_time(const Features *site, const uint32_t *limits) {
+    if (serves_vectors(site)) return true;
     // The least frequency and the largest sizes for a recursive call; the largest callee to bring to a cold one.
     const float recurring = 0.1F, recursive_callee = 45, recursive_caller = 120, cold_callee = 40;
     if (site->is_recursive)
@@ -147,7 +163,7 @@ static Answer hand_rule(const float *values, ChoiceSet legal) {
 
 static bool is_settled(const float *features) {
     Features site = named_features(features);
-    return !site.for_size && (site.is_measured || site.in_cold_caller);
+    return !site.for_size && (site.is_measured || site.in_cold_caller || serves_vectors(&site));
 }
 
 static float vanishing_share(const float *features) {
@@ -261,6 +277,7 @@ static FunctionSummary *summary_of(const Caller *caller, Function *fn) {
         if (block->idom) dominated_size[block->idom->id] += dominated_size[i];
         for_each_inst(inst, block) {
             summary->calls += inst->op == OP_CALL;
+            summary->floating += ir_is_float(inst->type);
             if (inst->position.inlined_at != chain) depth = chain_length(fn->module, inst->position);
             chain = inst->position.inlined_at;
             summary->deepest = MAX(summary->deepest, depth);
@@ -347,6 +364,7 @@ static Features describe_site(const Caller *caller, const Inst *call, Function *
         .callee_blocks = (float)callee->blocks.count,
         .callee_loops = (float)callee->loops.count,
         .callee_calls = (float)summary->calls,
+        .callee_floating = (float)summary->floating,
         .callee_time = summary->time,
         .callee_depth = (float)summary->depth,
         .is_hinted = symbol_has(symbol, SYMBOL_INLINE_HINT),
@@ -430,12 +448,25 @@ static bool is_allowed(const Caller *caller, const Function *callee, const Pipel
     return is_called_once ? !options->keeps_single_calls : !options->inlines_only_hinted;
 }
 
+// A loop of many blocks counts as none, which keeps this quick.
+static uint32_t inner_loop_size(const Loop *loop) {
+    enum { MOST_BLOCKS = 32, MOST_COUNTED = 1000 };
+    uint32_t size = 0;
+    if (!loop || !is_innermost(loop) || loop->blocks.count > MOST_BLOCKS) return 0;
+    for_each_pointer(block, loop->blocks)
+        for (const Inst *inst = block->first; inst && size < MOST_COUNTED; inst = inst->next)
+            size += MAX(inst_cost(inst), 1);
+    return size;
+}
+
 // Asks about the callee's whole body, or about its quick part.
 static bool should_inline(Caller *caller, const Inst *call, Function *body, Function *part,
                           const PipelineOptions *options) {
     FeatureVector features = {describe_site(caller, call, body, body == part)};
     features.named.for_size = options->level == LEVEL_OS || options->level == LEVEL_O1;
     features.named.is_measured = options->measured.runs > 0;
+    features.named.is_bold = options->level == LEVEL_O3;
+    if (features.named.is_bold) features.named.inner_loop_size = (float)inner_loop_size(call->block->loop);
     if (part) features.named.part_size = (float)summary_of(caller, part)->size;
     if (!is_within_limits(caller, &features.named, body)) return false;
     if (options->level == LEVEL_OS) describe_outcome(&features.named, call, body, summary_of(caller, body));

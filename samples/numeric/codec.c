@@ -69,7 +69,8 @@ static long count_large_wavelets(int threshold) {
 int main(void) {
     for (int u = 0; u < BLOCK; u++)
         for (int x = 0; x < BLOCK; x++)
-            basis[u][x] = inverse[x][u] = (float)(sqrt((u ? 2.0 : 1.0) / BLOCK) * cos((2 * x + 1) * u * 3.14159265358979 / 16));
+            basis[u][x] = inverse[x][u] =
+                (float)(sqrt((u ? 2.0 : 1.0) / BLOCK) * cos((2 * x + 1) * u * 3.14159265358979 / 16));
     for (int y = 0; y < SIZE; y++)
         for (int x = 0; x < SIZE; x++) picture[y][x] = (uint8_t)((x * x + y * 3 * y) / 700 + (x ^ y) % 23);
     long error = 0, large = 0;

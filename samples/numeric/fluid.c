@@ -6,7 +6,8 @@
 enum { WIDTH = 200, HEIGHT = 64, WAYS = 9, STEPS = 900 };
 static const int EAST[WAYS] = {0, 1, 0, -1, 0, 1, -1, -1, 1}, NORTH[WAYS] = {0, 0, 1, 0, -1, 1, 1, -1, -1};
 static const int OPPOSITE[WAYS] = {0, 3, 4, 1, 2, 7, 8, 5, 6};
-static const float WEIGHTS[WAYS] = {4.F / 9, 1.F / 9, 1.F / 9, 1.F / 9, 1.F / 9, 1.F / 36, 1.F / 36, 1.F / 36, 1.F / 36};
+static const float WEIGHTS[WAYS] = {4.F / 9,  1.F / 9,  1.F / 9,  1.F / 9, 1.F / 9,
+                                    1.F / 36, 1.F / 36, 1.F / 36, 1.F / 36};
 static const float RELAXATION = 1.2F, INFLOW = 0.08F;
 
 static float now[WAYS][HEIGHT][WIDTH], next[WAYS][HEIGHT][WIDTH], speed[HEIGHT][WIDTH];
@@ -41,7 +42,8 @@ static void collide(void) {
 static void stream(void) {
     for (int way = 0; way < WAYS; way++)
         for (int y = 0; y < HEIGHT; y++)
-            for (int x = 1; x < WIDTH - 1; x++) now[way][y][x] = next[way][(y - NORTH[way] + HEIGHT) % HEIGHT][x - EAST[way]];
+            for (int x = 1; x < WIDTH - 1; x++)
+                now[way][y][x] = next[way][(y - NORTH[way] + HEIGHT) % HEIGHT][x - EAST[way]];
 }
 
 int main(void) {

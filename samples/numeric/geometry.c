@@ -21,7 +21,9 @@ static Vector subtract(Vector a, Vector b) { return (Vector){a.x - b.x, a.y - b.
 static Vector scale(Vector a, float k) { return (Vector){a.x * k, a.y * k, a.z * k}; }
 static float dot(Vector a, Vector b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
 static Vector unit(Vector a) { return scale(a, 1 / sqrtf(dot(a, a))); }
-static Vector cross(Vector a, Vector b) { return (Vector){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x}; }
+static Vector cross(Vector a, Vector b) {
+    return (Vector){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
 
 static Matrix product(const Matrix *a, const Matrix *b) {
     Matrix result = {{{0}}};
@@ -38,7 +40,8 @@ static Matrix rotation(float angle, float shift) {
 
 static Vector apply(const Matrix *m, Vector v) {
     float result[3];
-    for (int i = 0; i < 3; i++) result[i] = m->rows[i][0] * v.x + m->rows[i][1] * v.y + m->rows[i][2] * v.z + m->rows[i][3];
+    for (int i = 0; i < 3; i++)
+        result[i] = m->rows[i][0] * v.x + m->rows[i][1] * v.y + m->rows[i][2] * v.z + m->rows[i][3];
     return (Vector){result[0], result[1], result[2]};
 }
 

@@ -29,7 +29,8 @@ static double worst_error_of_series(int count) {
     double terms[TERMS], worst = 0;
     for (int k = 0; k < count; k++) {
         terms[k] = 0;
-        for (int j = 0; j < count; j++) terms[k] += 2 * arc(cos(PI * (j + 0.5) / count)) * cos(PI * k * (j + 0.5) / count) / count;
+        for (int j = 0; j < count; j++)
+            terms[k] += 2 * arc(cos(PI * (j + 0.5) / count)) * cos(PI * k * (j + 0.5) / count) / count;
     }
     for (int i = 0; i < SAMPLES; i++) {
         double x = 2.0 * i / SAMPLES - 1;

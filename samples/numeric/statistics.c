@@ -11,7 +11,9 @@ typedef struct {
     double *cells;
 } Table;
 
-static double *cell(const Table *table, size_t row, size_t column) { return &table->cells[row * table->columns + column]; }
+static double *cell(const Table *table, size_t row, size_t column) {
+    return &table->cells[row * table->columns + column];
+}
 
 static void standardize(Table *table) {
     double means[COLUMNS] = {0}, variances[COLUMNS] = {0};
