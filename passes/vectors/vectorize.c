@@ -127,6 +127,7 @@ static Shape first_shape(const Plan *plan, const Census *census, Candidate best,
     if (!plan->depth && census->invariants > REGISTERS &&
         (float)census->invariants * 4 > best.cost * (float)shape.lanes && 2 * shape.lanes <= most_lanes)
         return (Shape){2 * shape.lanes, 1, shape.is_packed};
+    if (!plan->depth && census->invariants > REGISTERS / 2) return shape; // copies would push those into memory
     float body = best.cost * (float)shape.lanes;
     uint32_t accumulators = census->slow_reductions * MAX(shape.lanes * census->widest / widest_vector(plan->fn), 1);
     for (uint32_t factor = 2; shape.lanes * shape.copies * 2 <= most_span; factor *= 2) {
