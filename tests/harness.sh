@@ -82,6 +82,7 @@ check_program() {
     O0) options="-O0 --verify" ;;
     O*) options=-$2 ;;
     random) options="--policy all=random --verify --seed ${SEED:-1}" ;;
+    fast) options="-O3 -march=native -ffast-math --verify" ;;
     nasm) options="--assembler nasm" ;;
     *) options="--policy regalloc=$2 --verify" ;;
     esac

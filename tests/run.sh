@@ -27,7 +27,10 @@ list_programs() {
     list_in_settings tests/programs/*.c
     for file in $(grep -L pthread_create tests/programs/*.c); do echo "check_interpreted $file"; done
 }
-list_samples() { list_in_settings samples/*.c; }
+list_samples() {
+    list_in_settings samples/*.c
+    SETTINGS='O2 fast' list_in_settings samples/numeric/*.c
+}
 
 list_scripts() { for file; do sed -n "s|^\(test_[a-z0-9_]*\)().*|check_script $file \1|p" "$file"; done; }
 list_command() { list_scripts tests/command/*.sh; }
