@@ -3,6 +3,9 @@
 
 #include "passes/passes.h"
 
+// Of calls that are inlined in each other.
+enum { DEEPEST_CHAIN = 64 };
+
 // What has been worked out about a body as a callee.
 typedef struct FunctionSummary {
     const Function *of; // null until it is worked out, and again once the body has changed
@@ -76,6 +79,11 @@ Preview preview_call(const Inst *call, const Function *callee);
 // would not be much smaller. The caller frees it.
 Function *make_quick_part(Function *fn);
 
+// These two are worked out when they are first asked for. The quick part is null if the function has none.
+FunctionSummary *summary_of(const Caller *caller, Function *fn);
+Function *quick_part_of(const Caller *caller, Function *fn);
+// The bytes of all its variables in memory.
+uint64_t frame_bytes_of(const Function *fn);
 // The caller before any call is chosen.
 Caller describe_caller(Function *fn, Inlining *inlining);
 // Whether the call is of an always_inline function and can be inlined now. On a yes it adds the callee to `caller`.

@@ -6,7 +6,7 @@
 enum { NO, YES };
 
 // Past these no policy may inline, which keeps compile time and stack frames in bounds.
-enum { LARGEST_CALLER = 20000, LARGEST_SHARED_CALLEE = 400, DEEPEST_CHAIN = 64 };
+enum { LARGEST_CALLER = 20000, LARGEST_SHARED_CALLEE = 400 };
 enum {
     LARGEST_RECURSIVE_CALLER = 250,
     SMALL_FRAME = 160,
@@ -59,6 +59,7 @@ enum {
     X(constant_results, "at -Os: the ways to return a constant")                                                  \
     X(is_part, "the callee as described here is only the quick part of a function")                               \
     X(part_size, "the size of the callee's quick part, which is offered if the whole is refused; or its own")     \
+    X(long_calls, "the callee's calls that its quick part leaves out")                                            \
     X(in_cold_caller, "the caller is declared cold, or is hardly ever called")                                    \
     X(is_measured, "the frequencies come from a profile")                                                         \
     X(is_bold, "the level is -O3")                                                                                \
@@ -130,8 +131,14 @@ static bool serves_vectors(const Features *site) {
            (site->callee_floating > 0 || site->callee_calls == 0);
 }
 
+// On a long way with several calls, one more hardly shows. Copying those calls would cost most of the callee's bytes.
+static bool is_better_in_part(const Features *site) {
+    return site->long_calls >= 2 && !is_last_copy(site) && !site->is_recursive && !site->is_measured;
+}
+
 static bool saves_time(const Features *site, const uint32_t *limits) {
     if (serves_vectors(site)) return true;
+    if (is_better_in_part(site)) return false;
     // The least frequency and the largest sizes for a recursive call; the largest callee to bring to a cold one.
     const float recurring = 0.1F, recursive_callee = 45, recursive_caller = 120, cold_callee = 40;
     if (site->is_recursive)
@@ -163,7 +170,8 @@ static Answer hand_rule(const float *values, ChoiceSet legal) {
 
 static bool is_settled(const float *features) {
     Features site = named_features(features);
-    return !site.for_size && (site.is_measured || site.in_cold_caller || serves_vectors(&site));
+    return !site.for_size &&
+           (site.is_measured || site.in_cold_caller || serves_vectors(&site) || is_better_in_part(&site));
 }
 
 static float vanishing_share(const float *features) {
@@ -189,133 +197,6 @@ const DecisionKind inline_decision = {
     .number_count = LIMIT_COUNT,
     .tuned_rule = tuned_rule,
 };
-
-// ---- Summaries
-
-static uint64_t frame_bytes_of(const Function *fn) {
-    uint64_t bytes = 0;
-    for_each(slot, fn->slots) bytes += (*slot)->use_count ? (*slot)->size : 0;
-    return bytes;
-}
-
-static uint64_t stack_argument_bytes(const Signature *signature) {
-    enum { IN_REGISTERS = 6, WORD = 8 };
-    uint64_t bytes = WORD * (uint64_t)(signature->parameter_count - MIN(signature->parameter_count, IN_REGISTERS));
-    for (uint32_t i = 0; i < signature->parameter_count; i++) bytes += signature->parameters[i].byval_size;
-    return bytes;
-}
-
-// Roughly the bytes of the variables that are alive at once, as if the blocks ran in their order, and of the arguments
-// of the largest call.
-static uint64_t peak_frame_of(const Function *fn) {
-    Arena scratch = {0};
-    BitSet is_marked = bitset_new(&scratch, fn->id_count), is_alive = bitset_new(&scratch, fn->id_count);
-    uint64_t unmarked = frame_bytes_of(fn), alive = 0, peak = 0, outgoing = 0;
-    for_each_inst_in(inst, fn) {
-        if (inst->op == OP_CALL) outgoing = MAX(outgoing, stack_argument_bytes(inst->signature));
-        if (!is_slot_marker(inst)) continue;
-        const Inst *slot = arg(inst, 0);
-        if (inst->op == OP_SLOT_BEGIN && bitset_insert(is_marked, slot->id)) unmarked -= slot->size;
-        if (inst->op == OP_SLOT_BEGIN && bitset_insert(is_alive, slot->id)) alive += slot->size;
-        peak = MAX(peak, alive);
-        if (inst->op != OP_SLOT_END || !bitset_has(is_alive, slot->id)) continue;
-        bitset_remove(is_alive, slot->id);
-        alive -= slot->size;
-    }
-    arena_release(&scratch);
-    return unmarked + peak + outgoing;
-}
-
-static uint32_t chain_length(const Module *module, Position position) {
-    uint32_t length = 0;
-    for (; position.inlined_at && length < DEEPEST_CHAIN; length++)
-        position = module->inlined_calls.items[position.inlined_at];
-    return length;
-}
-
-// The parameter that alone, with constants, determines a value; or null.
-static const Inst *deciding_parameter(const Inst *value, unsigned depth) {
-    if (value->op == OP_PARAM) return value;
-    if (!depth || !op_has(value->op, IS_PURE) || (value->arg_count > 1 && arg(value, 1)->op != OP_CONST)) return NULL;
-    return deciding_parameter(arg(value, 0), depth - 1);
-}
-
-// A constant argument folds what is computed from it, and a branch on it drops about half of what the branch controls.
-// The address of a variable turns accesses through it into plain values.
-static void note_savings(FunctionSummary *summary, const Inst *inst, const uint32_t *dominated_size) {
-    enum { DEEPEST = 3, CONSTANT_OPERAND_SAVING = 2, DIRECT_CALL_SAVING = 20 };
-    const Inst *parameter = inst->arg_count && inst->op != OP_PHI ? deciding_parameter(arg(inst, 0), DEEPEST) : NULL;
-    if ((op_has(inst->op, IS_DIVISION | IS_LOGIC | IS_SHIFT) || inst->op == OP_ROTL) && arg(inst, 1)->op == OP_PARAM)
-        summary->if_constant[arg(inst, 1)->index] += CONSTANT_OPERAND_SAVING;
-    if (!parameter) return;
-    uint32_t *saved = &summary->if_constant[parameter->index], controlled = 0;
-    if (inst->op == OP_LOAD || inst->op == OP_STORE) summary->if_slot[parameter->index]++;
-    if (inst->op == OP_CALL) *saved += DIRECT_CALL_SAVING;
-    if (deciding_parameter(inst, DEEPEST + 1)) *saved += inst_cost(inst);
-    if (inst->op != OP_BR && inst->op != OP_SWITCH) return;
-    for_each(edge, inst->block->succs)
-        controlled += edge->block->preds.count == 1 ? dominated_size[edge->block->id] : 0;
-    *saved += inst_cost(inst) + controlled - controlled / inst->block->succs.count;
-}
-
-static FunctionSummary *summary_of(const Caller *caller, Function *fn) {
-    FunctionSummary *summary = &caller->inlining->summaries[fn->symbol->id];
-    if (summary->part == fn) summary = summary->part_summary;
-    if (summary->of == fn) return summary;
-    require_frequencies(fn);
-    *summary = (FunctionSummary){.of = fn,
-                                 .can_be_inlined = !fn->labels.count,
-                                 .if_constant = arena_array(&fn->arena, uint32_t, fn->signature->parameter_count),
-                                 .if_slot = arena_array(&fn->arena, uint32_t, fn->signature->parameter_count)};
-    Arena scratch = {0};
-    uint32_t *dominated_size = arena_array(&scratch, uint32_t, fn->blocks.count), chain = 0, depth = 0;
-    for (uint32_t i = fn->blocks.count; i-- > 0;) {
-        const Block *block = fn->blocks.items[i];
-        uint32_t cost = block_cost(block);
-        summary->time += (float)cost * block->frequency;
-        dominated_size[i] += cost;
-        if (block->idom) dominated_size[block->idom->id] += dominated_size[i];
-        for_each_inst(inst, block) {
-            summary->calls += inst->op == OP_CALL;
-            summary->floating += ir_is_float(inst->type);
-            if (inst->position.inlined_at != chain) depth = chain_length(fn->module, inst->position);
-            chain = inst->position.inlined_at;
-            summary->deepest = MAX(summary->deepest, depth);
-            if (inst->op == OP_CALL || inst == block->last) summary->depth = MAX(summary->depth, depth);
-            if (inst->op == OP_VA_START || inst->op == OP_INDIRECT || calls_with(inst, SYMBOL_RETURNS_TWICE))
-                summary->can_be_inlined = false;
-            summary->uses_alloca |= inst->op == OP_ALLOCA;
-            note_savings(summary, inst, dominated_size);
-        }
-    }
-    summary->size = dominated_size[0];
-    summary->peak_frame = peak_frame_of(fn);
-    arena_release(&scratch);
-    return summary;
-}
-
-// Null if the function has none.
-static Function *quick_part_of(const Caller *caller, Function *fn) {
-    FunctionSummary *summary = summary_of(caller, fn);
-    if (summary->has_sought_part) return summary->part;
-    summary->has_sought_part = true;
-    summary->part = make_quick_part(fn);
-    if (!summary->part) return NULL;
-    summary->part_summary = arena_new(&summary->part->arena, FunctionSummary);
-    vec_push(caller->inlining->parts->arena, &caller->inlining->parts->bodies, summary->part);
-    return summary->part;
-}
-
-Caller describe_caller(Function *fn, Inlining *inlining) {
-    Caller caller = {.fn = fn, .inlining = inlining, .frame_bytes = frame_bytes_of(fn), .own_frame = peak_frame_of(fn)};
-    for_each_inst_in(inst, fn) {
-        caller.size += inst_cost(inst);
-        caller.calls += inst->op == OP_CALL;
-        caller.returns_twice |= calls_with(inst, SYMBOL_RETURNS_TWICE);
-    }
-    caller.original_size = caller.size;
-    return caller;
-}
 
 // ---- The question
 
@@ -467,7 +348,10 @@ static bool should_inline(Caller *caller, const Inst *call, Function *body, Func
     features.named.is_measured = options->measured.runs > 0;
     features.named.is_bold = options->level == LEVEL_O3;
     if (features.named.is_bold) features.named.inner_loop_size = (float)inner_loop_size(call->block->loop);
-    if (part) features.named.part_size = (float)summary_of(caller, part)->size;
+    if (part && body != part) {
+        features.named.part_size = (float)summary_of(caller, part)->size;
+        features.named.long_calls = features.named.callee_calls - (float)(summary_of(caller, part)->calls - 1);
+    }
     if (!is_within_limits(caller, &features.named, body)) return false;
     if (options->level == LEVEL_OS) describe_outcome(&features.named, call, body, summary_of(caller, body));
     Site site = site_at(caller->fn, call->position);

@@ -15,8 +15,9 @@
 
 // The largest body to look into; the largest part to make; the least that a part must leave out.
 enum { LARGEST_WHOLE = 2000, LARGEST_PART = 100, LEAST_LEFT_OUT = 16 };
-// Past this, the repeated tests cost more than the spared calls gain.
-static const float MOST_RESTARTS = 0.75F;
+// Predictions make too little of an early return, and the repeated test is cheap beside the long way. So a part is made
+// unless the long way is all but certain.
+static const float MOST_RESTARTS = 0.95F;
 
 typedef struct {
     bool is_quick;    // a return can be reached from here without a call, a loop or a variable in memory

@@ -164,3 +164,33 @@ END
     holds wait.ir 'store i32 %i'
     holds wait.ir 'call i32 @plain'
 }
+
+test_only_the_quick_test_of_a_function_with_a_long_way_is_copied() {
+    cat >room.c <<'END'
+struct list { int *items, used, room; };
+void *bigger(void *, int), clear(int *, int), report(struct list *);
+static void make_room(struct list *l) {
+    if (l->used < l->room) return;
+    l->items = bigger(l->items, l->room = 2 * l->room + 8);
+    clear(l->items + l->used, l->room - l->used);
+    report(l);
+}
+void add(struct list *l, int x) { make_room(l); l->items[l->used++] = x; }
+void add_twice(struct list *l, int x) { for (int i = 0; i < 2; i++) make_room(l), l->items[l->used++] = x; }
+END
+    minicc --emit ir room.c >room.ir
+    prints 1 grep -c 'call .*@bigger' room.ir
+    sed -n '/^function @add(/,/^}/p' room.ir | grep -B9 'call .*@make_room' | grep ' br '
+}
+
+test_a_call_does_not_keep_a_loop_from_being_vectorized_at_O3() {
+    cat >curve.c <<'END'
+#define STEP(k) y = y * x + k, y = y < 9 ? y : 9;
+float curve(float x) { float y = x; STEP(1) STEP(2) STEP(3) STEP(4) STEP(5) STEP(6) STEP(7) STEP(8) STEP(9) STEP(10) return y; }
+float both(float x) { return curve(x) - curve(-x); }
+void apply(float *restrict to, const float *from, int n) { for (int i = 0; i < n; i++) to[i] = both(from[i]); }
+END
+    minicc -O3 -ffast-math --emit ir curve.c | sed -n '/^function @apply(/,/^}/p' >apply.ir
+    holds apply.ir f32x4
+    lacks apply.ir ' call '
+}
