@@ -18,7 +18,7 @@ typedef struct {
     Arena *arena;
     double **calls_of; // by symbol id and parameter: how often it is called in a run, there or further down; or null
     uint32_t original_count;
-    Map copies;   // by copy_key: a Symbol
+    Map copies;   // by the ids of a function and of one that it is passed: what copies_for returns
     int64_t room; // instructions that copies may still add
 } Specializer;
 
@@ -82,21 +82,27 @@ static Symbol *make_copy(Specializer *specializer, const Function *original, uin
     return symbol;
 }
 
+// By parameter: the copy of the callee in which that one is `passed`, or null.
+static Symbol **copies_for(Specializer *specializer, const Function *callee, const Function *passed) {
+    uint64_t *place =
+        map_place(specializer->arena, &specializer->copies, pair_key(callee->symbol->id, passed->symbol->id));
+    if (!*place) *place = (uintptr_t)arena_array(specializer->arena, Symbol *, callee->signature->parameter_count);
+    return (Symbol **)(uintptr_t)*place;
+}
+
 // Returns whether the call now goes to a copy.
 static bool specialize_call(Specializer *specializer, Function *fn, Inst *call, uint32_t index) {
     const Function *callee = called_body(call), *passed = arg(call, index + 1)->symbol->function;
-    uint64_t key = hash_mix(pair_key(callee->symbol->id, passed->symbol->id), index) >> 1;
-    Symbol *copy = (Symbol *)(uintptr_t)map_get(&specializer->copies, key);
-    if (!copy) {
+    Symbol **copy = copies_for(specializer, callee, passed) + index;
+    if (!*copy) {
         require_frequencies(fn);
         uint32_t size = count_insts(callee);
         if (size > MIN(specializer->room, LARGEST_COPY) || count_insts(passed) > LARGEST_TARGET ||
             is_rarely_called(fn) || is_rarely_called(passed) || call->block->frequency < COLD_RUNS_PER_CALL)
             return false;
-        copy = make_copy(specializer, callee, index, passed->symbol);
-        map_put(specializer->arena, &specializer->copies, key, (uintptr_t)copy);
+        *copy = make_copy(specializer, callee, index, passed->symbol);
     }
-    set_arg(call, 0, global_address(fn, copy, 0));
+    set_arg(call, 0, global_address(fn, *copy, 0));
     return true;
 }
 

@@ -130,3 +130,23 @@ END
     holds program.ir 'function @sort.more.'
     if grep 'call [a-z0-9 ]*%' program.ir; then fail "an indirect call is left"; fi
 }
+
+test_each_parameter_has_copies_of_its_own() {
+    cat >program.c <<'END'
+int printf(const char *, ...);
+static int a(int x) { return x + 1; }
+static int b(int x) { return x * 2; }
+static int c(int x) { return x - 3; }
+static int d(int x) { return x ^ 5; }
+static int both(int (*first)(int), int (*second)(int), int n) {
+    int x = 0;
+    for (int i = 0; i < n; i++) x = second(first(x + i)) % 1000;
+    return n > 8 ? x + both(first, second, n - 1) : x;
+}
+int (*volatile any)(int) = a, n = 9;
+#define EACH_WAY(f) printf("%d ", both(f, any, n)), printf("%d ", both(any, f, n))
+int main(void) { EACH_WAY(a), EACH_WAY(b), EACH_WAY(c), EACH_WAY(d); }
+END
+    shows "$(minicc run -w -O0 program.c)" --policy inline=no
+    holds program.ir 'function @both.d.'
+}
