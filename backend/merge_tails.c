@@ -36,7 +36,7 @@ typedef struct {
 } Merger;
 
 static uint32_t prologue_length(const MFunction *mf, const MBlock *block) {
-    return !block->has_frame && is_frame_step(block->insts.items) ? mf->prologue.count : 0;
+    return !block->has_frame && block->insts.items->moves_frame ? mf->prologue.count : 0;
 }
 static bool ends_with_frame(const MFunction *mf, const MBlock *block) {
     return block->has_frame || prologue_length(mf, block);
@@ -106,7 +106,7 @@ static void add_block(Merger *merger, MBlock *block) {
     for (uint32_t length = 1; length <= most; length++) {
         node = step_back(merger, node, block, length);
         bytes += bytes_of(from_end(block, length));
-        bool cuts_epilogue = length < most && is_frame_step(from_end(block, length + 1));
+        bool cuts_epilogue = length < most && from_end(block, length + 1)->moves_frame;
         if (merger->endings.items[node].block != block && !cuts_epilogue) shared = node, shared_bytes = bytes;
     }
     if (!shared || !is_worth_a_jump(merger, block, merger->endings.items[shared].length, shared_bytes)) return;

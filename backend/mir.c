@@ -133,9 +133,9 @@ bool same_inst(const MInst *a, const MInst *b) {
     const Address *x = &a->address, *y = &b->address;
     bool same_target = x->kind == AT_FRAME ? x->frame_object == y->frame_object : x->symbol == y->symbol;
     return a->op == b->op && a->form == b->form && a->size == b->size && a->condition == b->condition &&
-           a->dst == b->dst && !memcmp(a->reads, b->reads, sizeof a->reads) && a->immediate == b->immediate &&
-           x->kind == y->kind && x->displacement == y->displacement && x->scale == y->scale && same_target &&
-           !(a->op == M_CALL && a->returns_twice);
+           a->moves_frame == b->moves_frame && a->dst == b->dst && !memcmp(a->reads, b->reads, sizeof a->reads) &&
+           a->immediate == b->immediate && x->kind == y->kind && x->displacement == y->displacement &&
+           x->scale == y->scale && same_target && !(a->op == M_CALL && a->returns_twice);
 }
 
 int lowest_key_first(const void *a, const void *b) {

@@ -47,12 +47,12 @@ typedef struct {
     Form form;
     uint8_t size;     // of GPR operands, in bytes; or WIDE_VECTOR, for ymm registers
     bool is_vex;      // it has a VEX prefix, which names `left` apart from `dst`
+    bool moves_frame; // push, pop, add, sub, mov, lea: part of a prologue or an epilogue
     bool passes_wide; // of a call or a return: a ymm register carries an argument or the result
     union {
         Condition condition;
         Fusion fusion;
         bool returns_twice; // call
-        bool moves_frame;   // push, pop, add, sub, mov, lea: part of a prologue or an epilogue
     };
     union {
         struct {
@@ -238,10 +238,6 @@ static inline bool reads_memory(const MInst *inst) {
 static inline bool uses_stack(const MInst *inst) {
     AddressKind kind = inst->address.kind;
     return inst->op == M_CALL || kind == AT_FRAME || kind == AT_ARGUMENTS || kind == AT_DYNAMIC;
-}
-// Whether it is part of a prologue or an epilogue.
-static inline bool is_frame_step(const MInst *inst) {
-    return !mop_has(inst->op, CONDITIONAL | CALLS | FUSED) && inst->moves_frame;
 }
 // Whether the machine would overwrite `left`.
 static inline bool is_tied(const MInst *inst) {

@@ -44,7 +44,7 @@ bool may_be_outlined(const MFunction *mf) {
 static bool can_move(const MInst *inst) {
     if (inst->op == M_CALL) return !inst->returns_twice && inst->address.kind != AT_TLS_INDEX;
     bool names_stack_pointer = inst->dst == RSP || inst->left == RSP || inst->right == RSP;
-    return !mop_has(inst->op, ORDERED) && !is_frame_step(inst) && !names_stack_pointer;
+    return !mop_has(inst->op, ORDERED) && !inst->moves_frame && !names_stack_pointer;
 }
 
 // Each piece has its own Symbol for a constant or a function of libc.

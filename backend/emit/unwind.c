@@ -119,7 +119,7 @@ void record_unwinding(const MFunction *mf, uint32_t size) {
         if (block->insts.count) write_state(&recorder, offset, &state);
         for_each(inst, block->insts) {
             offset += inst->length;
-            if (!is_frame_step(inst)) continue;
+            if (!inst->moves_frame) continue;
             follow(&state, inst);
             write_state(&recorder, offset, &state);
         }
