@@ -104,7 +104,7 @@ typedef struct {
     // Returns a legal choice, and a probability if it has one.
     Answer (*hand_rule)(const float *features, ChoiceSet legal);
     // Whether there is nothing to guess at this site, as where a profile has counted it. The hand rule then answers in
-    // place of the embedded model. May be null.
+    // place of a model. May be null.
     bool (*is_settled)(const float *features);
     // Set for an open kind, where a model, a log or the user may give any text that this accepts.
     bool (*accepts)(const char *text);

@@ -148,8 +148,8 @@ static uint32_t hand_answers(const Question *question, Answer *answers, uint32_t
 uint32_t propose(const Policy *policy, const Question *question, Random *random, Answer *answers, uint32_t limit,
                  PolicyType *source) {
     uint32_t count = 0;
-    bool is_settled = policy->type == POLICY_MODEL && policy->is_embedded && policy->kind->is_settled &&
-                      policy->kind->is_settled(question->features);
+    bool is_settled =
+        policy->type == POLICY_MODEL && policy->kind->is_settled && policy->kind->is_settled(question->features);
     if (policy->binding.model && !is_settled) {
         float visible[MAX_FEATURES];
         for (uint32_t i = 0; policy->is_hidden && i < policy->kind->feature_count; i++)

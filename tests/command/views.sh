@@ -41,6 +41,7 @@ test_there_is_a_remark_for_each_logged_decision() {
     write_example
     status 0 minicc -O3 -c a.c --remarks --log log.csv
     tail -n +2 log.csv | cut -d, -f1,2 | tr , : | diff - <(sed -n 's/.* remark: .*\[\(.*\)\]$/\1/p' stderr)
+    status 0 minicc -c a.c --remarks
     grep -A 1 "^a.c:6:30: remark: in 'total': inline 'square' = yes, by model; hand rule: yes" stderr | grep because
     status 0 minicc -c a.c --remarks=regalloc,order --function main
     [ "$(grep -c remark: stderr)" = 2 ]
