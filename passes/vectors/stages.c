@@ -366,6 +366,26 @@ static Inst *final_value(Plan *plan, Progress *progress, Inst *value, Inst *cons
     return simplified_resize(&progress->at, value->type, last, false);
 }
 
+// The uses are mostly just after the loop, so the search starts there and ends with the last of them.
+static void redirect_later_uses(const Plan *plan, const Block *exit, const Map *phis) {
+    BlockVec blocks = plan->fn->blocks;
+    uint32_t left = 0;
+    for_each(result, plan->results) left += result->original->use_count - 1; // but for that of its phi
+    for_each_inst_in_loop(inst, plan->loop)
+        for (uint32_t i = 0; i < inst->arg_count; i++) // the header's phis still lack an operand
+            left -= inst->args[i] && map_get(phis, arg(inst, i)->id);
+    for (uint32_t step = 0; left && step < blocks.count; step++) {
+        const Block *block = blocks.items[(plan->loop->header->id + step) % blocks.count];
+        if (block == exit || loop_contains(plan->loop, block)) continue;
+        for_each_inst(inst, block) {
+            for (uint32_t i = 0; i < inst->arg_count; i++) {
+                Inst *phi = (Inst *)(uintptr_t)map_get(phis, arg(inst, i)->id);
+                if (phi) set_arg(inst, i, phi), left--;
+            }
+        }
+    }
+}
+
 // Later code takes each of the loop's results from a phi, whichever way it has come.
 static void add_way_out(Plan *plan, Progress *progress, Inst *const *resumed, uint32_t round) {
     Function *fn = plan->fn;
@@ -382,13 +402,7 @@ static void add_way_out(Plan *plan, Progress *progress, Inst *const *resumed, ui
         set_arg(phi, 1, finals.items[i]);
         map_put(plan->arena, &phis, original->id, (uintptr_t)phi);
     }
-    for_each_block(block, fn) {
-        if (!finals.count || block == exit || loop_contains(plan->loop, block)) continue;
-        for_each_inst(inst, block)
-            for (uint32_t i = 0; i < inst->arg_count; i++)
-                if (map_get(&phis, arg(inst, i)->id))
-                    set_arg(inst, i, (Inst *)(uintptr_t)map_get(&phis, arg(inst, i)->id));
-    }
+    redirect_later_uses(plan, exit, &phis);
 }
 
 static void connect(Plan *plan, Progress *progress, uint32_t last_span) {
