@@ -167,10 +167,6 @@ void sort_blocks_by_rank(MFunction *mf) {
     number_blocks(mf);
 }
 
-bool is_cold_function(const MFunction *mf) {
-    return mf->options->optimize && symbol_has(mf->source->symbol, SYMBOL_COLD);
-}
-
 typedef enum { WARM, COLD, COLDEST, WARMTH_COUNT } Warmth;
 
 static Warmth warmth_of_chain(const MFunction *mf, const Chained *chained, uint32_t head) {

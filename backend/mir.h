@@ -186,8 +186,6 @@ static inline bool has_feature(const MFunction *mf, CpuFeatures features) {
     return target_has(target_of(mf->source), features);
 }
 static inline bool is_for_speed(const MFunction *mf) { return mf->options->optimize && !mf->options->for_size; }
-// Whether the function is so seldom called that its speed does not matter, at a level where speed otherwise does.
-bool is_cold_function(const MFunction *mf);
 
 // Every instruction of every block. `break` leaves only the block.
 #define for_each_machine_inst(inst, mf)  \

@@ -306,6 +306,7 @@ static inline uint64_t repeated_byte(const Inst *constant) {
 }
 // Whether it sits in no block.
 static inline bool is_placeless(const Inst *value) { return op_info[value->op].shape == SHAPE_PLACELESS; }
+static inline bool is_constant_or_global(const Inst *value) { return value->op == OP_CONST || value->op == OP_GLOBAL; }
 static inline bool is_int_constant(const Inst *value) { return value->op == OP_CONST && ir_is_integer(value->type); }
 static inline bool is_constant(const Inst *value, int64_t integer) {
     return is_int_constant(value) && value->integer == integer;

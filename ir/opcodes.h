@@ -322,5 +322,4 @@ extern const Comparison comparisons[OP_COUNT];
 static inline Op negated_compare(Op op) { return comparisons[op].negated; }
 static inline bool has_negation(Op op) { return is_compare(op) && negated_compare(op) != OP_COUNT; }
 static inline Op swapped_compare(Op op) { return comparisons[op].swapped; }
-static inline bool is_int_ordering(Op op) { return is_int_compare(op) && !is_equality(op); }
 static inline bool is_unsigned_compare(Op op) { return is_int_compare(op) && comparisons[op].as_signed != op; }

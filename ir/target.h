@@ -73,9 +73,6 @@ static inline bool target_allows(Target target, MathLiberties liberties) { retur
 static inline Target target_without(Target target, Target taken) {
     return (Target){target.features & (CpuFeatures)~taken.features, target.liberties & (MathLiberties)~taken.liberties};
 }
-static inline Target common_target(Target a, Target b) {
-    return (Target){a.features & b.features, a.liberties & b.liberties};
-}
 static inline Target joint_target(Target a, Target b) {
     return (Target){a.features | b.features, a.liberties | b.liberties};
 }

@@ -39,6 +39,8 @@ typedef struct {
     Inlining *inlining;         // the inliner's state while optimize_module runs, and else null
 } PipelineOptions;
 
+// Whether the frequencies are a profile's counts, which may be trusted to say what is hot.
+static inline bool has_true_counts(const PipelineOptions *options) { return options->measured.runs > 0; }
 // Whether the function gets more than the inlining that always_inline demands.
 static inline bool is_optimized(const Function *fn, const PipelineOptions *options) {
     return options->level != LEVEL_O0 && !symbol_has(fn->symbol, SYMBOL_UNOPTIMIZED);

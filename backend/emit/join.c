@@ -20,8 +20,7 @@ static void pad_with_nops(Section *section, uint64_t count) {
 }
 
 uint32_t function_alignment(const MFunction *mf) {
-    bool is_fast = is_for_speed(mf) && !is_cold_function(mf);
-    uint32_t usual = is_fast ? FUNCTION_ALIGNMENT : 1, asked = mf->options->code.function_alignment;
+    uint32_t usual = is_for_speed(mf) ? FUNCTION_ALIGNMENT : 1, asked = mf->options->code.function_alignment;
     return MAX(mf->source->symbol->align, asked ? asked : usual);
 }
 
@@ -104,7 +103,8 @@ static const Symbol *place_cold_part(const MFunction *mf) {
 
 // Gives the function its address, and with that its final jumps.
 static Placement *place_function(MFunction *mf) {
-    Section *section = code_section(mf, is_cold_function(mf) ? ".text.unlikely" : ".text");
+    bool is_cold = mf->options->optimize && symbol_has(mf->source->symbol, SYMBOL_COLD);
+    Section *section = code_section(mf, is_cold ? ".text.unlikely" : ".text");
     uint32_t alignment = function_alignment(mf), start = (uint32_t)align_up(section->bytes.count, alignment);
     section->align = MAX(section->align, alignment);
     fit_jumps(mf, start);

@@ -150,7 +150,7 @@ void predict_branches(Module *module, const PipelineOptions *options) {
         module->estimated_time += fn->entry_count * expected_insts(fn);
         module->estimated_size += count_insts(fn);
     }
-    if (options->measured.runs > 0) scale_to_program(module, options->measured, counts);
+    if (has_true_counts(options)) scale_to_program(module, options->measured, counts);
     if (options->profile_output) instrument_module(module, options->profile_output);
     timer_leave(options->timer);
     arena_release(&arena);

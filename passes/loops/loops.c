@@ -162,3 +162,12 @@ bool find_stores(const Loop *loop, Stores *stores) {
     }
     return true;
 }
+
+Block *copy_iteration(Cloner *cloner, const Loop *loop, Edge back, Block *from, uint32_t successor) {
+    clone_blocks(cloner, loop->blocks);
+    Block *latch = cloner->blocks[back.block->id];
+    move_edge_to_twin(cloner->into, from, successor, cloner->blocks[loop->header->id]);
+    move_edge_to_twin(cloner->into, latch, back.index, loop->header);
+    for_each(block, loop->blocks) cloner->blocks[(*block)->id] = NULL;
+    return latch;
+}

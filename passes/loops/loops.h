@@ -1,6 +1,7 @@
 // What the loop passes share: a canonical shape, induction variables and trip counts.
 #pragma once
 
+#include "ir/clone.h"
 #include "passes/scalar/simplify.h"
 
 // Gives every loop a preheader, which is its only way in and only jumps to it, and a single latch, which is its only
@@ -73,6 +74,9 @@ int64_t constant_step(const Loop *loop, Inst *value);
 // How many times the values of a loop of one block are used outside it.
 uint32_t uses_outside(const Block *body);
 bool can_copy_loop(const Loop *loop);
+// Puts a copy of the body on an edge that leads to the header. The copy goes round to that header, by its own copy of
+// the edge `back`, which is given as the header sees it. Returns the copy's latch.
+Block *copy_iteration(Cloner *cloner, const Loop *loop, Edge back, Block *from, uint32_t successor);
 
 enum { MOST_LOOP_STORES = 8 };
 typedef struct {

@@ -1,13 +1,14 @@
 // Loop peeling: a loop that seldom goes round gets a copy of its first iteration, where its variables are constants.
 //
-//     v = 0;  shift = 0;                                       b = *p++;  v = b & 127;  shift = 7;
-//     do v |= ((b = *p++) & 127) << shift, shift += 7;    =>   while (b & 128) v |= ((b = *p++) & 127) << shift, shift
-//     += 7; while (b & 128);
+//     v = 0;  shift = 0;                            b = *p++;  v = b & 127;  shift = 7;
+//     do {                                          while (b & 128) {
+//         b = *p++;                          =>         b = *p++;
+//         v |= (b & 127) << shift;                      v |= (b & 127) << shift;
+//         shift += 7;                                   shift += 7;
+//     } while (b & 128);                            }
 //
 // Predicted probabilities hardly ever say that of a loop, so this is mostly for builds with a profile.
 #include "passes/loops/loops.h"
-
-#include "ir/clone.h"
 
 enum { LARGEST_BODY = 48 };
 static const float MOST_TRIPS = 1.6F, LEAST_TIME_FOR_CODE = 0.5F;
@@ -23,16 +24,6 @@ static bool should_peel(const Function *fn, const Loop *loop) {
                LEAST_TIME_FOR_CODE * share_of_code(fn, size);
 }
 
-// The copy is entered in place of the loop, and goes round to the loop's own header.
-static void peel(Function *fn, Cloner *cloner, const Loop *loop) {
-    Block *preheader = preheader_of(loop);
-    Edge back = loop->header->preds.items[!entry_index(loop)];
-    clone_blocks(cloner, loop->blocks);
-    move_edge_to_twin(fn, preheader, 0, cloner->blocks[loop->header->id]);
-    move_edge_to_twin(fn, cloner->blocks[back.block->id], back.index, loop->header);
-    for_each(block, loop->blocks) cloner->blocks[(*block)->id] = NULL;
-}
-
 bool peel_loops(Function *fn, PassContext *context) {
     Arena *arena = &context->scratch;
     Vec(Loop *) chosen = {0};
@@ -43,7 +34,8 @@ bool peel_loops(Function *fn, PassContext *context) {
     for_each(loop, chosen) mark_region(region_of, *loop);
     close_regions(fn, region_of, arena);
     Cloner cloner = new_cloner(fn, fn, arena);
-    for_each(loop, chosen) peel(fn, &cloner, *loop);
+    for_each_pointer(loop, chosen)
+        copy_iteration(&cloner, loop, loop->header->preds.items[!entry_index(loop)], preheader_of(loop), 0);
     update_ssa(fn, arena);
     return true;
 }

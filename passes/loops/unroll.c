@@ -12,8 +12,6 @@
 //                                                for (; i < n; i++) f(i);
 #include "passes/loops/steering.h"
 
-#include "ir/clone.h"
-
 enum { BY_1, BY_2, BY_4, BY_8, FULLY };
 enum { MOST_FULL_TRIPS = 64, LARGEST_RESULT = 1024, LARGEST_ASKED_FOR = 8192 };
 
@@ -190,22 +188,16 @@ typedef struct {
     Inst *next; // the counter's next value in this copy
 } Copy;
 
-// Makes a copy of the body whose latch goes round to the original header, and sends one of that header's edges to it.
-static Copy add_copy(Function *fn, Cloner *cloner, const Unrolling *unrolling, Block *from, uint32_t successor) {
-    const Loop *loop = unrolling->loop;
-    clone_blocks(cloner, loop->blocks);
-    Copy copy = {cloner->blocks[loop->header->id], cloner->blocks[unrolling->latch->id],
-                 cloner->values[unrolling->counter.variable.next->id]};
-    move_edge_to_twin(fn, from, successor, copy.header);
-    move_edge_to_twin(fn, copy.latch, unrolling->counter.round, loop->header);
-    for_each(block, loop->blocks) cloner->blocks[(*block)->id] = NULL;
-    return copy;
+static Copy add_copy(Cloner *cloner, const Unrolling *unrolling, Block *from, uint32_t successor) {
+    Edge back = {unrolling->latch, .index = unrolling->counter.round};
+    Block *latch = copy_iteration(cloner, unrolling->loop, back, from, successor);
+    return (Copy){succ(from, successor), latch, cloner->values[unrolling->counter.variable.next->id]};
 }
 
 static void unroll_fully(Function *fn, Cloner *cloner, const Unrolling *unrolling) {
     Block *from = unrolling->preheader;
     for (uint32_t i = 0; i < unrolling->copies; i++) {
-        from = add_copy(fn, cloner, unrolling, from, 0).latch;
+        from = add_copy(cloner, unrolling, from, 0).latch;
         keep_only_successor(fn, from, i + 1 < unrolling->copies ? unrolling->counter.round : !unrolling->counter.round);
     }
 }
@@ -239,10 +231,10 @@ static void unroll_by_factor(Function *fn, Cloner *cloner, const Unrolling *unro
     if (asked_copies(unrolling)) unrolling->latch->last->source.unroll = 1;
     add_way_to_header(fn, unrolling, guard->last, unrolling->grouped, guard->succs.items[0].index, 0.9F);
 
-    Copy first = add_copy(fn, cloner, unrolling, guard, 0), last = first;
+    Copy first = add_copy(cloner, unrolling, guard, 0), last = first;
     for (uint32_t i = 1; i < unrolling->copies; i++) {
         keep_only_successor(fn, last.latch, counter->round);
-        last = add_copy(fn, cloner, unrolling, last.latch, 0);
+        last = add_copy(cloner, unrolling, last.latch, 0);
     }
     Builder builder = builder_before(fn, last.latch->last);
     Inst *more = build_binary(&builder, OP_NE, last.next, unrolling->end);

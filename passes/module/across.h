@@ -22,7 +22,7 @@ static inline Inst *build_same_call(Builder *builder, const Inst *call, Inst *ca
 // measure against, so without a profile it is enough that the call seems to be in a loop.
 static inline bool is_hot_call(const Module *module, const PipelineOptions *options, double runs) {
     const double least_share = 2e-4, least_runs = 8;
-    return runs >= (options->measured.runs > 0 ? least_share * module->estimated_time : least_runs);
+    return runs >= (has_true_counts(options) ? least_share * module->estimated_time : least_runs);
 }
 
 // Whether both steps may make code larger at all.

@@ -14,8 +14,6 @@ typedef struct {
     uint32_t calls;
 } Arguments;
 
-static bool is_fixed(const Inst *value) { return value->op == OP_CONST || value->op == OP_GLOBAL; }
-
 static bool same_constant(const Inst *a, const Inst *b) {
     return a->op == b->op && a->integer == b->integer && a->high_bits == b->high_bits;
 }
@@ -25,7 +23,7 @@ static void note_call(Arguments *arguments, const Inst *call, const Function *ca
     for (uint32_t i = 0; i < callee->signature->parameter_count; i++) {
         Inst *value = arg(call, i + 1), **passed = &arguments->passed[i];
         if (value == callee->params[i]) continue;
-        bool is_known = is_fixed(value) && !callee->signature->parameters[i].byval_size;
+        bool is_known = is_constant_or_global(value) && !callee->signature->parameters[i].byval_size;
         *passed = is_known && (!*passed || same_constant(*passed, value)) ? value : callee->params[i];
     }
 }
@@ -47,7 +45,7 @@ void propagate_arguments(Module *module, Arena *scratch) {
             symbol_has(symbol, SYMBOL_UNOPTIMIZED | SYMBOL_ALWAYS_INLINE))
             continue;
         for (uint32_t i = 0; i < fn->signature->parameter_count; i++) {
-            if (!seen->passed[i] || !is_fixed(seen->passed[i]) || !fn->params[i]->use_count) continue;
+            if (!seen->passed[i] || !is_constant_or_global(seen->passed[i]) || !fn->params[i]->use_count) continue;
             fn->awaits_clean_up = true;
             Inst *old = renew_parameter(fn, i);
             replace_inst(old, import_floating_value(fn, seen->passed[i]));
@@ -66,7 +64,7 @@ static const Inst *constant_result(const Function *fn) {
         if (block->last->op != OP_RET) continue;
         const Inst *value = arg(block->last, 0);
         if (value->op == OP_GLOBAL && symbol_has(value->symbol, SYMBOL_THREAD)) return NULL;
-        if (!is_fixed(value) || (result && result != value)) return NULL;
+        if (!is_constant_or_global(value) || (result && result != value)) return NULL;
         result = value;
     }
     return result;

@@ -22,7 +22,7 @@ static bool has_little_time(Function *fn) {
 }
 
 void mark_cold_functions(Module *module, const PipelineOptions *options) {
-    bool is_measured = options->measured.runs > 0;
+    bool is_measured = has_true_counts(options);
     if (options->profile && !is_measured) return;
     for_each_function(fn, module) {
         if (is_measured) require_frequencies(fn);

@@ -258,7 +258,7 @@ static bool sweep(Inliner *inliner, PassContext *context) {
         Function *whole = body_for(inliner, call);
         chosen[call->id] = choose_body(&caller, call, whole, context);
         if (chosen[call->id] != whole) inliner->inlining->references[whole->symbol->id].is_kept = true;
-        if (chosen[call->id] == whole && context->options->measured.runs > 0) take_over_calls(fn, call, whole);
+        if (chosen[call->id] == whole && has_true_counts(context->options)) take_over_calls(fn, call, whole);
     }
 
     // Last to first, so that splitting a block moves each instruction once.

@@ -340,12 +340,16 @@ static uint32_t inner_loop_size(const Loop *loop) {
     return size;
 }
 
+static bool inlines_for_size(const PipelineOptions *options) {
+    return options->level == LEVEL_OS || options->level == LEVEL_O1;
+}
+
 // Asks about the callee's whole body, or about its quick part.
 static bool should_inline(Caller *caller, const Inst *call, Function *body, Function *part,
                           const PipelineOptions *options) {
     FeatureVector features = {describe_site(caller, call, body, body == part)};
-    features.named.for_size = options->level == LEVEL_OS || options->level == LEVEL_O1;
-    features.named.is_measured = options->measured.runs > 0;
+    features.named.for_size = inlines_for_size(options);
+    features.named.is_measured = has_true_counts(options);
     features.named.is_bold = options->level == LEVEL_O3;
     if (features.named.is_bold) features.named.inner_loop_size = (float)inner_loop_size(call->block->loop);
     if (part && body != part) {
@@ -366,8 +370,7 @@ Function *choose_body(Caller *caller, const Inst *call, Function *callee, const 
     const PipelineOptions *options = context->options;
     if (symbol_has(callee->symbol, SYMBOL_ALWAYS_INLINE)) return must_inline(caller, call, callee) ? callee : NULL;
     if (!is_allowed(caller, callee, options) || !is_possible(caller, call, callee)) return NULL;
-    bool wants_part = options->level != LEVEL_OS && options->level != LEVEL_O1 && !is_rarely_called(caller->fn) &&
-                      !options->inlines_whole_bodies;
+    bool wants_part = !inlines_for_size(options) && !is_rarely_called(caller->fn) && !options->inlines_whole_bodies;
     Function *part = wants_part ? quick_part_of(caller, callee) : NULL;
     if (should_inline(caller, call, callee, part, options)) return callee;
     return part && should_inline(caller, call, part, part, options) ? part : NULL;

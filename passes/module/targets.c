@@ -170,7 +170,7 @@ static void find_targets(Search *search, Function *fn) {
     vec_push(&search->arena, &search->pending, (Source){fn, arg(search->call, 0)});
     while (search->pending.count) follow(search, vec_pop(&search->pending));
     if (search->targets.count && search->steps < MOST_STEPS) return;
-    bool is_affordable = search->flow->options->measured.runs > 0 || search->flow->taken.count <= MOST_STEPS;
+    bool is_affordable = has_true_counts(search->flow->options) || search->flow->taken.count <= MOST_STEPS;
     if (!is_affordable) search->targets.count = 0;
     for (uint32_t i = 0; is_affordable && i < search->flow->taken.count; i++)
         add_target(search, search->flow->taken.items[i]);
@@ -208,14 +208,13 @@ static Inst *guard(Function *fn, Inst *call, Symbol *target, float chance) {
 
 // How often a function was entered through pointers; without a profile, all alike.
 static double weight_of(const Flow *flow, const Symbol *target) {
-    return flow->options->measured.runs > 0 ? MAX(target->function->entry_count - flow->direct_calls[target->id], 0)
-                                            : 1;
+    return has_true_counts(flow->options) ? MAX(target->function->entry_count - flow->direct_calls[target->id], 0) : 1;
 }
 
 static void guard_call(Flow *flow, Source site, double runs) {
     Search search = {flow, site.value, .steps = 0};
     find_targets(&search, site.fn);
-    bool is_measured = flow->options->measured.runs > 0;
+    bool is_measured = has_true_counts(flow->options);
     double total = 0, all_runs = runs;
     for_each(target, search.targets) total += weight_of(flow, *target);
     for (uint32_t guards = 0; guards < MOST_GUARDS && search.targets.count && (is_measured || total <= MOST_GUARDS);

@@ -23,13 +23,11 @@ static Inst *known_value(const Propagator *propagator, Inst *value) {
     return is_placeless(value) ? value : propagator->values[value->id];
 }
 
-static bool is_settled(const Inst *value) { return value->op == OP_CONST || value->op == OP_GLOBAL; }
-
 // Lowers an instruction's value to agree with one more thing that it can be.
 static void meet(Propagator *propagator, Inst *inst, Inst *value) {
     Inst **known = &propagator->values[inst->id];
     if (!value || *known == value || *known == inst) return;
-    *known = *known || !is_settled(value) ? inst : value;
+    *known = *known || !is_constant_or_global(value) ? inst : value;
     vec_push(propagator->arena, &propagator->changed_values, inst);
 }
 
