@@ -27,6 +27,15 @@ static bool print_effects(const Reasoning *reasoning, bool are_in_favour, const 
 static void print_reasons(const Verdict *verdict, const char *hand_choice, FILE *out) {
     Arena scratch = {0};
     const Model *model = verdict->binding->model;
+    float inputs[MAX_INPUTS];
+    model_inputs(verdict->binding, verdict->question.features, verdict->question.legal, inputs);
+    const InputRange *missed = find_missed_range(model, inputs);
+    if (missed) {
+        fprintf(out, "    the model is not asked: %s=%.4g, and its data go from %.4g to %.4g\n",
+                model->inputs.items[missed->input], (double)inputs[missed->input], (double)missed->low,
+                (double)missed->high);
+        return;
+    }
     Reasoning reasoning = reason_about(verdict->binding, verdict->question.features, verdict->question.legal, &scratch);
     const char *favourite = model->choices.items[reasoning.favourite];
     fputs("   ", out);

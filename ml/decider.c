@@ -219,13 +219,24 @@ static Lookup look_up(Decider *decider, const Verdict *verdict) {
     return (Lookup){.row = site ? use_replay_row(decider, &verdict->question, site) : NULL};
 }
 
+static uint32_t index_of(const Decider *decider, const DecisionKind *kind) {
+    for (uint32_t index = 0; index < decider->options.kind_count; index++)
+        if (decider->options.kinds[index] == kind) return index;
+    internal_error("the decision '%s' is not in the table", kind->name);
+}
+
+bool wants_features(const Decider *decider, const DecisionKind *kind) {
+    if (!decider) return false;
+    for (const AnswerTable *layer = decider->forced; layer; layer = layer->base)
+        if (layer->policy && layer->policy->binding.model) return true;
+    const Policy *policy = &decider->policies[index_of(decider, kind)];
+    return policy->binding.model || is_wanted(decider->options.observer, EVENT_DECISION);
+}
+
 Answer decide_by_trial(Decider *decider, const DecisionKind *kind, const Site *site, const float *features,
                        ChoiceSet legal, const Trial *trial) {
     if (!decider) return hand_answer(kind, features, legal);
-    uint32_t index = 0;
-    while (index < decider->options.kind_count && decider->options.kinds[index] != kind) index++;
-    if (index == decider->options.kind_count) internal_error("the decision '%s' is not in the table", kind->name);
-
+    uint32_t index = index_of(decider, kind);
     Verdict verdict = {{kind, site, features, legal}, .number = decider->final_count + 1};
     if (needs_name(decider, kind))
         verdict.site = name_site(&state_of(decider, site)->visits, kind, site, &decider->scratch);

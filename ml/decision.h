@@ -142,6 +142,9 @@ typedef struct Decider Decider;
 // `legal` has at least one choice in it. With a null decider, the hand rule answers.
 Answer decide(Decider *decider, const DecisionKind *kind, const Site *site, const float *features, ChoiceSet legal);
 
+// Whether anything but the hand rule may read this kind's features. If not, a pass may leave the others out.
+bool wants_features(const Decider *decider, const DecisionKind *kind);
+
 // Tries out choices for real. `cost_of` may take decisions of its own, which are neither logged nor replayed.
 typedef struct {
     uint32_t tries;

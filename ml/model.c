@@ -30,6 +30,26 @@ float predict(const Model *model, const float *inputs, uint32_t hand_choice, flo
     return (float)probability;
 }
 
+void set_ranges(Model *model, const float *lows, const float *highs, Arena *arena) {
+    bool is_read[MAX_INPUTS] = {0};
+    for (uint32_t i = 0; i < scorer_count(model); i++) mark_read_inputs(&model->scorers[i], is_read);
+    Vec(InputRange) ranges = {0};
+    for (uint32_t input = 0; input < model->inputs.count; input++)
+        if (is_read[input] && lows[input] <= highs[input])
+            vec_push(arena, &ranges, (InputRange){input, lows[input], highs[input]});
+    model->ranges = ranges.items;
+    model->range_count = ranges.count;
+}
+
+const InputRange *find_missed_range(const Model *model, const float *inputs) {
+    for (uint32_t i = 0; i < model->range_count; i++) {
+        const InputRange *range = &model->ranges[i];
+        float value = inputs[range->input], width = range->high - range->low;
+        if (value < range->low - width || value > range->high + width) return range;
+    }
+    return NULL;
+}
+
 uint32_t find_feature(const DecisionKind *kind, const char *name, uint32_t start) {
     for (uint32_t step = 0; step < kind->feature_count; step++) {
         uint32_t index = (start + step) % kind->feature_count;
@@ -93,6 +113,7 @@ uint32_t rank_answers(const Binding *binding, const float *features, ChoiceSet l
     const Model *model = binding->model;
     float inputs[MAX_INPUTS], costs[MAX_CHOICES];
     uint32_t hand_choice = model_inputs(binding, features, legal, inputs);
+    if (find_missed_range(model, inputs)) return 0;
     float probability = predict(model, inputs, hand_choice, costs);
     if (inverted) probability = 1 - probability;
 

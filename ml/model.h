@@ -22,6 +22,12 @@ extern const char *const output_names[MODEL_OUTPUT_COUNT];
 // Besides the kind's features, a model may read this input: the hand rule's probability, or the index of its choice.
 #define HAND_INPUT "hand"
 
+// The least and the greatest value of one input in the training data.
+typedef struct {
+    uint32_t input;
+    float low, high;
+} InputRange;
+
 typedef struct {
     const char *kind, *learner;
     Goal goal;
@@ -30,7 +36,12 @@ typedef struct {
     Words codebases; // the training data
     Words inputs, choices;
     const Scorer *scorers;
+    const InputRange *ranges; // of any of the inputs; far outside one, the model gives no answer
+    uint32_t range_count;
 } Model;
+
+// If not, nobody can say that a program is held out from it.
+static inline bool knows_training_set(const Model *model) { return model->codebases.count > 0; }
 
 static inline uint32_t scorer_count(const Model *model) {
     return model->output == OUTPUT_COSTS ? model->choices.count : 1;
@@ -39,6 +50,11 @@ static inline uint32_t scorer_count(const Model *model) {
 // Gives each of the model's choices a cost, lower being better. `hand_choice` indexes them, or is out of range.
 // Returns the chance that the first choice is right, which means something only for two choices.
 float predict(const Model *model, const float *inputs, uint32_t hand_choice, float *costs);
+
+// Gives a finished model the ranges of those inputs that its scorers read. Both arrays have a number for each input.
+void set_ranges(Model *model, const float *lows, const float *highs, Arena *arena);
+// The first range that these inputs miss by more than its own width; or null.
+const InputRange *find_missed_range(const Model *model, const float *inputs);
 
 // A damaged file is fatal.
 const Model *read_model(Arena *arena, const char *path);
@@ -76,6 +92,7 @@ ChoiceSet legal_for_model(const Binding *binding, ChoiceSet legal);
 
 // Of at least one choice, the one with the lowest cost, or with the highest if `inverted`.
 uint32_t best_choice(const float *costs, ChoiceSet choices, bool inverted);
-// Fills in at most `limit` legal answers, the best first, or the worst first if `inverted`. Returns how many.
+// Fills in at most `limit` legal answers, the best first, or the worst first if `inverted`. Returns how many,
+// which is none far from the training data.
 uint32_t rank_answers(const Binding *binding, const float *features, ChoiceSet legal, bool inverted, Answer *answers,
                       uint32_t limit);

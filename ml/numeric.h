@@ -17,7 +17,7 @@ static inline double clamp(double x, double low, double high) { return x < low ?
 // For sort_items.
 int compare_floats(const void *a, const void *b);
 
-// About log2(1 + |x|), with the sign of x: exact at 0, 1, 3, 7, ... and straight in between.
+// log2(1 + |x|) at 0, 1, 3, 7, ... and straight in between, with the sign of x. docs/formats.md has it to the bit.
 // It tames counts for the learners that add features up, and leaves flags and probabilities as they are.
 static inline float squash(float x) {
     enum { FRACTION_BITS = 23, BITS_OF_ONE = 0x3f800000 };

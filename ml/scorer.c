@@ -106,3 +106,14 @@ float score(const Scorer *scorer, const float *inputs) {
     for (; scorer; scorer = scorer->next) sum += score_part(scorer, inputs);
     return isnan(sum) ? 0 : sum; // absurd weights in a model file can overflow
 }
+
+void mark_read_inputs(const Scorer *scorer, bool *is_read) {
+    for (; scorer; scorer = scorer->next) {
+        for (size_t i = 0; i < split_count(scorer); i++)
+            if (scorer->splits[i].threshold != NEVER_EXCEEDED) is_read[scorer->splits[i].input] = true;
+        size_t rows = scorer->form == FORM_TREES ? 0 : scorer->form == FORM_NETWORK ? scorer->count : 1;
+        for (size_t row = 0; row < rows; row++)
+            for (size_t i = 0; i < scorer->input_count; i++)
+                is_read[i] |= scorer->numbers[row * row_width(scorer) + i] != 0;
+    }
+}

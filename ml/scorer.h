@@ -53,3 +53,5 @@ static inline float leaf_value(const Scorer *scorer, size_t tree, size_t node) {
 }
 
 float score(const Scorer *scorer, const float *inputs);
+// Sets the flag of each input that a split tests, or that has a weight or a scale.
+void mark_read_inputs(const Scorer *scorer, bool *is_read);

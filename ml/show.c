@@ -66,10 +66,14 @@ void show_model(const Model *model, const DecisionKind *kind, FILE *out) {
     fprintf(out, "A model of the %s decision (goal: %s), fitted by the learner '%s' on:", model->kind,
             goal_names[model->goal], model->learner);
     for (uint32_t i = 0; i < model->codebases.count; i++) fprintf(out, " %s", model->codebases.items[i]);
-    fputc('\n', out);
+    fputs(knows_training_set(model) ? "\n" : " an unknown training set, so no program counts as held out\n", out);
+    for (uint32_t i = 0; i < model->range_count; i++)
+        fprintf(out, "%s  %s from %g to %g\n", i ? "" : "The hand rule answers far outside these ranges:\n",
+                model->inputs.items[model->ranges[i].input], model->ranges[i].low, model->ranges[i].high);
     if (model->margin != 0)
         fprintf(out, "It overrules the hand rule only by a lead of more than %.4g.\n", model->margin);
-    if (model->scorers->form != FORM_TREES) fputs("squash(x) is about log2(1 + |x|), with the sign of x.\n", out);
+    if (model->scorers->form != FORM_TREES)
+        fputs("squash(x) is log2(1 + x) at x = 0, 1, 3, 7, ..., straight in between, and -squash(-x) below 0.\n", out);
     for (uint32_t i = 0; i < scorer_count(model); i++) {
         fprintf(out, "\nThe %s of '%s', from zero:\n",
                 model->output == OUTPUT_COSTS ? "relative cost" : output_names[model->output], model->choices.items[i]);

@@ -48,7 +48,11 @@ static void print_model(const Model *model) {
     print_words(model->choices);
     puts("(const Scorer[]){");
     for (uint32_t i = 0; i < scorer_count(model); i++) print_scorer(&model->scorers[i]);
-    puts("}},");
+    puts("}, (const InputRange[]){");
+    for (uint32_t i = 0; i < model->range_count; i++)
+        printf("{%u, %aF, %aF},\n", model->ranges[i].input, (double)model->ranges[i].low,
+               (double)model->ranges[i].high);
+    printf("{0, 0, 0}}, %u},\n", model->range_count);
 }
 
 int main(int argc, char **argv) {
