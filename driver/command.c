@@ -1,7 +1,9 @@
 // Reading a command line. Each word is tried as one of the command's own options, and then as one of `compile`.
 #include "driver/command.h"
 
+#include "driver/compiler.h"
 #include "driver/gcc_flags.h"
+#include "ml/policy.h"
 #include "support/fatal.h"
 #include "support/file.h"
 #include "support/lines.h"
@@ -175,18 +177,15 @@ static void check_readable(const char *path) {
     if (stat(path, &status) == 0 && S_ISDIR(status.st_mode)) fatal("cannot read '%s': it is a folder", path);
 }
 
-// A policy is a model file if it holds a dot or a slash.
 static StringVec files_to_be_read(const CommandLine *line) {
     const CompileOptions *options = &line->options;
-    StringVec paths = {0}, lists[] = {line->operands, line->response_files, options->frontend.forced_includes};
+    DeciderOptions request = decider_options(options);
+    StringVec paths = named_model_files(&request, line->arena);
+    StringVec lists[] = {line->operands, line->response_files, options->frontend.forced_includes};
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         for_each(path, lists[i]) vec_push(line->arena, &paths, *path);
     if (options->replay) vec_push(line->arena, &paths, options->replay);
     if (options->uses_profile && options->profile_path) vec_push(line->arena, &paths, options->profile_path);
-    for_each(policy, options->policies)
-        for (const char *next = *policy; (next = strchr(next, '=')); next++)
-            if (strcspn(next, "./") < strcspn(next, ","))
-                vec_push(line->arena, &paths, arena_string(line->arena, next + 1, strcspn(next + 1, ",")));
     return paths;
 }
 

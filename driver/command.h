@@ -34,6 +34,7 @@ struct Command {
     const CommandOption *options;   // ends with a zeroed one; or null
     bool compiles;                  // it takes the options of `compile`; otherwise only -o and --seed
     bool takes_arguments;           // it has a use for the words after `--`
+    bool delegates_builds;          // to other runs of minicc, which start their own agents
     void (*print_notes)(FILE *out); // more help, or null
     int (*run)(CommandLine *line);  // returns the exit status
 };

@@ -4,11 +4,14 @@
 
 #include "driver/dependencies.h"
 #include "driver/environment.h"
+#include "driver/idle_policies.h"
 #include "driver/link.h"
 #include "driver/switches.h"
 #include "driver/watch.h"
 #include "driver/whole/whole.h"
 #include "ir/text.h"
+#include "ml/agent.h"
+#include "ml/policy.h"
 #include "passes/branches/profile.h"
 #include "support/fatal.h"
 
@@ -69,6 +72,26 @@ DeciderOptions decider_options(const CompileOptions *options) {
                             .first_by_hand = options->views.first_decision_by_hand};
 }
 
+// A link asks only if its objects hold units, and then its first question starts the agent.
+static bool may_decide(const CompileOptions *options) {
+    bool only_links = options->inputs.count;
+    for_each(input, options->inputs)
+        only_links &= input->language == LANGUAGE_LINKER_OPTION || is_object_or_library(input->text);
+    return options->stage > STAGE_CHECKED && !options->is_dry_run && !only_links;
+}
+
+void start_agents(const CompileOptions *options) {
+    set_agent_time_limit(options->agent_seconds);
+    DeciderOptions request = decider_options(options);
+    StringVec settings = split_settings(&request, options->arena);
+    bool names_agent = false;
+    for_each(setting, settings) names_agent |= strchr(*setting, '=') && asked_command(strchr(*setting, '=') + 1);
+    if (!names_agent || !may_decide(options)) return;
+    const Policy *policies = choose_policies(&request, options->arena);
+    for (uint32_t i = 0; i < decision_kind_count; i++)
+        if (policies[i].command) start_agent(policies[i].command);
+}
+
 static void set_up_frontend(Compiler *compiler) {
     const CompileOptions *options = compiler->options;
     FrontendOptions *frontend = &compiler->frontend;
@@ -121,6 +144,7 @@ Compiler *compiler_new(const CompileOptions *options) {
     Output log = open_if_named(options->is_dry_run ? NULL : options->log);
     DeciderOptions request = decider_options(options);
     request.log = log.stream;
+    request.logs_features = options->logs_features;
     request.observer = &compiler->observer;
     Decider *decider = decider_new(&request);
     *compiler = (Compiler){.options = options, .decider = decider, .timer = timer, .log = log};
@@ -135,8 +159,11 @@ void use_code_options(Compiler *compiler, const CompileOptions *code) {
     uint64_t *passes_left = compiler->pipeline.passes_left;
     set_up_stages(compiler, code);
     compiler->pipeline.passes_left = passes_left;
-    const CompileOptions *chooser = compiler->options->policies.count ? compiler->options : code;
-    decider_change_policies(compiler->decider, chooser->policies, chooser->seed, code->level == LEVEL_OS);
+    DeciderOptions request = decider_options(compiler->options->policies.count ? compiler->options : code);
+    request.are_policies_stored = !compiler->options->policies.count;
+    request.for_size = code->level == LEVEL_OS;
+    decider_change_policies(compiler->decider, &request);
+    warn_of_idle_policies(compiler);
 }
 
 Compiler *first_choice_compiler(const CompileOptions *options) {
@@ -211,6 +238,8 @@ static Module *read_ir(const Compiler *compiler, const char *path) {
 }
 
 Module *load_module(Compiler *compiler, Input input) {
+    if (!compiler->has_checked_policies && compiler->options->stage > STAGE_CHECKED) warn_of_idle_policies(compiler);
+    compiler->has_checked_policies = true;
     if (source_language(input) == LANGUAGE_IR) return read_ir(compiler, input.text);
     Module *module = NULL;
     if (!translate(compiler, input, FRONTEND_IR, NULL, &module)) return NULL;

@@ -24,6 +24,7 @@ typedef struct {
     Observer observer; // of the optimizer, the back end and the decisions; it may be set at any time
     Watch *watch;      // null unless an option asks to look inside
     Output log;
+    bool has_checked_policies;
     const char *output; // the file being written, which must not be read as a header; or null
     StringVec headers;  // of the last file read, for -M
     void (*after_optimizer)(Module *module, void *context); // or null
@@ -32,6 +33,9 @@ typedef struct {
 
 // The options' policies, seed and replay file, without their log.
 DeciderOptions decider_options(const CompileOptions *options);
+
+// Starts the commands that the options' policies ask, unless no decision is in sight.
+void start_agents(const CompileOptions *options);
 
 // The options must outlive the compiler, which lives in their arena.
 Compiler *compiler_new(const CompileOptions *options);

@@ -1,5 +1,7 @@
 // The entry point: picks the command. Without a command word minicc compiles, so that CC=minicc works.
 #include "driver/command.h"
+#include "driver/compiler.h"
+#include "ml/agent.h"
 #include "support/fatal.h"
 #include "support/process.h"
 
@@ -61,6 +63,9 @@ int main(int argc, char **argv) {
     uint32_t skipped = command != NULL;
     CommandLine line =
         parse_command_line(&arena, command ? command : &compile_command, words + skipped, count - skipped);
+    if (!line.command->delegates_builds) start_agents(&line.options);
     use_deep_stack(true);
-    exit_after_flush(line.command->run(&line));
+    int status = line.command->run(&line);
+    if (status == EXIT_SUCCESS) finish_agents();
+    exit_after_flush(status);
 }

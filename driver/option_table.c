@@ -58,6 +58,11 @@ static void set_seed(CompileOptions *options, OptionUse use) {
     options->seed = whole_number(use.option->name, use.argument, 0, UINT64_MAX);
 }
 
+static void set_agent_seconds(CompileOptions *options, OptionUse use) {
+    enum { MOST_SECONDS = 1000000 };
+    options->agent_seconds = (uint32_t)whole_number(use.option->name, use.argument, 0, MOST_SECONDS);
+}
+
 static void limit_errors(CompileOptions *options, OptionUse use) {
     whole_number(use.option->name, use.argument, 0, INT32_MAX);
     vec_push(options->arena, &options->frontend.warning_options,
@@ -235,9 +240,11 @@ const Option option_table[] = {
     OFF("-fno-fat-lto-objects", has_fat_objects),
     CALL("--passes", "A,B,...", set_passes, 0, "run this pipeline in place of the chosen one"),
     CALL("--param", "NAME=VALUE", set_parameter, 0, NULL),
-    LIST("--policy", "KIND=POLICY,...", policies, "who decides: model, hand, random, inverted, a choice or a model file"),
+    LIST("--policy", "KIND=POLICY,...", policies, "who decides: model, hand, random, inverted, a choice, a model file or ask:COMMAND"),
+    CALL("--ask-timeout", "SECONDS", set_agent_seconds, 0, "how long that command may take over an answer (default: 10); 0 for no limit"),
     CALL("--seed", "N", set_seed, 0, "the seed of everything random"),
     TEXT("--log", "FILE", log, "write every decision as CSV"),
+    ON("--log-features", logs_features, "with --log: also the legal choices, the hand rule's answer and the features"),
     TEXT("--replay", "FILE", replay, "take the decisions in such a file"),
     LIST("--decide", "KIND:SITE=CHOICE", overrides, "take this one decision; the site is as --log names it"),
     {"-fprofile-generate=", "PATH", set_profile, AT(generates_profile), true, .help = "make the program append its branch counts to PATH"},

@@ -9,6 +9,7 @@
 #include "driver/gcc_flags.h"
 #include "driver/option_table.h"
 #include "driver/switches.h"
+#include "ml/agent.h"
 #include "support/fatal.h"
 
 #include <errno.h>
@@ -119,6 +120,8 @@ void finish_options(CompileOptions *options) {
     options->preprocessor_words = (StringVec){0};
     apply_all(options, words);
     if (options->preprocessor_words.count) usage_error("-Wp, and -Xpreprocessor cannot pass themselves on");
+    if (options->logs_features && !options->log)
+        usage_error("--log-features adds columns to --log FILE, so it needs that");
     obey_switches(options);
 }
 
@@ -132,7 +135,11 @@ void suggest_options(Suggestion *suggestion) {
 }
 
 CompileOptions default_options(Arena *arena) {
-    return (CompileOptions){.arena = arena, .stage = STAGE_LINKED, .level = LEVEL_O2, .pic_level = 2};
+    return (CompileOptions){.arena = arena,
+                            .stage = STAGE_LINKED,
+                            .level = LEVEL_O2,
+                            .pic_level = 2,
+                            .agent_seconds = DEFAULT_AGENT_SECONDS};
 }
 
 // Lets a copy of a vector grow without touching the original: a vector that is full moves at its next push.

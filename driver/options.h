@@ -92,6 +92,8 @@ typedef struct {
     StringVec policies, overrides;
     uint64_t seed;
     const char *log, *replay;
+    bool logs_features;
+    uint32_t agent_seconds; // --ask-timeout
     bool generates_profile, uses_profile;
     const char *profile_path; // or null for the default
 

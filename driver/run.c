@@ -3,6 +3,7 @@
 // With --interpret there is no executable, and the program runs in this process.
 #include "driver/command.h"
 #include "driver/interpret.h"
+#include "ml/agent.h"
 #include "support/fatal.h"
 #include "support/process.h"
 
@@ -42,6 +43,7 @@ static int run_interpreted(const CommandLine *line) {
     bool is_loaded = load_for_interpreter(compiler, &request);
     compiler_finish(compiler, is_loaded);
     if (!is_loaded) return EXIT_ERROR;
+    finish_agents();
     pid_t original = getpid();
     RunResult result = interpret_program(&request);
     fflush(NULL);
@@ -65,6 +67,7 @@ static int run(CommandLine *line) {
     bool is_built = build_executable(compiler, executable);
     compiler_finish(compiler, is_built);
     if (!is_built) return EXIT_ERROR;
+    finish_agents();
 
     StringVec arguments = program_arguments(line);
     vec_push(line->arena, &arguments, NULL);

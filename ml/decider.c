@@ -5,7 +5,9 @@
 // So functions can be compiled in any order. Only --decision-limit, which numbers the decisions of a run, cannot.
 #include "ml/decider.h"
 
+#include "ml/agent.h"
 #include "ml/policy.h"
+#include "support/bitset.h"
 #include "support/fatal.h"
 #include "support/file.h"
 
@@ -22,6 +24,7 @@ typedef struct {
 
 typedef struct {
     Map visits;               // for name_site
+    Map visits_in_trial;      // the same for one candidate of a trial, and empty at its start
     Random random[MAX_KINDS]; // each kind's own stream of random answers
 } FunctionState;
 
@@ -102,13 +105,41 @@ void decider_report_unused(const Decider *decider) {
 
 // ---- The log
 
-void write_log_row(CsvWriter *log, const DecisionKind *kind, const char *site, const char *policy, Answer answer) {
+static void put_log_cells(CsvWriter *log, const DecisionKind *kind, const char *site, const char *policy,
+                          Answer answer) {
     csv_put_text(log, kind->name);
     csv_put_text(log, site);
     csv_put_text(log, policy);
     csv_put_text(log, answer.text);
     csv_put_number(log, kind->uses_probability ? answer.probability : NAN);
+}
+
+void write_log_row(CsvWriter *log, const DecisionKind *kind, const char *site, const char *policy, Answer answer) {
+    put_log_cells(log, kind, site, policy, answer);
     csv_end_row(log);
+}
+
+// Each kind has features of its own, so they share one cell: `calls=2 loops=0`.
+static void put_question_cells(CsvWriter *log, const Question *question) {
+    const DecisionKind *kind = question->kind;
+    Arena scratch = {0};
+    const char *legal = NULL;
+    for_each_bit(choice, question->legal & (ChoiceSet)low_mask(kind->choice_count))
+        legal = legal ? arena_format(&scratch, "%s %s", legal, kind->choices[choice]) : kind->choices[choice];
+    csv_put_text(log, legal ? legal : "");
+    Answer hand = hand_answer(kind, question->features, question->legal);
+    csv_put_text(log, kind->uses_probability ? float_text(hand.probability).text : hand.text);
+    csv_put_text(log, "");
+    for (uint32_t i = 0; i < kind->feature_count; i++)
+        fprintf(log->out, "%s%s=%s", i ? " " : "", kind->features[i].name, float_text(question->features[i]).text);
+    arena_release(&scratch);
+}
+
+static void log_verdict(Decider *decider, const Verdict *verdict) {
+    put_log_cells(&decider->log, verdict->question.kind, verdict->site, verdict->policy,
+                  repeat_verdict(verdict).answer);
+    if (decider->options.logs_features) put_question_cells(&decider->log, &verdict->question);
+    csv_end_row(&decider->log);
 }
 
 ForcedAnswer repeat_verdict(const Verdict *verdict) {
@@ -135,7 +166,7 @@ Decider *decider_new(const DeciderOptions *options) {
     decider->policies = choose_policies(options, &decider->arena);
     if (options->replay_path) read_replay(decider, options);
     for_each(text, options->overrides) read_override(decider, *text);
-    if (options->log) fputs(LOG_HEADER, options->log);
+    if (options->log) fputs(options->logs_features ? LOG_COLUMNS ",legal,hand,features\n" : LOG_HEADER, options->log);
     return decider;
 }
 
@@ -145,10 +176,13 @@ void decider_free(Decider *decider) {
     arena_release(&arena);
 }
 
-void decider_change_policies(Decider *decider, StringVec policies, uint64_t seed, bool for_size) {
-    decider->options.policies = policies;
-    decider->options.seed = seed;
-    decider->options.for_size = for_size;
+const Policy *decider_policies(const Decider *decider) { return decider->policies; }
+
+void decider_change_policies(Decider *decider, const DeciderOptions *options) {
+    decider->options.policies = options->policies;
+    decider->options.are_policies_stored = options->are_policies_stored;
+    decider->options.seed = options->seed;
+    decider->options.for_size = options->for_size;
     decider->policies = choose_policies(&decider->options, &decider->arena);
 }
 
@@ -230,7 +264,21 @@ bool wants_features(const Decider *decider, const DecisionKind *kind) {
     for (const AnswerTable *layer = decider->forced; layer; layer = layer->base)
         if (layer->policy && layer->policy->binding.model) return true;
     const Policy *policy = &decider->policies[index_of(decider, kind)];
-    return policy->binding.model || is_wanted(decider->options.observer, EVENT_DECISION);
+    return policy->binding.model || policy->command || decider->options.logs_features ||
+           is_wanted(decider->options.observer, EVENT_DECISION);
+}
+
+// To repeat the hand rule's choice is to give its whole answer: its probability, and its runners-up for a trial.
+static uint32_t consult_agent(Decider *decider, const char *command, const Verdict *verdict, Answer *answers,
+                              uint32_t count) {
+    const Question *question = &verdict->question;
+    FunctionState *state = state_of(decider, question->site);
+    Map *visits = decider->is_in_trial ? &state->visits_in_trial : &state->visits;
+    const char *site =
+        verdict->site ? verdict->site : name_site(visits, question->kind, question->site, &decider->scratch);
+    Answer hand = answers[0];
+    answers[0] = ask_agent(command, question, site, decider->is_in_trial, hand);
+    return strcmp(answers[0].text, hand.text) ? 1 : count;
 }
 
 Answer decide_by_trial(Decider *decider, const DecisionKind *kind, const Site *site, const float *features,
@@ -250,7 +298,12 @@ Answer decide_by_trial(Decider *decider, const DecisionKind *kind, const Site *s
 
     Lookup forced = look_up(decider, &verdict);
     if (forced.policy) count = propose(policy = forced.policy, &verdict.question, random, answers, tries, &source);
-    if (forced.row && legal >> forced.row->answer.choice & 1)
+    bool is_forced = forced.row && legal >> forced.row->answer.choice & 1;
+    if (policy->command && !is_forced) {
+        count = consult_agent(decider, policy->command, &verdict, answers, count);
+        verdict.proposed = answers[0], source = POLICY_ASK;
+    }
+    if (is_forced)
         verdict.answer = forced.row->answer, source = POLICY_REPLAY;
     else
         verdict.answer = trial && count > 1 ? run_trial(decider, site, trial, answers, count) : answers[0];
@@ -259,8 +312,7 @@ Answer decide_by_trial(Decider *decider, const DecisionKind *kind, const Site *s
     if (!verdict.site) return verdict.answer;
     verdict.policy = policy_names[source];
     verdict.binding = policy->binding.model ? &policy->binding : NULL;
-    if (decider->log.out)
-        write_log_row(&decider->log, kind, verdict.site, verdict.policy, repeat_verdict(&verdict).answer);
+    if (decider->log.out) log_verdict(decider, &verdict);
     notify(decider->options.observer, (Event){EVENT_DECISION, .verdict = &verdict});
     return verdict.answer;
 }

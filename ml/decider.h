@@ -10,9 +10,11 @@ typedef struct {
     const DecisionKind *const *kinds; // every kind that may be asked; must outlive the decider
     uint32_t kind_count;
     StringVec policies;       // each the argument of one --policy; a later setting overrides an earlier one
+    bool are_policies_stored; // they come from an object file, so no command in them is run
     uint64_t seed;            // --seed
     bool for_size;            // -Os: use the embedded models that were trained for size
     FILE *log;                // --log, or null; the caller closes it after decider_free
+    bool logs_features;       // --log-features
     const char *replay_path;  // --replay, or null
     StringVec overrides;      // --decide: each is KIND:SITE=CHOICE, and acts as a last row of the replay file
     uint64_t first_by_hand;   // from the decision of this number on, the hand rule answers; 0 for never
@@ -26,7 +28,10 @@ void decider_report_unused(const Decider *decider);
 void decider_free(Decider *decider);
 
 // For the code that is compiled from here on. The log, the replayed rows and the count of decisions carry on.
-void decider_change_policies(Decider *decider, StringVec policies, uint64_t seed, bool for_size);
+// Of the options it takes only the policies, whether they are stored, the seed and the goal.
+void decider_change_policies(Decider *decider, const DeciderOptions *options);
+// One for each kind.
+const struct Policy *decider_policies(const Decider *decider);
 // Forgets what each function has asked, so that the same code can be compiled again and have the same sites.
 void decider_restart(Decider *decider);
 // Restarts, and lays a table over the replayed rows, in place of the last one. It is not copied, and may be null.
@@ -58,5 +63,6 @@ typedef struct Verdict {
 ForcedAnswer repeat_verdict(const Verdict *verdict);
 
 // The lines of a log.
-#define LOG_HEADER "kind,site,policy,choice,probability\n"
+#define LOG_COLUMNS "kind,site,policy,choice,probability"
+#define LOG_HEADER LOG_COLUMNS "\n"
 void write_log_row(CsvWriter *log, const DecisionKind *kind, const char *site, const char *policy, Answer answer);

@@ -1,7 +1,8 @@
 // The decision seam: every heuristic in the compiler is one call of `decide`.
 //
 // The pass works out which choices are legal and describes the situation as a vector of features.
-// The answer comes from a replayed log, a model, the hand rule or a random draw, and any of them gives correct code.
+// The answer comes from a replayed log, a model, the hand rule, an agent or a random draw, and any of them gives
+// correct code.
 #pragma once
 
 #include "support/arena.h"
@@ -90,6 +91,7 @@ typedef enum {
 typedef struct {
     const char *name, *question;
     Phase phase;
+    const char *pass; // the one that asks, if it is a pass and has another name than the kind; or null
     Labelling for_speed, for_size;
     Burden burden;
     double price; // of the burden, as a share of run time; 0 for the usual price of bytes
@@ -114,7 +116,7 @@ typedef struct {
     bool uses_probability;
     // Set, with the above, when the pass scales the probabilities that it gets at one place to add up to one.
     bool uses_shares;
-    const char *part_of; // the kind whose policy it follows when that is model, hand, random or inverted; or null
+    const char *part_of;            // the kind whose oracle, a profile, serves this one too; or null
     const FeatureSet *feature_sets; // ends with a zeroed one; or null
     // For a hand rule that has numbers: those, and the same rule with other values for them.
     const RuleNumber *numbers;

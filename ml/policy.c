@@ -1,5 +1,9 @@
 // Reads `--policy KIND=POLICY,...`, and answers as each policy would.
-// A policy may itself hold commas, as `order=gvn,licm` does, so a new setting starts only at `,KIND=`.
+// A policy may itself hold commas, as `order=gvn,licm` does, so a new setting starts only at `,WORD=`. A command may
+// hold that too, so there the word must be a kind, and stand outside the shell's quotes:
+//
+//     all=hand,inline=ask:./agent --set rate=1,depth=2 'a,order=b',order=gvn,licm
+//     -------- --------------------------------------------------- --------------
 #include "ml/policy.h"
 
 #include "support/bitset.h"
@@ -9,7 +13,7 @@
 
 #include <unistd.h>
 
-const char *const policy_names[] = {"model", "hand", "random", "inverted", "fixed", "replay"};
+const char *const policy_names[] = {"model", "hand", "random", "inverted", "fixed", "replay", "ask"};
 
 // How sure an answer is when only the choice was given.
 static const float STATED_CONFIDENCE = 0.9F;
@@ -40,8 +44,9 @@ static _Noreturn void refuse_policy(const DecisionKind *kind, const char *text, 
     Suggestion suggestion = {.typed = text};
     for (uint32_t i = 0; i < POLICY_FIXED; i++) suggest(&suggestion, policy_names[i]);
     for (uint32_t i = 0; i < kind->choice_count; i++) suggest(&suggestion, kind->choices[i]);
-    usage_error("unknown policy '%s' for %s: use model, hand, random, inverted, %sor the path of a model file%s", text,
-                kind->name, choices, did_you_mean(&suggestion));
+    usage_error(
+        "unknown policy '%s' for %s: use model, hand, random, inverted, %sask:COMMAND or the path of a model file%s",
+        text, kind->name, choices, did_you_mean(&suggestion));
 }
 
 static const uint32_t *parse_rule_numbers(const DecisionKind *kind, const char *list, Arena *arena) {
@@ -60,49 +65,106 @@ static const uint32_t *parse_rule_numbers(const DecisionKind *kind, const char *
     return numbers;
 }
 
-static void set_policy(Policy *policy, const char *text, Arena *arena) {
-    const DecisionKind *kind = policy->kind;
-    if (!strncmp(text, TUNED_PREFIX, strlen(TUNED_PREFIX))) {
-        *policy = (Policy){kind, POLICY_HAND, .numbers = parse_rule_numbers(kind, text + strlen(TUNED_PREFIX), arena)};
-        return;
-    }
-    *policy = (Policy){.kind = kind, .type = find_word((Words){policy_names, POLICY_FIXED}, text)};
-    if (policy->type < POLICY_FIXED || parse_choice(kind, text, &policy->fixed)) return;
-    if (!strpbrk(text, "./") && access(text, F_OK) != 0) refuse_policy(kind, text, arena);
-    bool is_inverted = !strncmp(text, INVERTED_PREFIX, strlen(INVERTED_PREFIX));
-    policy->type = is_inverted ? POLICY_INVERTED : POLICY_MODEL;
-    text += is_inverted ? strlen(INVERTED_PREFIX) : 0;
-    const char *fault = bind_model(&policy->binding, read_model(arena, text), kind, arena);
-    if (fault) fatal("cannot use the model %s: %s", text, fault);
+// ---- Cutting a list into settings
+
+static const char *after_prefix(const char *text, const char *prefix) {
+    return strncmp(text, prefix, strlen(prefix)) ? NULL : text + strlen(prefix);
 }
 
-static void apply_setting(Policy *policies, const DeciderOptions *options, char *setting, Arena *arena) {
-    char *text = strchr(setting, '=');
-    if (!text || !text[1]) usage_error("--policy takes KIND=POLICY, as in all=hand, not '%s'", setting);
-    *text++ = '\0';
-    bool is_all = !strcmp(setting, "all");
-    bool suits_any = has_word((Words){policy_names, POLICY_FIXED}, text);
+const char *asked_command(const char *policy) { return after_prefix(policy, ASK_PREFIX); }
+
+static bool starts_with_kind(const DeciderOptions *options, const char *text, Arena *arena) {
+    const char *name = arena_string(arena, text, strcspn(text, "="));
+    return text[strlen(name)] && (!strcmp(name, "all") || find_kind(options->kinds, options->kind_count, name));
+}
+
+static const char *end_of_command(const DeciderOptions *options, const char *next, Arena *arena) {
+    for (char quote = 0; *next; next++) {
+        if (*next == '\\' && next[1] && quote != '\'')
+            next++;
+        else if (quote ? *next == quote : *next == '"' || *next == '\'')
+            quote = (char)(quote ? 0 : *next);
+        else if (*next == ',' && !quote && starts_with_kind(options, next + 1, arena))
+            break;
+    }
+    return next;
+}
+
+static const char *end_of_setting(const DeciderOptions *options, const char *setting, Arena *arena) {
+    const char *equals = setting + strcspn(setting, ",=");
+    if (*equals == '=' && asked_command(equals + 1)) return end_of_command(options, equals, arena);
+    const char *comma = strchrnul(setting, ',');
+    while (*comma && comma[1 + strcspn(comma + 1, ",=/")] != '=') comma = strchrnul(comma + 1, ',');
+    return comma;
+}
+
+StringVec split_settings(const DeciderOptions *options, Arena *arena) {
+    StringVec settings = {0};
+    for_each(list, options->policies) {
+        for (const char *start = *list, *end; start; start = *end ? end + 1 : NULL) {
+            end = end_of_setting(options, start, arena);
+            vec_push(arena, &settings, arena_string(arena, start, (size_t)(end - start)));
+        }
+    }
+    return settings;
+}
+
+// ---- The meaning of a setting
+
+static bool suits_any_kind(const char *policy) {
+    return has_word((Words){policy_names, POLICY_FIXED}, policy) || asked_command(policy);
+}
+
+const char *model_path(const DecisionKind *kind, const char *policy) {
+    Answer fixed;
+    if (suits_any_kind(policy) || after_prefix(policy, TUNED_PREFIX) || parse_choice(kind, policy, &fixed)) return NULL;
+    return after_prefix(policy, INVERTED_PREFIX) ? after_prefix(policy, INVERTED_PREFIX) : policy;
+}
+
+StringVec named_model_files(const DeciderOptions *options, Arena *arena) {
+    StringVec settings = split_settings(options, arena), paths = {0};
+    for_each_pointer(setting, settings) {
+        const char *name = arena_string(arena, setting, strcspn(setting, "=")), *equals = strchr(setting, '=');
+        const DecisionKind *kind = find_kind(options->kinds, options->kind_count, name);
+        if (kind && equals && model_path(kind, equals + 1)) vec_push(arena, &paths, model_path(kind, equals + 1));
+    }
+    return paths;
+}
+
+static Policy read_policy(const DecisionKind *kind, const char *text, Arena *arena) {
+    Policy policy = {.kind = kind, .type = find_word((Words){policy_names, POLICY_FIXED}, text)};
+    const char *path = model_path(kind, text), *numbers = after_prefix(text, TUNED_PREFIX);
+    if (numbers) return (Policy){kind, POLICY_HAND, .numbers = parse_rule_numbers(kind, numbers, arena)};
+    if (asked_command(text)) return (Policy){kind, POLICY_ASK, .command = asked_command(text)};
+    if (!path) {
+        if (policy.type == POLICY_FIXED) parse_choice(kind, text, &policy.fixed);
+        return policy;
+    }
+    if (!strpbrk(path, "./") && access(path, F_OK) != 0) refuse_policy(kind, text, arena);
+    policy.type = path == text ? POLICY_MODEL : POLICY_INVERTED;
+    const char *fault = bind_model(&policy.binding, read_model(arena, path), kind, arena);
+    if (fault) fatal("cannot use the model %s: %s", path, fault);
+    return policy;
+}
+
+static void apply_setting(Policy *policies, const DeciderOptions *options, const char *setting, Arena *arena) {
+    const char *name = arena_string(arena, setting, strcspn(setting, "=")), *text = strchr(setting, '=');
+    if (!text || !*++text) usage_error("--policy takes KIND=POLICY, as in all=hand, not '%s'", setting);
+    const char *command = asked_command(text);
+    if (command && !command[strspn(command, " \t")])
+        usage_error("--policy %s needs a command after the colon", setting);
+    bool is_all = !strcmp(name, "all");
     StringVec kinds = {0};
     for (uint32_t i = 0; i < options->kind_count; i++) vec_push(arena, &kinds, options->kinds[i]->name);
     vec_push(arena, &kinds, "all");
-    choose_name("kind of decision", setting, WORDS_OF(kinds));
-    if (is_all) choose_name("policy for all", text, (Words){policy_names, POLICY_FIXED});
+    choose_name("kind of decision", name, WORDS_OF(kinds));
+    if (is_all && !command) choose_name("policy for all", text, (Words){policy_names, POLICY_FIXED});
     for (uint32_t i = 0; i < options->kind_count; i++) {
-        const DecisionKind *kind = options->kinds[i];
-        bool follows = suits_any && kind->part_of && !strcmp(kind->part_of, setting);
-        if (is_all || follows || !strcmp(kind->name, setting)) set_policy(&policies[i], text, arena);
+        if (!is_all && strcmp(options->kinds[i]->name, name) != 0) continue;
+        policies[i] = read_policy(options->kinds[i], text, arena);
+        policies[i].setting = setting;
+        if (options->are_policies_stored) policies[i].command = NULL;
     }
-}
-
-static void apply_settings(Policy *policies, const DeciderOptions *options, const char *list, Arena *arena) {
-    char *setting = arena_string(arena, list, strlen(list));
-    for (char *comma = strchr(setting, ','); comma; comma = strchr(comma + 1, ',')) {
-        if (comma[1 + strcspn(comma + 1, ",=/")] != '=') continue;
-        *comma = '\0';
-        apply_setting(policies, options, setting, arena);
-        setting = comma + 1;
-    }
-    apply_setting(policies, options, setting, arena);
 }
 
 // An embedded model that no longer fits its kind must not stop the compiler that is needed to retrain it.
@@ -115,12 +177,15 @@ static void attach_embedded_model(Policy *policy, Goal goal, Arena *arena) {
 Policy *choose_policies(const DeciderOptions *options, Arena *arena) {
     Policy *policies = arena_array(arena, Policy, options->kind_count);
     for (uint32_t i = 0; i < options->kind_count; i++) policies[i].kind = options->kinds[i];
-    for_each(list, options->policies) apply_settings(policies, options, *list, arena);
+    StringVec settings = split_settings(options, arena);
+    for_each(setting, settings) apply_setting(policies, options, *setting, arena);
     for (Policy *policy = policies; policy < policies + options->kind_count; policy++)
         if ((policy->type == POLICY_MODEL || policy->type == POLICY_INVERTED) && !policy->binding.model)
             attach_embedded_model(policy, options->for_size ? GOAL_SIZE : GOAL_SPEED, arena);
     return policies;
 }
+
+// ---- Answering
 
 static uint32_t draw_answers(const DecisionKind *kind, ChoiceSet legal, Random *random, Answer *answers,
                              uint32_t limit) {

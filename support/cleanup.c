@@ -1,5 +1,5 @@
-// A signal handler takes no argument, so the list of files is global. It changes only
-// while the signals are blocked, so the handler always finds it whole.
+// A signal handler takes no argument, so the lists are global. They change only
+// while the signals are blocked, so the handler always finds them whole.
 #include "support/cleanup.h"
 
 #include "support/fatal.h"
@@ -20,9 +20,15 @@ typedef struct Temporary {
     char path[];
 } Temporary;
 
+typedef struct Companion {
+    struct Companion *next;
+    pid_t owner, child;
+} Companion;
+
 static const int ending_signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGPIPE, SIGXCPU, SIGABRT};
 
 static Temporary *temporaries;
+static Companion *companions;
 static volatile sig_atomic_t watched_child;
 
 static void undo(const Temporary *file) {
@@ -34,14 +40,22 @@ static void undo(const Temporary *file) {
     unlink(file->path);
 }
 
-static void remove_temporaries(void) {
+// The child may have been waited for already, and then its number is no longer ours to use; that of its group is.
+static void stop_companion(pid_t child) {
+    kill(-child, SIGKILL);
+    if (waitpid(child, NULL, WNOHANG) == 0 && kill(child, SIGKILL) == 0) waitpid(child, NULL, 0);
+}
+
+static void clean_up(void) {
+    for (const Companion *companion = companions; companion; companion = companion->next)
+        if (companion->owner == getpid()) stop_companion(companion->child);
     for (const Temporary *file = temporaries; file; file = file->next)
         if (file->owner == getpid()) undo(file);
 }
 
 static void end_by_signal(int number) {
     if (watched_child && kill(watched_child, SIGKILL) == 0) waitpid(watched_child, NULL, 0);
-    remove_temporaries();
+    clean_up();
     signal(number, SIG_DFL);
     raise(number);
 }
@@ -50,7 +64,7 @@ static void install_handlers(void) {
     static bool is_installed;
     if (is_installed) return;
     is_installed = true;
-    atexit(remove_temporaries);
+    atexit(clean_up);
     for (size_t i = 0; i < COUNT_OF(ending_signals); i++) // under nohup, an ignored signal stays ignored
         if (signal(ending_signals[i], end_by_signal) == SIG_IGN) signal(ending_signals[i], SIG_IGN);
     signal(SIGXFSZ, SIG_IGN); // a write past the size limit then fails, as on a full disk
@@ -121,4 +135,25 @@ void cleanup_settle(const char *path, bool keeps_new) {
 void cleanup_watch_child(pid_t child) {
     install_handlers();
     watched_child = child;
+}
+
+void cleanup_add_companion(pid_t child) {
+    install_handlers();
+    Companion *companion = malloc(sizeof *companion);
+    if (!companion) fatal("out of memory");
+    *companion = (Companion){companions, getpid(), child};
+    sigset_t before = block_signals();
+    companions = companion;
+    sigprocmask(SIG_SETMASK, &before, NULL);
+}
+
+void cleanup_stop_companion(pid_t child) {
+    sigset_t before = block_signals();
+    Companion **link = &companions;
+    while ((*link)->child != child) link = &(*link)->next;
+    Companion *companion = *link;
+    *link = companion->next;
+    free(companion);
+    stop_companion(child);
+    sigprocmask(SIG_SETMASK, &before, NULL);
 }

@@ -1,4 +1,4 @@
-// What must not outlive the process: temporary files, and the child that may be writing one.
+// What must not outlive the process: temporary files, the child that may be writing one, and companions.
 // They are dealt with on exit and on the signals that end a program.
 #pragma once
 
@@ -19,3 +19,8 @@ void cleanup_settle(const char *path, bool keeps_new);
 
 // The child to stop before the files are removed; 0 for none.
 void cleanup_watch_child(pid_t child);
+
+// A companion is a child that runs beside this process. It is killed, with the process group that it may lead.
+void cleanup_add_companion(pid_t child);
+// Does so now, and forgets it.
+void cleanup_stop_companion(pid_t child);

@@ -212,8 +212,16 @@ void csv_end_row(CsvWriter *writer) {
     writer->is_inside_row = false;
 }
 
+// Most features are small counts, and printf would take most of the time of a question to an agent.
 FloatText float_text(float value) {
+    enum { FIRST_WITH_EXPONENT = 1000000 };
     FloatText result;
+    if (!signbit(value) && value < FIRST_WITH_EXPONENT && value == (float)(uint32_t)value) {
+        uint32_t rest = (uint32_t)value, length = 1;
+        for (uint32_t power = 10; power <= rest; power *= 10) length++;
+        for (result.text[length] = '\0'; length--; rest /= 10) result.text[length] = (char)('0' + rest % 10);
+        return result;
+    }
     for (int digits = FLT_DIG; digits <= FLT_DECIMAL_DIG; digits++) {
         snprintf(result.text, sizeof result.text, "%.*g", digits, (double)value);
         if ((float)strtod(result.text, NULL) == value) break;

@@ -199,6 +199,12 @@ const char *file_extension(const char *path) {
     return dot ? dot : path + strlen(path);
 }
 
+bool is_object_or_library(const char *path) {
+    const char *extension = file_extension(path);
+    return !strcmp(extension, ".o") || !strcmp(extension, ".a") || !strcmp(extension, ".so") ||
+           strstr(file_name(path), ".so.");
+}
+
 char *with_extension(Arena *arena, const char *path, const char *extension) {
     return arena_format(arena, "%.*s%s", (int)(file_extension(path) - path), path, extension);
 }

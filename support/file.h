@@ -73,6 +73,8 @@ void refuse_shared_outputs(const char *const *outputs, size_t count);
 const char *file_name(const char *path);
 // From the last dot of the file name on; the empty string at the path's end if there is none.
 const char *file_extension(const char *path);
+// Whether the name ends as those of the linker's files do.
+bool is_object_or_library(const char *path);
 // The path with another extension, such as ".o".
 char *with_extension(Arena *arena, const char *path, const char *extension);
 

@@ -17,10 +17,11 @@ enum { MICROSECONDS = 1000000, REPEAT_ALARM_MICROSECONDS = 10000 };
 
 static double seconds_of(struct timeval time) { return (double)time.tv_sec + (double)time.tv_usec / MICROSECONDS; }
 
-static int start_child(const Process *process, pid_t *child) {
+int start_process(const Process *process, pid_t *child) {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     int writing = O_WRONLY | O_CREAT | O_TRUNC;
+    for (int i = 0; process->streams && i < 2; i++) posix_spawn_file_actions_adddup2(&actions, process->streams[i], i);
     if (process->input) posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, process->input, O_RDONLY, 0);
     if (process->output)
         posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, process->output, writing, DEFFILEMODE);
@@ -29,7 +30,12 @@ static int start_child(const Process *process, pid_t *child) {
     else if (process->errors)
         posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, process->errors, writing, DEFFILEMODE);
     if (process->folder) posix_spawn_file_actions_addchdir_np(&actions, process->folder);
-    int error = posix_spawnp(child, process->arguments[0], &actions, NULL, (char *const *)process->arguments, environ);
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setflags(&attributes, process->has_own_group ? POSIX_SPAWN_SETPGROUP : 0);
+    int error =
+        posix_spawnp(child, process->arguments[0], &actions, &attributes, (char *const *)process->arguments, environ);
+    posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     return error;
 }
@@ -46,16 +52,12 @@ static void set_alarm(double seconds) {
     setitimer(ITIMER_REAL, &timer, NULL);
 }
 
-ProcessResult run_process(const Process *process) {
-    fflush(stdout);
-    pid_t child = 0;
+ProcessResult wait_for_process(pid_t child, double time_limit) {
     double start = clock_seconds();
-    ProcessResult result = {.start_error = start_child(process, &child)};
-    if (result.start_error) return result;
-
+    ProcessResult result = {0};
     cleanup_watch_child(child);
-    bool is_limited = process->time_limit > 0;
-    if (is_limited) set_alarm(process->time_limit);
+    bool is_limited = time_limit > 0;
+    if (is_limited) set_alarm(time_limit);
     int status = 0;
     struct rusage usage = {0};
     while (wait4(child, &status, 0, &usage) < 0) {
@@ -63,7 +65,7 @@ ProcessResult run_process(const Process *process) {
             result.start_error = errno;
             break;
         }
-        result.timed_out = is_limited && clock_seconds() - start >= process->time_limit;
+        result.timed_out = is_limited && clock_seconds() - start >= time_limit;
         if (result.timed_out) kill(child, SIGKILL);
     }
     if (is_limited) set_alarm(0);
@@ -75,6 +77,17 @@ ProcessResult run_process(const Process *process) {
     result.cpu_seconds = seconds_of(usage.ru_utime) + seconds_of(usage.ru_stime);
     result.wall_seconds = clock_seconds() - start;
     result.peak_bytes = (size_t)usage.ru_maxrss << 10;
+    return result;
+}
+
+ProcessResult run_process(const Process *process) {
+    fflush(stdout);
+    pid_t child = 0;
+    double start = clock_seconds();
+    int error = start_process(process, &child);
+    if (error) return (ProcessResult){.start_error = error};
+    ProcessResult result = wait_for_process(child, process->time_limit);
+    result.wall_seconds = clock_seconds() - start;
     return result;
 }
 

@@ -5,6 +5,7 @@
 #include "support/timer.h"
 
 #include <stdio.h>
+#include <sys/types.h>
 
 // What to run. Where a member is zero, the child does as this process does.
 typedef struct {
@@ -12,6 +13,8 @@ typedef struct {
     const char *input, *output, *errors; // files for the standard streams, opened before the change of folder
     const char *folder;                  // the working directory; a relative arguments[0] starts from there
     double time_limit;                   // in seconds on the clock, after which the child is killed
+    const int *streams;                  // two descriptors, to be its standard input and output
+    bool has_own_group;                  // it leads a new process group
 } Process;
 
 // How a child ended, and what it used.
@@ -26,6 +29,9 @@ typedef struct {
 
 // Returns when the child has ended.
 ProcessResult run_process(const Process *process);
+// Its two halves. The first returns an errno, or 0. The second counts the time from its own start.
+int start_process(const Process *process, pid_t *child);
+ProcessResult wait_for_process(pid_t child, double time_limit);
 
 static inline bool process_succeeded(const ProcessResult *result) {
     return !result->start_error && !result->exit_status && !result->signal;

@@ -60,3 +60,68 @@ test_an_order_may_name_a_deleted_pass() {
     minicc -c "$ROOT/samples/sort.c" --policy order=jam,gvn,retype,dce,no-jam -o old.o
     cmp plain.o old.o
 }
+
+test_a_copy_of_an_embedded_model_gives_its_bytes() {
+    local source=$ROOT/samples/json.c copy=$ROOT/ml/models/branch.model
+    for base in all=model all=hand all=random; do
+        minicc -c "$source" --policy $base,branch=model -o embedded.o
+        minicc -c "$source" --policy "$base,branch=$copy" -o copy.o
+        cmp embedded.o copy.o
+        minicc -c "$source" --policy $base,branch=inverted -o embedded.o
+        minicc -c "$source" --policy "$base,branch=inverted:$copy" -o copy.o
+        cmp embedded.o copy.o
+    done
+}
+
+# quiet COMMAND...: it succeeds, and says nothing.
+quiet() { status 0 "$@"; [ ! -s stderr ] || fail "$(cat stderr)"; }
+
+test_a_policy_that_cannot_act_is_reported_once() {
+    cp "$ROOT/samples/hello.c" "$ROOT/samples/sort.c" "$ROOT/ml/models/branch.model" .
+    status 0 minicc -c -O1 hello.c sort.c --policy all=hand,branch=branch.model
+    diff - stderr <<<'minicc: warning: --policy branch=branch.model has no effect: -O1 does not take that decision'
+}
+
+test_each_way_for_a_policy_to_be_idle() {
+    cp "$ROOT/samples/hello.c" .
+    refuses 0 'no model of regalloc for size' minicc -c hello.c -Os --policy regalloc=model
+    refuses 0 'no model of regalloc for size' minicc -c hello.c -Os --policy regalloc=inverted
+    refuses 0 'all=random has no effect: -O0' minicc -c hello.c -g -Werror --policy all=random
+    refuses 0 "turns off the pass 'unroll'" minicc -c hello.c -fno-unroll-loops --policy unroll=4
+    refuses 0 "turns off the pass 'inline'" minicc -c hello.c -fno-inline --policy inline=yes
+    refuses 0 'no pass of --passes' minicc -c hello.c --passes mem2reg --policy order=lean
+    minicc -c -O1 -flto hello.c
+    refuses 0 '-O1 does not take' minicc hello.o --policy inline=no
+}
+
+test_a_policy_in_cflags_is_quiet_where_it_does_no_harm() {
+    cp "$ROOT/samples/hello.c" .
+    quiet minicc -c hello.c -Os --policy all=model
+    quiet minicc -c hello.c -O1 --policy all=random,branch=hand
+    quiet minicc -c hello.c --policy unroll=4
+    quiet minicc -c hello.c -O0 --policy unroll=4,unroll=hand
+    quiet minicc -c hello.c -O0 -w --policy unroll=4
+    quiet minicc -E hello.c -O0 --policy unroll=4
+    quiet minicc hello.o -O0 --policy unroll=4
+}
+
+test_a_level_takes_no_decision_that_it_calls_idle() {
+    minicc -c -O0 "$SOURCE" --log log.csv
+    prints 1 grep -c . log.csv
+    minicc -c -O1 "$SOURCE" --log log.csv
+    for kind in $(tail -n +2 log.csv | cut -d, -f1 | sort -u | some); do
+        quiet minicc -c -O1 "$ROOT/samples/hello.c" --policy "$kind=random"
+    done
+}
+
+test_the_log_can_carry_features() {
+    printf 'static int twice(int x) { return 2 * x; }\nint f(int x) { return twice(x) + twice(3); }\n' >f.c
+    minicc -c f.c --log log.csv --log-features --policy inline=no -o first.o
+    prints 'no yes' cell log.csv inline,f.c:f:2:23 legal
+    prints yes cell log.csv inline,f.c:f:2:23 hand
+    cell log.csv inline,f.c:f:2:23 features | tr ' ' '\n' >features
+    grep -Ex 'callee_size=[0-9]+' features
+    quiet minicc -c f.c --replay log.csv -o second.o
+    cmp first.o second.o
+    refuses 2 'needs that' minicc -c f.c --log-features
+}

@@ -115,9 +115,9 @@ int main(void) {
 EOF
 }
 
-test_switches_follow_the_policy_of_branches() {
+test_switches_have_a_policy_of_their_own() {
     switching_program
-    for setting in model:branch=model hand:branch=hand model:branch=hand,switch=model model:branch=taken; do
+    for setting in model:branch=hand hand:switch=hand hand:all=hand,branch=model; do
         minicc -c switching.c --policy "${setting#*:}" --log log.csv
         prints "${setting%%:*}" cell log.csv switch, policy
     done

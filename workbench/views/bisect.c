@@ -174,6 +174,7 @@ const Command bisect_command = {
     .options = bisect_options,
     .compiles = true,
     .takes_arguments = true,
+    .delegates_builds = true,
     .print_notes = print_notes,
     .run = bisect,
 };
