@@ -129,8 +129,29 @@ static _Noreturn void reject_option(const CommandLine *line, const char *word) {
     usage_error("unknown option '%s'; see 'minicc %s --help'", word, line->command->name);
 }
 
+static void expand_manifest(CommandLine *line, const char *path) {
+    if (line->program)
+        usage_error("'minicc %s' takes one manifest, and has %s and %s", line->command->name, line->program->path,
+                    path);
+    Program program = load_program(line->arena, path);
+    line->program = arena_copy(line->arena, &program, sizeof program);
+    for_each(source, program.sources) {
+        vec_push(line->arena, &line->operands, *source);
+        vec_push(line->arena, &line->options.inputs, (Input){*source, LANGUAGE_BY_EXTENSION});
+    }
+    for (uint32_t i = 0, taken = 0; i < program.flags.count; i += taken) {
+        if (is_operand(program.flags.items[i])) vec_push(line->arena, &line->operands, program.flags.items[i]);
+        taken = apply_argument(&line->options, program.flags.items + i, program.flags.count - i);
+        if (!taken) usage_error("%s: unknown option '%s'", path, program.flags.items[i]);
+    }
+}
+
 static uint32_t apply_word(CommandLine *line, const char *const *words, uint32_t count) {
     if (answer(line, words[0], count > 1 ? words[1] : NULL)) exit_after_flush(EXIT_SUCCESS);
+    if (is_operand(words[0]) && line->command->expands_manifest && !line->options.language && is_manifest(words[0])) {
+        expand_manifest(line, words[0]);
+        return 1;
+    }
     if (is_operand(words[0])) vec_push(line->arena, &line->operands, words[0]);
     uint32_t taken = apply_own_option(line, words, count);
     if (!taken && (line->command->compiles || is_for_every_command(words[0])))
@@ -184,6 +205,10 @@ static StringVec files_to_be_read(const CommandLine *line) {
     StringVec lists[] = {line->operands, line->response_files, options->frontend.forced_includes};
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         for_each(path, lists[i]) vec_push(line->arena, &paths, *path);
+    const Program *program = line->program;
+    if (program) vec_push(line->arena, &paths, program->path);
+    if (program && program->input) vec_push(line->arena, &paths, program->input);
+    if (program && program->expected) vec_push(line->arena, &paths, program->expected);
     if (options->replay) vec_push(line->arena, &paths, options->replay);
     if (options->uses_profile && options->profile_path) vec_push(line->arena, &paths, options->profile_path);
     return paths;

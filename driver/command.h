@@ -1,6 +1,7 @@
 // A command of minicc. Each is one file that defines a Command, and one row of the table in main.c.
 #pragma once
 
+#include "driver/manifest.h"
 #include "driver/options.h"
 
 #define MINICC_VERSION "0.1.0"
@@ -23,7 +24,8 @@ typedef struct {
     StringVec operands;     // the words that are not options; they are among options.inputs too
     StringVec after_dashes; // the words after `--`
     StringVec response_files;
-    const char **values; // of the command's own options: see option_value
+    const Program *program; // of a manifest whose sources and flags have taken its place, but in `words`; or null
+    const char **values;    // of the command's own options: see option_value
 } CommandLine;
 
 struct Command {
@@ -33,6 +35,7 @@ struct Command {
     const char *example;
     const CommandOption *options;   // ends with a zeroed one; or null
     bool compiles;                  // it takes the options of `compile`; otherwise only -o and --seed
+    bool expands_manifest;          // its operands make one program, so a manifest stands for its sources and flags
     bool takes_arguments;           // it has a use for the words after `--`
     bool delegates_builds;          // to other runs of minicc, which start their own agents
     void (*print_notes)(FILE *out); // more help, or null

@@ -93,9 +93,10 @@ static void print_notes(FILE *out) {
 const Command compile_command = {
     .name = "compile",
     .usage = "[options] FILE...",
-    .summary = "compile and link .c, .i, .ir, .asm, .o, .a and .so files",
+    .summary = "compile and link .c, .i, .ir, .asm, .o, .a and .so files, or a manifest",
     .example = "minicc compile -O2 main.c util.c -o program --log decisions.csv",
     .compiles = true,
+    .expands_manifest = true,
     .print_notes = print_notes,
     .run = compile,
 };

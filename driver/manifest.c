@@ -9,7 +9,9 @@
 #include "support/fatal.h"
 #include "support/file.h"
 #include "support/lines.h"
+#include "support/words.h"
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { MANIFEST_VERSION = 1 };
@@ -69,12 +71,32 @@ static void read_manifest(Arena *arena, Program *program) {
     for_each(library, libraries) vec_push(arena, &program->sources, *library);
 }
 
+static bool is_bare_program(const char *path) {
+    static const char *const extensions[] = {".c", ".i", ".ir"};
+    return has_word(WORDS_IN(extensions), file_extension(path));
+}
+
+// A pipe is not looked at, since that would use up its text.
+bool is_manifest(const char *path) {
+    if (!strcmp(file_extension(path), ".program")) return true;
+    struct stat status;
+    if (is_bare_program(path) || is_object_or_library(path) || stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return false;
+    char start[BUFSIZ] = {0};
+    FILE *file = fopen(path, "re");
+    if (!file) return false;
+    size_t length = fread(start, 1, sizeof start - 1, file);
+    fclose(file);
+    const char *line = start + byte_order_mark_length(start, length);
+    while (*(line += strspn(line, " \t\r\n")) == '#') line += strcspn(line, "\r\n");
+    return !strncasecmp(line, MANIFEST_FORMAT, strlen(MANIFEST_FORMAT));
+}
+
 Program load_program(Arena *arena, const char *path) {
     const char *base = file_name(path), *name = with_extension(arena, base, "");
     Program program = {.path = path, .name = name, .codebase = name};
     program.folder = base == path ? "." : arena_string(arena, path, (size_t)MAX(base - path - 1, 1));
-    const char *extension = file_extension(path);
-    if (strcmp(extension, ".c") != 0 && strcmp(extension, ".i") != 0 && strcmp(extension, ".ir") != 0) {
+    if (!is_bare_program(path)) {
         read_manifest(arena, &program);
         return program;
     }

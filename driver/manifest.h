@@ -21,6 +21,8 @@ static inline StringVec own_sources(const Program *program) {
     return (StringVec){program->sources.items, program->own_count, program->own_count};
 }
 
+// Whether a file that might be for the linker is a manifest, by its name or by how it begins.
+bool is_manifest(const char *path);
 // A bad manifest is fatal. The files that it names need not exist yet.
 Program load_program(Arena *arena, const char *path);
 // The first file that the program needs and that is not there, or null.

@@ -23,6 +23,7 @@ const Command opt_command = {
     .summary = "run passes on a file of IR, and print the result",
     .example = "minicc -O0 --emit ir hello.c | minicc opt - --passes mem2reg,dce",
     .compiles = true,
+    .expands_manifest = true,
     .print_notes = print_passes,
     .run = opt,
 };

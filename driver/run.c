@@ -17,8 +17,17 @@
 static StringVec program_arguments(const CommandLine *line) {
     StringVec arguments = {0};
     vec_push(line->arena, &arguments, with_extension(line->arena, line->operands.items[0], ""));
-    for_each(word, line->after_dashes) vec_push(line->arena, &arguments, *word);
+    StringVec given = line->program && !line->after_dashes.count ? line->program->arguments : line->after_dashes;
+    for_each(word, given) vec_push(line->arena, &arguments, *word);
     return arguments;
+}
+
+// Gives this process the input and the folder that the manifest names, if there is one.
+static void prepare_to_run(const Program *program) {
+    if (!program) return;
+    if (program->input && !freopen(program->input, "r", stdin))
+        fatal("cannot read '%s': %s", program->input, strerror(errno));
+    if (chdir(program->folder) != 0) fatal("cannot enter '%s': %s", program->folder, strerror(errno));
 }
 
 // The number of executed instructions; with `by_operation`, a row for each operation too, the commonest first.
@@ -44,6 +53,7 @@ static int run_interpreted(const CommandLine *line) {
     compiler_finish(compiler, is_loaded);
     if (!is_loaded) return EXIT_ERROR;
     finish_agents();
+    prepare_to_run(line->program);
     pid_t original = getpid();
     RunResult result = interpret_program(&request);
     fflush(NULL);
@@ -73,6 +83,7 @@ static int run(CommandLine *line) {
     vec_push(line->arena, &arguments, NULL);
     int descriptor = open(executable, O_RDONLY | O_CLOEXEC);
     remove_temporary(executable);
+    prepare_to_run(line->program);
     fflush(stdout);
     signal(SIGXFSZ, SIG_DFL);
     use_deep_stack(false);
@@ -94,6 +105,7 @@ const Command run_command = {
     .example = "minicc run sort.c -- 1000",
     .options = run_options,
     .compiles = true,
+    .expands_manifest = true,
     .takes_arguments = true,
     .run = run,
 };

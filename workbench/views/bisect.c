@@ -22,17 +22,16 @@ typedef struct {
     const char *messages, *output; // of the last build, and of the last test
     double seconds;
     bool has_own_test;
-    FileText expected; // without a test of the user's: what the program prints at -O0
+    const char *input, *folder; // of the test; a manifest may name them, and else the latter is null
+    FileText expected;          // without a test of the user's: what the program prints at -O0
     int expected_status;
 } Bisection;
 
-static ProcessResult run_words(const Bisection *bisection, StringVec words, const char *output, const char *errors) {
+static ProcessResult run_words(const Bisection *bisection, StringVec words, Process process) {
     vec_push(bisection->arena, &words, NULL);
-    ProcessResult result = run_process(&(Process){.arguments = words.items,
-                                                  .input = "/dev/null",
-                                                  .output = output,
-                                                  .errors = errors,
-                                                  .time_limit = bisection->seconds});
+    process.arguments = words.items;
+    process.time_limit = bisection->seconds;
+    ProcessResult result = run_process(&process);
     if (result.start_error) fatal("cannot run '%s': %s", words.items[0], strerror(result.start_error));
     return result;
 }
@@ -42,12 +41,17 @@ static bool builds(const Bisection *bisection, const char *option) {
     if (option) vec_push(bisection->arena, &words, option);
     if (option && !strcmp(option, "-O0"))
         vec_push(bisection->arena, &words, "-fno-lto"); // a stored unit has its own level
-    ProcessResult result = run_words(bisection, words, "/dev/null", bisection->messages);
+    ProcessResult result = run_words(
+        bisection, words, (Process){.input = "/dev/null", .output = "/dev/null", .errors = bisection->messages});
     return process_succeeded(&result);
 }
 
 static ProcessResult run_test(const Bisection *bisection) {
-    return run_words(bisection, bisection->test, bisection->output, "/dev/null");
+    return run_words(bisection, bisection->test,
+                     (Process){.input = bisection->input,
+                               .output = bisection->output,
+                               .errors = "/dev/null",
+                               .folder = bisection->folder});
 }
 
 static bool is_good(const Bisection *bisection, const char *option) {
@@ -132,6 +136,16 @@ static StringVec test_command(const CommandLine *line, const char *product) {
     return words;
 }
 
+// Without a test of the user's, the program runs as its manifest says.
+static void follow_manifest(Bisection *bisection, const Program *program) {
+    const char **product = bisection->test.items;
+    if (**product != '/')
+        *product = arena_format(bisection->arena, "%s/%s", current_folder(bisection->arena, (StringVec){0}), *product);
+    for_each(argument, program->arguments) vec_push(bisection->arena, &bisection->test, *argument);
+    if (program->input) bisection->input = program->input;
+    bisection->folder = program->folder;
+}
+
 static int bisect(CommandLine *line) {
     const CompileOptions *options = &line->options;
     if (options->output || options->log || options->views.first_skipped_pass || options->views.first_decision_by_hand)
@@ -146,7 +160,9 @@ static int bisect(CommandLine *line) {
                            .messages = temporary_file(""),
                            .output = temporary_file(""),
                            .seconds = (double)option_number(line, "--timeout", DEFAULT_SECONDS, 1, INT32_MAX),
-                           .has_own_test = line->after_dashes.count};
+                           .has_own_test = line->after_dashes.count,
+                           .input = "/dev/null"};
+    if (line->program && !bisection.has_own_test) follow_manifest(&bisection, line->program);
     try_unoptimized(&bisection);
     if (is_good(&bisection, NULL)) fatal("the build is good, so there is no fault to find");
     bool is_found = find_first_bad(&bisection, "decision");
@@ -173,6 +189,7 @@ const Command bisect_command = {
     .example = "minicc bisect -O2 prog.c -- ./check.sh {}",
     .options = bisect_options,
     .compiles = true,
+    .expands_manifest = true,
     .takes_arguments = true,
     .delegates_builds = true,
     .print_notes = print_notes,

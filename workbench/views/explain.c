@@ -104,7 +104,8 @@ static Input check_inputs(CommandLine *line) {
         if (!first) first = input;
     }
     if (!first) usage_error("no input files; see 'minicc explain --help'");
-    if (!options->output) options->output = with_extension(line->arena, file_name(first->text), ".html");
+    const char *subject = line->program ? line->program->path : first->text;
+    if (!options->output) options->output = with_extension(line->arena, file_name(subject), ".html");
     check_files(line);
     return *first;
 }
@@ -175,6 +176,7 @@ const Command explain_command = {
     .summary = "show every stage and every decision on one offline page",
     .example = "minicc explain sort.c -o sort.html",
     .compiles = true,
+    .expands_manifest = true,
     .print_notes = print_notes,
     .run = explain,
 };
