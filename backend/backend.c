@@ -68,6 +68,7 @@ void compile_function(CodePiece *piece, Function *fn, const BackendOptions *opti
 void join_piece(Object *object, CodePiece *piece) {
     piece->machine.destination = object;
     run_stage(&piece->machine, &backend_stages[backend_stage_count - 1]);
+    notify(object->options->observer, (Event){EVENT_PLACED, .machine = &piece->machine});
 }
 
 // Finished pieces on their way into the object.
@@ -192,17 +193,21 @@ static double cycles_of_block(const MBlock *block) {
     return block->succs.count > 1 ? cycles + misprediction * (1 - likeliest) : cycles;
 }
 
-FunctionCost measure_function(const Function *fn, const BackendOptions *options) {
-    CodePiece piece;
-    compile_function(&piece, clone_function(fn), options);
-    const MFunction *mf = &piece.machine;
+FunctionCost price_code(const MFunction *mf) {
     FunctionCost cost = {.bytes = mf->size,
                          .spill_cycles = mf->spill_cycles,
                          .allocator_work = mf->allocator_work,
                          .preserved = CALLER_SAVED & ~mf->clobbered};
     for_each(table, mf->tables) cost.bytes += 4 * (uint64_t)table->entries.count;
     for_each(block, mf->blocks) cost.cycles += (*block)->frequency * cycles_of_block(*block);
-    function_free(mf->source);
+    return cost;
+}
+
+FunctionCost measure_function(const Function *fn, const BackendOptions *options) {
+    CodePiece piece;
+    compile_function(&piece, clone_function(fn), options);
+    FunctionCost cost = price_code(&piece.machine);
+    function_free(piece.machine.source);
     arena_release(&piece.object.arena);
     return cost;
 }

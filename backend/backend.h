@@ -74,9 +74,11 @@ typedef struct {
 
 // Compiles a copy of the function and throws the piece away, which leaves no trace.
 FunctionCost measure_function(const Function *fn, const BackendOptions *options);
+// The same for a function that has been through the stage `encode`.
+struct MFunction;
+FunctionCost price_code(const struct MFunction *mf);
 
 // One step on the way from IR to machine code.
-struct MFunction;
 typedef struct {
     const char *name, *summary;
     void (*run)(struct MFunction *mf);

@@ -2,6 +2,8 @@
 // a wide one reads them as UTF-8. The C library converts floating constants, straight to their own precision.
 #include "frontend/literal.h"
 
+#include "support/utf8.h"
+
 #include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
@@ -111,19 +113,6 @@ static void append_code_point(Arena *arena, ByteVec *bytes, uint32_t code, unsig
     } else {
         append_unit(arena, bytes, code, size);
     }
-}
-
-// A byte that does not begin valid UTF-8 stands for itself, which reads Latin-1 correctly.
-static uint32_t read_utf8(const char **cursor) {
-    const uint8_t *text = (const uint8_t *)(*cursor)++;
-    unsigned following = text[0] >= 0xf0 ? 3 : text[0] >= 0xe0 ? 2 : text[0] >= 0xc2 ? 1 : 0;
-    uint32_t code = text[0] & (following ? 0x3fU >> following : 0xff);
-    for (unsigned i = 1; i <= following; i++) {
-        if ((text[i] & 0xc0) != 0x80) return text[0];
-        code = code << 6 | (text[i] & 0x3f);
-    }
-    *cursor += following;
-    return code;
 }
 
 // Reads at most `limit` digits. A value past 32 bits stays past 32 bits.

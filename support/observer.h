@@ -13,6 +13,7 @@ typedef enum {
     EVENT_COSTS = 1 << 3,       // costs: a pass knows what each choice costs, from a profile or by trying them all
     EVENT_REGION = 1 << 4,      // machine, region: the scheduler has chosen an order, and is about to apply it
     EVENT_ASSIGNMENT = 1 << 5,  // machine, allocation: registers are chosen, and the code still names virtual ones
+    EVENT_PLACED = 1 << 6,      // machine: it has its place and its size in the object; so does code that -Os shares
 } EventType;
 
 // Nothing in it outlives the call.
