@@ -216,7 +216,11 @@ static StringVec files_to_be_read(const CommandLine *line) {
 
 void check_files(const CommandLine *line) {
     const CompileOptions *options = &line->options;
-    const char *outputs[] = {options->output, options->log, options->dependencies.file};
+    const char *outputs[] = {options->output, options->log, options->reward, options->dependencies.file};
+    bool makes_code =
+        (line->command == &compile_command || line->command == &run_command) && options->stage >= STAGE_ASSEMBLY;
+    if (options->reward && !makes_code)
+        usage_error("--reward prices machine code, so it goes with 'minicc run', and with 'minicc compile' from -S on");
     bool only_links = line->command == &compile_command && options->stage == STAGE_LINKED && options->inputs.count;
     if (!line->operands.count && !only_links)
         usage_error("no input files; see 'minicc %s --help'", line->command->name);

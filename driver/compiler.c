@@ -45,6 +45,7 @@ static void note_header(const char *path, bool is_system, void *context) {
     Compiler *compiler = context;
     const CompileOptions *options = compiler->options;
     if (!is_system) refuse_overwriting(compiler->output, path);
+    if (!is_system) refuse_overwriting(options->reward, path);
     if (options->dependencies.is_wanted && !(is_system && options->dependencies.skips_system_headers))
         vec_push(options->arena, &compiler->headers, intern_string(path)->text);
 }
@@ -57,6 +58,7 @@ static void set_up_profile(PipelineOptions *pipeline, const CompileOptions *opti
     if (!options->uses_profile) return;
     refuse_overwriting(options->output, path);
     refuse_overwriting(options->log, path);
+    refuse_overwriting(options->reward, path);
     pipeline->profile = read_profile(options->arena, path);
     pipeline->measured = profile_totals(pipeline->profile);
 }
@@ -150,7 +152,12 @@ Compiler *compiler_new(const CompileOptions *options) {
     *compiler = (Compiler){.options = options, .decider = decider, .timer = timer, .log = log};
     set_up_frontend(compiler);
     set_up_stages(compiler, options);
-    if (wants_views(&options->views)) attach_watch(compiler, (Observer){0});
+    if (options->reward && !options->is_dry_run) {
+        compiler->reward_file = output_open(options->reward);
+        compiler->reward = reward_new(options->arena);
+        compiler->observer = reward_observer(compiler->reward);
+    }
+    if (wants_views(&options->views)) attach_watch(compiler, compiler->observer);
     return compiler;
 }
 
@@ -177,6 +184,8 @@ void compiler_finish(Compiler *compiler, bool has_succeeded) {
     if (has_succeeded && compiler->watch) report_missing_function(compiler->watch);
     decider_free(compiler->decider);
     if (compiler->log.stream) output_finish(&compiler->log, has_succeeded);
+    if (has_succeeded && compiler->reward) write_reward(compiler->reward, compiler->reward_file.stream);
+    if (compiler->reward) output_finish(&compiler->reward_file, has_succeeded);
     if (has_succeeded && compiler->timer) timer_print(compiler->timer, stderr);
 }
 

@@ -3,6 +3,7 @@
 
 #include "backend/backend.h"
 #include "driver/options.h"
+#include "driver/reward.h"
 #include "ml/decider.h"
 #include "support/file.h"
 
@@ -23,7 +24,8 @@ typedef struct {
     Timer *timer;      // null without --time
     Observer observer; // of the optimizer, the back end and the decisions; it may be set at any time
     Watch *watch;      // null unless an option asks to look inside
-    Output log;
+    Output log, reward_file;
+    Reward *reward; // null without --reward
     bool has_checked_policies;
     const char *output; // the file being written, which must not be read as a header; or null
     StringVec headers;  // of the last file read, for -M
@@ -43,7 +45,7 @@ Compiler *compiler_new(const CompileOptions *options);
 Compiler *first_choice_compiler(const CompileOptions *options);
 // From here on, makes code as a unit's options say. A profile or a policy that the compiler's own options name wins.
 void use_code_options(Compiler *compiler, const CompileOptions *code);
-// After success, puts the log in place, and reports unused replayed rows and times. After failure, drops the log.
+// After success, puts the log and the reward in place, and reports unused replayed rows and times.
 void compiler_finish(Compiler *compiler, bool has_succeeded);
 
 // The input's language; LANGUAGE_BY_EXTENSION for a file that is left to the linker.

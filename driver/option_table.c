@@ -245,6 +245,7 @@ const Option option_table[] = {
     CALL("--seed", "N", set_seed, 0, "the seed of everything random"),
     TEXT("--log", "FILE", log, "write every decision as CSV"),
     ON("--log-features", logs_features, "with --log: also the legal choices, the hand rule's answer and the features"),
+    TEXT("--reward", "FILE", reward, "write each function's bytes and estimated cycles as CSV; - is standard output"),
     TEXT("--replay", "FILE", replay, "take the decisions in such a file"),
     LIST("--decide", "KIND:SITE=CHOICE", overrides, "take this one decision; the site is as --log names it"),
     {"-fprofile-generate=", "PATH", set_profile, AT(generates_profile), true, .help = "make the program append its branch counts to PATH"},

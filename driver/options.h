@@ -91,7 +91,7 @@ typedef struct {
 
     StringVec policies, overrides;
     uint64_t seed;
-    const char *log, *replay;
+    const char *log, *replay, *reward;
     bool logs_features;
     uint32_t agent_seconds; // --ask-timeout
     bool generates_profile, uses_profile;

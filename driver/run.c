@@ -46,6 +46,7 @@ static void print_instruction_counts(const RunResult *result, bool by_operation)
 }
 
 static int run_interpreted(const CommandLine *line) {
+    if (line->options.reward) usage_error("--reward prices machine code, and --interpret makes none");
     Interpretation request = {.arguments = program_arguments(line),
                               .instruction_limit = option_number(line, "--limit", 0, 1, UINT64_MAX)};
     Compiler *compiler = compiler_new(&line->options);

@@ -28,8 +28,8 @@ static bool has_quick_code(const CompileOptions *options, const Module *module) 
     for_each_function(fn, module)
         for_each_pointer(address, fn->addresses)
             if (address->use_count && (address->symbol->call_error || address->symbol->call_warning)) return false;
-    return !options->has_fat_objects && !options->log && !options->replay && !options->overrides.count &&
-           !wants_views(&options->views);
+    return !options->has_fat_objects && !options->log && !options->reward && !options->replay &&
+           !options->overrides.count && !wants_views(&options->views);
 }
 
 bool compile_with_unit(Compiler *compiler, Module *module, FILE *out) {

@@ -185,3 +185,61 @@ test_an_agent_finishes_after_the_build_and_only_a_good_one() {
     status 1 minicc -c bad.c --policy "inline=ask:$PARROT; touch finished"
     absent finished
 }
+
+# total FILE COLUMN: the sum of a column of a reward.
+total() { awk -F, -v column="$2" 'NR > 1 { sum += $column } END { print sum }' "$1"; }
+
+test_the_reward_has_the_bytes_of_the_object() {
+    for level in -O0 -O2 -Os; do
+        minicc -c "$SOURCE" $level -fno-jump-tables --reward reward.csv -o priced.o
+        minicc -c "$SOURCE" $level -fno-jump-tables -o plain.o
+        cmp plain.o priced.o
+        nm -S -t d plain.o | awk 'NF == 4 && $3 ~ /^[tT]$/ { sum += $2 } END { print sum }' >symbols
+        prints "$(cat symbols)" total reward.csv 3
+    done
+}
+
+test_the_reward_asks_nothing_twice() {
+    small_program
+    status 0 minicc -c small.c --policy "regalloc=ask:tee questions | $PARROT" --reward -
+    holds stdout small.c,main,
+    prints 1 grep -c '' questions
+}
+
+test_a_profile_makes_the_cycles_those_of_a_run() {
+    cat >loop.c <<'END'
+#include <stdlib.h>
+volatile int sink;
+__attribute__((noinline)) void step(int i) { sink = i; }
+void unused(void) { sink = 0; }
+int main(int count, char **words) { for (int i = atoi(words[1]); i--;) step(i); }
+END
+    for trips in 100 10000; do
+        minicc run -fprofile-generate=$trips.profile loop.c -- $trips
+        minicc -c -fprofile-use=$trips.profile loop.c --reward $trips.csv
+        prints $trips cell $trips.csv ,step, calls
+        prints 0 cell $trips.csv ,unused, cycles
+    done
+    below "$(total 100.csv 4 | awk '{ print 20 * $1 }')" "$(total 10000.csv 4)"
+}
+
+test_a_reward_needs_a_build() {
+    small_program
+    refuses 2 'prices machine code' minicc --emit ir small.c --reward reward.csv
+    refuses 2 'prices machine code' minicc run --interpret small.c --reward reward.csv
+    refuses 2 'would overwrite' minicc small.c --reward small.c
+    echo 'int x = ;' >bad.c
+    status 1 minicc small.c bad.c --reward reward.csv
+    absent reward.csv
+}
+
+test_the_sample_agent_improves() {
+    minicc "$ROOT/samples/agent/climb.c" -o climb
+    episode() { minicc -c "$SOURCE" --policy inline=ask:./climb --reward reward.csv; }
+    minicc -c "$SOURCE" --policy inline=hand --reward hand.csv
+    episode
+    cmp hand.csv reward.csv
+    for _ in {1..32}; do episode; done
+    below "$(total reward.csv 3)" "$(total hand.csv 3)"
+    below "$(cut -d' ' -f3 memory.txt)" "$(total hand.csv 3 | awk '{ print 0.95 * $1 }')"
+}
