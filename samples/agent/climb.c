@@ -5,6 +5,7 @@
 #include <limits.h>
 #include <stdbool.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { GROUPS = 32, LONGEST_LINE = 1 << 16 };
@@ -28,9 +29,11 @@ static void answer_questions(unsigned contrary) {
 
 // minicc ends our input when the build is done and the reward is written.
 static long total_bytes(FILE *reward) {
-    long total = 0, bytes;
-    while (fgets(line, sizeof line, reward))
-        if (sscanf(line, "%*[^,],%*[^,],%ld", &bytes) == 1) total += bytes;
+    long total = 0;
+    while (fgets(line, sizeof line, reward)) {
+        const char *function = strchr(line, ',') + 1, *bytes = strchr(function, ',') + 1;
+        total += strtol(bytes, NULL, 10);
+    }
     return total;
 }
 
@@ -38,7 +41,13 @@ int main(void) {
     unsigned episode = 0, best = 0;
     long fewest = LONG_MAX;
     FILE *memory = fopen("memory.txt", "r");
-    if (memory && (fscanf(memory, "%u %u %ld", &episode, &best, &fewest) != 3 || fclose(memory))) return 1;
+    char *rest = line;
+    if (memory) {
+        if (!fgets(line, sizeof line, memory) || fclose(memory)) return 1;
+        episode = (unsigned)strtoul(rest, &rest, 10);
+        best = (unsigned)strtoul(rest, &rest, 10);
+        fewest = strtol(rest, &rest, 10);
+    }
 
     unsigned tried = episode ? best ^ 1U << episode % GROUPS : best;
     answer_questions(tried);
