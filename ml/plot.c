@@ -3,7 +3,7 @@
 
 #include "support/markup.h"
 
-enum { ROUGH_TICKS = 6, LEGEND_WIDTH = 150, MOST_POINTS = 100 };
+enum { ROUGH_TICKS = 6, MOST_POINTS = 100 };
 static const double MARGIN = 0.04;
 
 double pixel(const Axis *axis, double place) {
@@ -87,14 +87,16 @@ static void draw_curve(const Curve *curve, uint32_t index, const Axis *across, c
 void plot_curves(const Curve *curves, uint32_t count, const char *across_label, const char *upward_label, FILE *out) {
     Axis across = {across_label, false, 0, 0, PLOT_LEFT, PLOT_RIGHT};
     Axis upward = {upward_label, false, NAN, NAN, PLOT_BOTTOM, PLOT_TOP};
+    int legend_width = 0;
     for (const Curve *curve = curves; curve < curves + count; curve++) {
+        legend_width = MAX(legend_width, 2 * PLOT_GAP + text_width(curve->name));
         across.high = fmax(across.high, curve->count - 1.0);
         for (uint32_t x = 0; x < curve->count; x++)
             upward.low = fmin(upward.low, curve->values[x]), upward.high = fmax(upward.high, curve->values[x]);
     }
     widen_axis(&across);
     widen_axis(&upward);
-    begin_plot(&across, &upward, LEGEND_WIDTH, out);
+    begin_plot(&across, &upward, legend_width, out);
     for (uint32_t i = 0; i < count; i++) draw_curve(&curves[i], i, &across, &upward, out);
     fputs("</svg>\n", out);
 }

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { MAX_TERMS = 400, BISECTIONS = 60 };
+enum { MAX_TERMS = 400, BISECTIONS = 60, MANY_DEGREES = 1000 };
 static const double TINY = 1e-300, PRECISION = 1e-14, LARGEST_T = 1000, CONFIDENCE = 0.95;
 
 double mean_of(const double *values, uint32_t count) {
@@ -69,6 +69,40 @@ Estimate estimate_mean(const double *values, uint32_t count) {
     double variance = covariation(values, values, count) / (count - 1);
     return (Estimate){mean_of(values, count), critical_t(count - 1) * sqrt(variance / count)};
 }
+
+// Errors of reading are independent, so their variances add. The degrees of freedom of the sum are Welch and
+// Satterthwaite's.
+static double margin_within(const Reading *readings, uint32_t count, const double *sizes, uint32_t groups) {
+    double variance = 0, doubt = 0;
+    for (const Reading *reading = readings; reading < readings + count; reading++) {
+        if (!isfinite(reading->estimate.margin)) return NAN;
+        if (reading->estimate.margin == 0) continue;
+        double degrees = reading->rounds > 1 ? reading->rounds - 1 : MANY_DEGREES;
+        double error = reading->estimate.margin / critical_t(degrees) / (sizes[reading->group] * groups);
+        variance += error * error;
+        doubt += pow(error, 4) / degrees;
+    }
+    return doubt > 0 ? critical_t(fmin(variance * variance / doubt, MANY_DEGREES)) * sqrt(variance) : 0;
+}
+
+Pooled pool_readings(const Reading *readings, uint32_t count) {
+    if (!count) return (Pooled){NAN, NAN, NAN, 0};
+    Arena scratch = {0};
+    double *means = arena_array(&scratch, double, count), *sizes = arena_array(&scratch, double, count);
+    for (const Reading *reading = readings; reading < readings + count; reading++) {
+        means[reading->group] += reading->estimate.mean;
+        sizes[reading->group]++;
+    }
+    uint32_t groups = 0;
+    for (uint32_t i = 0; i < count; i++)
+        if (sizes[i] > 0) means[groups++] = means[i] / sizes[i];
+    Estimate across = estimate_mean(means, groups);
+    double within = margin_within(readings, count, sizes, groups);
+    arena_release(&scratch);
+    return (Pooled){across.mean, groups > 1 ? across.margin : NAN, within, groups};
+}
+
+bool is_beyond_margins(Pooled pooled) { return fabs(pooled.mean) > pooled.across && fabs(pooled.mean) > pooled.within; }
 
 static double *ranks_of(const double *values, uint32_t count, Arena *arena) {
     double *ranks = arena_array(arena, double, count);

@@ -144,8 +144,9 @@ test_ablate_leaves_out_a_pass_or_some_features() {
     status 0 minicc ablate "$ROOT/samples/json.c" --without-pass loads --without-features branch=test --rounds 0 --csv rows.csv
     below "$(cell rows.csv ,hand, cycles)" "$(cell rows.csv 'without loads' cycles)"
     test "$(cell rows.csv branch=model, missed)" != "$(cell rows.csv 'without test' missed)"
-    minicc ablate "$ROOT/samples/json.c" -Os --without-pass carry --rounds 0 --csv rows.csv
-    test "$(cell rows.csv 'with every pass' bytes)" = "$(cell rows.csv 'without carry' bytes)"
+    status 0 minicc ablate "$ROOT/samples/json.c" -Os --without-pass carry,tailcall --measures bytes --csv rows.csv
+    holds stdout "cannot act: the pass is not in this level's order"
+    prints 'with every pass' cell rows.csv 'without tailcall' same_as
     refuses 2 "no pass 'magic'" minicc ablate "$ROOT/samples/fft.c" --without-pass magic
     refuses 2 "no feature 'luck'" minicc ablate "$ROOT/samples/fft.c" --without-features branch=luck
 }

@@ -1,8 +1,11 @@
-// Builds one variant of a program and takes its deterministic measures, in a child process so that a compiler
-// that crashes or hangs under some policy spoils only that variant.
+// Builds one variant of a program and takes the measures that need no clock. The compiler runs in a child process, so
+// that one that crashes or hangs under some policy spoils only that variant.
 //
-// The variant is compiled three times, always to the same optimized IR: once as it is, for the clock; once with
-// counters added after the optimizer, which is run; and once to price each block by those exact counts.
+// Each step compiles the program anew, to the same optimized IR, and is taken only if its results are wanted:
+//
+//     compile_build   as a user would, for the clock
+//     survey_build    under observers: bytes, decisions, schedules and predictions
+//     count_build     with counters; it is run, and each block is priced by its count
 #include "workbench/ablate/ablate.h"
 
 #include "backend/schedule/schedule.h"
@@ -14,22 +17,10 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 #include <time.h>
 #include <unistd.h>
 
 enum { HOT_ONE_IN = 10 };
-
-typedef struct {
-    const Campaign *campaign;
-    const Program *program;
-    const Variant *variant;
-    CompileOptions options;
-    AnswerTable forced; // by an oracle, or by a model from which features are hidden
-    const char *executable, *counting_executable, *counts;
-    double *measures; // shared with the child
-    Compiler *compiler;
-} Build;
 
 // ---- The variant's options
 
@@ -64,13 +55,15 @@ static void use_held_out_models(Build *build, const char *folder) {
     }
 }
 
-static bool has_seen_codebase(const CompileOptions *options, const Program *program) {
+static double has_seen_codebase(const CompileOptions *options, const Program *program) {
     const Policy *policies = policies_of(options);
+    double has_seen = 0;
     for (const Policy *policy = policies; policy < policies + decision_kind_count; policy++) {
         const Model *model = policy->binding.model;
-        if (model && has_word(model->codebases, program->codebase)) return true;
+        if (model && has_word(model->codebases, program->codebase)) return 1;
+        if (model && !model->codebases.count) has_seen = NAN;
     }
-    return false;
+    return has_seen;
 }
 
 // Other reported costs are those of choices along the best path, whose sites a real build does not meet.
@@ -112,24 +105,138 @@ static void hide_features(Build *build) {
     build->forced.policy = policy;
 }
 
+void prepare_build(Build *build, uint32_t seed, const char *profile) {
+    CompileOptions base = options_for_program(build->campaign, build->program);
+    build->options = options_for_variant(&base, build->variant, build->program->sources);
+    build->options.seed += seed;
+    build->executable = temporary_file("");
+    for (int i = 0; i < MEASURE_COUNT; i++) build->measures[i] = NAN;
+    const char *folds = option_value(build->campaign->line, "--held-out");
+    if (folds) use_held_out_models(build, folds);
+    if (build->variant->is_oracle) consult_oracles(build, profile);
+    if (build->variant->hidden) hide_features(build);
+    build->trained = has_seen_codebase(&build->options, build->program);
+}
+
 // ---- Compiling
 
-static Compiler *start_compiler(Build *build) {
-    build->compiler = compiler_new(&build->options);
-    decider_force(build->compiler->decider, &build->forced);
-    return build->compiler;
+static Compiler *start_compiler(const Build *build) {
+    Compiler *compiler = compiler_new(&build->options);
+    decider_force(compiler->decider, &build->forced);
+    return compiler;
 }
 
-static void build_executables(void *context) {
+static void compile_in_child(Build *build, void (*step)(void *context), void *context) {
+    if (build->fault) return;
+    ProcessResult ending = call_in_child(step, context, build->campaign->time_limit);
+    if (process_succeeded(&ending)) return;
+    build->fault = arena_format(build->options.arena, "could not be built: the compiler %s",
+                                describe_ending(&ending, build->options.arena));
+}
+
+// Reading a model file is not part of compiling, and nor is the linker's time.
+static void make_executable(void *context) {
     Build *build = context;
-    Compiler *compiler = start_compiler(build); // reading a model file is not part of compiling
+    Compiler *compiler = start_compiler(build);
     clock_t start = clock();
     if (!build_executable(compiler, build->executable)) exit(EXIT_ERROR);
-    build->measures[MEASURE_compile_seconds] = (double)(clock() - start) / CLOCKS_PER_SEC;
-    if (!build_with_counters(start_compiler(build), build->counting_executable, build->counts)) exit(EXIT_ERROR);
+    build->compile_seconds = (double)(clock() - start) / CLOCKS_PER_SEC;
 }
 
-// ---- Pricing
+void compile_build(Build *build) { compile_in_child(build, make_executable, build); }
+
+// ---- Surveying
+
+typedef struct {
+    Build *build;
+    const char *profile;              // or null
+    double scheduled, best_scheduled; // the costs of small regions
+} Survey;
+
+static void count_decision(const Event *event, void *context) {
+    Build *build = context;
+    const Verdict *verdict = event->verdict;
+    if (build->variant->kind && build->variant->kind != verdict->question.kind) return;
+    build->asked++;
+    build->answered += strcmp(verdict->policy, policy_names[POLICY_HAND]) != 0;
+}
+
+static void add_schedule(const MFunction *mf, const Region *region, void *context) {
+    Survey *survey = context;
+    uint32_t order[LARGEST_REGION];
+    Machine end = choose_order(mf, region, order);
+    survey->scheduled += best_completion(region, &end, INFINITY);
+    survey->best_scheduled += best_completion(region, &(Machine){0}, INFINITY);
+}
+
+static void tally_schedules(const Event *event, void *survey) {
+    if (!strcmp(event->step, "schedule")) visit_regions(event->machine, LARGEST_SEARCHED_REGION, add_schedule, survey);
+}
+
+static double percent(double part, double whole) { return whole > 0 ? 100 * part / whole : NAN; }
+
+static void measure_schedules(Survey *survey, const OptimizedProgram *program, BackendOptions backend) {
+    backend.observer = &(Observer){EVENT_BEFORE_STEP, tally_schedules, survey};
+    price_program(program, &backend);
+    double excess = survey->scheduled - survey->best_scheduled;
+    survey->build->measures[MEASURE_schedule_gap] = excess > 0 ? percent(excess, survey->best_scheduled) : 0;
+}
+
+typedef struct {
+    const Compiler *compiler;
+    double branches, branches_missed, switches, switches_missed;
+} Misses;
+
+// A branch is guessed to go its likelier way, and a switch to its likeliest arm. Ways that tie share the guess.
+static void count_miss(const Event *event, void *context) {
+    Misses *misses = context;
+    const KnownCosts *known = event->costs;
+    double runs = known->rows->costs[0] + known->rows->costs[1];
+    bool is_switch = known->kind->uses_shares;
+    double highest = -1, hits = 0, ties = 1;
+    for (const CostRow *row = known->rows; row < known->rows + known->count; row++) {
+        double chance = row->costs[1] / runs;
+        if (!misses->compiler->options->uses_profile)
+            chance =
+                decide(misses->compiler->decider, known->kind, known->site, row->features, ALL_CHOICES).probability;
+        for (uint32_t way = 0; way < (is_switch ? 1 : 2); way++) {
+            if (way) chance = 1 - chance;
+            if (chance > highest) highest = chance, hits = ties = 0;
+            if (chance == highest) hits += row->costs[!way], ties++;
+        }
+    }
+    *(is_switch ? &misses->switches : &misses->branches) += runs;
+    *(is_switch ? &misses->switches_missed : &misses->branches_missed) += runs - hits / ties;
+}
+
+static void measure_misses(Build *build, const char *profile) {
+    Compiler *compiler = start_compiler(build);
+    Misses misses = {.compiler = compiler};
+    observe_profile(compiler, build->program, profile, (Observer){EVENT_COSTS, count_miss, &misses});
+    build->measures[MEASURE_missed] = percent(misses.branches_missed, misses.branches);
+    build->measures[MEASURE_switch_missed] = percent(misses.switches_missed, misses.switches);
+}
+
+static void take_survey(void *context) {
+    Survey *survey = context;
+    Build *build = survey->build;
+    Compiler *compiler = start_compiler(build);
+    if (build->variant->policy) compiler->observer = (Observer){EVENT_DECISION, count_decision, build};
+    OptimizedProgram program = optimize_program(compiler, build->program->sources);
+    FunctionCost cost = price_program(&program, &compiler->backend);
+    compiler->observer = (Observer){0};
+    build->measures[MEASURE_bytes] = (double)cost.bytes;
+    if (survey->profile) build->measures[MEASURE_allocator_work] = (double)cost.allocator_work;
+    if (survey->profile) measure_schedules(survey, &program, compiler->backend);
+    free_program(&program);
+    if (survey->profile) measure_misses(build, survey->profile);
+}
+
+void survey_build(Build *build, const char *profile) {
+    compile_in_child(build, take_survey, &(Survey){.build = build, .profile = profile});
+}
+
+// ---- Counting
 
 typedef struct {
     double estimated, counted; // how often the block runs
@@ -138,20 +245,7 @@ typedef struct {
 typedef struct {
     Arena *arena;
     Vec(BlockRuns) blocks;
-    double scheduled, best_scheduled; // the costs of small regions
 } Tally;
-
-static void add_schedule(const MFunction *mf, const Region *region, void *context) {
-    Tally *tally = context;
-    uint32_t order[LARGEST_REGION];
-    Machine end = choose_order(mf, region, order);
-    tally->scheduled += best_completion(region, &end, INFINITY);
-    tally->best_scheduled += best_completion(region, &(Machine){0}, INFINITY);
-}
-
-static void tally_schedules(const Event *event, void *tally) {
-    if (!strcmp(event->step, "schedule")) visit_regions(event->machine, LARGEST_SEARCHED_REGION, add_schedule, tally);
-}
 
 // The first time, adds each block with its estimated runs. The second time, fills in its counted ones.
 static void tally_blocks(Tally *tally, const OptimizedProgram *program, bool is_counted) {
@@ -187,103 +281,43 @@ static double percent_hot_found(Tally *tally) {
     return 100 * found / runs_of_hottest(tally);
 }
 
-static void price_variant(void *context) {
-    Build *build = context;
+typedef struct {
+    Build *build;
+    const char *executable, *counts; // temporary files
+} Counting;
+
+static void make_counting_executable(void *context) {
+    const Counting *counting = context;
+    if (!build_with_counters(start_compiler(counting->build), counting->executable, counting->counts)) exit(EXIT_ERROR);
+}
+
+static void price_counts(void *context) {
+    const Counting *counting = context;
+    Build *build = counting->build;
     Compiler *compiler = start_compiler(build);
     Tally tally = {.arena = build->options.arena};
-    BackendOptions searching = compiler->backend;
-    searching.observer = &(Observer){EVENT_BEFORE_STEP, tally_schedules, &tally};
     OptimizedProgram program = optimize_program(compiler, build->program->sources);
     tally_blocks(&tally, &program, false);
-    FunctionCost as_compiled = price_program(&program, &compiler->backend);
-    price_program(&program, &searching);
-    apply_counts(&program, read_profile(build->options.arena, build->counts));
+    apply_counts(&program, read_profile(build->options.arena, counting->counts));
     tally_blocks(&tally, &program, true);
-    FunctionCost as_run = price_program(&program, &compiler->backend);
+    FunctionCost cost = price_program(&program, &compiler->backend);
     free_program(&program);
-    build->measures[MEASURE_bytes] = (double)as_compiled.bytes;
-    build->measures[MEASURE_allocator_work] = (double)as_compiled.allocator_work;
-    build->measures[MEASURE_cycles] = as_run.cycles;
-    build->measures[MEASURE_spill_cycles] = as_run.spill_cycles;
+    build->measures[MEASURE_cycles] = cost.cycles;
+    build->measures[MEASURE_spill_cycles] = cost.spill_cycles;
     build->measures[MEASURE_hot_found] = percent_hot_found(&tally);
-    build->measures[MEASURE_schedule_gap] =
-        tally.best_scheduled > 0 ? 100 * (tally.scheduled / tally.best_scheduled - 1) : 0;
 }
 
-// ---- Missed branches
-
-typedef struct {
-    const Build *build;
-    double branches, branches_missed, switches, switches_missed;
-} Misses;
-
-// A branch is guessed to go its likelier way, and a switch to its likeliest arm. Ways that tie share the guess.
-static void count_miss(const Event *event, void *context) {
-    Misses *misses = context;
-    const KnownCosts *known = event->costs;
-    double runs = known->rows->costs[0] + known->rows->costs[1];
-    bool is_switch = known->kind->uses_shares;
-    double highest = -1, hits = 0, ties = 1;
-    for (const CostRow *row = known->rows; row < known->rows + known->count; row++) {
-        double chance = misses->build->options.uses_profile ? row->costs[1] / runs
-                                                            : decide(misses->build->compiler->decider, known->kind,
-                                                                     known->site, row->features, ALL_CHOICES)
-                                                                  .probability;
-        for (uint32_t way = 0; way < (is_switch ? 1 : 2); way++) {
-            if (way) chance = 1 - chance;
-            if (chance > highest) highest = chance, hits = ties = 0;
-            if (chance == highest) hits += row->costs[!way], ties++;
-        }
+void count_build(Build *build) {
+    Counting counting = {.build = build, .executable = temporary_file("")};
+    counting.counts = temporary_file(".profile");
+    compile_in_child(build, make_counting_executable, &counting);
+    if (!build->fault) {
+        ProgramRun run = run_with_counters(build->options.arena, build->program, counting.executable, counting.counts,
+                                           build->campaign->time_limit);
+        build->fault = run.fault;
+        build->output_hash = run.output_hash;
     }
-    *(is_switch ? &misses->switches : &misses->branches) += runs;
-    *(is_switch ? &misses->switches_missed : &misses->branches_missed) += runs - hits / ties;
-}
-
-static double percent(double part, double whole) { return whole > 0 ? 100 * part / whole : NAN; }
-
-static void count_misses(Build *build, const char *profile) {
-    Misses misses = {.build = build};
-    observe_profile(start_compiler(build), build->program, profile, (Observer){EVENT_COSTS, count_miss, &misses});
-    build->measures[MEASURE_missed] = percent(misses.branches_missed, misses.branches);
-    build->measures[MEASURE_switch_missed] = percent(misses.switches_missed, misses.switches);
-}
-
-// ---- All the steps
-
-static const char *compile_in_child(Build *build, void (*step)(void *context)) {
-    ProcessResult ending = call_in_child(step, build, build->campaign->time_limit);
-    if (process_succeeded(&ending)) return NULL;
-    return arena_format(build->options.arena, "could not be built: the compiler %s",
-                        describe_ending(&ending, build->options.arena));
-}
-
-VariantBuild build_variant(const Campaign *campaign, const Program *program, const Variant *variant,
-                           const char *profile) {
-    Build build = {campaign, program, variant, options_for_program(campaign, program),
-                   .executable = temporary_file("")};
-    build.counting_executable = temporary_file("");
-    build.counts = temporary_file(".profile");
-    Arena *arena = build.options.arena;
-    build.options.policies = (StringVec){0};
-    vec_push(arena, &build.options.policies, "all=hand");
-    for_each(setting, campaign->line->options.policies) vec_push(arena, &build.options.policies, *setting);
-    if (variant->setting) vec_push(arena, &build.options.policies, variant->setting);
-    if (option_value(campaign->line, "--held-out"))
-        use_held_out_models(&build, option_value(campaign->line, "--held-out"));
-    if (variant->is_oracle) consult_oracles(&build, profile);
-    if (variant->hidden) hide_features(&build);
-
-    VariantBuild result = {.executable = build.executable, .is_trained = has_seen_codebase(&build.options, program)};
-    build.measures = shared_memory(sizeof result.measures);
-    result.fault = compile_in_child(&build, build_executables);
-    if (!result.fault)
-        result.fault =
-            run_with_counters(arena, program, build.counting_executable, build.counts, campaign->time_limit).fault;
-    if (!result.fault) result.fault = compile_in_child(&build, price_variant);
-    if (!result.fault) count_misses(&build, profile);
-    memcpy(result.measures, build.measures, sizeof result.measures);
-    munmap(build.measures, sizeof result.measures);
-    remove_temporary(build.counting_executable);
-    remove_temporary(build.counts);
-    return result;
+    compile_in_child(build, price_counts, &counting);
+    remove_temporary(counting.executable);
+    remove_temporary(counting.counts);
 }

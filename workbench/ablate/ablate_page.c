@@ -2,13 +2,12 @@
 // A plot has a line for each variant, with a dot for each program and a bar for their mean.
 #include "workbench/ablate/ablate.h"
 
-#include "ml/numeric.h"
 #include "support/markup.h"
 
 #include <math.h>
 
-enum { LABEL_WIDTH = 230, PLOT_WIDTH = 620, LINE_HEIGHT = 22, LEAST_TICK_GAP = 48, RUN_TIME = -1 };
-static const double LEAST_RANGE = 0.02;
+enum { DOTS_WIDTH = 620, LINE_HEIGHT = 22, LEAST_TICK_GAP = 48 };
+static const double LEAST_RANGE = 0.02, PADDING = 0.02;
 
 static const char STYLE[] =
     "body{font:15px system-ui,sans-serif;margin:2em auto;max-width:66em;padding:0 1em;color:#222}"
@@ -26,25 +25,32 @@ typedef struct {
     int measure;
     bool is_percent;
     double low, high;
+    int left; // the pixel of `low`; the variants' names stand before it
 } Axis;
 
 static double value_of(const Outcome *outcome, const Axis *axis) {
-    return axis->measure == RUN_TIME ? outcome->time : outcome->measures[axis->measure];
+    return outcome->cannot_act == outcome->count ? NAN : measure_of(outcome, axis->measure).mean;
+}
+
+// The wider of a mean's two; NaN if it has none.
+static double margin_of(const Outcome *mean, const Axis *axis) {
+    Pooled pooled = measure_of(mean, axis->measure);
+    double margin = fmax(pooled.across, pooled.within);
+    return margin > 0 && isfinite(margin) && isfinite(value_of(mean, axis)) ? margin : NAN;
 }
 
 static double place(const Axis *axis, double value) {
-    return LABEL_WIDTH + PLOT_WIDTH * clamp((value - axis->low) / (axis->high - axis->low), 0, 1);
+    return axis->left + DOTS_WIDTH * (value - axis->low) / (axis->high - axis->low);
 }
 
 static void plot_variant(const Ablation *ablation, const Outcome *mean, const Axis *axis, int y, FILE *out) {
-    fprintf(out, "<text x='%d' y='%d' text-anchor='end'>", LABEL_WIDTH - LINE_HEIGHT / 2, y + 4);
+    fprintf(out, "<text x='%d' y='%d' text-anchor='end'>", axis->left - LINE_HEIGHT / 2, y + 4);
     write_escaped(mean->variant, out);
     fputs("</text>\n", out);
-    if (axis->measure == RUN_TIME && isfinite(mean->margin)) {
-        double left = place(axis, mean->time - mean->margin);
+    double middle = value_of(mean, axis), margin = margin_of(mean, axis), left = place(axis, middle - margin);
+    if (!isnan(margin))
         fprintf(out, "<rect class='margin' x='%.1f' y='%d' width='%.1f' height='16'/>\n", left, y - 8,
-                place(axis, mean->time + mean->margin) - left);
-    }
+                place(axis, middle + margin) - left);
     for_each(each, ablation->by_program) {
         double value = value_of(each, axis);
         if (strcmp(each->variant, mean->variant) != 0 || !isfinite(value)) continue;
@@ -54,8 +60,8 @@ static void plot_variant(const Ablation *ablation, const Outcome *mean, const Ax
         fprintf(out, axis->is_percent ? ": %.1f%%</title></circle>\n" : ": %.3f</title></circle>\n",
                 axis->is_percent ? value : exp(value));
     }
-    if (isfinite(value_of(mean, axis)))
-        fprintf(out, "<rect x='%.1f' y='%d' width='2' height='16'/>\n", place(axis, value_of(mean, axis)) - 1, y - 8);
+    if (isfinite(middle))
+        fprintf(out, "<rect x='%.1f' y='%d' width='2' height='16'/>\n", place(axis, middle) - 1, y - 8);
 }
 
 // Round numbers, the roundest first. Each gets a line if there is room for it.
@@ -76,28 +82,41 @@ static void draw_ticks(const Axis *axis, int bottom, FILE *out) {
     }
 }
 
+static void make_room(Axis *axis, double value) {
+    if (isfinite(value)) axis->low = fmin(axis->low, value), axis->high = fmax(axis->high, value);
+}
+
+// The axis has room for every name, every dot and the whole of every margin.
 static void plot_measure(const Ablation *ablation, int measure, const char *title, const char *meaning, FILE *out) {
-    Axis axis = {.measure = measure, .is_percent = measure != RUN_TIME && measure_info[measure].is_percent};
-    for_each(each, ablation->by_program) {
-        double value = value_of(each, &axis);
-        if (isfinite(value)) axis.low = fmin(axis.low, value), axis.high = fmax(axis.high, value);
+    Axis axis = {.measure = measure, .is_percent = measure >= 0 && measure_info[measure].is_percent};
+    OutcomeVec overall = vec_last(ablation->summaries).outcomes;
+    for_each(each, ablation->by_program) make_room(&axis, value_of(each, &axis));
+    for_each(mean, overall) {
+        axis.left = MAX(axis.left, text_width(mean->variant) + LINE_HEIGHT);
+        make_room(&axis, value_of(mean, &axis) - margin_of(mean, &axis));
+        make_room(&axis, value_of(mean, &axis) + margin_of(mean, &axis));
     }
     if (axis.low == axis.high) return;
-    axis.low = fmin(axis.low, axis.is_percent ? 0 : -LEAST_RANGE);
-    axis.high = fmax(axis.high, LEAST_RANGE);
-    int bottom = LINE_HEIGHT * (int)ablation->overall.count, width = LABEL_WIDTH + PLOT_WIDTH + 2 * LINE_HEIGHT;
+    make_room(&axis, axis.is_percent ? 0 : -LEAST_RANGE);
+    make_room(&axis, LEAST_RANGE);
+    double padding = PADDING * (axis.high - axis.low);
+    axis.low -= padding, axis.high += padding;
+    int bottom = LINE_HEIGHT * (int)overall.count, width = axis.left + DOTS_WIDTH + 2 * LINE_HEIGHT;
     fprintf(out, "<h3>%s <small>%s</small></h3>\n<svg role='img' aria-label='%s' width='%d' viewBox='0 0 %d %d'>\n",
             title, meaning, title, width, width, bottom + LINE_HEIGHT);
     draw_ticks(&axis, bottom, out);
-    for (uint32_t i = 0; i < ablation->overall.count; i++)
-        plot_variant(ablation, &ablation->overall.items[i], &axis, LINE_HEIGHT * (int)i + LINE_HEIGHT / 2, out);
+    for (uint32_t i = 0; i < overall.count; i++)
+        plot_variant(ablation, &overall.items[i], &axis, LINE_HEIGHT * (int)i + LINE_HEIGHT / 2, out);
     fputs("</svg>\n", out);
 }
 
 // ---- The page
 
 static void write_table(ReportTable table, bool is_open, FILE *out) {
-    fprintf(out, "<details%s><summary>%s</summary>\n<table>\n", is_open ? " open" : "", table.title);
+    if (!table.rows.count) return;
+    fprintf(out, "<details%s><summary>", is_open ? " open" : "");
+    write_escaped(table.title, out);
+    fputs("</summary>\n<table>\n", out);
     for_each(row, table.rows) {
         fputs("<tr>", out);
         for (uint32_t i = 0; i < row->count; i++) {
@@ -118,20 +137,23 @@ void write_ablation_page(const Ablation *ablation, FILE *out) {
         "<h1>minicc ablation</h1>\n<p>",
         STYLE);
     write_escaped(legend.items[0], out);
-    write_table(tabulate(ablation, true, false, &arena), true, out);
+    for_each(summary, ablation->summaries) write_table(tabulate(ablation, summary, TABLE_MAIN, &arena), true, out);
     fputs("<details><summary>What the columns mean</summary>\n<ul>\n", out);
     for (uint32_t i = 1; i < legend.count; i++) {
         fputs("<li>", out);
         write_escaped(legend.items[i], out);
     }
     fputs("</ul></details>\n", out);
-    write_table(tabulate(ablation, true, true, &arena), false, out);
-    for (int is_details = 0; is_details <= 1; is_details++)
-        write_table(tabulate(ablation, false, is_details, &arena), false, out);
+    const Summary *all = &vec_last(ablation->summaries);
+    write_table(tabulate(ablation, all, TABLE_DETAILS, &arena), false, out);
+    write_table(tabulate(ablation, all, TABLE_SEEDS, &arena), false, out);
+    for (int type = TABLE_MAIN; type >= 0 && ablation->by_program.count > all->outcomes.count; type--)
+        write_table(tabulate(ablation, NULL, type, &arena), false, out);
     fputs("<h2>Plots</h2>\n<p>A dot is one program, hollow if a model was trained on it; point at it for its name. The "
-          "red bar is the mean.\n",
+          "red bar is the mean, and its band is the wider of the two 95% margins.\n",
           out);
-    plot_measure(ablation, RUN_TIME, "run time", "left of 1 is faster; the band is the mean's 95% margin", out);
+    plot_measure(ablation, RUN_TIME, "run time", "left of 1 is faster", out);
+    plot_measure(ablation, COMPILE_TIME, "compile time", "CPU time without the linker's", out);
     for (int i = 0; i < MEASURE_COUNT; i++)
         plot_measure(ablation, i, measure_info[i].heading, measure_info[i].meaning, out);
     fputs("</html>\n", out);

@@ -1,8 +1,15 @@
-// Sums up an ablation. Every figure is a ratio to the base on the same program, and the mean is geometric.
-// A difference in run time counts as noise unless it is larger than both its own margin and the control's difference.
+// Sums up an ablation. Every figure is a ratio to the base on the same program. Means are geometric, and code bases
+// count alike in them.
+//
+// A mean has two margins. Timing the same programs again would move it a little; timing other programs would move it
+// more. A reader wants to know about other programs, so a verdict on a mean must clear both:
+//
+//     run time  +/- bases  +/- timing
+//        0.970      0.014       0.007    faster
+//        0.988      0.014       0.007    depends on the program
+//        0.995      0.014       0.007    noise
 #include "workbench/ablate/ablate.h"
 
-#include "ml/statistics.h"
 #include "support/fatal.h"
 
 #include <math.h>
@@ -13,239 +20,267 @@ const MeasureInfo measure_info[MEASURE_COUNT] = {
 #undef X
 };
 
-enum { LEAST_RANKED = 3 };
+// With fewer code bases than this, the margin across them is so wide that it covers almost any mean.
+enum { ENOUGH_CODEBASES = 3, LEAST_RANKED = 3 };
 // Keeps the ratio of two zeros at 1.
 static const double TINY = 1e-9;
 
+Pooled measure_of(const Outcome *outcome, int measure) {
+    return measure == RUN_TIME       ? outcome->time
+           : measure == COMPILE_TIME ? outcome->compile
+                                     : outcome->measures[measure];
+}
+
+// ---- Verdicts
+
+static const char *judge_time(const Outcome *outcome, const Outcome *control) {
+    Pooled time = outcome->time;
+    if (isnan(time.mean)) return "";
+    if (isnan(time.within)) return "cannot tell from one round";
+    // Rounds that were all disturbed alike have a narrow margin, and only the control shows it.
+    if (fabs(time.mean) <= time.within || (control && fabs(time.mean) <= fabs(control->time.mean))) return "noise";
+    if (outcome->count == 1 || is_beyond_margins(time)) return time.mean < 0 ? "faster" : "slower";
+    if (time.groups >= ENOUGH_CODEBASES) return "depends on the program";
+    return time.groups == 1 ? "cannot tell from one code base" : "cannot tell from two code bases";
+}
+
+// `control` is null for the control itself, and for the rows that won/lost counts: the control is then held to the
+// same test as the others, and shows how often that test raises a false alarm.
+static const char *judge(const Outcome *outcome, const Outcome *control, Arena *arena) {
+    if (outcome->failed && outcome->count == 1) return arena_format(arena, "FAILED: it %s", outcome->fault);
+    if (outcome->failed) return arena_format(arena, "FAILED on %u", outcome->failed);
+    if (outcome->cannot_act == outcome->count) return arena_format(arena, "cannot act: %s", outcome->idle);
+    if (!strcmp(outcome->variant, BASE_VARIANT)) return "";
+    if (outcome->same_code == outcome->count) return "same code";
+    const char *verdict = judge_time(outcome, control);
+    if (!*outcome->same_as) return verdict;
+    return arena_format(arena, "%s%ssame code as %s", verdict, *verdict ? "; " : "", outcome->same_as);
+}
+
 // ---- Reading
 
-static double number_in(const CsvTable *table, const CsvRow *row, const char *name) {
-    int column = csv_column(table, name);
-    return csv_is_missing(row, column) ? NAN : csv_number(table, row, column);
+typedef struct {
+    const CsvTable *table;
+    const CsvRow *row, *base;
+    Arena *arena;
+} Cursor;
+
+// The first version of the format lacks the columns that are read through these two.
+static const char *optional_text(const Cursor *at, const char *name) {
+    int column = csv_find_column(at->table, name);
+    return column == NO_COLUMN || csv_is_missing(at->row, column) ? "" : at->row->cells[column];
 }
 
-static void judge_noise(Outcome *outcome, const Outcome *control) {
-    outcome->is_noise = !isnan(outcome->time) &&
-                        !(fabs(outcome->time) > fmax(outcome->margin, fabs(control->time)) && !isnan(outcome->margin));
+static double optional_number(const Cursor *at, const char *name, double otherwise) {
+    return *optional_text(at, name) ? csv_number(at->table, at->row, csv_column(at->table, name)) : otherwise;
 }
 
-static Outcome read_outcome(const CsvTable *table, const CsvRow *row, const CsvRow *base) {
-    Outcome outcome = {.program = row->cells[csv_column(table, "program")],
-                       .variant = row->cells[csv_column(table, "variant")],
-                       .fault = row->cells[csv_column(table, "fault")],
-                       .trained = number_in(table, row, "trained") > 0,
-                       .same_code = number_in(table, row, "same_code") > 0,
-                       .count = 1,
-                       .time = log(number_in(table, row, "time_ratio"))};
-    outcome.failed = !csv_is_missing(row, csv_column(table, "fault"));
-    outcome.margin = log(number_in(table, row, "time_high")) - outcome.time;
+static double number_in(const Cursor *at, const CsvRow *row, const char *name) {
+    int column = csv_column(at->table, name);
+    double number = csv_is_missing(row, column) ? NAN : csv_number(at->table, row, column);
+    if (number < 0) fatal_at(at->table->path, row->line, "'%s' cannot be negative", name);
+    return number;
+}
+
+static uint32_t read_count(const Cursor *at, const char *name) {
+    return (uint32_t)fmin(fmax(optional_number(at, name, 0), 0), UINT32_MAX);
+}
+
+// The logarithm of a value over the base's in that column.
+static double over_base(const Cursor *at, double value, const char *name) {
+    return log((value + TINY) / (number_in(at, at->base, name) + TINY));
+}
+
+static Pooled with_interval(double ratio, double high) { return (Pooled){log(ratio), NAN, log(high / ratio), 1}; }
+
+static void read_measures(const Cursor *at, Outcome *outcome) {
+    double time_ratio = number_in(at, at->row, "time_ratio");
+    outcome->time = with_interval(time_ratio, number_in(at, at->row, "time_high"));
+    double compiled_once = exp(over_base(at, number_in(at, at->row, "compile_seconds"), "compile_seconds"));
+    double compile_ratio = optional_number(at, "compile_ratio", compiled_once);
+    outcome->compile = with_interval(compile_ratio, optional_number(at, "compile_high", NAN));
     for (int i = 0; i < MEASURE_COUNT; i++) {
-        double own = number_in(table, row, measure_info[i].column),
-               by_hand = number_in(table, base, measure_info[i].column);
-        outcome.measures[i] = measure_info[i].is_percent ? own : log((own + TINY) / (by_hand + TINY));
+        const char *column = measure_info[i].column;
+        double own = number_in(at, at->row, column);
+        outcome->measures[i] = (Pooled){measure_info[i].is_percent ? own : over_base(at, own, column), NAN, 0, 1};
+        if (i >= FIRST_DETAIL) continue;
+        outcome->least[i] =
+            over_base(at, optional_number(at, arena_format(at->arena, "%s_least", column), NAN), column);
+        outcome->most[i] = over_base(at, optional_number(at, arena_format(at->arena, "%s_most", column), NAN), column);
     }
+}
+
+static Outcome read_outcome(const Cursor *at) {
+    double trained = number_in(at, at->row, "trained");
+    Outcome outcome = {.program = at->row->cells[csv_column(at->table, "program")],
+                       .group = optional_text(at, "group"),
+                       .variant = at->row->cells[csv_column(at->table, "variant")],
+                       .fault = optional_text(at, "fault"),
+                       .idle = optional_text(at, "idle"),
+                       .same_as = optional_text(at, "same_as"),
+                       .count = 1,
+                       .trained = trained > 0,
+                       .maybe_trained = isnan(trained) != 0,
+                       .failed = !csv_is_missing(at->row, csv_column(at->table, "fault")),
+                       .cannot_act = optional_number(at, "acted", 1) == 0,
+                       .same_code = number_in(at, at->row, "same_code") > 0,
+                       .rounds = read_count(at, "rounds"),
+                       .seeds = read_count(at, "seeds"),
+                       .median = NAN};
+    read_measures(at, &outcome);
+    outcome.faster = outcome.time.mean < -outcome.time.within;
+    outcome.slower = outcome.time.mean > outcome.time.within;
+    outcome.verdict = judge(&outcome, NULL, at->arena);
     return outcome;
 }
 
 // Rows that are counted twice, or that start from other options, would make the means wrong.
-static void check_row(Ablation *ablation, const CsvTable *table, const CsvRow *row, const Outcome *outcome) {
-    const char *base = row->cells[csv_column(table, "base")];
+static void check_row(Ablation *ablation, const Cursor *at, const Outcome *outcome, Map *seen) {
+    const char *base = at->row->cells[csv_column(at->table, "base")], *path = at->table->path;
     if (ablation->by_program.count && strcmp(ablation->base, base) != 0)
-        fatal_at(table->path, row->line, "this row is for %s, but earlier ones are for %s", base, ablation->base);
+        fatal_at(path, at->row->line, "this row is for %s, but earlier ones are for %s", base, ablation->base);
     ablation->base = base;
-    for_each(other, ablation->by_program)
-        if (!strcmp(other->variant, outcome->variant) && !strcmp(other->program, outcome->program))
-            fatal_at(table->path, row->line, "there is already a row for '%s' under '%s'", other->program,
-                     other->variant);
+    uint32_t program = intern_string(outcome->program)->id;
+    if ((*map_place(at->arena, seen, pair_key(program, intern_string(outcome->variant)->id)))++)
+        fatal_at(path, at->row->line, "there is already a row for '%s' under '%s'", outcome->program, outcome->variant);
 }
 
-static void read_outcomes(Arena *arena, const char *path, Ablation *ablation) {
+static void read_outcomes(Arena *arena, const char *path, Ablation *ablation, Map *seen) {
     CsvTable table = csv_read(arena, path, "variant");
     int variant = csv_column(&table, "variant"), program = csv_column(&table, "program");
-    const CsvRow *base = NULL;
-    Outcome control = {.time = NAN};
+    Cursor at = {.table = &table, .arena = arena};
     for_each(row, table.rows) {
-        if (!strcmp(row->cells[variant], BASE_VARIANT)) base = row;
-        if (!base || strcmp(base->cells[program], row->cells[program]) != 0)
+        at.row = row;
+        if (!strcmp(row->cells[variant], BASE_VARIANT)) at.base = row;
+        if (!at.base || strcmp(at.base->cells[program], row->cells[program]) != 0)
             fatal_at(path, row->line, "the rows of a program must follow its row for the variant '%s'", BASE_VARIANT);
-        Outcome outcome = read_outcome(&table, row, base);
-        check_row(ablation, &table, row, &outcome);
-        if (!strcmp(outcome.variant, CONTROL_VARIANT)) control = outcome;
-        judge_noise(&outcome, &control);
-        outcome.slower = outcome.time > 0 && !outcome.is_noise;
-        outcome.faster = outcome.time < 0 && !outcome.is_noise;
+        Outcome outcome = read_outcome(&at);
+        check_row(ablation, &at, &outcome, seen);
         vec_push(arena, &ablation->by_program, outcome);
     }
 }
 
-// The programs' errors of measurement are independent, so their margins add as squares.
-static Outcome sum_up_variant(OutcomeVec outcomes, const char *variant) {
-    Outcome sum = {.variant = variant};
-    double known[MEASURE_COUNT] = {0}; // a program without a switch has no figure for them
-    for_each(each, outcomes) {
-        if (strcmp(each->variant, variant) != 0) continue;
-        sum.count++, sum.trained += each->trained, sum.failed += each->failed;
-        sum.faster += each->faster, sum.slower += each->slower, sum.same_code += each->same_code;
-        if (each->failed) continue;
-        sum.time += each->time;
-        sum.margin += each->margin * each->margin;
-        for (int i = 0; i < MEASURE_COUNT; i++)
-            if (!isnan(each->measures[i])) sum.measures[i] += each->measures[i], known[i]++;
+// ---- Means
+
+typedef Vec(const Outcome *) Selection;
+
+// A program is named `codebase/name`, or by its name alone if that is its code base's too.
+static const Name *codebase_of(const Outcome *outcome) {
+    const char *slash = strrchr(outcome->program, '/');
+    return slash ? intern(outcome->program, (size_t)(slash - outcome->program)) : intern_string(outcome->program);
+}
+
+// Takes one value of each outcome; those that are NaN, as for the switches of a program that has none, are left out.
+static Pooled pool(Selection outcomes, const Pooled *values, Arena *arena) {
+    Vec(Reading) readings = {0};
+    Map groups = {0}; // by code base: one more than the index of its first reading
+    for (uint32_t i = 0; i < outcomes.count; i++) {
+        if (!isfinite(values[i].mean)) continue;
+        uint64_t *group = map_place(arena, &groups, codebase_of(outcomes.items[i])->id);
+        if (!*group) *group = readings.count + 1;
+        vec_push(arena, &readings,
+                 (Reading){{values[i].mean, values[i].within}, outcomes.items[i]->rounds, (uint32_t)*group - 1});
     }
-    double good = sum.count > sum.failed ? (double)(sum.count - sum.failed) : NAN;
-    sum.time /= good;
-    sum.margin = sqrt(sum.margin) / good;
-    for (int i = 0; i < MEASURE_COUNT; i++) sum.measures[i] = known[i] > 0 ? sum.measures[i] / known[i] : NAN;
+    return pool_readings(readings.items, readings.count);
+}
+
+static void pool_measures(Outcome *sum, Selection outcomes, Arena *arena) {
+    Pooled *values = arena_array(arena, Pooled, outcomes.count);
+    for (int measure = COMPILE_TIME; measure < MEASURE_COUNT; measure++) {
+        for (uint32_t i = 0; i < outcomes.count; i++) values[i] = measure_of(outcomes.items[i], measure);
+        Pooled *pooled = measure >= 0 ? &sum->measures[measure] : measure == RUN_TIME ? &sum->time : &sum->compile;
+        *pooled = pool(outcomes, values, arena);
+    }
+    for (int measure = 0; measure < FIRST_DETAIL; measure++) {
+        for (uint32_t i = 0; i < outcomes.count; i++) values[i] = (Pooled){.mean = outcomes.items[i]->least[measure]};
+        sum->least[measure] = pool(outcomes, values, arena).mean;
+        for (uint32_t i = 0; i < outcomes.count; i++) values[i] = (Pooled){.mean = outcomes.items[i]->most[measure]};
+        sum->most[measure] = pool(outcomes, values, arena).mean;
+    }
+}
+
+// A mean can hide its losers, and owe much to one winner.
+static void find_spread(Outcome *sum, Selection outcomes, int measure, Arena *arena) {
+    Vec(double) values = {0};
+    for_each_pointer(each, outcomes) {
+        double value = measure_of(each, measure).mean;
+        if (!isfinite(value)) continue;
+        vec_push(arena, &values, value);
+        sum->notable_losses += 100 * expm1(value) > NOTABLE_LOSS_PERCENT;
+        if (value > (sum->worst ? measure_of(sum->worst, measure).mean : 0)) sum->worst = each;
+    }
+    sum->median = values.count ? median_of(values.items, values.count) : NAN;
+}
+
+// It has the first program's fault and reason for being idle, and a twin if that is the same on every program.
+static Outcome sum_up_variant(Selection outcomes, int chief_measure, Arena *arena) {
+    const Outcome *first = outcomes.items[0];
+    if (outcomes.count == 1) return *first;
+    Outcome sum = {.variant = first->variant, .fault = first->fault, .idle = first->idle, .seeds = first->seeds};
+    const char *twin = NULL;
+    for_each_pointer(each, outcomes) {
+        sum.count++, sum.trained += each->trained, sum.maybe_trained += each->maybe_trained;
+        sum.failed += each->failed, sum.cannot_act += each->cannot_act, sum.same_code += each->same_code;
+        sum.faster += each->faster, sum.slower += each->slower;
+        if (first->cannot_act && !each->cannot_act) sum.idle = each->idle;
+        twin = !twin || !strcmp(twin, each->same_as) ? each->same_as : "";
+    }
+    sum.same_as = twin;
+    pool_measures(&sum, outcomes, arena);
+    find_spread(&sum, outcomes, chief_measure, arena);
     return sum;
+}
+
+static Summary summarize(const Ablation *ablation, const char *group, Arena *arena) {
+    Vec(Selection) variants = {0};
+    Map places = {0}; // by variant: one more than its index
+    for_each(each, ablation->by_program) {
+        if (group && strcmp(each->group, group) != 0) continue;
+        uint64_t *place = map_place(arena, &places, intern_string(each->variant)->id);
+        if (!*place) vec_push(arena, &variants, (Selection){0});
+        if (!*place) *place = variants.count;
+        vec_push(arena, &variants.items[*place - 1], each);
+    }
+    Summary summary = {.group = group};
+    for_each(rows, variants) vec_push(arena, &summary.outcomes, sum_up_variant(*rows, ablation->chief_measure, arena));
+    const Outcome *control = NULL;
+    for_each(each, summary.outcomes) {
+        each->verdict = judge(each, control, arena);
+        if (!strcmp(each->variant, CONTROL_VARIANT)) control = each;
+    }
+    return summary;
+}
+
+// Each folder of programs that has enough code bases gets means of its own, unless it is the only folder.
+static void summarize_groups(Ablation *ablation, Arena *arena) {
+    StringVec groups = {0};
+    for_each(each, ablation->by_program)
+        if (!has_word(WORDS_OF(groups), each->group)) vec_push(arena, &groups, each->group);
+    for (uint32_t i = 0; i < groups.count && groups.count > 1; i++) {
+        Summary summary = summarize(ablation, groups.items[i], arena);
+        if (*summary.group && summary.outcomes.items[BASE].measures[MEASURE_bytes].groups >= ENOUGH_CODEBASES)
+            vec_push(arena, &ablation->summaries, summary);
+    }
 }
 
 static double rank_estimates(OutcomeVec outcomes, Arena *arena) {
     double *times = arena_array(arena, double, outcomes.count), *cycles = arena_array(arena, double, outcomes.count);
     uint32_t count = 0;
     for_each(each, outcomes)
-        if (!isnan(each->time) && fabs(each->measures[MEASURE_cycles]) > 0)
-            times[count] = each->time, cycles[count++] = each->measures[MEASURE_cycles];
+        if (!isnan(each->time.mean) && fabs(each->measures[MEASURE_cycles].mean) > 0)
+            times[count] = each->time.mean, cycles[count++] = each->measures[MEASURE_cycles].mean;
     return count < LEAST_RANKED ? NAN : rank_correlation(times, cycles, count);
 }
 
 Ablation read_ablation(Arena *arena, StringVec paths) {
-    Ablation ablation = {.base = "all=hand"};
-    for_each(path, paths) read_outcomes(arena, *path, &ablation);
-    Outcome control = sum_up_variant(ablation.by_program, CONTROL_VARIANT);
-    for_each(each, ablation.by_program) {
-        bool is_new = true;
-        for_each(known, ablation.overall) is_new &= strcmp(known->variant, each->variant) != 0;
-        if (!is_new) continue;
-        vec_push(arena, &ablation.overall, sum_up_variant(ablation.by_program, each->variant));
-        judge_noise(&vec_last(ablation.overall), &control);
-    }
+    Ablation ablation = {.base = "all=hand", .chief_measure = RUN_TIME};
+    Map seen = {0};
+    for_each(path, paths) read_outcomes(arena, *path, &ablation, &seen);
+    while (ablation.by_program.count && ablation.chief_measure != MEASURE_bytes &&
+           isnan(measure_of(ablation.by_program.items, ablation.chief_measure).mean))
+        ablation.chief_measure = ablation.chief_measure == RUN_TIME ? MEASURE_cycles : MEASURE_bytes;
+    summarize_groups(&ablation, arena);
+    vec_push(arena, &ablation.summaries, summarize(&ablation, NULL, arena));
     ablation.rank_correlation = rank_estimates(ablation.by_program, arena);
     return ablation;
-}
-
-// ---- Tables
-
-static const char *format_cell(Arena *arena, bool is_percent, double value) {
-    if (!isfinite(value)) return "";
-    return is_percent ? arena_format(arena, "%.1f%%", value) : arena_format(arena, "%.3f", value);
-}
-
-static const char *verdict_on(const Outcome *outcome, Arena *arena) {
-    if (outcome->failed && outcome->program) return arena_format(arena, "FAILED: it %s", outcome->fault);
-    if (outcome->failed) return arena_format(arena, "FAILED on %u", outcome->failed);
-    if (!strcmp(outcome->variant, BASE_VARIANT)) return "";
-    if (outcome->same_code == outcome->count) return "same code";
-    return isnan(outcome->time) ? "" : outcome->is_noise ? "noise" : outcome->time < 0 ? "faster" : "slower";
-}
-
-typedef struct {
-    const char *heading, *text;
-    bool is_text;
-} Cell;
-
-typedef Vec(Cell) CellVec;
-
-static CellVec cells_of(const Outcome *outcome, bool is_details, Arena *arena) {
-    CellVec cells = {0};
-    bool is_timed = !is_details && !isnan(outcome->time);
-    vec_push(arena, &cells, (Cell){"program", outcome->program ? outcome->program : "", true});
-    vec_push(arena, &cells, (Cell){"variant", outcome->variant, true});
-    double time = is_timed ? exp(outcome->time) : NAN,
-           margin = outcome->margin > 0 ? time * expm1(outcome->margin) : NAN;
-    vec_push(arena, &cells, (Cell){"run time", format_cell(arena, false, time), false});
-    vec_push(arena, &cells, (Cell){"+/-", format_cell(arena, false, margin), false});
-    for (int i = is_details ? FIRST_DETAIL : 0; i < (is_details ? MEASURE_COUNT : FIRST_DETAIL); i++) {
-        const MeasureInfo *info = &measure_info[i];
-        double value = info->is_percent ? outcome->measures[i] : exp(outcome->measures[i]);
-        vec_push(arena, &cells, (Cell){info->heading, format_cell(arena, info->is_percent, value), false});
-    }
-    if (is_details) return cells;
-    const char *wins = arena_format(arena, "%u/%u", outcome->faster, outcome->slower);
-    const char *trained = outcome->program ? "yes" : arena_format(arena, "%u of %u", outcome->trained, outcome->count);
-    vec_push(arena, &cells, (Cell){"won/lost", is_timed && !outcome->program && !isnan(margin) ? wins : "", false});
-    vec_push(arena, &cells, (Cell){"trained", outcome->trained ? trained : "", false});
-    vec_push(arena, &cells, (Cell){"verdict", verdict_on(outcome, arena), true});
-    return cells;
-}
-
-static uint32_t count_programs(const Ablation *ablation) {
-    return ablation->overall.count ? ablation->overall.items[0].count : 0;
-}
-
-ReportTable tabulate(const Ablation *ablation, bool is_overall, bool is_details, Arena *arena) {
-    uint32_t programs = count_programs(ablation);
-    const char *scope = is_overall ? arena_format(arena, "Means over %u program%s", programs, programs == 1 ? "" : "s")
-                                   : "Each program";
-    ReportTable table = {.title = arena_format(arena, "%s%s", scope, is_details ? ", in detail" : "")};
-    OutcomeVec outcomes = is_overall ? ablation->overall : ablation->by_program;
-    Vec(CellVec) rows = {0};
-    for_each(outcome, outcomes) vec_push(arena, &rows, cells_of(outcome, is_details, arena));
-    for (uint32_t row = 0; row <= rows.count; row++) vec_push(arena, &table.rows, (StringVec){0});
-    for (uint32_t column = 0; rows.count && column < rows.items[0].count; column++) {
-        bool is_used = false;
-        for_each(row, rows) is_used |= *row->items[column].text != '\0';
-        if (!is_used) continue;
-        vec_push(arena, &table.is_text, rows.items[0].items[column].is_text);
-        vec_push(arena, &table.rows.items[0], rows.items[0].items[column].heading);
-        for (uint32_t row = 0; row < rows.count; row++)
-            vec_push(arena, &table.rows.items[row + 1], rows.items[row].items[column].text);
-    }
-    return table;
-}
-
-StringVec ablation_legend(const Ablation *ablation, Arena *arena) {
-    static const char *const on_timing[] = {
-        "run time: CPU time. +/- is the 95% margin of timing these programs, and says nothing of others.",
-        "control: the base, built and timed again.",
-        "verdict: noise, unless the difference is larger than both its margin and the control's difference.",
-        "won/lost: the programs on which the verdict is faster, and slower.",
-    };
-    StringVec lines = {0};
-    vec_push(arena, &lines,
-             arena_format(arena,
-                          "The base, '%s', is %s. Ratios are to it, so lower is better; their means are geometric.",
-                          BASE_VARIANT, ablation->base));
-    bool is_timed = ablation->by_program.count && !isnan(ablation->by_program.items[0].time);
-    for (size_t i = 0; i < COUNT_OF(on_timing) && is_timed; i++) vec_push(arena, &lines, on_timing[i]);
-    vec_push(arena, &lines, "trained: a model has seen the program's code base, which flatters it; see --held-out.");
-    for (const MeasureInfo *info = measure_info; info < measure_info + MEASURE_COUNT; info++)
-        vec_push(arena, &lines, arena_format(arena, "%s: %s.", info->heading, info->meaning));
-    if (!isnan(ablation->rank_correlation))
-        vec_push(arena, &lines,
-                 arena_format(arena, "The rank correlation of estimated cycles with run time is %.2f.",
-                              ablation->rank_correlation));
-    return lines;
-}
-
-static void print_table(ReportTable table, Arena *arena, FILE *out) {
-    int *widths = arena_array(arena, int, table.is_text.count);
-    for_each(row, table.rows)
-        for (uint32_t i = 0; i < row->count; i++) widths[i] = MAX(widths[i], (int)strlen(row->items[i]));
-    fprintf(out, "\n%s\n", table.title);
-    for_each(row, table.rows) {
-        int owed = 0; // blanks are written only when something follows them
-        for (uint32_t i = 0; i < row->count; i++) {
-            int slack = widths[i] - (int)strlen(row->items[i]);
-            owed += table.is_text.items[i] ? 0 : slack;
-            if (*row->items[i]) fprintf(out, "%*s%s", owed, "", row->items[i]), owed = 0;
-            owed += 2 + (table.is_text.items[i] ? slack : 0);
-        }
-        fputc('\n', out);
-    }
-}
-
-// What matters most comes last, where a terminal leaves it in sight.
-void print_ablation(const Ablation *ablation, FILE *out) {
-    if (!ablation->by_program.count) {
-        fputs("There are no programs to report on.\n", out);
-        return;
-    }
-    Arena arena = {0};
-    bool has_several = count_programs(ablation) > 1;
-    StringVec legend = ablation_legend(ablation, &arena);
-    for_each(line, legend) fprintf(out, "%s\n", *line);
-    if (has_several) print_table(tabulate(ablation, false, false, &arena), &arena, out);
-    print_table(tabulate(ablation, has_several, true, &arena), &arena, out);
-    print_table(tabulate(ablation, has_several, false, &arena), &arena, out);
-    arena_release(&arena);
 }

@@ -6,6 +6,7 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <sched.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
@@ -136,13 +137,14 @@ static uint64_t hash_program(const Campaign *campaign, const Program *program) {
 // Of the words that can change a program's rows.
 static uint64_t hash_request(const CommandLine *line) {
     static const char *const ignored[] = {"-j", "-o", "--shard", "--csv", "--html"};
+    static const char *const switches[] = {"--each", "--brief"}; // also ignored, and they take no value
     uint64_t hash = mix_text(0, line->command->name);
     for (const char **word = line->words.items, **end = word + line->words.count; word < end; word++) {
         const char *option =
             arena_string(line->arena, *word, strncmp(*word, "--", 2) ? strnlen(*word, 2) : strcspn(*word, "="));
         if (has_word(WORDS_IN(ignored), option)) {
             word += !strcmp(*word, option);
-        } else if (!has_word(WORDS_OF(line->operands), *word)) {
+        } else if (!has_word(WORDS_IN(switches), *word) && !has_word(WORDS_OF(line->operands), *word)) {
             hash = mix_setting(hash, *word, line->arena);
         }
     }
@@ -258,18 +260,33 @@ static uint32_t finish_one_task(const Campaign *campaign, pid_t *processes, uint
     fatal("measuring %s %s", names ? names[index] : "a candidate", describe_ending(&ending, campaign->line->arena));
 }
 
+// Deals the cores that this process may use to the slots, like cards, and keeps those of one slot.
+static void keep_to_cores_of(uint32_t slot, uint32_t slot_count) {
+    cpu_set_t cores;
+    if (sched_getaffinity(0, sizeof cores, &cores) != 0) return;
+    uint32_t hands = MIN(slot_count, (uint32_t)CPU_COUNT(&cores)), dealt = 0;
+    for (int core = 0; core < CPU_SETSIZE; core++)
+        if (CPU_ISSET(core, &cores) && dealt++ % hands != slot % hands) CPU_CLR(core, &cores);
+    sched_setaffinity(0, sizeof cores, &cores);
+}
+
+// A task runs in one of `job_limit` slots: a new one at first, and later that of the task that has just finished.
 void run_tasks(const Campaign *campaign, uint32_t count, void (*task)(uint32_t index, void *context), void *context,
                const char *const *names) {
     pid_t *processes = arena_array(campaign->line->arena, pid_t, count);
+    uint32_t *slots = arena_array(campaign->line->arena, uint32_t, count);
+    for (uint32_t i = 0; i < count; i++) slots[i] = i;
     for (uint32_t started = 0, finished = 0; finished < count;) {
         if (started == count || started - finished == campaign->job_limit) {
             uint32_t index = finish_one_task(campaign, processes, count, names);
+            if (started < count) slots[started] = slots[index];
             finished++;
             if (names)
                 fprintf(stderr, "%s: [%u/%u] %s\n", campaign->line->command->name, finished, count, names[index]);
         } else if ((processes[started] = start_child())) {
             started++;
         } else {
+            if (campaign->shares_out_cores) keep_to_cores_of(slots[started], campaign->job_limit);
             task(started, context);
             exit(EXIT_SUCCESS);
         }

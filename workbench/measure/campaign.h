@@ -23,6 +23,7 @@ typedef struct {
     uint32_t shard, shard_count;       // --shard, counted from 1
     const char *folder;                // --resume, or null
     const volatile sig_atomic_t *stop; // a flag, or null; what a job writes once it is set is not kept as finished
+    bool shares_out_cores;             // jobs that run at once get different cores, as those that time need
 } Campaign;
 
 // Loads the programs that the operands name, and checks that no output would overwrite one of their files or another
