@@ -9,7 +9,7 @@ TRAINING_PROGRAMS ?= $(sort $(wildcard samples/corpus/*.program)) $(filter-out s
 MODELS ?= branch switch schedule regalloc-speed order-speed order-size inline-speed inline-size unroll-speed
 
 # What `minicc train` and `minicc collect` are told for each model, beyond their defaults.
-TRAIN_schedule := --learner tree
+TRAIN_schedule := --learner tree --without hand
 TRAIN_regalloc-speed := --learner logistic --plain-weights
 TRAIN_order-speed := --learner logistic --choices 2 --features urgency,time_share,loops,loop_depth,in_loops --plain-weights
 TRAIN_order-size := --size 16 --depth 3 --choices 8

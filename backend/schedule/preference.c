@@ -9,28 +9,32 @@
 enum { FIRST, SECOND };
 
 // Each of the first group is 1 if the first instruction has more of it, -1 if the second has, and else 0.
-#define SCHEDULE_FEATURES(X)                                                         \
-    X(source_order, "comes later in the source")                                     \
-    X(critical_path, "cycles from its start to the end of the region")               \
-    X(issue_cycle, "the first cycle in which it could issue")                        \
-    X(pairs_up, "can issue beside the previous instruction")                         \
-    X(pressure_change, "the values that it brings to life, less those that it ends") \
-    X(forces_copy, "overwrites a value that another instruction has yet to read")    \
-    X(latency, "cycles until its result is ready")                                   \
-    X(dependents, "instructions that must follow it")                                \
-    X(loads, "reads memory")                                                         \
-    X(stores, "writes memory")                                                       \
-    X(uses_previous, "reads the result of the previous instruction")                 \
-    X(parity, "for both: the instructions issued so far in this cycle")              \
+#define SCHEDULE_FEATURES(X)                                                                             \
+    X(source_order, "comes later in the source")                                                         \
+    X(critical_path, "cycles from its start to the end of the region")                                   \
+    X(issue_cycle, "the first cycle in which it could issue")                                            \
+    X(pairs_up, "can issue beside the previous instruction")                                             \
+    X(pressure_change, "the values that it brings to life, less those that it ends")                     \
+    X(forces_copy, "overwrites a value that another instruction has yet to read")                        \
+    X(latency, "cycles until its result is ready")                                                       \
+    X(dependents, "instructions that must follow it")                                                    \
+    X(loads, "reads memory")                                                                             \
+    X(stores, "writes memory")                                                                           \
+    X(uses_previous, "reads the result of the previous instruction")                                     \
+    X(payback, "the least growth of pressure for each instruction, on the way to one of its dependents") \
+    X(parity, "for both: the instructions issued so far in this cycle")                                  \
     X(pressure, "for both: the values that are live")
 
 DEFINE_FEATURES(SCHEDULE_FEATURES);
 
-// The core reorders better than we can. So keep the source's order, unless another saves a copy.
+// The core hides latency better than we can, but it cannot undo a spill. So lower pressure comes first, and then the
+// longer critical path.
 static Answer hand_rule(const float *values, ChoiceSet legal) {
     (void)legal;
     Features pair = named_features(values);
-    float worse = pair.forces_copy != 0 ? pair.forces_copy : pair.source_order;
+    float worse = pair.pressure_change != 0 ? pair.pressure_change
+                  : pair.critical_path != 0 ? -pair.critical_path
+                                            : pair.source_order;
     return (Answer){.choice = worse > 0 ? SECOND : FIRST, .probability = worse > 0 ? 0 : 1};
 }
 
@@ -49,6 +53,23 @@ const DecisionKind schedule_decision = {
     .hand_rule = hand_rule,
 };
 
+// A load raises the pressure, but may let the next instruction end two values. Like Smith's rule for jobs, this takes
+// the instructions up to a dependent together, and divides their effect by their number.
+static float payback(const Region *region, const Machine *machine, uint32_t index) {
+    float least = (float)pressure_change(region, machine, index);
+    for_each_bit(dependent, region->nodes[index].before) {
+        NodeSet way = (region->nodes[dependent].ancestors | 1U << dependent) & ~machine->done;
+        Machine later = {.done = machine->done};
+        int32_t change = 0;
+        for_each_bit(node, way) {
+            change += pressure_change(region, &later, node);
+            later.done |= 1U << node;
+        }
+        least = MIN(least, (float)change / (float)__builtin_popcount(way));
+    }
+    return least;
+}
+
 static FeatureVector describe_node(const Region *region, const Machine *machine, uint32_t index) {
     const ScheduleNode *node = &region->nodes[index];
     uint32_t cycle = issue_cycle(region, machine, index);
@@ -64,6 +85,7 @@ static FeatureVector describe_node(const Region *region, const Machine *machine,
         .loads = node->loads,
         .stores = node->stores,
         .uses_previous = (float)((node->producers & machine->last) != 0),
+        .payback = payback(region, machine, index),
     }};
 }
 

@@ -41,6 +41,7 @@ static void find_dependences(Region *region, uint32_t later) {
         bool share_memory = (node->stores && (other->loads || other->stores)) || (node->loads && other->stores);
         if (!is_producer && !share_memory && !feeds(node, other)) continue;
         node->after |= 1U << earlier;
+        node->ancestors |= other->ancestors | 1U << earlier;
         other->before |= 1U << later;
         node->producers |= (NodeSet)is_producer << earlier;
     }

@@ -13,6 +13,7 @@ typedef struct {
     const MInst *insts;
     uint32_t count;
     NodeSet after, before; // the nodes that must come earlier; those that must come later
+    NodeSet ancestors;     // `after`, and all that must come before those
     NodeSet producers;     // the part of `after` whose results it reads
     // For each operand that dies in the region: all the nodes that read it. The first is the one that it overwrites.
     NodeSet readers[READ_OPERANDS];
