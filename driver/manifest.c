@@ -56,14 +56,20 @@ static void read_manifest(Arena *arena, Program *program) {
             read_flags(arena, program, &reader);
         } else if (lines_at(&reader, "arguments")) {
             while (*reader.value) vec_push(arena, &program->arguments, lines_word(&reader));
+        } else if (lines_at(&reader, "environment")) {
+            while (*reader.value) {
+                vec_push(arena, &program->environment, lines_word(&reader));
+                if (!strchr(vec_last(program->environment), '=')) lines_fail(&reader, "'environment' takes NAME=VALUE");
+            }
         } else if (lines_at(&reader, "input")) {
             program->input = beside(arena, program, only_word(&reader));
         } else if (lines_at(&reader, "expected")) {
             program->expected = beside(arena, program, only_word(&reader));
         } else {
-            lines_fail(&reader,
-                       "unknown key '%s': use codebase, sources, libraries, flags, arguments, input or expected",
-                       reader.key);
+            lines_fail(
+                &reader,
+                "unknown key '%s': use codebase, sources, libraries, flags, arguments, environment, input or expected",
+                reader.key);
         }
     }
     if (!program->sources.count) lines_fail(&reader, "the manifest names no sources");

@@ -11,7 +11,7 @@ typedef struct {
     const char *folder;   // where it runs
     StringVec sources;
     uint32_t own_count; // the sources after this many belong to other code bases, and are not learned from
-    StringVec flags, arguments;
+    StringVec flags, arguments, environment;
     const char *input, *expected; // or null
 } Program;
 

@@ -33,8 +33,9 @@ int start_process(const Process *process, pid_t *child) {
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setflags(&attributes, process->has_own_group ? POSIX_SPAWN_SETPGROUP : 0);
-    int error =
-        posix_spawnp(child, process->arguments[0], &actions, &attributes, (char *const *)process->arguments, environ);
+    int error = posix_spawnp(child, process->executable ? process->executable : process->arguments[0], &actions,
+                             &attributes, (char *const *)process->arguments,
+                             process->environment ? (char *const *)process->environment : environ);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     return error;

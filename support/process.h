@@ -14,6 +14,8 @@ typedef struct {
     const char *folder;                  // the working directory; a relative arguments[0] starts from there
     double time_limit;                   // in seconds on the clock, after which the child is killed
     const int *streams;                  // two descriptors, to be its standard input and output
+    const char *executable;              // the file to run, if arguments[0] is only a name for it
+    const char *const *environment;      // NAME=VALUE; ends with null
     bool has_own_group;                  // it leads a new process group
 } Process;
 

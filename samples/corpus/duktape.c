@@ -1,7 +1,7 @@
 // Duktape: runs each script named on the command line, with a `print` function.
 
 #include "duktape.h"
-#include "workload.h"
+#include "fixed_heap.h"
 
 #include <sys/time.h>
 

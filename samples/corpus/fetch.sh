@@ -83,6 +83,8 @@ prepare_ocaml() {
     touch runtime/caml/s.h runtime/build_config.h Makefile.common
     make -s -C runtime ROOTDIR=.. prims.c caml/opnames.h caml/jumptbl.h caml/version.h 2>/dev/null
     echo "#define OCAML_VERSION \"$(head -n 1 VERSION)\"" >yacc/version.h
+    # Neither a random seed nor the path of the executable may steer it.
+    sed -i 's|/dev/urandom|/dev/zero|; s|/proc/self/exe|/proc/self/none|' runtime/sys.c runtime/unix.c
     mv yacc/main.c yacc/ocamlyacc.c
     rename yacc/ocamlyacc.c main
 }

@@ -1,8 +1,8 @@
 // Lua: runs the script named on the command line, with the standard libraries.
 
+#include "fixed_heap.h"
 #include "lauxlib.h"
 #include "lualib.h"
-#include "workload.h"
 
 int main(int argc, char **argv) {
     REQUIRE(argc == 2);

@@ -1,13 +1,13 @@
 // OCaml's bytecode machine: runs the shipped bytecode compiler on the first modules of the standard library.
 
-#include "workload.h"
+#include "fixed_heap.h"
 
 void caml_main(char **argv);
 
 #define OCAML "../../build/corpus/ocaml/"
 
 static char *arguments[] = {"ocamlrun",
-                            "ocamlc",
+                            "./ocamlc",
                             "-nostdlib",
                             "-nopervasives",
                             "-w",
@@ -29,10 +29,11 @@ static void report_objects(void) {
 
 int main(void) {
     Text sources[LENGTH(arguments)];
-    REQUIRE(arguments[1] = realpath(OCAML "boot/ocamlc", NULL));
+    Text compiler = read_file(OCAML "boot/ocamlc");
     REQUIRE(chdir(OCAML "stdlib") == 0);
     for (int i = FIRST_SOURCE; arguments[i]; i++) sources[i] = read_file(arguments[i]);
     enter_scratch_folder();
+    write_file(arguments[1], compiler);
     for (int i = FIRST_SOURCE; arguments[i]; i++) write_file(arguments[i], sources[i]);
     atexit(report_objects);
     caml_main(arguments);

@@ -23,15 +23,30 @@ static uint64_t hash_output(const char *path) {
     return hash;
 }
 
+// The same for every user, since a locale, a time zone or the mere length of the variables can steer a program. Only
+// the way to its libraries is passed on. The manifest's own variables come first, and so win.
+static const char *const *environment_of(const Program *program, Arena *arena) {
+    static const char *const fixed[] = {"LC_ALL=C", "TZ=UTC0", "PATH=/usr/local/bin:/usr/bin:/bin"};
+    const char *libraries = getenv("LD_LIBRARY_PATH");
+    StringVec variables = {0};
+    for_each(variable, program->environment) vec_push(arena, &variables, *variable);
+    for (size_t i = 0; i < COUNT_OF(fixed); i++) vec_push(arena, &variables, fixed[i]);
+    if (libraries) vec_push(arena, &variables, arena_format(arena, "LD_LIBRARY_PATH=%s", libraries));
+    vec_push(arena, &variables, NULL);
+    return variables.items;
+}
+
 ProgramRun run_program(Arena *arena, const Program *program, const char *executable, double time_limit) {
     char *absolute = realpath(executable, NULL);
     StringVec arguments = {0};
-    vec_push(arena, &arguments, absolute ? absolute : executable);
+    vec_push(arena, &arguments, program->name);
     for_each(argument, program->arguments) vec_push(arena, &arguments, *argument);
     vec_push(arena, &arguments, NULL);
 
     const char *output = temporary_file(".out");
     Process process = {.arguments = arguments.items,
+                       .executable = absolute ? absolute : executable,
+                       .environment = environment_of(program, arena),
                        .input = program->input ? program->input : "/dev/null",
                        .output = output,
                        .errors = "/dev/null",
