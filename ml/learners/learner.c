@@ -3,6 +3,7 @@
 #include "ml/learners/learner.h"
 
 #include "ml/numeric.h"
+#include "support/name.h"
 
 #include <math.h>
 
@@ -10,7 +11,7 @@ const Learner *const learners[LEARNER_COUNT] = {&least_squares_learner, &logisti
                                                 &neighbours_learner,    &tree_learner,     &boosted_trees_learner,
                                                 &network_learner,       &blend_learner};
 
-static const double LEAST_VARIANCE = 1e-12;
+static const double LEAST_VARIANCE = 1e-10;
 
 double mean_target(const Examples *examples) {
     double sum = 0;
@@ -19,21 +20,28 @@ double mean_target(const Examples *examples) {
     return sum / examples->count;
 }
 
+uint64_t *find_keys(const Examples *examples, uint64_t seed, Arena *arena) {
+    uint64_t *keys = arena_array(arena, uint64_t, examples->count);
+    for (uint32_t row = 0; row < examples->count; row++)
+        keys[row] = hash_mix(seed, hash_bytes(examples->items[row].inputs, examples->input_count * sizeof(float)));
+    return keys;
+}
+
 Scaling find_scaling(const Examples *examples, Arena *arena) {
     Scaling scaling = {arena_array(arena, double, examples->input_count),
                        arena_array(arena, double, examples->input_count)};
-    const Example *end = examples->items + examples->count;
-    for (const Example *example = examples->items; example < end; example++)
-        for (uint32_t i = 0; i < examples->input_count; i++)
-            scaling.means[i] += example->weight * squash(example->inputs[i]) / examples->count;
-    for (const Example *example = examples->items; example < end; example++) {
+    for (const Example *example = examples->items; example < examples->items + examples->count; example++) {
         for (uint32_t i = 0; i < examples->input_count; i++) {
-            double deviation = squash(example->inputs[i]) - scaling.means[i];
-            scaling.scales[i] += example->weight * deviation * deviation / examples->count;
+            double value = squash(example->inputs[i]);
+            scaling.means[i] += example->weight * value;
+            scaling.scales[i] += example->weight * value * value;
         }
     }
-    for (uint32_t i = 0; i < examples->input_count; i++)
-        scaling.scales[i] = scaling.scales[i] > LEAST_VARIANCE ? 1 / sqrt(scaling.scales[i]) : 0;
+    for (uint32_t i = 0; i < examples->input_count; i++) {
+        double mean = scaling.means[i] /= examples->count, mean_square = scaling.scales[i] / examples->count;
+        double variance = mean_square - mean * mean;
+        scaling.scales[i] = variance > LEAST_VARIANCE * (1 + mean_square) ? 1 / sqrt(variance) : 0;
+    }
     return scaling;
 }
 

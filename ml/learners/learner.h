@@ -3,6 +3,7 @@
 
 #include "ml/scorer.h"
 #include "support/arena.h"
+#include "support/random.h"
 
 // One row of training data. The inputs belong to the caller.
 typedef struct {
@@ -43,6 +44,11 @@ extern const Learner *const learners[LEARNER_COUNT];
 
 // The weighted mean of the targets.
 double mean_target(const Examples *examples);
+
+// Chance must not hang on an example's place, or one row more would change every draw after it. So each example has a
+// key, made of the seed and its inputs, and each draw comes from that key and the number of the round.
+uint64_t *find_keys(const Examples *examples, uint64_t seed, Arena *arena);
+static inline Random random_for(uint64_t key, uint64_t round) { return (Random){hash_mix(key, round)}; }
 
 // For each input after `squash`: its weighted mean, and the factor that gives it a variance of 1, or 0 if it is
 // constant.

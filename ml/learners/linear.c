@@ -48,6 +48,8 @@ static double *regress_on_components(RegressionProblem problem, uint32_t kept, A
 static Scorer fit_sum(const Examples *examples, bool is_logistic, uint32_t components, Arena *arena) {
     Arena scratch = {0};
     Scaling scaling = find_scaling(examples, &scratch);
+    // The intercept makes centring needless, and the zeros that stay make the sums quick.
+    if (!components) memset(scaling.means, 0, examples->input_count * sizeof *scaling.means);
     RegressionProblem problem = pose_problem(examples, scaling, &scratch);
     problem.is_logistic = is_logistic;
     const double *coefficients = components

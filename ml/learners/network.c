@@ -3,7 +3,7 @@
 #include "ml/learners/learner.h"
 
 #include "ml/numeric.h"
-#include "support/random.h"
+#include "support/vec.h"
 
 #include <math.h>
 
@@ -78,12 +78,17 @@ static void take_step(Network *network, double rate, double decay) {
     }
 }
 
-// Draws an example with a chance in proportion to its weight, given the running totals of the weights.
-static uint32_t draw_example(const double *totals, uint32_t count, Random *random) {
-    double point = random_fraction(random) * totals[count - 1];
-    uint32_t row;
-    FIND_FIRST(row, count - 1, totals[row] > point);
-    return row;
+// Deals the examples out for one epoch, each about as many times as it weighs.
+static void deal_batches(const Examples *examples, const uint64_t *keys, uint32_t epoch, IndexVec *batches,
+                         uint32_t batch_count, Arena *arena) {
+    for (uint32_t batch = 0; batch < batch_count; batch++) batches[batch].count = 0;
+    for (uint32_t row = 0; row < examples->count; row++) {
+        Random random = random_for(keys[row], epoch);
+        for (uint32_t copies = (uint32_t)(examples->items[row].weight + random_fraction(&random)); copies; copies--) {
+            IndexVec *batch = &batches[random_below(&random, batch_count)];
+            vec_push(arena, batch, row);
+        }
+    }
 }
 
 // Costs are learned in units of their own spread, so that one step size suits them all.
@@ -115,17 +120,18 @@ static Scorer fit_network(const Examples *examples, const LearnerSettings *setti
     Random random = {settings->seed};
     Scaling scaling = find_scaling(examples, &scratch);
     const double *values = standardize(examples, scaling, &scratch);
-    double *totals = arena_array(&scratch, double, examples->count), unit_size = target_unit(examples);
-    for (uint32_t row = 0; row < examples->count; row++)
-        totals[row] = (row ? totals[row - 1] : 0) + examples->items[row].weight;
-
+    const uint64_t *keys = find_keys(examples, settings->seed, &scratch);
+    double unit_size = target_unit(examples);
     Network network = new_network(examples, settings->size ? settings->size : DEFAULT_UNITS, &random, &scratch);
-    uint32_t steps = MAX(examples->count / BATCH * EPOCHS, LEAST_STEPS);
+    // A power of two, so that a few examples more seldom change it.
+    uint32_t batch_count = 1U << floor_log2(examples->count / BATCH + 1);
+    uint32_t steps = MAX(batch_count * EPOCHS, LEAST_STEPS);
+    IndexVec *batches = arena_array(&scratch, IndexVec, batch_count);
     for (uint32_t step = 0; step < steps; step++) {
-        for (int i = 0; i < BATCH; i++) {
-            uint32_t row = draw_example(totals, examples->count, &random);
-            const double *inputs = values + row * network.inputs;
-            run_backward(&network, inputs, run_forward(&network, inputs) - examples->items[row].target / unit_size);
+        if (step % batch_count == 0) deal_batches(examples, keys, step / batch_count, batches, batch_count, &scratch);
+        for_each(row, batches[step % batch_count]) {
+            const double *inputs = values + *row * network.inputs;
+            run_backward(&network, inputs, run_forward(&network, inputs) - examples->items[*row].target / unit_size);
         }
         take_step(&network, FIRST_RATE * (steps - step) / steps, DECAY * (double)network.inputs / MAX_INPUTS);
     }

@@ -17,11 +17,14 @@ typedef struct {
 static Square new_square(Arena *arena, size_t size) { return (Square){size, arena_array(arena, double, size *size)}; }
 static double *row_of(Square matrix, size_t row) { return matrix.cells + row * matrix.size; }
 
-// Adds weight * x x' to the lower triangle.
-static void add_outer_product(Square matrix, const double *x, double weight) {
-    for (size_t i = 0; i < matrix.size; i++) {
-        double factor = weight * x[i], *row = row_of(matrix, i);
-        for (size_t j = 0; j <= i; j++) row[j] += factor * x[j];
+// Adds weight * x x' to the lower triangle. Most inputs are flags that are off, so it lists in `room` those that are
+// not.
+static void add_outer_product(Square matrix, const double *x, double weight, uint32_t *room) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < matrix.size; i++) room[count] = i, count += x[i] != 0;
+    for (const uint32_t *i = room; i < room + count; i++) {
+        double factor = weight * x[*i], *row = row_of(matrix, *i);
+        for (const uint32_t *j = room; j <= i; j++) row[*j] += factor * x[*j];
     }
 }
 
@@ -60,8 +63,10 @@ static double binomial_deviance(double observed, double predicted) {
 
 // Sums the loss's curvature and downhill slope at these coefficients, and returns the deviance there.
 static double sum_derivatives(const RegressionProblem *problem, const double *coefficients, Square curvature,
-                              double *slope, double *x) {
+                              double *slope, Arena *arena) {
     size_t size = curvature.size;
+    double *x = arena_array(arena, double, size);
+    uint32_t *room = arena_array(arena, uint32_t, size);
     double deviance = 0;
     memset(curvature.cells, 0, size * size * sizeof(double));
     for (size_t i = 0; i < size; i++) {
@@ -74,7 +79,7 @@ static double sum_derivatives(const RegressionProblem *problem, const double *co
         double predicted = 0, weight = problem->weights[row], target = problem->targets[row];
         for (size_t i = 0; i < size; i++) predicted += coefficients[i] * x[i];
         if (problem->is_logistic) predicted = clamp(logistic(predicted), LEAST_PROBABILITY, 1 - LEAST_PROBABILITY);
-        add_outer_product(curvature, x, problem->is_logistic ? weight * predicted * (1 - predicted) : weight);
+        add_outer_product(curvature, x, problem->is_logistic ? weight * predicted * (1 - predicted) : weight, room);
         for (size_t i = 0; i < size; i++) slope[i] += weight * (target - predicted) * x[i];
         deviance += weight * (problem->is_logistic ? binomial_deviance(target, predicted)
                                                    : (target - predicted) * (target - predicted));
@@ -86,10 +91,9 @@ Regression regress(const RegressionProblem *problem, Arena *arena) {
     size_t size = problem->column_count + 1;
     Square curvature = new_square(arena, size), inverse = new_square(arena, size);
     Regression fit = {arena_array(arena, double, size), arena_array(arena, double, size), inverse.cells, 0};
-    double *x = arena_array(arena, double, size);
     for (int steps = 0;; steps++) {
         double before = fit.deviance;
-        fit.deviance = sum_derivatives(problem, fit.coefficients, curvature, fit.next_step, x);
+        fit.deviance = sum_derivatives(problem, fit.coefficients, curvature, fit.next_step, arena);
         factor_cholesky(curvature);
         solve_factored(curvature, fit.next_step);
         bool is_done = steps && (!problem->is_logistic || fabs(before - fit.deviance) <= CONVERGED * fit.deviance);
@@ -126,10 +130,11 @@ static bool rotate_away(Square matrix, Square axes, size_t p, size_t q) {
 
 static Square find_covariance(const RegressionProblem *problem, Arena *arena) {
     Square covariance = new_square(arena, problem->column_count);
+    uint32_t *room = arena_array(arena, uint32_t, covariance.size);
     double total = 0;
     for (size_t row = 0; row < problem->row_count; row++) total += problem->weights[row];
     for (size_t row = 0; row < problem->row_count; row++)
-        add_outer_product(covariance, problem->values + row * covariance.size, problem->weights[row] / total);
+        add_outer_product(covariance, problem->values + row * covariance.size, problem->weights[row] / total, room);
     for (size_t i = 0; i < covariance.size; i++)
         for (size_t j = 0; j < i; j++) row_of(covariance, j)[i] = row_of(covariance, i)[j];
     return covariance;
