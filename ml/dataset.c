@@ -3,7 +3,6 @@
 #include "ml/dataset.h"
 
 #include "support/fatal.h"
-#include "support/map.h"
 
 #include <math.h>
 #include <strings.h>
@@ -49,8 +48,8 @@ void write_data_row(DataWriter *writer, const DataRow *row) {
 typedef struct {
     Arena *arena;
     DataSet *data;
-    Map owners; // by the hash of a row's function and inputs: its code base, plus one
-    Map groups; // by the hash of a row's program, place and runs: its group, plus one
+    Map *owners; // DataSet.owners, of the training data
+    Map groups;  // by the hash of a row's program, place and runs: its group, plus one
     const CsvTable *table;
     int program, site, goal, total, hand;
     int *inputs, *costs;
@@ -126,7 +125,7 @@ static bool is_duplicate(Reader *reader, const Sample *sample, const char *progr
     const char *colon = strchr(sample->site, ':'), *function = colon ? colon + 1 : sample->site;
     uint64_t key = hash_mix(hash_bytes(function, strcspn(function, ":")),
                             hash_bytes(sample->inputs, reader->data->inputs.count * sizeof(float)));
-    uint64_t *owner = map_place(reader->arena, &reader->owners, key >> 1);
+    uint64_t *owner = map_place(reader->arena, reader->owners, key >> 1);
     uint64_t codebase = hash_bytes(program, strcspn(program, "/")) | 1;
     if (!*owner) *owner = codebase;
     return *owner != codebase;
@@ -193,21 +192,58 @@ static void read_sample(Reader *reader, const CsvRow *row) {
     vec_push(reader->arena, &data->samples, sample);
 }
 
+// A row of one of the files.
+typedef struct {
+    const char *program;
+    const CsvTable *table;
+    const CsvRow *row;
+} Line;
+
+static int by_program(const void *a, const void *b) {
+    const Line *x = a, *y = b;
+    int order = strcmp(x->program, y->program);
+    return order ? order : x->table != y->table ? THREE_WAY(x->table, y->table) : THREE_WAY(x->row, y->row);
+}
+
+// Programs are taken in the order of their names, so that folds and sums do not depend on how they were listed.
+static void read_files(Reader *reader, StringVec paths) {
+    DataSet *data = reader->data;
+    Arena scratch = {0};
+    CsvTable *tables = arena_array(&scratch, CsvTable, paths.count);
+    Vec(Line) lines = {0};
+    for (uint32_t i = 0; i < paths.count; i++) {
+        tables[i] = csv_read(&scratch, paths.items[i], "program");
+        reader->table = &tables[i];
+        if (!data->inputs.count) find_names(reader);
+        find_columns(reader, &scratch);
+        for_each(row, tables[i].rows) vec_push(&scratch, &lines, (Line){row->cells[reader->program], &tables[i], row});
+    }
+    vec_sort(lines, by_program);
+    for_each(line, lines) {
+        if (line->table != reader->table) reader->table = line->table, find_columns(reader, &scratch);
+        read_sample(reader, line->row);
+    }
+    arena_release(&scratch);
+    uint32_t *members = arena_array(reader->arena, uint32_t, data->codebases.count);
+    for_each(program, data->programs) members[program->codebase]++;
+    for_each(program, data->programs) program->share = 1.0 / members[program->codebase];
+}
+
+static const char *name_of(StringVec paths) { return paths.count == 1 ? paths.items[0] : "the data"; }
+
 DataSet read_data_set(Arena *arena, const DecisionKind *kind, StringVec paths) {
     DataSet data = {.kind = kind};
-    Reader reader = {.arena = arena, .data = &data};
-    for_each(path, paths) {
-        Arena scratch = {0};
-        CsvTable table = csv_read(&scratch, *path, "program");
-        reader.table = &table;
-        if (!data.inputs.count) find_names(&reader);
-        find_columns(&reader, &scratch);
-        for_each(row, table.rows) read_sample(&reader, row);
-        arena_release(&scratch);
-    }
-    if (!data.samples.count) fatal("%s has no rows to learn from", paths.count == 1 ? paths.items[0] : "the data");
-    uint32_t *members = arena_array(arena, uint32_t, data.codebases.count);
-    for_each(program, data.programs) members[program->codebase]++;
-    for_each(program, data.programs) program->share = 1.0 / members[program->codebase];
+    read_files(&(Reader){.arena = arena, .data = &data, .owners = &data.owners}, paths);
+    if (!data.samples.count) fatal("%s has no rows to learn from", name_of(paths));
+    return data;
+}
+
+DataSet read_test_set(Arena *arena, DataSet *training, StringVec paths) {
+    DataSet data = {.kind = training->kind, .inputs = training->inputs, .choices = training->choices};
+    read_files(&(Reader){.arena = arena, .data = &data, .owners = &training->owners}, paths);
+    if (!data.samples.count) fatal("%s has no rows to test on, other than copies of the training data", name_of(paths));
+    if (data.goal != training->goal)
+        fatal("%s has labels for %s, and the training data for %s", name_of(paths), goal_names[data.goal],
+              goal_names[training->goal]);
     return data;
 }

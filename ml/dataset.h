@@ -3,6 +3,7 @@
 
 #include "ml/model.h"
 #include "support/csv.h"
+#include "support/map.h"
 
 // One decision, with what each choice would have cost.
 typedef struct {
@@ -33,10 +34,14 @@ typedef struct {
     // margin.
     bool has_plain_weights;
     uint32_t duplicates; // rows that were dropped because another code base has the same code
+    Map owners;          // by the hash of a row's function and inputs: the hash of its code base
 } DataSet;
 
 // The files must have the same columns. A bad or empty data set is fatal.
 DataSet read_data_set(Arena *arena, const DecisionKind *kind, StringVec paths);
+// Rows to judge a model on. They must have the columns and the goal of the training data; copies of its code are
+// dropped.
+DataSet read_test_set(Arena *arena, DataSet *training, StringVec paths);
 
 static inline uint32_t codebase_of(const DataSet *data, const Sample *sample) {
     return data->programs.items[sample->program].codebase;

@@ -73,7 +73,7 @@ typedef enum {
     PHASE_BACKEND,
 } Phase;
 
-// How `minicc collect` finds out what each choice costs. docs/learning.md has the methods.
+// How `minicc collect` finds out what each choice costs. docs/heuristics.md has the methods.
 typedef enum {
     LABEL_SITES,     // change one answer at a time, in a copy of the function; this serves any kind
     LABEL_FUNCTIONS, // build the whole program with each choice; for a kind that is asked once in a function

@@ -1,12 +1,16 @@
-# `make models` measures labels on the samples and the corpus, and trains every model of ml/models/ on them.
+# `make models` measures labels on the samples and the corpus, trains every model of ml/models/ on them, and compiles
+# those in. With any of the settings below it is an experiment, and writes only under $(BUILD). See docs/training.md.
+#
+#     make models MODELS=branch TRAIN_branch='--learner network' EXPERIMENT=network
 #
 # Collecting always starts from `--policy all=hand` and names earlier models by path, so the result does not depend on
-# the models that are compiled in. Reports, data sets and the models of each fold stay in $(TRAINING).
+# the models that are compiled in.
 
-TRAINING := $(BUILD)/training
-TRAINING_JOBS ?= 2
-TRAINING_PROGRAMS ?= $(sort $(wildcard samples/corpus/*.program)) $(filter-out samples/hello.c,$(sort $(wildcard samples/*.c)))
+# ---- The recipe
+
 MODELS ?= branch switch schedule regalloc-speed order-speed order-size inline-speed inline-size unroll-speed
+TRAINING_PROGRAMS ?= $(sort $(wildcard samples/corpus/*.program)) $(filter-out samples/hello.c,$(sort $(wildcard samples/*.c)))
+ORDERS ?= ml/models/size.orders
 
 # What `minicc train` and `minicc collect` are told for each model, beyond their defaults.
 TRAIN_schedule := --learner tree --without hand
@@ -16,34 +20,57 @@ TRAIN_order-size := --size 16 --depth 3 --choices 8
 TRAIN_inline-speed := --learner boosted --size 32 --depth 4 --plain-weights
 TRAIN_inline-size := --learner boosted --size 120 --depth 6
 TRAIN_unroll-speed := --learner linear --without frequency,depth,expected_trips
-COLLECT_order-size := --orders ml/models/size.orders
+COLLECT_order-size := --orders $(ORDERS)
 
+# ---- Where the results go
+
+# The settings of the recipe that the user has given. An experiment replaces the models of ml/models/ only if EMBED=1.
+CHANGED := $(strip $(foreach name,$(filter MODELS TRAINING_PROGRAMS ORDERS TRAIN_% COLLECT_%,$(.VARIABLES)),\
+                       $(if $(filter command environment,$(origin $(name))),$(name))))
+EXPERIMENT ?= $(if $(filter 1,$(EMBED)),,$(if $(CHANGED),latest))
+EMBEDS := $(filter 1,$(or $(EMBED),$(if $(EXPERIMENT),,1)))
+
+# Holds NAME.csv, NAME.model and the report NAME.txt for each model, and in folds/ the models of each fold.
+TRAINING := $(BUILD)/$(if $(EXPERIMENT),experiments/$(EXPERIMENT),training)
+TRAINING_JOBS ?= 2
+
+# The file of a model that later ones depend on: the new one if it is among those being trained.
+model_file = $(if $(filter $1,$(MODELS)),$(TRAINING),ml/models)/$1.model
 model_kind = $(firstword $(subst -, ,$*))
 model_options = $(if $(filter %-size,$*),-Os) --policy all=hand$(if $(filter-out branch switch,$*),$(PREDICTORS))
-PREDICTORS := ,branch=ml/models/branch.model,switch=ml/models/switch.model
+PREDICTORS = ,branch=$(call model_file,branch),switch=$(call model_file,switch)
+
+# ---- Training
 
 .PHONY: models $(MODELS:%=model-%)
 
-# The sub-make keeps the order and does not rebuild minicc between models; the last step compiles them in.
-models: $(MINICC) corpus
+# The sub-make keeps the order, and does not rebuild minicc between models.
+models: $(MINICC) $(if $(filter samples/corpus/%,$(TRAINING_PROGRAMS)),corpus)
+	@$(if $(EXPERIMENT),rm -rf $(TRAINING)/folds)
 	@for model in $(MODELS); do $(MAKE) --no-print-directory -o $(MINICC) model-$$model || exit; done
+ifeq ($(EMBEDS),1)
+	cp $(MODELS:%=$(TRAINING)/%.model) ml/models/
 	$(MAKE) --no-print-directory $(MINICC)
+else
+	@echo "The models are in $(TRAINING), for --policy KIND=FILE and 'ablate --held-out $(TRAINING)/folds'."
+	@echo "With EMBED=1 they would replace those of ml/models/."
+endif
 
 $(MODELS:%=model-%): model-%: $(MINICC)
-	@mkdir -p $(TRAINING) ml/models
-	@$(MINICC) collect $(model_kind) $(TRAINING_PROGRAMS) $(model_options) $(COLLECT_$*) -j $(TRAINING_JOBS) --resume $(TRAINING)/kept \
+	@mkdir -p $(TRAINING) $(BUILD)/training
+	@$(MINICC) collect $(model_kind) $(TRAINING_PROGRAMS) $(model_options) $(COLLECT_$*) -j $(TRAINING_JOBS) --resume $(BUILD)/training/kept \
 	    -o $(TRAINING)/$*.csv
-	$(MINICC) train $(model_kind) $(TRAINING)/$*.csv $(TRAIN_$*) --fold-models $(TRAINING)/folds -o ml/models/$*.model \
-	    > $(TRAINING)/$*.txt
+	$(MINICC) train $(model_kind) $(TRAINING)/$*.csv $(TRAIN_$*) --fold-models $(TRAINING)/folds \
+	    -o $(TRAINING)/$*.model > $(TRAINING)/$*.txt
 	@grep -E '^(code base|mean|The model)' $(TRAINING)/$*.txt
 
-# `make orders` searches for orders that cover the training functions at -Os, and puts them at the end of size.orders,
-# in place of those that it found before. The next `make models` measures them. The knowledge base stays in $(TRAINING).
+# `make orders` searches for orders that cover the training functions at -Os. It writes a copy of size.orders that ends
+# with them, in place of those that it found before, for `make models ORDERS=FILE`. With EMBED=1 the copy replaces it.
 .PHONY: orders
 
 orders: $(MINICC) corpus
 	@mkdir -p $(TRAINING) && rm -f $(TRAINING)/size.knowledge
 	$(MINICC) tune order $(TRAINING_PROGRAMS) --policy order=default --cover 12 -j $(TRAINING_JOBS) --knowledge $(TRAINING)/size.knowledge \
-	    -o $(TRAINING)/size.orders
-	sed -i '/^# Orders for /,$$d' ml/models/size.orders
-	cat $(TRAINING)/size.orders >> ml/models/size.orders
+	    -o $(TRAINING)/found.orders
+	sed '/^# Orders for /,$$d' ml/models/size.orders | cat - $(TRAINING)/found.orders > $(TRAINING)/size.orders
+	$(if $(filter 1,$(EMBED)),cp $(TRAINING)/size.orders ml/models/)

@@ -31,8 +31,9 @@ static double chance_by(const DataSet *data, const Column *column, uint32_t inde
     if (column->chooser == BY_HAND) return sample->inputs[data->inputs.count - 1];
     if (column->chooser == BY_ORACLE) return sample->costs[1] / runs_of(sample);
     if (!column->validation) return 0.5;
-    double chance = column->validation->predictions[index].probability;
-    return column->chooser == BY_INVERSION ? 1 - chance : chance;
+    Prediction prediction = column->validation->predictions[index];
+    bool inverts = column->chooser == BY_INVERSION && !prediction.is_out_of_range;
+    return inverts ? 1 - prediction.probability : prediction.probability;
 }
 
 // The chances of a switch's arms are scaled to add up to one, as the compiler does.
@@ -158,6 +159,29 @@ static void print_missed_arms(const DataSet *data, ColumnVec columns, Arena *are
                 column == &vec_last(columns) ? ".\n" : ",");
 }
 
+// The log-loss, which unlike the misses tells a true probability from a right direction.
+static void print_surprise(const DataSet *data, ColumnVec columns, FILE *out) {
+    fputs("Bits of surprise at an executed branch:", out);
+    for_each(column, columns) {
+        if (column->chooser == BY_CONSTANT) continue;
+        double loss = 0;
+        for (uint32_t i = 0; i < data->samples.count; i++) {
+            const Sample *sample = &data->samples.items[i];
+            double chance = clamp(column->chances[i], LEAST_SHARE, 1 - LEAST_SHARE);
+            loss -= scale_of(data, sample) *
+                    (sample->costs[1] * exact_log(chance) + sample->costs[0] * exact_log(1 - chance));
+        }
+        fprintf(out, " %s %.3f%s", column->label, loss / M_LN2 / data->codebases.count,
+                column == &vec_last(columns) ? ".\n" : ",");
+    }
+}
+
+static void print_out_of_range(const DataSet *data, const Validation *validation, FILE *out) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < data->samples.count; i++) count += validation->predictions[i].is_out_of_range;
+    if (count) fprintf(out, "Rows far outside the training data, which the hand rule has answered: %u.\n", count);
+}
+
 // ---- Calibration
 
 // Returns the mean error, and prints the bins if there is a stream. A switch has a row for each arm, and so each of
@@ -238,15 +262,15 @@ static void print_importance(const DataSet *data, const Recipe *recipe, const Mo
 
 // ---- The whole report
 
-void print_report(const DataSet *data, const Validation *validations, uint32_t count, const Validation *chosen,
-                  const Model *fitted, uint32_t misses, Arena *arena, FILE *out) {
+void print_report(const DataSet *data, const Report *report, Arena *arena, FILE *out) {
+    const Validation *chosen = &report->validations[report->chosen];
     Column constant = best_constant(data, arena), hand = measure(data, (Column){.chooser = BY_HAND}, arena);
     Column model = hand, oracle = measure(data, (Column){.chooser = BY_ORACLE}, arena);
     ColumnVec columns = {0};
     vec_push(arena, &columns, measure(data, (Column){.chooser = BY_RANDOM}, arena));
     if (!data->kind->uses_shares) vec_push(arena, &columns, constant);
     vec_push(arena, &columns, hand);
-    for (const Validation *each = validations; each < validations + count; each++) {
+    for (const Validation *each = report->validations; each < report->validations + report->count; each++) {
         vec_push(arena, &columns, measure(data, (Column){.chooser = BY_MODEL, .validation = each}, arena));
         if (each == chosen) model = vec_last(columns);
     }
@@ -258,8 +282,10 @@ void print_report(const DataSet *data, const Validation *validations, uint32_t c
         print_missed_arms(data, columns, arena, out);
     else
         fprintf(out, "The best constant choice is %s.\n", data->choices.items[constant.constant]);
+    if (data->kind->uses_probability && !data->kind->uses_shares) print_surprise(data, columns, out);
     print_verdict(data, model, hand, oracle, out);
+    print_out_of_range(data, chosen, out);
     if (data->kind->uses_probability) print_calibration(data, model, hand, out);
-    print_importance(data, chosen->recipe, fitted, arena, out);
-    print_heaviest_misses(data, model, oracle, misses, arena, out);
+    print_importance(data, chosen->recipe, report->model, arena, out);
+    print_heaviest_misses(data, model, oracle, report->misses, arena, out);
 }

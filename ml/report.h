@@ -7,10 +7,16 @@
 // the hand rule's.
 double mean_result(const DataSet *data, const Validation *validation, Arena *arena);
 
-// A row for each code base, with a column for each baseline and each validation. Then more about `chosen`, which is one
-// of those, and about `fitted`, its model of all the data: the calibration, the features, and so many `misses`.
-void print_report(const DataSet *data, const Validation *validations, uint32_t count, const Validation *chosen,
-                  const Model *fitted, uint32_t misses, Arena *arena, FILE *out);
+typedef struct {
+    const Validation *validations;
+    uint32_t count, chosen; // the latter is an index into them
+    const Model *model;     // the chosen one's, of all the training data
+    uint32_t misses;        // how many of the heaviest to list
+} Report;
+
+// A row for each code base, with a column for each baseline and each validation. Then more about the chosen one: its
+// calibration, its features and its misses.
+void print_report(const DataSet *data, const Report *report, Arena *arena, FILE *out);
 
 // Empty if the kind, which may be null, has no such feature.
 const char *meaning_of_input(const DecisionKind *kind, const char *name);

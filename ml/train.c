@@ -122,6 +122,18 @@ static Words pick_words(StringVec all, IndexVec indexes, Arena *arena) {
     return WORDS_OF(words);
 }
 
+static void note_ranges(const DataSet *data, const Recipe *recipe, uint32_t fold, Model *model, Arena *arena) {
+    float inputs[MAX_INPUTS], lows[MAX_INPUTS], highs[MAX_INPUTS];
+    for (uint32_t i = 0; i < MAX_INPUTS; i++) lows[i] = INFINITY, highs[i] = -INFINITY;
+    for_each(sample, data->samples) {
+        if (is_held_out(data, recipe, sample, fold)) continue;
+        gather_inputs(recipe, sample, inputs);
+        for (uint32_t i = 0; i < recipe->inputs.count; i++)
+            lows[i] = MIN(lows[i], inputs[i]), highs[i] = MAX(highs[i], inputs[i]);
+    }
+    set_ranges(model, lows, highs, arena);
+}
+
 Model *fit_model(const DataSet *data, const Recipe *recipe, uint32_t held_out_fold, Arena *arena) {
     IndexVec choices = {0}, codebases = {0};
     if (data->kind->accepts) choices = cover_choices(data, recipe, held_out_fold, arena);
@@ -142,6 +154,7 @@ Model *fit_model(const DataSet *data, const Recipe *recipe, uint32_t held_out_fo
     for (uint32_t i = 0; i < MIN(scorer_count(model), choices.count); i++)
         scorers[i] = fit_scorer(data, recipe, held_out_fold, choices.items[i], arena);
     model->scorers = scorers;
+    note_ranges(data, recipe, held_out_fold, model, arena);
     return model;
 }
 
@@ -150,7 +163,10 @@ Model *fit_model(const DataSet *data, const Recipe *recipe, uint32_t held_out_fo
 static Prediction predict_sample(const DataSet *data, const Recipe *recipe, const Model *model, const Sample *sample) {
     float inputs[MAX_INPUTS], costs[MAX_CHOICES], lowest = INFINITY, highest = -INFINITY, by_hand = INFINITY;
     gather_inputs(recipe, sample, inputs);
-    Prediction prediction = {predict(model, inputs, MAX_CHOICES, costs), sample->hand_choice, sample->hand_choice, 0};
+    Prediction prediction = {sample->inputs[data->inputs.count - 1], sample->hand_choice, sample->hand_choice,
+                             .is_out_of_range = find_missed_range(model, inputs) != NULL};
+    if (prediction.is_out_of_range) return prediction;
+    prediction.probability = predict(model, inputs, MAX_CHOICES, costs);
     for (uint32_t i = 0; i < model->choices.count; i++) {
         uint32_t choice = find_word(WORDS_OF(data->choices), model->choices.items[i]);
         if (isnan(sample->costs[choice])) continue;
@@ -205,6 +221,10 @@ static float best_margin(const MarginTable *table, uint32_t fold_count, uint32_t
     return best;
 }
 
+static void apply_margin(const Model *model, const Sample *sample, Prediction *prediction) {
+    if (prediction->lead <= model->margin) prediction->best = sample->hand_choice;
+}
+
 // The model overrules the hand rule only where it is sure enough. Each fold's margin is tuned on the other folds.
 static void tune_margins(const DataSet *data, Validation *validation, Arena *arena) {
     const Recipe *recipe = validation->recipe;
@@ -214,9 +234,8 @@ static void tune_margins(const DataSet *data, Validation *validation, Arena *are
         validation->fold_models[fold]->margin = best_margin(&table, recipe->fold_count, fold);
     for (uint32_t i = 0; i < data->samples.count; i++) {
         const Sample *sample = &data->samples.items[i];
-        if (validation->predictions[i].lead <=
-            validation->fold_models[fold_of(recipe, codebase_of(data, sample))]->margin)
-            validation->predictions[i].best = sample->hand_choice;
+        apply_margin(validation->fold_models[fold_of(recipe, codebase_of(data, sample))], sample,
+                     &validation->predictions[i]);
     }
 }
 
@@ -232,6 +251,15 @@ Validation cross_validate(const DataSet *data, const Recipe *recipe, FILE *progr
         if (progress && holds_out) fputc('.', progress);
     }
     if (holds_out && !data->kind->uses_probability && !data->has_plain_weights) tune_margins(data, &validation, arena);
+    return validation;
+}
+
+Validation validate_on(const DataSet *test, const Recipe *recipe, const Model *model, Arena *arena) {
+    Validation validation = {recipe, arena_array(arena, Prediction, test->samples.count), NULL, model->margin};
+    for (uint32_t i = 0; i < test->samples.count; i++) {
+        validation.predictions[i] = predict_sample(test, recipe, model, &test->samples.items[i]);
+        apply_margin(model, &test->samples.items[i], &validation.predictions[i]);
+    }
     return validation;
 }
 

@@ -298,7 +298,8 @@ static const Feature branch_features[BRANCH_FEATURE_COUNT] = {
 #define OPERAND_MEMBERS(name, meaning) "left_" #name ",right_" #name ","
 // A logistic regression on the nine signs is the hand rule with its probabilities tuned on the same data.
 static const FeatureSet branch_feature_sets[] = {
-    {"signs", BRANCH_HEURISTICS(SIGN_MEMBER), true},
+    {"signs", BRANCH_HEURISTICS(SIGN_MEMBER), false},
+    {"tuned", "signs", true},
     {"classroom", "break,back_edge,eq_zero,is_zero,no_pdom,to_fun", true},
     {"classroom+", "classroom,eq_zero_is_zero", true},
     {"test", TEST_FEATURES(MEMBER) OPERAND_FEATURES(OPERAND_MEMBERS), false},

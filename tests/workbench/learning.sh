@@ -69,6 +69,59 @@ test_collecting_and_training_again_gives_the_same_files() {
     done
 }
 
+test_the_order_of_the_programs_does_not_change_a_model() {
+    for name in avl json regex; do minicc collect branch "$ROOT/samples/$name.c" -o $name.csv; done
+    minicc train branch {avl,json,regex}.csv --folds 2 -o first.model >first
+    minicc train branch {regex,avl,json}.csv --folds 2 -o second.model >second
+    cmp first.model second.model
+    cmp first second
+}
+
+test_a_measured_program_sees_only_its_manifests_variables() {
+    cat >show.c <<'END'
+#include <stdio.h>
+#include <stdlib.h>
+int main(int argc, char **argv) {
+    printf("%s %s %s %s\n", argv[argc - 1], getenv("TZ"), getenv("MODE"), getenv("STRAY") ? "stray" : "clean");
+}
+END
+    echo 'show UTC0 fast clean' >show.out
+    printf 'minicc-program 1\nsources show.c\nexpected show.out\nenvironment MODE=fast\n' >show.program
+    STRAY=1 TZ=EST5 MODE=slow minicc collect branch show.program -o data.csv
+    echo 'environment MODE' >>show.program
+    refuses 1 "show.program:5: error: 'environment' takes NAME=VALUE" minicc collect branch show.program
+}
+
+test_train_judges_the_model_on_test_data_without_learning_from_it() {
+    minicc collect branch "$ROOT"/samples/{avl,json}.c -o data.csv
+    minicc collect branch "$ROOT/samples/regex.c" -o test.csv
+    minicc train branch data.csv -o plain.model
+    status 0 minicc train branch data.csv --test test.csv -o tested.model
+    cmp plain.model tested.model
+    holds stdout 'on the test data'
+    awk '$1 == "regex" { print $(NF - 2) }' stdout >tested
+    minicc train branch data.csv test.csv | awk '$1 == "regex" { print $(NF - 2) }' >held-out
+    test -s tested
+    cmp tested held-out
+    status 0 minicc train branch data.csv --test data.csv
+    holds stderr "the code base 'avl' is in the training data too"
+    sed 's/^avl,/copy,/; /^json,/d' data.csv >copy.csv
+    refuses 1 'copy.csv has no rows to test on' minicc train branch data.csv --test copy.csv
+    cut -d, -f1-9 test.csv >narrow.csv
+    refuses 1 'narrow.csv:1: error:' minicc train branch data.csv --test narrow.csv
+    refuses 2 'would overwrite' minicc train branch data.csv --test test.csv -o test.csv
+}
+
+test_a_trained_model_leaves_to_the_hand_rule_what_is_far_from_its_data() {
+    rows() { printf '%s\n' program,site,taken,not_taken,hand,block_size "$@"; }
+    rows a,a.c:f:1:1,9,1,0.2,2 a,a.c:f:2:1,8,2,0.2,6 >data.csv
+    rows b,b.c:g:1:1,9,1,0.2,7 b,b.c:g:2:1,9,1,0.2,11 >test.csv
+    status 0 minicc train branch data.csv --learner linear --test test.csv -o my.model
+    holds my.model 'range block_size 2 6'
+    holds stdout 'which the hand rule has answered: 1.'
+    grep -E '^b +50.00 +10.00 +90.00 +50.00 ' stdout
+}
+
 # Each program notes its runs, and the second one waits for as long as the file `stuck` is there.
 test_an_interrupted_campaign_goes_on_where_it_stopped() {
     for name in a b; do

@@ -21,6 +21,7 @@ static const CommandOption train_options[] = {
     {"--plain-weights", NULL, "weigh a row by the time at stake, not by its square root; for models with few weights"},
     {"--folds", "N", "groups of code bases to hold out in turn (default: 10); 1 holds nothing out"},
     {"--fold-models", "FOLDER", "also write the model of each fold, for 'minicc ablate --held-out'"},
+    {"--test", "FILE", "also judge the finished model on these rows, which it does not learn from"},
     {"--misses", "N", "how many of the heaviest misses to list (default: 5)"},
     {"--show", "FILE.model", "print a model for people to read, and train nothing"},
     {0},
@@ -95,7 +96,7 @@ static void write_fold_models(const char *folder, const Validation *validation, 
     }
 }
 
-static void print_heading(const DataSet *data, uint32_t fold_count, FILE *out) {
+static void print_heading(const DataSet *data, const char *setting, FILE *out) {
     fprintf(out, "%s: %u rows from %u programs in %u code bases; %u duplicates dropped\n", data->kind->name,
             data->samples.count, data->programs.count, data->codebases.count, data->duplicates);
     if (data->kind->uses_shares)
@@ -104,33 +105,58 @@ static void print_heading(const DataSet *data, uint32_t fold_count, FILE *out) {
         fputs("Executed branches that go against the prediction, in percent", out);
     else
         fprintf(out, "Cost for %s, in percent of the hand rule's", goal_names[data->goal]);
-    if (fold_count > 1)
-        fprintf(out, ", held out by code base in %u folds:\n\n", fold_count);
-    else
-        fputs(", on the training data itself, which flatters the model:\n\n", out);
+    fprintf(out, ", %s:\n\n", setting);
 }
 
-static void train(const CommandLine *line, const DataSet *data, Output *output) {
-    uint32_t baseline_count;
-    RecipeVec recipes = list_recipes(line, data, &baseline_count);
-    uint32_t misses = (uint32_t)option_number(line, "--misses", DEFAULT_MISSES, 0, MOST_MISSES);
-    Validation *validations = arena_array(line->arena, Validation, recipes.count), *best = &validations[baseline_count];
+static Model *finish_model(const DataSet *data, const Validation *validation, Arena *arena) {
+    Model *model = fit_model(data, validation->recipe, NO_FOLD, arena);
+    model->margin = validation->margin;
+    return model;
+}
+
+// The test data choose nothing: the learner and the margin are those that cross-validation has found.
+static void report_test(const DataSet *data, const DataSet *test, Report report, Arena *arena, FILE *out) {
+    for_each(codebase, test->codebases)
+        if (has_word(WORDS_OF(data->codebases), *codebase))
+            warning("the code base '%s' is in the training data too, which flatters the model", *codebase);
+    Validation *tests = arena_array(arena, Validation, report.count);
+    for (uint32_t i = 0; i < report.count; i++) {
+        const Validation *validation = &report.validations[i];
+        const Model *model = i == report.chosen ? report.model : finish_model(data, validation, arena);
+        tests[i] = validate_on(test, validation->recipe, model, arena);
+    }
+    report.validations = tests;
+    fputc('\n', out);
+    print_heading(test, "on the test data", out);
+    print_report(test, &report, arena, out);
+}
+
+static void train(const CommandLine *line, const DataSet *data, const DataSet *test, Output *output) {
+    Arena *arena = line->arena;
+    Report report = {.misses = (uint32_t)option_number(line, "--misses", DEFAULT_MISSES, 0, MOST_MISSES)};
+    RecipeVec recipes = list_recipes(line, data, &report.chosen);
+    Validation *validations = arena_array(arena, Validation, recipes.count);
     for (uint32_t i = 0; i < recipes.count; i++) {
         fprintf(stderr, "train %s: %s ", data->kind->name, recipes.items[i].label);
-        validations[i] = cross_validate(data, &recipes.items[i], stderr, line->arena);
+        validations[i] = cross_validate(data, &recipes.items[i], stderr, arena);
         fputc('\n', stderr);
-        if (i > baseline_count &&
-            mean_result(data, &validations[i], line->arena) < mean_result(data, best, line->arena))
-            best = &validations[i];
+        if (i > report.chosen &&
+            mean_result(data, &validations[i], arena) < mean_result(data, &validations[report.chosen], arena))
+            report.chosen = i;
     }
-    Model *model = fit_model(data, best->recipe, NO_FOLD, line->arena);
-    model->margin = best->margin;
-    if (output->stream) write_model(model, output->stream);
-    if (option_value(line, "--fold-models")) write_fold_models(option_value(line, "--fold-models"), best, line->arena);
+    const Validation *best = &validations[report.chosen];
+    report.validations = validations, report.count = recipes.count, report.model = finish_model(data, best, arena);
+    if (output->stream) write_model(report.model, output->stream);
+    if (option_value(line, "--fold-models")) write_fold_models(option_value(line, "--fold-models"), best, arena);
 
     FILE *out = output->stream == stdout ? stderr : stdout;
-    print_heading(data, best->recipe->fold_count, out);
-    print_report(data, validations, recipes.count, best, model, misses, line->arena, out);
+    uint32_t folds = best->recipe->fold_count;
+    print_heading(data,
+                  folds > 1 ? arena_format(arena, "held out by code base in %u folds", folds)
+                            : "on the training data itself, which flatters the model",
+                  out);
+    print_report(data, &report, arena, out);
+    if (test) report_test(data, test, report, arena, out);
 }
 
 static int run(CommandLine *line) {
@@ -142,10 +168,13 @@ static int run(CommandLine *line) {
     }
     const DecisionKind *kind = kind_named(take_operand(line));
     check_files(line);
+    const char *test_path = option_value(line, "--test");
+    if (test_path) refuse_overwriting(line->options.output, test_path);
     Output output = open_if_named(line->options.output);
     DataSet data = read_data_set(line->arena, kind, line->operands);
     data.has_plain_weights = option_value(line, "--plain-weights");
-    train(line, &data, &output);
+    DataSet test = test_path ? read_test_set(line->arena, &data, (StringVec){&test_path, 1, 1}) : (DataSet){0};
+    train(line, &data, test_path ? &test : NULL, &output);
     if (output.stream) output_commit(&output);
     return EXIT_SUCCESS;
 }
