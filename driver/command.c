@@ -107,7 +107,7 @@ static uint32_t apply_own_option(CommandLine *line, const char *const *words, ui
         if (joined && !option->argument) usage_error("%s takes no argument", option->name);
         bool takes_next = option->argument && !joined;
         if (takes_next && count < 2) usage_error("%s needs an argument: %s", option->name, option->argument);
-        line->values[i] = takes_next ? words[1] : joined ? joined : "";
+        vec_push(line->arena, &line->values[i], takes_next ? words[1] : joined ? joined : "");
         return 1 + takes_next;
     }
     return 0;
@@ -169,7 +169,7 @@ CommandLine parse_command_line(Arena *arena, const Command *command, const char 
     CommandLine line = {
         .command = command, .arena = arena, .options = default_options(arena), .words = expansion.words};
     line.response_files = expansion.files;
-    line.values = arena_array(arena, const char *, count_options(command));
+    line.values = arena_array(arena, StringVec, count_options(command));
     uint32_t next = 0;
     while (next < count && strcmp(words[next], "--") != 0) next += apply_word(&line, words + next, count - next);
     finish_options(&line.options);
@@ -178,10 +178,15 @@ CommandLine parse_command_line(Arena *arena, const Command *command, const char 
     return line;
 }
 
-const char *option_value(const CommandLine *line, const char *name) {
+StringVec option_values(const CommandLine *line, const char *name) {
     for (uint32_t i = 0; i < count_options(line->command); i++)
         if (strcmp(line->command->options[i].name, name) == 0) return line->values[i];
     internal_error("'%s' has no option %s", line->command->name, name);
+}
+
+const char *option_value(const CommandLine *line, const char *name) {
+    StringVec values = option_values(line, name);
+    return values.count ? vec_last(values) : NULL;
 }
 
 uint64_t option_number(const CommandLine *line, const char *name, uint64_t otherwise, uint64_t least, uint64_t most) {

@@ -25,7 +25,7 @@ typedef struct {
     StringVec after_dashes; // the words after `--`
     StringVec response_files;
     const Program *program; // of a manifest whose sources and flags have taken its place, but in `words`; or null
-    const char **values;    // of the command's own options: see option_value
+    StringVec *values;      // of the command's own options: see option_value
 } CommandLine;
 
 struct Command {
@@ -47,6 +47,8 @@ CommandLine parse_command_line(Arena *arena, const Command *command, const char 
 
 // The last argument given to one of the command's own options; "" for one that takes none; null if it is absent.
 const char *option_value(const CommandLine *line, const char *name);
+// All that it was given, in order.
+StringVec option_values(const CommandLine *line, const char *name);
 // The same as a whole number from `least` to `most`; `otherwise` if it is absent.
 uint64_t option_number(const CommandLine *line, const char *name, uint64_t otherwise, uint64_t least, uint64_t most);
 

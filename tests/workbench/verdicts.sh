@@ -70,11 +70,31 @@ test_each_folder_of_programs_has_its_own_means() {
     prints corpus cell rows.csv ,hand, group
 }
 
+test_a_mean_over_fewer_programs_says_so() {
+    table mine 0.005 a=0.9 b=0.9 c=0.9 | sed '$d' >rows.csv
+    status 0 minicc ablate --report rows.csv --brief
+    grep -E '^mine +2 +0.900' stdout
+}
+
+test_any_variant_can_be_the_base() {
+    table old 0.005 a=0.8 b=0.5 c=1.6 >old.csv
+    table new 0.005 a=0.72 b=0.45 c=1.44 >new.csv
+    { head -1 old.csv; for name in a b c; do grep "^$name," old.csv; grep "^$name,new" new.csv; done; } >rows.csv
+    status 0 minicc ablate --report rows.csv --compare old --compare new --brief
+    says new '0.900 .* 3/0 +0 +1.000 +faster'
+    lacks stdout 'hand  '
+    refuses 1 "there is no row for 'a' under 'newer'" minicc ablate --report rows.csv --compare old --compare newer
+    refuses 2 "--compare has 'old' already" minicc ablate --report rows.csv --compare old --compare old
+    refuses 2 'needs --report' minicc ablate --compare old --compare new
+}
+
 test_random_is_drawn_several_times() {
     status 0 minicc ablate "$ROOT/samples/fft.c" --vary unroll --policies random --measures bytes --seeds 4 --csv rows.csv
     prints 4 cell rows.csv random seeds
     below "$(cell rows.csv random bytes_least)" "$(cell rows.csv random bytes)"
     below "$(cell rows.csv random bytes)" "$(cell rows.csv random bytes_most)"
+    minicc ablate "$ROOT/samples/fft.c" --with '--policy unroll=random' --measures bytes --seeds 4 --csv same.csv
+    prints "$(cell rows.csv random bytes)" cell same.csv random bytes
 }
 
 test_compile_time_has_an_interval() {
@@ -105,6 +125,8 @@ test_a_model_file_ties_with_its_embedded_copy() {
     differ hand.o file.o
     minicc ablate "$ROOT/samples/json.c" --vary branch --policies "model,$file" --measures bytes --csv rows.csv
     prints branch=model cell rows.csv branch.model same_as
+    status 0 minicc ablate --report rows.csv --compare branch=model --compare "branch=$file" --brief
+    says "branch=$file" 'same code'
 }
 
 test_a_build_that_prints_something_else_fails() {
@@ -131,6 +153,8 @@ test_bad_rows_are_refused_by_line() {
     table mine 0.005 a=0.9 >good.csv
     sed '4s/,0.9,/,-0.9,/' good.csv >rows.csv
     refuses 1 "rows.csv:4: error: 'time_ratio' cannot be negative" minicc ablate --report rows.csv
+    sed '4s/,5,,/,5,other,/' good.csv >rows.csv
+    refuses 1 "rows.csv:4: error: 'a' is in the group 'other' here" minicc ablate --report rows.csv
     sed 2d good.csv >rows.csv
     refuses 1 "rows.csv:2: error: the rows of a program must follow its row for the variant 'hand'" minicc ablate --report rows.csv
 }

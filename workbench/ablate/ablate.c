@@ -27,6 +27,7 @@ static const CommandOption ablate_options[] = {
     {"--csv", "FILE", "write a row for each program and variant"},
     {"--html", "FILE", "write the report as a page with plots"},
     {"--report", NULL, "measure nothing: the operands are such CSV files"},
+    {"--compare", "VARIANT", "with --report, given several times: show only these variants, against the first"},
     CAMPAIGN_OPTIONS,
     {0},
 };
@@ -69,9 +70,20 @@ static const char *measure(CommandLine *line, StringVec outputs) {
     return path;
 }
 
+static StringVec read_compared(const CommandLine *line) {
+    StringVec variants = option_values(line, "--compare");
+    if (variants.count && !option_value(line, "--report")) usage_error("--compare needs --report");
+    if (variants.count == 1) usage_error("give --compare once for the base, and once for each other variant");
+    for (uint32_t i = 0; i < variants.count; i++)
+        if (!strcmp(variants.items[i], CONTROL_VARIANT) || has_word((Words){variants.items, i}, variants.items[i]))
+            usage_error("--compare has '%s' already", variants.items[i]);
+    return variants;
+}
+
 static int run(CommandLine *line) {
     const char *paths[] = {option_value(line, "--csv"), option_value(line, "--html")};
     if (line->options.output) usage_error("'minicc ablate' writes files with --csv and --html, not -o");
+    StringVec compared = read_compared(line);
     Output csv = open_if_named(paths[0]), page = open_if_named(paths[1]);
     StringVec tables = line->operands;
     if (option_value(line, "--report")) {
@@ -84,7 +96,7 @@ static int run(CommandLine *line) {
         vec_push(line->arena, &tables, rows);
         if (csv.stream) fputs(read_file(line->arena, rows).text, csv.stream);
     }
-    Ablation ablation = read_ablation(line->arena, tables);
+    Ablation ablation = read_ablation(line->arena, tables, compared);
     if (page.stream) write_ablation_page(&ablation, page.stream);
     FILE *out = csv.stream == stdout || page.stream == stdout ? stderr : stdout;
     print_ablation(&ablation, option_value(line, "--each") != NULL, option_value(line, "--brief") != NULL, out);

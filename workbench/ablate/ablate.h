@@ -118,6 +118,7 @@ void ablate_program(const Campaign *campaign, const Program *program, FILE *out,
 typedef struct Outcome {
     const char *program, *group; // null over several programs
     const char *variant;
+    bool is_base;
     const char *fault, *idle, *same_as; // empty if there is none; over several, see sum_up_variant
     uint32_t count;                     // of programs; and of those, how many are as the names say
     uint32_t trained, maybe_trained, failed, cannot_act, same_code, faster, slower, notable_losses;
@@ -150,7 +151,8 @@ typedef struct {
     double rank_correlation; // of estimated cycles with run time, over all rows; or NaN
 } Ablation;
 
-Ablation read_ablation(Arena *arena, StringVec paths);
+// If any variants are to be `compared`, it has only those and the control, and the first of them is its base.
+Ablation read_ablation(Arena *arena, StringVec paths, StringVec compared);
 
 // Rows of cells, the headings first. A column with nothing in it is left out, and so is such a row.
 typedef struct {

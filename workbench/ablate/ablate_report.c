@@ -50,11 +50,17 @@ static const char *judge(const Outcome *outcome, const Outcome *control, Arena *
     if (outcome->failed && outcome->count == 1) return arena_format(arena, "FAILED: it %s", outcome->fault);
     if (outcome->failed) return arena_format(arena, "FAILED on %u", outcome->failed);
     if (outcome->cannot_act == outcome->count) return arena_format(arena, "cannot act: %s", outcome->idle);
-    if (!strcmp(outcome->variant, BASE_VARIANT)) return "";
+    if (outcome->is_base) return "";
     if (outcome->same_code == outcome->count) return "same code";
     const char *verdict = judge_time(outcome, control);
     if (!*outcome->same_as) return verdict;
     return arena_format(arena, "%s%ssame code as %s", verdict, *verdict ? "; " : "", outcome->same_as);
+}
+
+static void judge_program(Outcome *outcome, Arena *arena) {
+    outcome->faster = outcome->time.mean < -outcome->time.within;
+    outcome->slower = outcome->time.mean > outcome->time.within;
+    outcome->verdict = judge(outcome, NULL, arena);
 }
 
 // ---- Reading
@@ -118,6 +124,7 @@ static Outcome read_outcome(const Cursor *at) {
                        .fault = optional_text(at, "fault"),
                        .idle = optional_text(at, "idle"),
                        .same_as = optional_text(at, "same_as"),
+                       .is_base = at->row == at->base,
                        .count = 1,
                        .trained = trained > 0,
                        .maybe_trained = isnan(trained) != 0,
@@ -128,18 +135,18 @@ static Outcome read_outcome(const Cursor *at) {
                        .seeds = read_count(at, "seeds"),
                        .median = NAN};
     read_measures(at, &outcome);
-    outcome.faster = outcome.time.mean < -outcome.time.within;
-    outcome.slower = outcome.time.mean > outcome.time.within;
-    outcome.verdict = judge(&outcome, NULL, at->arena);
     return outcome;
 }
 
-// Rows that are counted twice, or that start from other options, would make the means wrong.
+// Rows that are counted twice or in two groups, or that start from other options, would make the means wrong.
 static void check_row(Ablation *ablation, const Cursor *at, const Outcome *outcome, Map *seen) {
     const char *base = at->row->cells[csv_column(at->table, "base")], *path = at->table->path;
     if (ablation->by_program.count && strcmp(ablation->base, base) != 0)
         fatal_at(path, at->row->line, "this row is for %s, but earlier ones are for %s", base, ablation->base);
     ablation->base = base;
+    if (!outcome->is_base && strcmp(outcome->group, vec_last(ablation->by_program).group) != 0)
+        fatal_at(path, at->row->line, "'%s' is in the group '%s' here, but in '%s' above", outcome->program,
+                 outcome->group, vec_last(ablation->by_program).group);
     uint32_t program = intern_string(outcome->program)->id;
     if ((*map_place(at->arena, seen, pair_key(program, intern_string(outcome->variant)->id)))++)
         fatal_at(path, at->row->line, "there is already a row for '%s' under '%s'", outcome->program, outcome->variant);
@@ -158,6 +165,55 @@ static void read_outcomes(Arena *arena, const char *path, Ablation *ablation, Ma
         check_row(ablation, &at, &outcome, seen);
         vec_push(arena, &ablation->by_program, outcome);
     }
+}
+
+// ---- Another base
+
+// The quotient of two ratios to the old base. That base's noise cancels, and is half of each one's variance; but a
+// ratio without noise is the old base's own.
+static Pooled divide(Pooled own, Pooled base) {
+    double within = own.within && base.within ? hypot(own.within, base.within) / M_SQRT2 : own.within + base.within;
+    return (Pooled){own.mean - base.mean, NAN, within, 1};
+}
+
+static const char *first_with_code_of(const Outcome *outcome) {
+    return outcome->same_code ? BASE_VARIANT : *outcome->same_as ? outcome->same_as : outcome->variant;
+}
+
+static Outcome rebase(Outcome outcome, const Outcome *base) {
+    bool is_same = !strcmp(first_with_code_of(&outcome), first_with_code_of(base));
+    outcome.is_base = !strcmp(outcome.variant, base->variant);
+    outcome.same_code = is_same && !outcome.is_base;
+    outcome.time = divide(outcome.time, base->time);
+    outcome.compile = divide(outcome.compile, base->compile);
+    if (is_same) outcome.time.within = 0;
+    if (outcome.is_base) outcome.compile.within = 0;
+    for (int i = 0; i < MEASURE_COUNT; i++) {
+        double shift = measure_info[i].is_percent ? 0 : base->measures[i].mean;
+        outcome.measures[i].mean -= shift;
+        if (i < FIRST_DETAIL) outcome.least[i] -= shift, outcome.most[i] -= shift;
+    }
+    return outcome;
+}
+
+static const Outcome *find_variant(OutcomeVec outcomes, const char *program, const char *variant) {
+    for_each(each, outcomes)
+        if (!strcmp(each->program, program) && !strcmp(each->variant, variant)) return each;
+    fatal("there is no row for '%s' under '%s'", program, variant);
+}
+
+// The control stays as it is, since it shows the noise of any comparison.
+static OutcomeVec compare_variants(OutcomeVec outcomes, StringVec variants, Arena *arena) {
+    OutcomeVec kept = {0};
+    for_each(first, outcomes) {
+        if (!first->is_base) continue;
+        const Outcome *base = find_variant(outcomes, first->program, variants.items[0]);
+        vec_push(arena, &kept, rebase(*base, base));
+        vec_push(arena, &kept, *find_variant(outcomes, first->program, CONTROL_VARIANT));
+        for (uint32_t i = 1; i < variants.count; i++)
+            vec_push(arena, &kept, rebase(*find_variant(outcomes, first->program, variants.items[i]), base));
+    }
+    return kept;
 }
 
 // ---- Means
@@ -217,6 +273,7 @@ static Outcome sum_up_variant(Selection outcomes, int chief_measure, Arena *aren
     const Outcome *first = outcomes.items[0];
     if (outcomes.count == 1) return *first;
     Outcome sum = {.variant = first->variant, .fault = first->fault, .idle = first->idle, .seeds = first->seeds};
+    sum.is_base = first->is_base;
     const char *twin = NULL;
     for_each_pointer(each, outcomes) {
         sum.count++, sum.trained += each->trained, sum.maybe_trained += each->maybe_trained;
@@ -272,10 +329,12 @@ static double rank_estimates(OutcomeVec outcomes, Arena *arena) {
     return count < LEAST_RANKED ? NAN : rank_correlation(times, cycles, count);
 }
 
-Ablation read_ablation(Arena *arena, StringVec paths) {
+Ablation read_ablation(Arena *arena, StringVec paths, StringVec compared) {
     Ablation ablation = {.base = "all=hand", .chief_measure = RUN_TIME};
     Map seen = {0};
     for_each(path, paths) read_outcomes(arena, *path, &ablation, &seen);
+    if (compared.count) ablation.by_program = compare_variants(ablation.by_program, compared, arena);
+    for_each(each, ablation.by_program) judge_program(each, arena);
     while (ablation.by_program.count && ablation.chief_measure != MEASURE_bytes &&
            isnan(measure_of(ablation.by_program.items, ablation.chief_measure).mean))
         ablation.chief_measure = ablation.chief_measure == RUN_TIME ? MEASURE_cycles : MEASURE_bytes;

@@ -34,8 +34,9 @@ static void add_figure(Line *line, const char *heading, double value, bool is_pe
     add_cell(line, heading, is_known ? arena_format(line->arena, is_percent ? "%.1f%%" : "%.3f", value) : "", false);
 }
 
+// The interval of a ratio is lopsided. The side that is shown faces 1, since the verdict rests on that one.
 static void add_margin(Line *line, const char *heading, double mean, double margin) {
-    add_figure(line, heading, margin > 0 ? exp(mean) * expm1(margin) : NAN, false);
+    add_figure(line, heading, margin > 0 ? exp(mean) * fabs(expm1(mean > 0 ? -margin : margin)) : NAN, false);
 }
 
 static void add_count(Line *line, const char *heading, bool is_shown, uint32_t count) {
@@ -55,8 +56,7 @@ static void add_measure(Line *line, int measure) {
 // ---- The three kinds of table
 
 static bool is_compared(const Outcome *outcome) {
-    return outcome->count > 1 && has_figures(outcome) && !isnan(outcome->median) &&
-           strcmp(outcome->variant, BASE_VARIANT) != 0;
+    return outcome->count > 1 && has_figures(outcome) && !isnan(outcome->median) && !outcome->is_base;
 }
 
 static void add_chief_measure(Line *line) {
@@ -137,6 +137,7 @@ ReportTable tabulate(const Ablation *ablation, const Summary *summary, TableType
         Line line = {ablation, outcome, .arena = arena};
         add_cell(&line, "program", outcome->program ? outcome->program : "", true);
         add_cell(&line, "variant", outcome->variant, true);
+        add_count(&line, "programs", outcome->count != outcomes.items[BASE].count, outcome->count);
         line.has_content = false;
         table_types[type].add_cells(&line);
         if (line.has_content && is_shown(outcome)) vec_push(arena, &lines, line);
@@ -162,6 +163,7 @@ static void explain_column(StringVec *lines, Words shown, const char *heading, c
 
 static void explain_columns(const Ablation *ablation, StringVec *lines, Arena *arena) {
     static const char *const meanings[][2] = {
+        {"programs", "those that have a row for the variant, if not all do"},
         {"run time", "CPU time; the control is the base, timed again"},
         {"+/- bases", "the 95% margin across code bases, which is what to expect of other programs"},
         {"+/- timing", "the 95% margin of timing these same programs"},
@@ -195,10 +197,11 @@ static const char *describe_idle_part(const Outcome *outcome, Arena *arena) {
 
 StringVec ablation_legend(const Ablation *ablation, Arena *arena) {
     StringVec lines = {0};
-    vec_push(arena, &lines,
-             arena_format(arena, "The base, '%s', is %s. Ratios are to it, so lower is better.", BASE_VARIANT,
-                          ablation->base));
     OutcomeVec overall = vec_last(ablation->summaries).outcomes;
+    const char *base = overall.count ? overall.items[BASE].variant : BASE_VARIANT;
+    vec_push(arena, &lines,
+             arena_format(arena, "The base, '%s', %s %s. Ratios are to it, so lower is better.", base,
+                          strcmp(base, BASE_VARIANT) ? "starts from" : "is", ablation->base));
     bool has_several = overall.count && overall.items[BASE].count > 1;
     if (has_several) vec_push(arena, &lines, "Means are geometric, and code bases count alike in them.");
     explain_columns(ablation, &lines, arena);

@@ -58,6 +58,15 @@ static void note_idleness(const Planner *planner, const CompileOptions *options,
     }
 }
 
+// Whether some kind is left to chance that is not in the base.
+static bool adds_chance(const CompileOptions *base, const CompileOptions *options) {
+    DeciderOptions before = decider_options(base), after = decider_options(options);
+    const Policy *old = choose_policies(&before, base->arena), *new = choose_policies(&after, base->arena);
+    for (uint32_t i = 0; i < decision_kind_count; i++)
+        if (new[i].type == POLICY_RANDOM && old[i].type != POLICY_RANDOM) return true;
+    return false;
+}
+
 static void add_variant(Planner *planner, Variant variant) {
     for_each(other, planner->setup.variants)
         if (!strcmp(other->label, variant.label)) return;
@@ -68,7 +77,7 @@ static void add_variant(Planner *planner, Variant variant) {
     bool is_base = planner->setup.variants.count == BASE;
     if (is_base || variant.policy || variant.flags.count) note_idleness(planner, &options, &variant);
     if (!variant.is_idle) compiler_finish(compiler_new(&options), false);
-    variant.seeds = variant.policy && !strcmp(variant.policy, policy_names[POLICY_RANDOM]) ? planner->seeds : 1;
+    variant.seeds = adds_chance(&planner->line->options, &options) ? planner->seeds : 1;
     vec_push(planner->arena, &planner->setup.variants, variant);
 }
 
@@ -172,14 +181,9 @@ static void leave_out_passes(Planner *planner, const char *list) {
     for_each(pass, passes) leave_out_pass(planner, *pass, pipeline);
 }
 
-// Unlike the other options, --with may be given several times.
 static void add_other_options(Planner *planner) {
-    static const char option[] = "--with";
-    StringVec words = planner->line->words;
-    for (const char **word = words.items, **end = word + words.count; word < end; word++) {
-        size_t length = strcspn(*word, "=");
-        if (length != strlen(option) || strncmp(*word, option, length) != 0) continue;
-        const char *text = (*word)[length] ? *word + length + 1 : word + 1 < end ? *++word : "";
+    StringVec texts = option_values(planner->line, "--with");
+    for_each_pointer(text, texts) {
         Variant variant = {.label = arena_format(planner->arena, "with %s", text)};
         for (char *rest = arena_format(planner->arena, "%s", text), *flag; (flag = strsep(&rest, " "));)
             if (*flag) vec_push(planner->arena, &variant.flags, flag);
