@@ -1,12 +1,9 @@
 # `make labs` does every lab as a student would; `make labs LABS='1 4'` does some. docs/labs.md is the teacher's page.
 
-.PHONY: labs lab-figures
+.PHONY: labs
 
 # The labs' programs link with the compiler's own code.
 all: $(LIBRARY)
 
 labs: $(MINICC) $(LIBRARY)
 	@MINICC=$(abspath $(MINICC)) samples/labs/tools/rehearse $(LABS)
-
-lab-figures: $(MINICC) $(LIBRARY) corpus
-	@MINICC=$(abspath $(MINICC)) samples/labs/tools/corpus-figures

@@ -5,6 +5,7 @@
 BENCH := $(BUILD)/tests/bench/bench
 BENCH_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/bench/*.c))
 BENCH_CACHE ?= $(BUILD)/bench-cache
+BENCH_JOBS ?= 1
 ROUNDS ?= 5
 CONTEST ?= separate
 
@@ -14,7 +15,7 @@ bench_program = $(or $(firstword $(wildcard samples/$(1).c samples/numeric/$(1).
 BENCH_PROGRAMS = $(if $(PROGRAMS),$(foreach name,$(PROGRAMS),$(call bench_program,$(name))),$(ALL_BENCH_PROGRAMS))
 RUN_BENCH = $(BENCH) --minicc $(MINICC) --rounds $(ROUNDS) $(FLAGS:%=--flag=%) --csv $(BUILD)/$@.csv
 
-.PHONY: bench bench-compile bench-growth bench-frames
+.PHONY: bench bench-compile bench-growth bench-frames bench-verdicts
 
 bench: $(MINICC) $(BENCH)
 	@$(RUN_BENCH) --cache $(BENCH_CACHE) --contest $(CONTEST) $(if $(INSTRUCTIONS),--count) code $(BENCH_PROGRAMS)
@@ -27,6 +28,9 @@ bench-growth: $(MINICC) $(BENCH)
 
 bench-frames: $(MINICC) $(BENCH)
 	@$(RUN_BENCH) --cache $(BENCH_CACHE) frames $(if $(PROGRAMS),$(BENCH_PROGRAMS),$(filter %.program,$(BENCH_PROGRAMS)))
+
+bench-verdicts: $(MINICC)
+	@tests/bench/verdicts.sh $(MINICC) $(BENCH_JOBS) $(if $(PROGRAMS),$(BENCH_PROGRAMS))
 
 $(BENCH): $(BENCH_OBJECTS) $(LIBRARY)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)

@@ -244,11 +244,14 @@ static bool is_shown(const Report *report, size_t column) {
            (columns[column].measure != INSTRUCTIONS || report->bench->counts_instructions);
 }
 
-static void print_headings(Report *report) {
+static void find_versions(Report *report) {
     unsigned builds = 1 << GCC | 1 << CONTROL | 1 << MINICC | report->contest->rivals;
     for (BuildIndex i = 0; i < BUILD_COUNT; i++)
         if (builds >> i & 1) report->versions[i] = toolchain_version(report->bench, toolchains[i]);
     if (!report->versions[GCC] || !report->versions[MINICC]) fatal("the benchmark needs gcc and minicc");
+}
+
+static void print_headings(const Report *report) {
     printf("%s; %s.\n", report->versions[GCC], report->versions[CLANG] ? report->versions[CLANG] : "no clang");
     printf("Ratios to %s%s. Least CPU time of %u runs.\n\n", build_name(report, GCC),
            report->versions[GCC_SMALL] ? ", or to gcc -Os for -Os and -Oz" : "", report->bench->rounds);
@@ -308,10 +311,23 @@ static const Contest *find_contest(const char *name) {
     usage_error("there is no contest '%s'; docs/benchmarks.md lists them", name);
 }
 
+static void fill_cache(const Report *report, ProgramVec programs) {
+    for_each(program, programs) {
+        uint64_t hash = hash_program(report->bench, program);
+        for (BuildIndex i = 0; i < BUILD_COUNT; i++)
+            if (toolchains[i].command && i != CONTROL) make_build(report, program, i, hash);
+    }
+}
+
 void bench_code(Bench *bench) {
     Report report = {bench, .contest = find_contest(bench->contest)};
     make_folder(bench->cache);
     ProgramVec programs = load_programs(bench);
+    find_versions(&report);
+    if (!bench->rounds) {
+        fill_cache(&report, programs);
+        return;
+    }
     print_headings(&report);
     for_each(program, programs) {
         Build builds[BUILD_COUNT];

@@ -67,7 +67,9 @@ static const char *read_options(Bench *bench, int argc, char **argv) {
         }
     }
     if (optind == argc) usage_error("%s", usage);
-    if (!bench->rounds || bench->rounds > MOST_ROUNDS) usage_error("--rounds is from 1 to %d", MOST_ROUNDS);
+    uint32_t least = strcmp(argv[optind], "code") != 0;
+    if (bench->rounds < least || bench->rounds > MOST_ROUNDS)
+        usage_error("--rounds is from %u to %d", least, MOST_ROUNDS);
     for (int i = optind + 1; i < argc; i++) vec_push(&bench->arena, &bench->operands, argv[i]);
     return csv;
 }
@@ -86,7 +88,7 @@ int main(int argc, char **argv) {
         bench.csv.out = csv.stream;
         benchmarks[i].run(&bench);
         output_commit(&csv);
-        printf("\nEvery measurement is in %s.\n", csv_path);
+        if (bench.rounds) printf("\nEvery measurement is in %s.\n", csv_path);
         if (bench.failure_count) fatal("%u builds failed, and are missing from the means", bench.failure_count);
         return EXIT_SUCCESS;
     }
