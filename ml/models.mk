@@ -13,6 +13,7 @@ TRAINING_PROGRAMS ?= $(sort $(wildcard samples/corpus/*.program)) $(filter-out s
 ORDERS ?= ml/models/size.orders
 
 # What `minicc train` and `minicc collect` are told for each model, beyond their defaults.
+TRAIN_branch := --without scale
 TRAIN_schedule := --learner tree --without hand
 TRAIN_regalloc-speed := --learner logistic --plain-weights
 TRAIN_order-speed := --learner logistic --choices 2 --features urgency,time_share,loops,loop_depth,in_loops --plain-weights

@@ -17,6 +17,8 @@
 
 enum { IMPORTANCE_SAMPLES = 1500, IMPORTANCE_SAMPLES_IF_SLOW = 20 };
 static const double LARGEST_CHANGE = 0.5;
+// However hot a branch is, it is one example of how such code behaves.
+static const double LARGEST_SHARE_OF_RUNS = 0.01;
 // For size several choices are tried and a loser is thrown away, so a choice is ranked mostly by what it may gain.
 static const double SHARE_OF_A_TRIED_LOSS = 0.15;
 // A margin is one of these quantiles of the leads by which the model overrules the hand rule.
@@ -47,6 +49,7 @@ static double *weigh_samples(const DataSet *data, Arena *arena) {
         const Sample *sample = &data->samples.items[i];
         const DataProgram *program = &data->programs.items[sample->program];
         double stake = stake_of(data, sample) / program->total;
+        if (data->kind->uses_probability && !data->has_plain_weights) stake = MIN(stake, LARGEST_SHARE_OF_RUNS);
         bool is_plain = data->has_plain_weights || (data->goal == GOAL_SIZE && !is_two_way(data));
         weights[i] = program->share * (is_plain ? stake : sqrt(stake));
     }

@@ -5,7 +5,7 @@
 // For a probability p the trees give log-odds, and those are about 4 (p - 1/2). So least squares can be the linear
 // part, which predicts directions better than logistic regression. That line is too flat at its ends, so the two
 // shares, which were chosen on held-out branches, add up to more than one.
-static const float LINE_SHARE = 0.75F * 4, LOG_ODDS_SHARE = 0.5F;
+static const float LINE_SHARE = 0.5F * 4, LOG_ODDS_SHARE = 0.625F;
 
 // It suits the two forms whose numbers all scale the result.
 static Scorer scale(Scorer scorer, float factor, Arena *arena) {

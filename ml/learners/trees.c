@@ -13,7 +13,7 @@
 
 #include <math.h>
 
-enum { DEFAULT_TREES = 120, DEFAULT_BOOSTED_DEPTH = 7, DEFAULT_TREE_DEPTH = 6, MANY_INPUTS = 32 };
+enum { DEFAULT_TREES = 120, DEFAULT_BOOSTED_DEPTH = 7, DEFAULT_TREE_DEPTH = 6 };
 // The rate times the number of trees: how far the whole run may go.
 static const double TOTAL_STEP = 16, LARGEST_RATE = 0.3, LEAST_GAIN = 1e-12, LEAST_CHANCE = 0.001;
 // What the sizes of all slopes, and all curvatures, are scaled to add up to.
@@ -238,8 +238,8 @@ static Scorer fit_boosted_trees(const Examples *examples, const LearnerSettings 
                      .depth = depth,
                      .is_logistic = examples->are_probabilities,
                      .rate = MIN(TOTAL_STEP / trees, LARGEST_RATE),
-                     .sure_weight = 1,
-                     .input_share = examples->input_count > MANY_INPUTS ? 0.3 : 0.7,
+                     .sure_weight = 0.5,
+                     .input_share = 0.5,
                      .shrinkage = 0.25 * curvature_of_a_leaf,
                      .least_curvature = 0.04 * curvature_of_a_leaf};
     return grow_trees(examples, growth, settings->seed, arena);

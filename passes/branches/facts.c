@@ -45,6 +45,13 @@ static void note_store(UnitFacts *unit, Inst *store) {
     vec_push(unit->arena, &unit->member_stores.items[*index - 1], store);
 }
 
+InstVec stores_behind(const UnitFacts *unit, const Inst *value) {
+    if (value->op != OP_LOAD) return (InstVec){0};
+    if (!value->tag.member && arg(value, 0)->op == OP_GLOBAL) return unit->symbols[arg(value, 0)->symbol->id].stores;
+    uint64_t index = map_get(&unit->member_index, value->tag.member);
+    return index ? unit->member_stores.items[index - 1] : (InstVec){0};
+}
+
 // Loops are found first, since that deletes the unreachable blocks, whose instructions must not be listed.
 static void note_function(UnitFacts *unit, Function *fn) {
     SymbolFacts *own = &unit->symbols[fn->symbol->id];
@@ -55,7 +62,10 @@ static void note_function(UnitFacts *unit, Function *fn) {
         own->size++;
         if (inst->op == OP_RET) vec_push(unit->arena, &own->returns, inst);
         if (inst->op == OP_STORE) note_store(unit, inst);
-        if (direct_callee(inst)) vec_push(unit->arena, &unit->symbols[direct_callee(inst)->id].calls, inst);
+        if (!direct_callee(inst)) continue;
+        SymbolFacts *callee = &unit->symbols[direct_callee(inst)->id];
+        vec_push(unit->arena, &callee->calls, inst);
+        callee->call_depth = MAX(callee->call_depth, loop_depth(inst->block));
     }
 }
 
@@ -77,6 +87,7 @@ static void note_call(const FunctionFacts *facts, const Inst *call, BlockFacts *
     if (callee == facts->fn->symbol) block->hints |= HINT_RECURSES;
     if (symbol_has(callee, SYMBOL_COLD | SYMBOL_NO_RETURN)) block->is_doomed = true;
     block->callee_size = MAX(block->callee_size, facts->unit->symbols[callee->id].size);
+    block->callee_users = MAX(block->callee_users, facts->unit->symbols[callee->id].calls.count);
 }
 
 // Successors and dominated blocks have been summed up already, except across backward edges.
@@ -90,18 +101,26 @@ static void sum_up_block(FunctionFacts *facts, const Block *block) {
         if (inst->op == OP_CALL) note_call(facts, inst, own);
     }
     bool has_way_out = block->last->op == OP_RET || is_loop_header(block);
-    for_each(edge, block->succs) has_way_out |= !facts->blocks[edge->block->id].is_doomed;
+    for_each(edge, block->succs) {
+        has_way_out |= !facts->blocks[edge->block->id].is_doomed;
+        if (!is_retreating(block, edge->block)) own->ahead = MAX(own->ahead, facts->blocks[edge->block->id].ahead);
+    }
+    own->ahead += own->size;
     own->is_doomed |= !has_way_out;
     facts->recurses |= (own->hints & HINT_RECURSES) != 0;
 
     own->dominated_size += own->size;
     own->dominated_calls += own->calls;
     own->dominated_loops += is_loop_header(block);
+    own->dominated_stores += own->stores;
+    own->dominated_hints |= own->hints;
     if (block == entry_block(facts->fn)) return;
     BlockFacts *above = &facts->blocks[block->idom->id];
     above->dominated_size += own->dominated_size;
     above->dominated_calls += own->dominated_calls;
     above->dominated_loops += own->dominated_loops;
+    above->dominated_stores += own->dominated_stores;
+    above->dominated_hints |= own->dominated_hints;
 }
 
 static void add_to_loops(const FunctionFacts *facts, const Block *block) {

@@ -10,7 +10,7 @@
 
 #include <stdlib.h>
 
-enum { MAX_SCAN = 16, MAX_TESTS_AHEAD = 4 };
+enum { MAX_SCAN = 16, MAX_TESTS_AHEAD = 4, MAX_ELSE_DEPTH = 6 };
 
 // 1 if only the taken arm has a property, and -1 if only the other has it.
 static float contrast(bool taken, bool other) { return (float)(taken - other); }
@@ -74,11 +74,12 @@ static void describe_signs(const FunctionFacts *facts, const Block *block, const
     features->loop_branch_ = features->back_edge_    ? features->back_edge_
                              : is_loop_header(block) ? -features->break_
                                                      : 0;
-    if (features->loop_branch_) {
-        // As in the papers, the other heuristics are for branches that do not control a loop.
-        features->pointer_ = features->opcode_ = 0;
-        return;
-    }
+    // As in the papers, the other heuristics are for branches that do not control a loop.
+    if (features->loop_branch_) return;
+    if (features->is_pointer_)
+        features->pointer_ = -features->when_equal_;
+    else if (test->has_constant && !features->is_float_)
+        features->opcode_ = -features->when_equal_ - (test->constant ? 0 : features->when_less_);
     features->loop_exit_ = -features->break_;
     features->call_ = contrast(other.calls, taken.calls);
     features->return_ = contrast(other.returns, taken.returns);
@@ -102,10 +103,6 @@ static const Edge *look_through_tests(const Edge *edge, const Block *opposite, A
 static bool is_tested_value(const BranchTest *test, const Inst *value) {
     value = without_extension(value);
     return value->op != OP_CONST && (look_alike(test->left, value) || (test->right && look_alike(test->right, value)));
-}
-
-static bool is_loaded_from(const Inst *value, const Inst *address) {
-    return value && value->op == OP_LOAD && look_alike(arg(value, 0), address);
 }
 
 static void note_yield(const BranchTest *test, const Inst *value, ArmFeatures *features) {
@@ -147,8 +144,8 @@ static void describe_uses(const Block *block, const BranchTest *test, ArmFeature
     }
 }
 
-void describe_arm(const FunctionFacts *facts, const Block *block, const Edge *edge, const Block *opposite,
-                  const BranchTest *test, ArmFeatures *features) {
+const Block *describe_arm(const FunctionFacts *facts, const Block *block, const Edge *edge, const Block *opposite,
+                          const BranchTest *test, ArmFeatures *features) {
     edge = look_through_tests(edge, opposite, features);
     const Block *arm = edge->block, *next = after_jump(arm);
     const BlockFacts *first = &facts->blocks[arm->id];
@@ -160,7 +157,7 @@ void describe_arm(const FunctionFacts *facts, const Block *block, const Edge *ed
     features->returns_ = goes_to_return(facts, arm);
     features->doomed_ = first->is_doomed;
     describe_yield(edge, test, features);
-    if (features->joins_ || is_back_edge(block, arm)) return;
+    if (features->joins_ || is_back_edge(block, arm)) return arm;
 
     features->size_ = (float)first->dominated_size;
     features->calls_ = (float)first->dominated_calls;
@@ -177,6 +174,7 @@ void describe_arm(const FunctionFacts *facts, const Block *block, const Edge *ed
     features->recurses_ = (first->hints & HINT_RECURSES) != 0;
     features->callee_size_ = (float)first->callee_size;
     describe_uses(arm, test, features);
+    return arm;
 }
 
 static void describe_source(const FunctionFacts *facts, const BranchSource *source, BranchFeatures *features) {
@@ -194,6 +192,26 @@ static void describe_source(const FunctionFacts *facts, const BranchSource *sour
     features->enumerator_ = source->compares_enumerator;
 }
 
+// How the branch is reached: through other operands of its condition, or as an `else if`.
+static void describe_approach(const Block *block, BranchFeatures *features) {
+    const Block *taken = succ(block, taken_successor(block)), *other = succ(block, !taken_successor(block));
+    const Block *arm = block;
+    for (int step = 0; step < MAX_TESTS_AHEAD && is_arm(arm); step++, arm = pred(arm, 0)) {
+        const Block *turn_off = succ(pred(arm, 0), !arm->preds.items[0].index);
+        if (turn_off != taken && turn_off != other) break;
+        features->operands_before_ += turn_off == other ? 1.0F : -1.0F;
+    }
+    for (arm = block; features->else_depth_ < MAX_ELSE_DEPTH && is_arm(arm) && !is_taken_arm(arm); arm = pred(arm, 0))
+        features->else_depth_++;
+}
+
+static bool is_on_every_trip(const Block *block) {
+    const Block *header = block->loop->header;
+    for (uint32_t i = 0; i < MIN(header->preds.count, MAX_SCAN); i++)
+        if (loop_contains(block->loop, pred(header, i)) && !dominates(block, pred(header, i))) return false;
+    return true;
+}
+
 static void describe_context(const FunctionFacts *facts, const Block *block, BranchFeatures *features) {
     const SymbolFacts *function = &facts->unit->symbols[facts->fn->symbol->id];
     features->nesting_ = (float)facts->blocks[block->id].nesting;
@@ -202,7 +220,11 @@ static void describe_context(const FunctionFacts *facts, const Block *block, Bra
     features->function_size_ = (float)function->size;
     features->function_users_ = (float)function->calls.count;
     features->function_recurses_ = facts->recurses;
+    features->called_in_loops_ = (float)function->call_depth;
+    features->at_entry_ = block == entry_block(facts->fn);
+    describe_approach(block, features);
     if (!block->loop) return;
+    features->on_every_trip_ = is_on_every_trip(block);
     const LoopFacts *loop = &facts->loops[block->loop->index];
     features->loop_depth_ = (float)loop_depth(block);
     features->loop_size_ = (float)loop->size;
@@ -232,27 +254,38 @@ static void describe_products(const BranchTest *test, BranchFeatures *features) 
                                       other->joins_ && taken->stores_ && !taken->calls_ && !taken->branches_);
     if (!features->tests_after_) features->equals_last_ = features->when_equal_ * features->tests_before_;
     if (!features->break_) return;
-    const Inst *start;
+    const Inst *start = NULL;
     float stays = -features->break_;
     features->stride_ = stays * squash(MAX((float)llabs(counter_step(test->left, &start)) - 1, 0));
+    if (start) start = without_extension(start);
+    if (start && start->op == OP_PHI && is_loop_header(start->block)) features->resumes_count_ = stays;
     features->only_exit_ = features->loop_exits_ == 1 ? stays : 0;
     features->stays_in_walk_ = stays * features->left.merged_;
     features->stays_in_outer_ = features->loop_is_innermost_ ? 0 : stays;
     features->exit_when_equal_ = features->when_equal_;
 }
 
-void describe_branch(const FunctionFacts *facts, const Block *block, BranchFeatures *features) {
-    *features = (BranchFeatures){0};
+BranchTest outline_branch(const FunctionFacts *facts, const Block *block, BranchFeatures *features) {
     BranchTest test = find_branch_test(block);
-    describe_test(facts, block, &test, features);
+    *features = (BranchFeatures){.when_equal_ = (float)when_equal(test.op),
+                                 .when_less_ = (float)when_less(test.op),
+                                 .is_float_ = ir_is_float(test.left->type),
+                                 .is_pointer_ = block->last->source.tests_pointer};
     describe_signs(facts, block, &test, features);
+    return test;
+}
+
+void describe_branch(const FunctionFacts *facts, const Block *block, BranchFeatures *features) {
+    BranchTest test = outline_branch(facts, block, features);
+    describe_test(facts, block, &test, features);
     describe_values(facts, block, &test, features);
     describe_source(facts, &block->last->source, features);
     describe_context(facts, block, features);
     const Edge *taken = &block->succs.items[taken_successor(block)],
                *other = &block->succs.items[!taken_successor(block)];
-    describe_arm(facts, block, taken, other->block, &test, &features->taken);
-    describe_arm(facts, block, other, taken->block, &test, &features->other);
+    const Block *taken_start = describe_arm(facts, block, taken, other->block, &test, &features->taken);
+    const Block *other_start = describe_arm(facts, block, other, taken->block, &test, &features->other);
+    describe_contrasts(facts, block, taken_start, other_start, features);
     describe_products(&test, features);
     if (facts->recurses) features->base_case_ = features->taken.returns_ - features->other.returns_;
     features->size_ratio_ = (float)(int)(squash(features->taken.size_) - squash(features->other.size_));
@@ -278,6 +311,7 @@ static Answer wu_larus(const float *values, ChoiceSet legal) {
 #define RIGHT(name, meaning) {"right_" #name, "the right operand " meaning},
 #define TAKEN(name, meaning) {"taken_" #name, "the taken arm " meaning},
 #define OTHER(name, meaning) {"other_" #name, "the other arm " meaning},
+#define CONTRAST(name, meaning) {#name, meaning ", less the same for the other arm"},
 // clang-format off
 static const Feature branch_features[BRANCH_FEATURE_COUNT] = {
     CLASSROOM_FEATURES(PLAIN)
@@ -289,6 +323,7 @@ static const Feature branch_features[BRANCH_FEATURE_COUNT] = {
     CONTEXT_FEATURES(PLAIN)
     ARM_FEATURES(TAKEN)
     ARM_FEATURES(OTHER)
+    CONTRAST_FEATURES(CONTRAST)
 };
 // clang-format on
 
@@ -305,7 +340,9 @@ static const FeatureSet branch_feature_sets[] = {
     {"test", TEST_FEATURES(MEMBER) OPERAND_FEATURES(OPERAND_MEMBERS), false},
     {"context", CONTEXT_FEATURES(MEMBER), false},
     {"source", SOURCE_FEATURES(MEMBER), false},
-    {"arms", ARM_FEATURES(ARM_MEMBERS), false},
+    {"arms", ARM_FEATURES(ARM_MEMBERS) CONTRAST_FEATURES(MEMBER), false},
+    // These tell one function from another, so a model that reads them learns its training data by heart.
+    {"scale", "function_size,function_users,loop_size", false},
     {0},
 };
 

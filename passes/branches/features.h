@@ -5,6 +5,7 @@
 #pragma once
 
 #include "ir/analysis.h"
+#include "ir/evaluate.h"
 
 // X(name, meaning, the chance of the arm that the feature points to), after Ball and Larus, and Wu and Larus.
 #define BRANCH_HEURISTICS(X)                                                                   \
@@ -70,20 +71,29 @@
     X(same_object, "both operands are loaded from one object")                                                    \
     X(tests_before, "the branches on the way here that test the same value")                                      \
     X(tests_after, "the branches just after this one that test the same value")                                   \
-    X(callee_compares, "the tested value comes from a function named like a comparison")
+    X(callee_compares, "the tested value comes from a function named like a comparison")                          \
+    X(peer_votes, "the unit's tests of the same thing that show the arm to be the usual one, less those against") \
+    X(same_member, "both operands are the same member of two structs")                                            \
+    X(indirections, "the loads that lead to the tested value")                                                    \
+    X(scans, "those loads start from a loop's counter, or for 2 from another value that it carries")              \
+    X(tests_sum, "the tested value is a sum, or for -1 a difference")                                             \
+    X(tests_high_bits, "it is shifted to the right")                                                              \
+    X(within_range, "the arm is reached between this bound and the one that was tested just before")              \
+    X(equal_after_match, "the arm is reached by an equality, just after another has held")
 
 // Each of these is a feature of the left operand and of the right one.
-#define OPERAND_FEATURES(X)                                                                         \
-    X(field, "is loaded from a member of a struct")                                                 \
-    X(global, "is loaded from a global variable")                                                   \
-    X(element, "is loaded from an array or through a plain pointer")                                \
-    X(result, "is the result of a call")                                                            \
-    X(parameter, "is a parameter")                                                                  \
-    X(counter, "steps by a constant on each trip of a loop")                                        \
-    X(merged, "is some other phi")                                                                  \
-    X(chased, "is loaded anew for each trip of a loop, as in a walk along a list")                  \
-    X(starts_loaded, "starts its loop with a computed value, or for 2 with an element of an array") \
-    X(computed, "is the result of arithmetic")                                                      \
+#define OPERAND_FEATURES(X)                                                                                   \
+    X(field, "is loaded from a member of a struct")                                                           \
+    X(global, "is loaded from a global variable")                                                             \
+    X(element, "is loaded from an array or through a plain pointer")                                          \
+    X(result, "is the result of a call")                                                                      \
+    X(parameter, "is a parameter")                                                                            \
+    X(counter, "steps by a constant on each trip of a loop")                                                  \
+    X(merged, "is some other phi")                                                                            \
+    X(chased, "is loaded anew for each trip of a loop, as in a walk along a list")                            \
+    X(starts_loaded, "starts its loop with a computed value, or for 2 with an element of an array")           \
+    X(computed, "is the result of arithmetic")                                                                \
+    X(stepped, "is in memory, where this share of the unit's stores count it up, less those that count down") \
     X(uses, "has this many uses")
 
 #define SOURCE_FEATURES(X)                                          \
@@ -99,31 +109,53 @@
     X(macro_checks, "that macro is named like a check or an error") \
     X(enumerator, "one operand is an enumeration constant")
 
-#define CONTEXT_FEATURES(X)                                                                                 \
-    X(loop_depth, "the loops around the branch")                                                            \
-    X(loop_size, "the instructions in the innermost of them")                                               \
-    X(loop_exits, "the edges that leave that loop")                                                         \
-    X(loop_is_counted, "that loop's header tests a counter")                                                \
-    X(loop_calls, "the calls in that loop")                                                                 \
-    X(loop_is_innermost, "that loop holds no other")                                                        \
-    X(is_header, "the branch ends a loop's header")                                                         \
-    X(trip_odds, "for a loop with a constant count, the bits of that count, for the arm that stays")        \
-    X(stride, "the bits of a counter's step, for the arm that stays in the loop")                           \
-    X(only_exit, "the arm stays in a loop that has no other exit")                                          \
-    X(stays_in_walk, "the arm stays in a loop, and the tested value is carried round it but is no counter") \
-    X(stays_in_outer, "the arm stays in a loop that holds another")                                         \
-    X(exit_when_equal, "when_equal, for a test that can end a loop")                                        \
-    X(nesting, "the branches on the dominator path from the loop's header or the function's entry")         \
-    X(block_size, "the instructions in the branch's block")                                                 \
-    X(block_calls, "the calls in that block")                                                               \
-    X(function_size, "the instructions in the function")                                                    \
-    X(function_recurses, "the function calls itself")                                                       \
-    X(function_users, "the calls to the function in its unit")                                              \
-    X(base_case, "the arm returns at once from a function that calls itself")                               \
-    X(clamps, "the arm brings a value back to the bound that it has passed")                                \
-    X(skips_work, "the arm goes on to the next trip, times the bits of the size of the other arm")          \
-    X(skips_store, "the other arm stores, and neither calls nor tests; this one does nothing")              \
-    X(size_ratio, "the bits by which the taken arm is larger than the other")
+#define CONTEXT_FEATURES(X)                                                                                      \
+    X(loop_depth, "the loops around the branch")                                                                 \
+    X(loop_size, "the instructions in the innermost of them")                                                    \
+    X(loop_exits, "the edges that leave that loop")                                                              \
+    X(loop_is_counted, "that loop's header tests a counter")                                                     \
+    X(loop_calls, "the calls in that loop")                                                                      \
+    X(loop_is_innermost, "that loop holds no other")                                                             \
+    X(is_header, "the branch ends a loop's header")                                                              \
+    X(trip_odds, "for a loop with a constant count, the bits of that count, for the arm that stays")             \
+    X(stride, "the bits of a counter's step, for the arm that stays in the loop")                                \
+    X(only_exit, "the arm stays in a loop that has no other exit")                                               \
+    X(stays_in_walk, "the arm stays in a loop, and the tested value is carried round it but is no counter")      \
+    X(stays_in_outer, "the arm stays in a loop that holds another")                                              \
+    X(exit_when_equal, "when_equal, for a test that can end a loop")                                             \
+    X(nesting, "the branches on the dominator path from the loop's header or the function's entry")              \
+    X(block_size, "the instructions in the branch's block")                                                      \
+    X(block_calls, "the calls in that block")                                                                    \
+    X(function_size, "the instructions in the function")                                                         \
+    X(function_recurses, "the function calls itself")                                                            \
+    X(function_users, "the calls to the function in its unit")                                                   \
+    X(base_case, "the arm returns at once from a function that calls itself")                                    \
+    X(clamps, "the arm brings a value back to the bound that it has passed")                                     \
+    X(skips_work, "the arm goes on to the next trip, times the bits of the size of the other arm")               \
+    X(skips_store, "the other arm stores, and neither calls nor tests; this one does nothing")                   \
+    X(size_ratio, "the bits by which the taken arm is larger than the other")                                    \
+    X(at_entry, "the branch ends the function's first block")                                                    \
+    X(on_every_trip, "no trip round the loop avoids the branch")                                                 \
+    X(resumes_count, "the arm stays in a loop that counts on from the variable of another loop")                 \
+    X(operands_before, "the earlier operands of && or || that could have turned off to the other arm, not this") \
+    X(else_depth, "the tests in a row that have failed on the way here")                                         \
+    X(called_in_loops, "the most loops around a call of the function")
+
+// Each of these is the taken arm's figure less the other's, which saves a tree from asking about both.
+#define CONTRAST_FEATURES(X)                                                                           \
+    X(more_ahead, "the bits of the longest way from the arm to the function's end")                    \
+    X(more_at_first, "the bits of the size of its first block")                                        \
+    X(more_calls, "the bits of the number of its calls")                                               \
+    X(more_stores, "the bits of the number of its stores")                                             \
+    X(more_reuse, "the bits of how often it uses what the branch's block has computed")                \
+    X(commoner_callee, "the bits of the calls in the unit to the commonest callee of its first block") \
+    X(alone_loops, "the arm has a loop")                                                               \
+    X(alone_fails, "the arm is short, and has a message or a call named like an error")                \
+    X(alone_grows, "the arm is short, and has a call named like allocating or freeing")                \
+    X(alone_ends, "the arm never joins other code")                                                    \
+    X(alone_returns, "the arm goes straight on to a return")                                           \
+    X(alone_continues, "the arm goes straight on to the next trip")                                    \
+    X(alone_yields, "the arm returns or merges a constant")
 
 // Each of these is a feature of the taken arm and of the other. An arm is all that its first block dominates,
 // and is empty if that block follows the branch in any case. Further operands of && and || are looked through.
@@ -191,6 +223,7 @@ typedef struct {
     SOURCE_FEATURES(BRANCH_MEMBER)
     CONTEXT_FEATURES(BRANCH_MEMBER)
     ArmFeatures taken, other;
+    CONTRAST_FEATURES(BRANCH_MEMBER)
 } BranchFeatures;
 
 typedef struct {
@@ -230,6 +263,7 @@ enum {
 
 typedef struct {
     uint32_t size;                  // instructions in its body
+    uint32_t call_depth;            // the most loops around a call of it
     InstVec calls, returns, stores; // direct calls to it; in its body; to its address
 } SymbolFacts;
 
@@ -240,12 +274,14 @@ typedef struct {
     Map parameter_owners; // by a parameter's address: its function's symbol id
     Map member_index;     // by AliasTag.member: an index into member_stores, plus one
     Vec(InstVec) member_stores;
+    Map peer_votes; // by what a test compares: see peers.c
 } UnitFacts;
 
 typedef struct {
-    uint32_t size, loads, stores, calls, hints, callee_size;
-    uint32_t dominated_size, dominated_calls, dominated_loops;
+    uint32_t size, loads, stores, calls, hints, callee_size, callee_users;
+    uint32_t dominated_size, dominated_calls, dominated_loops, dominated_stores, dominated_hints;
     uint32_t nesting;
+    uint32_t ahead; // the instructions on the longest way from here to the end, without going round a loop
     bool stores_constant, is_doomed;
 } BlockFacts;
 
@@ -265,6 +301,8 @@ typedef struct {
 UnitFacts gather_unit_facts(const Module *module, Arena *arena);
 // Requires the function's loops. The facts last until its graph changes.
 FunctionFacts gather_function_facts(Function *fn, UnitFacts *unit, Arena *arena);
+// The unit's stores to the global variable or the member that a value is loaded from; none for any other value.
+InstVec stores_behind(const UnitFacts *unit, const Inst *value);
 // The HINT_ bits that the words in a name suggest.
 uint32_t name_hints(UnitFacts *unit, const Name *name);
 
@@ -286,11 +324,29 @@ typedef struct {
 
 BranchTest find_branch_test(const Block *block);
 
+// Whether the only way to a block is from a two-way branch, and if so whether it is by the taken arm.
+static inline bool is_arm(const Block *block) { return block->preds.count == 1 && pred(block, 0)->last->op == OP_BR; }
+static inline bool is_taken_arm(const Block *arm) { return arm->preds.items[0].index == taken_successor(pred(arm, 0)); }
+// That branch's condition, turned so that it holds in this arm.
+BranchTest test_on_the_way_to(const Block *arm);
+
 const Inst *without_extension(const Inst *value);
 // Loads are not merged yet, so two of them from one place count as one value.
 bool look_alike(const Inst *a, const Inst *b);
+// Whether the value, which may be null, is a load from what looks like this address.
+bool is_loaded_from(const Inst *value, const Inst *address);
 // The constant by which a value moves on each trip of its loop, or 0. `start` is its value on the way in.
 int64_t counter_step(const Inst *value, const Inst **start);
+
+// 1 if a comparison holds for equal operands only, and -1 if for unequal ones.
+static inline int when_equal(Op op) { return (op == OP_EQ) - (op == OP_NE); }
+// 1 if it holds for a smaller left operand and not for a larger one, and -1 for the reverse.
+static inline int when_less(Op op) { return compare_integers(op, 0, 1) - compare_integers(op, 1, 0); }
+
+// Notes what each of the unit's tests shows about its usual outcome.
+void gather_peer_votes(UnitFacts *unit, const Module *module);
+// What the tests like this one have shown: positive for the taken arm.
+float peer_votes(const UnitFacts *unit, const BranchTest *test);
 
 enum { ASCII_CODES = 128, FIRST_TEXT_CODE = '\t' };
 // Roughly how often a character comes up in prose and in source code, in percent.
@@ -299,11 +355,18 @@ float frequency_in_text(int code);
 // Fills in the votes of the constants that can reach a test with a constant.
 void describe_slices(const UnitFacts *unit, const BranchTest *test, BranchFeatures *features);
 // Fills in what an arm does. `opposite` is the other arm of a two-way branch, or null.
-void describe_arm(const FunctionFacts *facts, const Block *block, const Edge *edge, const Block *opposite,
-                  const BranchTest *test, ArmFeatures *features);
-// Fill in the features that describe the test; and, after the arms' signs, those that weigh the values it can see.
+// Returns the block where the arm starts, past further operands of && and ||.
+const Block *describe_arm(const FunctionFacts *facts, const Block *block, const Edge *edge, const Block *opposite,
+                          const BranchTest *test, ArmFeatures *features);
+// After the outline, these fill in the features that describe the test, and then those that weigh the values it can
+// see.
 void describe_test(const FunctionFacts *facts, const Block *block, const BranchTest *test, BranchFeatures *features);
 void describe_values(const FunctionFacts *facts, const Block *block, const BranchTest *test, BranchFeatures *features);
+// Fills in the contrasts, from the features of the arms and the blocks where these start.
+void describe_contrasts(const FunctionFacts *facts, const Block *block, const Block *taken, const Block *other,
+                        BranchFeatures *features);
+// Fills in the features that the hand rule reads, and returns the test.
+BranchTest outline_branch(const FunctionFacts *facts, const Block *block, BranchFeatures *features);
 // Fills in all the features.
 void describe_branch(const FunctionFacts *facts, const Block *block, BranchFeatures *features);
 // The features of each successor of a switch or a computed goto.

@@ -25,10 +25,14 @@ static void normalize(Block *block) {
     for_each(edge, block->succs) edge->probability /= total;
 }
 
+static Decider *decider_of(const PipelineOptions *options) {
+    return options->level <= LEVEL_O1 ? NULL : options->decider;
+}
+
 static float ask(const DecisionKind *kind, const Block *block, const float *features, const FunctionFacts *facts,
                  const PipelineOptions *options) {
     Site site = site_at(facts->fn, block->last->position);
-    return decide(options->level <= LEVEL_O1 ? NULL : options->decider, kind, &site, features, ALL_CHOICES).probability;
+    return decide(decider_of(options), kind, &site, features, ALL_CHOICES).probability;
 }
 
 static void guess_branch(const FunctionFacts *facts, Block *block, const PipelineOptions *options) {
@@ -40,7 +44,10 @@ static void guess_branch(const FunctionFacts *facts, Block *block, const Pipelin
         set_chance(block, !first_is_cold, DOOMED_CHANCE);
     } else {
         BranchVector features;
-        describe_branch(facts, block, &features.named);
+        if (wants_features(decider_of(options), &branch_decision))
+            describe_branch(facts, block, &features.named);
+        else
+            outline_branch(facts, block, &features.named);
         float chance = ask(&branch_decision, block, features.values, facts, options);
         set_chance(block, taken_successor(block), (float)clamp(chance, LEAST_GUESS, 1 - LEAST_GUESS));
     }
@@ -135,6 +142,8 @@ void predict_branches(Module *module, const PipelineOptions *options) {
     Arena arena = {0};
     timer_enter(options->timer, pipeline_steps[STEP_PREDICT].name);
     UnitFacts unit = gather_unit_facts(module, &arena);
+    if (wants_features(decider_of(options), &branch_decision) || is_wanted(options->observer, EVENT_COSTS))
+        gather_peer_votes(&unit, module);
     const uint64_t **counts = arena_array(&arena, const uint64_t *, module->symbols.count);
     for_each_function(fn, module) {
         const uint64_t *record = counts[fn->symbol->id] = options->profile ? find_counts(options->profile, fn) : NULL;

@@ -4,7 +4,15 @@
 // all look alike. Every search here has a small bound.
 #include "passes/branches/features.h"
 
-enum { SLICE_DEPTH = 3, MAX_PHI_INPUTS = 8, MAX_CHAIN = 6, CONSTANT_LIMIT = 1000000, BYTE_VALUES = 256 };
+enum {
+    SLICE_DEPTH = 3,
+    MAX_PHI_INPUTS = 8,
+    MAX_CHAIN = 6,
+    MAX_STORES = 8,
+    MAX_ORIGIN = 8,
+    CONSTANT_LIMIT = 1000000,
+    BYTE_VALUES = 256
+};
 
 const Inst *without_extension(const Inst *value) {
     while (value->op == OP_ZEXT || value->op == OP_SEXT || value->op == OP_FCONVERT) value = arg(value, 0);
@@ -35,22 +43,19 @@ BranchTest find_branch_test(const Block *block) {
     return test;
 }
 
-static int when_equal(Op op) { return (op == OP_EQ) - (op == OP_NE); }
-
-static int when_less(Op op) { return compare_integers(op, 0, 1) - compare_integers(op, 1, 0); }
-
 static bool is_strict(Op op) { return op == OP_LT || op == OP_GT || op == OP_ULT || op == OP_UGT; }
 
+static bool is_step(const Inst *value) { return value->op == OP_ADD || value->op == OP_SUB || value->op == OP_OFFSET; }
+
 int64_t counter_step(const Inst *value, const Inst **start) {
-    bool is_stepped = value->op == OP_ADD || value->op == OP_SUB || value->op == OP_OFFSET;
-    if (is_stepped && is_int_constant(arg(value, 1))) value = without_extension(arg(value, 0));
+    if (is_step(value) && is_int_constant(arg(value, 1))) value = without_extension(arg(value, 0));
     if (value->op != OP_PHI || !is_loop_header(value->block) || value->arg_count > MAX_PHI_INPUTS) return 0;
     int64_t step = 0;
     for (uint32_t i = 0; i < value->arg_count; i++) {
         const Inst *input = arg(value, i);
         if (!loop_contains(value->block->loop, pred(value->block, i)))
             *start = input;
-        else if ((input->op == OP_ADD || input->op == OP_OFFSET || input->op == OP_SUB) && arg(input, 0) == value) {
+        else if (is_step(input) && arg(input, 0) == value) {
             int64_t amount = is_int_constant(arg(input, 1)) ? arg(input, 1)->integer % CONSTANT_LIMIT : 1;
             step = input->op == OP_SUB ? -amount : amount;
         }
@@ -63,8 +68,24 @@ static bool is_element(const Inst *value) {
     return arg(value, 0)->op != OP_OFFSET || !is_int_constant(arg(arg(value, 0), 1));
 }
 
-static void describe_operand(const Inst *value, OperandFeatures *features) {
+// Of the first few stores to the place that the value comes from, the share like `p->n += k`, less that like `p->n -=
+// k`.
+static float share_of_steps(const UnitFacts *unit, const Inst *value) {
+    InstVec stores = stores_behind(unit, is_step(value) ? without_extension(arg(value, 0)) : value);
+    stores.count = MIN(stores.count, MAX_STORES);
+    float steps = 0;
+    for_each_pointer(store, stores) {
+        const Inst *stored = arg(store, 1)->op == OP_TRUNC ? arg(arg(store, 1), 0) : arg(store, 1);
+        if (!is_step(stored) || !is_loaded_from(without_extension(arg(stored, 0)), arg(store, 0))) continue;
+        steps +=
+            stored->op == OP_SUB || (is_int_constant(arg(stored, 1)) && arg(stored, 1)->integer < 0) ? -1.0F : 1.0F;
+    }
+    return steps / (float)MAX(stores.count, 1);
+}
+
+static void describe_operand(const UnitFacts *unit, const Inst *value, OperandFeatures *features) {
     if (!value || value->op == OP_CONST) return;
+    features->stepped_ = share_of_steps(unit, value);
     const Inst *start = NULL;
     features->uses_ = (float)value->use_count;
     if (value->op == OP_LOAD) {
@@ -102,6 +123,10 @@ static bool are_alike(const Inst *a, const Inst *b, int depth) {
 }
 
 bool look_alike(const Inst *a, const Inst *b) { return are_alike(a, b, SLICE_DEPTH); }
+
+bool is_loaded_from(const Inst *value, const Inst *address) {
+    return value && value->op == OP_LOAD && look_alike(arg(value, 0), address);
+}
 
 static bool tests_value(const Block *block, const Inst *value) {
     return block->last->op == OP_BR && look_alike(find_branch_test(block).left, value);
@@ -185,36 +210,58 @@ static void describe_constant(const BranchTest *test, BranchFeatures *features) 
     if (test->left->op == OP_CALL) features->when_call_zero_ = features->eq_zero_;
 }
 
+// Follows the tested value back through its arithmetic, and through loads by their index or else their pointer.
+static void describe_origin(const Inst *value, BranchFeatures *features) {
+    features->tests_sum_ = !is_step(value) ? 0 : value->op == OP_SUB ? -1.0F : 1.0F;
+    features->tests_high_bits_ = value->op == OP_SHR || value->op == OP_SAR;
+    for (int steps = 0; steps < MAX_ORIGIN && value->arg_count && value->op != OP_PHI && value->op != OP_CALL;
+         steps++) {
+        features->indirections_ += value->op == OP_LOAD;
+        value = arg(value, value->op == OP_OFFSET && !is_int_constant(arg(value, 1)));
+    }
+    const Inst *start;
+    if (features->indirections_ && value->op == OP_PHI && is_loop_header(value->block))
+        features->scans_ = counter_step(value, &start) ? 1 : 2;
+}
+
+BranchTest test_on_the_way_to(const Block *arm) {
+    BranchTest test = find_branch_test(pred(arm, 0));
+    if (!is_taken_arm(arm)) test.op = negated_compare(test.op);
+    return test;
+}
+
+static void describe_previous_test(const Block *block, const BranchTest *test, BranchFeatures *features) {
+    if (!is_arm(block)) return;
+    BranchTest previous = test_on_the_way_to(block);
+    bool is_chained = pred(block, 0)->last->source.in_and && block->last->source.in_and && is_taken_arm(block);
+    if (previous.op == OP_EQ && is_chained) features->equal_again_ = features->when_equal_;
+    if (previous.op == OP_EQ && (!previous.has_constant || previous.constant))
+        features->equal_after_match_ = features->when_equal_;
+    if (look_alike(previous.left, test->left))
+        features->within_range_ = (float)(-when_less(previous.op) * when_less(test->op));
+}
+
 void describe_test(const FunctionFacts *facts, const Block *block, const BranchTest *test, BranchFeatures *features) {
     const Inst *left = test->left, *right = test->right;
-    features->when_equal_ = (float)when_equal(test->op);
-    features->when_less_ = (float)when_less(test->op);
     features->is_strict_ = is_strict(test->op);
     features->is_unsigned_ = is_unsigned_compare(test->op);
-    features->is_float_ = ir_is_float(left->type);
-    features->is_pointer_ = block->last->source.tests_pointer;
     features->width_ = (float)ir_size(left->type);
     if (test->has_constant) describe_constant(test, features);
-    describe_operand(left, &features->left);
-    describe_operand(right, &features->right);
+    describe_operand(facts->unit, left, &features->left);
+    describe_operand(facts->unit, right, &features->right);
+    describe_origin(left, features);
     describe_range(test, features);
     if (test->has_constant) describe_magnitude(test, features);
     describe_counting(test, features);
     features->tests_after_ = count_later_tests(block, left);
-    const Block *before = block->preds.count == 1 ? pred(block, 0) : NULL;
-    if (before && before->last->op == OP_BR && before->last->source.in_and && block->last->source.in_and &&
-        succ(before, taken_successor(before)) == block && find_branch_test(before).op == OP_EQ)
-        features->equal_again_ = features->when_equal_;
+    describe_previous_test(block, test, features);
     features->loop_invariant_ =
         block->loop && is_steady(block->loop, left, SLICE_DEPTH) && is_steady(block->loop, right, SLICE_DEPTH);
     features->same_object_ = right && left->op == OP_LOAD && right->op == OP_LOAD &&
                              without_offsets(arg(left, 0)) == without_offsets(arg(right, 0));
     features->callee_compares_ =
         direct_callee(left) && name_hints(facts->unit, direct_callee(left)->name) & HINT_COMPARES;
-
-    // The two of Ball and Larus's heuristics that look only at the test.
-    if (features->is_pointer_)
-        features->pointer_ = -features->when_equal_;
-    else if (test->has_constant && !features->is_float_)
-        features->opcode_ = -features->when_equal_ - (test->constant ? 0 : features->when_less_);
+    features->same_member_ = right && left->op == OP_LOAD && right->op == OP_LOAD && left->tag.member &&
+                             left->tag.member == right->tag.member;
+    features->peer_votes_ = peer_votes(facts->unit, test);
 }

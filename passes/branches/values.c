@@ -115,10 +115,9 @@ void describe_slices(const UnitFacts *unit, const BranchTest *test, BranchFeatur
     features->is_zero_ = slice.saw_zero;
     features->eq_zero_is_zero_ = features->eq_zero_ * features->is_zero_;
 
-    uint64_t member = test->left->op == OP_LOAD ? map_get(&unit->member_index, test->left->tag.member) : 0;
-    if (!member) return;
+    if (test->left->op != OP_LOAD || !test->left->tag.member) return;
     slice = (Slice){.unit = unit, .steps_left = SLICE_STEPS};
-    follow_each(&slice, test, unit->member_stores.items[member - 1], 1, 1, 1);
+    follow_each(&slice, test, stores_behind(unit, test->left), 1, 1, 1);
     features->member_votes_ = slice.votes;
     features->member_share_ = slice.known;
 }
@@ -138,11 +137,8 @@ static float counter_votes(const BranchTest *test) {
 static int find_earlier_tests(const Block *block, const BranchTest *test, BranchTest *earlier) {
     int count = 0;
     for (int step = 0; step < MAX_EARLIER_TESTS && block->preds.count; step++, block = block->idom) {
-        const Block *before = pred(block, 0);
-        if (block->preds.count != 1 || before->last->op != OP_BR) continue;
-        earlier[count] = find_branch_test(before);
-        if (block->preds.items[0].index != taken_successor(before))
-            earlier[count].op = negated_compare(earlier[count].op);
+        if (!is_arm(block)) continue;
+        earlier[count] = test_on_the_way_to(block);
         count += look_alike(earlier[count].left, test->left);
     }
     return count;

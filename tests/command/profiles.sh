@@ -77,7 +77,7 @@ test_damaged_profiles_and_models_are_refused() {
     refuses 1 "'nan'" minicc -c contrary.c --policy branch=nan.model
     head -n 400 "$model" >short.model
     refuses 1 'cut short' minicc -c contrary.c --policy branch=short.model
-    sed '1s/1/9/' "$model" >future.model
+    sed '1s/[0-9]/9/' "$model" >future.model
     refuses 1 'version 9' minicc -c contrary.c --policy branch=future.model
     sed 's/\<back_edge\>/moon_phase/' "$model" >foreign.model
     refuses 1 "no feature 'moon_phase'" minicc -c contrary.c --policy branch=foreign.model

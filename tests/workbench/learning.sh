@@ -275,3 +275,27 @@ END
     done
     below "$(cell 10000.csv ,hand, cycles | awk '{ print 1.9 * $1 }')" "$(cell 20000.csv ,hand, cycles)"
 }
+
+test_branch_features_see_what_the_rest_of_the_unit_expects() {
+    cat >peers.c <<'END'
+#include <stdlib.h>
+struct node { int kind, used, room; } nodes[2] = {{3, 0, 9}, {3, 1, 9}};
+volatile int seen;
+void insist(struct node *node) { if (node->kind != 3) abort(); node->used++; }
+void look(struct node *node) {
+    if (node->kind != 3) seen = 1;
+    if (node->kind == 4) seen = 2;
+    if (node->used < node->room) seen = 3;
+    if (node[0].room < node[1].room) free(malloc(seen));
+}
+int main(void) { for (int i = 0; i < 1 + seen % 1; i++) look(nodes); }
+END
+    minicc collect branch peers.c -o data.csv
+    prints -1 cell data.csv look:6: peer_votes
+    prints 0 cell data.csv look:7: peer_votes
+    prints 1 cell data.csv look:8: left_stepped
+    prints 0 cell data.csv look:8: right_stepped
+    prints 1 cell data.csv look:9: same_member
+    prints 1 cell data.csv look:9: alone_grows
+    prints 1 cell data.csv look:6: called_in_loops
+}
