@@ -105,7 +105,7 @@ page_models() {
 page_learners() {
     needs_training branch.csv
     title 'Each learner on branches'
-    show "minicc train branch $TRAINING/branch.csv --learner all"
+    show "minicc train branch $TRAINING/branch.csv --without scale --learner all"
 }
 
 page_cost-model() {
