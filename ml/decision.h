@@ -83,9 +83,9 @@ typedef enum {
 
 // What a choice takes besides run time. Labels for speed put a price on it, so that nothing is spent for no gain.
 typedef enum {
-    BURDEN_BYTES,          // of code; priced by the doubling of the program's
-    BURDEN_PASSES,         // the optimizer's work, from DecisionKind.work; priced by the doubling too
-    BURDEN_ALLOCATOR_STEPS // priced by the step
+    BURDEN_BYTES,          // of code
+    BURDEN_PASSES,         // the optimizer's work, from DecisionKind.work
+    BURDEN_ALLOCATOR_STEPS // the register allocator's work
 } Burden;
 
 typedef struct {
@@ -94,7 +94,7 @@ typedef struct {
     const char *pass; // the one that asks, if it is a pass and has another name than the kind; or null
     Labelling for_speed, for_size;
     Burden burden;
-    double price; // of the burden, as a share of run time; 0 for the usual price of bytes
+    double price; // of doubling the program's burden, as a share of run time; 0 for the usual price of bytes
     // For BURDEN_PASSES: the work that an answer asks of the compiler.
     double (*work)(const char *text, const float *features, Arena *arena);
     // For a decision about a call: the share of the callee's bytes that choice 0 keeps in the program.

@@ -8,19 +8,20 @@
 
 # ---- The recipe
 
-MODELS ?= branch switch schedule regalloc-speed order-speed order-size inline-speed inline-size unroll-speed
+MODELS ?= branch switch schedule regalloc-speed order-speed order-size inline-speed inline-size
 TRAINING_PROGRAMS ?= $(sort $(wildcard samples/corpus/*.program)) $(filter-out samples/hello.c,$(sort $(wildcard samples/*.c)))
 ORDERS ?= ml/models/size.orders
 
 # What `minicc train` and `minicc collect` are told for each model, beyond their defaults.
 TRAIN_branch := --without scale
 TRAIN_schedule := --learner tree --without hand
-TRAIN_regalloc-speed := --learner logistic --plain-weights
-TRAIN_order-speed := --learner logistic --choices 2 --features urgency,time_share,loops,loop_depth,in_loops --plain-weights
+TRAIN_regalloc-speed := --learner logistic --without file --plain-weights
+TRAIN_order-speed := --learner logistic --choices 2 --features hottest_block,loop_depth,in_loops,loops --plain-weights
 TRAIN_order-size := --learner linear --choices 5
 TRAIN_inline-speed := --learner boosted --size 32 --depth 4 --plain-weights
 TRAIN_inline-size := --learner boosted --size 120 --depth 6
-TRAIN_unroll-speed := --learner linear --without frequency,depth,expected_trips
+COLLECT_regalloc-speed := -flto
+COLLECT_order-speed := -flto
 COLLECT_order-size := --orders $(ORDERS)
 
 # ---- Where the results go

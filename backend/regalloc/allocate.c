@@ -39,6 +39,9 @@ static Answer hand_rule(const float *values, ChoiceSet legal) {
 
 static const char *const choices[] = {[LINEAR_SCAN] = "linear-scan", [COLORING] = "coloring"};
 
+// These depend on what else the file holds. In a very large one, even the hottest function has a small share.
+static const FeatureSet feature_sets[] = {{"file", "entry_count,time_share,urgency", false}, {0}};
+
 const DecisionKind regalloc_decision = {
     .name = "regalloc",
     .question = "Which register allocator should this function get?",
@@ -46,12 +49,13 @@ const DecisionKind regalloc_decision = {
     .for_speed = LABEL_FUNCTIONS,
     .for_size = LABEL_FUNCTIONS,
     .burden = BURDEN_ALLOCATOR_STEPS,
-    .price = 0.8e-7,
+    .price = 0.002, // the allocator takes about a third as long as the passes do
     .choices = choices,
     .choice_count = COUNT_OF(choices),
     .features = feature_table,
     .feature_count = COUNT_OF(feature_table),
     .hand_rule = hand_rule,
+    .feature_sets = feature_sets,
 };
 
 static void measure_webs(const Allocation *allocation, Features *features) {

@@ -117,8 +117,10 @@ static void label_reported(Labeller *labeller) {
 static double price_of_burden(const Labeller *labeller) {
     const DecisionKind *kind = labeller->kind;
     double price = kind->price != 0 ? kind->price : PRICE_OF_BYTES;
-    if (kind->burden == BURDEN_ALLOCATOR_STEPS) return price;
-    return price / MAX(kind->burden == BURDEN_PASSES ? labeller->total_passes : (double)labeller->total.bytes, 1);
+    const double totals[] = {[BURDEN_BYTES] = (double)labeller->total.bytes,
+                             [BURDEN_PASSES] = labeller->total_passes,
+                             [BURDEN_ALLOCATOR_STEPS] = (double)labeller->total.allocator_work};
+    return price / MAX(totals[kind->burden], 1);
 }
 
 // Under -flto the sources of other code bases are optimized too, but nothing may be learned from them.
