@@ -226,7 +226,7 @@ const Option option_table[] = {
     LEVEL("-O0", LEVEL_O0, "none"),
     LEVEL("-O1", LEVEL_O1, "a short fixed pipeline"),
     LEVEL("-O2", LEVEL_O2, "learned decisions (the default, but -O0 is with -g)"),
-    LEVEL("-O3", LEVEL_O3, "learned decisions, trying the best few choices"),
+    LEVEL("-O3", LEVEL_O3, "learned decisions, and larger code where that is faster"),
     LEVEL("-Os", LEVEL_OS, "learned decisions, for size"),
     LEVEL("-O", LEVEL_O1, NULL),
     LEVEL("-Og", LEVEL_O0, "as -O0, but __OPTIMIZE__ is defined"),

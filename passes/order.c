@@ -228,8 +228,7 @@ static void follow_order(Function *fn, const char *order, const PipelineOptions 
 // ---- The decision
 
 // These are what `hand` and `random` choose among, and where the search for a model's own orders starts.
-static const char *const order_choices[] = {"default",           "lean",      "bold", "default,no-ifconvert",
-                                            "default,no-thread", "size,speed"};
+static const char *const order_choices[] = {"default", "lean", "bold", "default,no-ifconvert", "default,no-thread"};
 
 static Answer default_order(const float *features, ChoiceSet legal) {
     (void)features, (void)legal;
@@ -270,6 +269,13 @@ static double try_order(const Answer *answer, void *context) {
     return cost;
 }
 
+// Each try costs as much as compiling the function. For speed, nearly all that tries can gain is in nests of loops.
+static bool is_worth_trying(const Features *function, const PipelineOptions *options) {
+    const float nested = 64;
+    if (!options->measure || function->instructions > LARGEST_TRIED) return false;
+    return options->level == LEVEL_OS || (options->level == LEVEL_O3 && function->hottest_block >= nested);
+}
+
 void run_chosen_order(Function *fn, const PipelineOptions *options) {
     PipelineOptions for_cold = *options;
     for_cold.level = LEVEL_OS;
@@ -278,9 +284,7 @@ void run_chosen_order(Function *fn, const PipelineOptions *options) {
     timer_enter(options->timer, "choose order");
     Features features = describe_function(fn, options->level == LEVEL_OS);
     report_step(EVENT_BEFORE_STEP, fn, "order", options);
-    bool tries_several = options->measure && features.instructions <= LARGEST_TRIED &&
-                         (options->level == LEVEL_O3 || options->level == LEVEL_OS);
-    Trial trial = {tries_several ? ORDER_TRIES : 1, try_order, &(OrderTrial){fn, options}};
+    Trial trial = {is_worth_trying(&features, options) ? ORDER_TRIES : 1, try_order, &(OrderTrial){fn, options}};
     Site site = site_at(fn, fn->position);
     Answer answer =
         decide_by_trial(options->decider, &order_decision, &site, (const float *)&features, ALL_CHOICES, &trial);

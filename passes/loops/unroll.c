@@ -32,30 +32,42 @@ enum { MOST_FULL_TRIPS = 64, LARGEST_RESULT = 1024, LARGEST_ASKED_FOR = 8192 };
     X(expected_trips, "the number of iterations by the branch probabilities")            \
     X(depth, "how deeply it is nested")                                                  \
     X(frequency, "how often it is entered in one call")                                  \
-    X(time_share, "its share of the estimated run time of its file, in thousandths")
+    X(time_share, "its share of the estimated run time of its file, in thousandths")     \
+    X(is_bold, "the level is -O3")
 
 DEFINE_FEATURES(UNROLL_FEATURES);
 
-// Unrolling by a factor saves only the loop's test, most of which a processor hides, and adds several bodies and the
-// code that counts them. With an unknown number of iterations, that pays only in a small loop that has much of the
-// time.
-static bool is_factor_hopeless(const float *values) {
-    const Features loop = named_features(values);
-    return loop.trip_count == 0 && (loop.size > 12 || loop.time_share < 20);
-}
-
-static Answer hand_rule(const float *values, ChoiceSet legal) {
-    const Features features = named_features(values), *loop = &features;
+static bool fits_fully(const Features *loop) {
     float unrolled = loop->trip_count * MAX(loop->size - loop->folding - 1, 1);
     float budget = loop->for_size || loop->frequency < COLD_RUNS_PER_CALL ? loop->size
                    : loop->calls > 0                                      ? 24
                    : loop->known_accesses > 0                             ? 400
                                                                           : 160;
-    if (legal & 1U << FULLY && unrolled <= budget && loop->trip_count * (loop->blocks - 1) <= 32)
-        return (Answer){.choice = FULLY};
-    bool is_tight = !loop->for_size && loop->calls == 0 && loop->blocks == 1 && loop->expected_trips >= 6 &&
-                    loop->frequency >= 0.1F && !is_factor_hopeless(values);
-    uint32_t choice = !is_tight ? BY_1 : loop->size <= 8 ? BY_4 : loop->size <= 16 ? BY_2 : BY_1;
+    return unrolled <= budget && loop->trip_count * (loop->blocks - 1) <= 32;
+}
+
+// Unrolling by a factor saves only the loop's test, most of which a processor hides, and adds several bodies and the
+// code that counts them. With an unknown number of iterations, that pays only in a small loop that has much of the
+// time.
+static uint32_t thrifty_factor(const Features *loop) {
+    if (loop->blocks > 1 || loop->expected_trips < 6 || loop->frequency < 0.1F) return BY_1;
+    if (loop->trip_count == 0 && (loop->size > 12 || loop->time_share < 20)) return BY_1;
+    return loop->size <= 8 ? BY_4 : loop->size <= 16 ? BY_2 : BY_1;
+}
+
+// -O3 does not count the bytes, so it need not guess which loops are hot. It also takes those that search, whose
+// copies fall through where the loop would jump.
+static uint32_t bold_factor(const Features *loop) {
+    if (loop->blocks > 3 || loop->expected_trips < 4 || loop->frequency < COLD_RUNS_PER_CALL) return BY_1;
+    return loop->size <= 16 ? BY_4 : loop->size <= 32 ? BY_2 : BY_1;
+}
+
+static Answer hand_rule(const float *values, ChoiceSet legal) {
+    const Features loop = named_features(values);
+    if (legal & 1U << FULLY && fits_fully(&loop)) return (Answer){.choice = FULLY};
+    uint32_t choice = loop.for_size || loop.calls > 0 ? BY_1
+                      : loop.is_bold                  ? bold_factor(&loop)
+                                                      : thrifty_factor(&loop);
     return (Answer){.choice = legal & 1U << choice ? choice : BY_1};
 }
 
@@ -110,6 +122,7 @@ static Features describe_loop(const Unrolling *unrolling, bool *folds, const Pas
     const Loop *loop = unrolling->loop;
     Features features = {
         .for_size = is_for_size(context),
+        .is_bold = context->options->level == LEVEL_O3,
         .size = (float)blocks_cost(loop->blocks),
         .blocks = (float)loop->blocks.count,
         .trip_count = (float)constant_trip_count(&unrolling->counter, MOST_FULL_TRIPS),

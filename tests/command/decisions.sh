@@ -17,10 +17,12 @@ test_the_log_names_the_policy() {
 test_each_kind_steers_the_code() {
     local source=$ROOT/samples/automata.c
     minicc -S "$source" -o default.s
-    for kind in order regalloc branch schedule inline unroll; do
+    for kind in order regalloc branch schedule inline; do
         minicc -S "$source" --policy $kind=inverted -o $kind.s
         differ default.s $kind.s
     done
+    minicc -S "$source" --policy unroll=8 -o unroll.s
+    differ default.s unroll.s
 }
 
 test_the_same_input_gives_the_same_bytes() {
@@ -124,4 +126,41 @@ test_the_log_can_carry_features() {
     quiet minicc -c f.c --replay log.csv -o second.o
     cmp first.o second.o
     refuses 2 'needs that' minicc -c f.c --log-features
+}
+
+# A function whose values do not fit in the registers, and then so many hotter ones.
+crowded_file() {
+    printf 'int crowded(int *p, int n) {\n'
+    printf '    int v%d = p[%d];\n' {1..20}{,}
+    printf '    while (n--) {\n'
+    printf '        v%d += v%d * p[n];\n' $(for i in {1..20}; do echo $i $((i % 20 + 1)); done)
+    printf '    }\n    return 0%s;\n}\n' "$(printf ' ^ v%d' {1..20})"
+    for i in $(seq "$1"); do
+        echo "void hot$i(volatile int *p, int n) { for (int i = n; i--;) for (int j = n; j--;) for (int k = n; k--;) *p; }"
+    done
+}
+
+test_the_rest_of_the_file_does_not_sway_the_allocator_or_the_order() {
+    for others in 0 300; do
+        crowded_file $others >a.c
+        minicc -c a.c --log log.csv
+        grep -E '^(regalloc|order),a.c:crowded:' log.csv >$others.csv
+    done
+    holds 0.csv model,coloring
+    cmp 0.csv 300.csv
+}
+
+test_level_3_tries_orders_only_in_nests_of_loops() {
+    crowded_file 1 >a.c
+    minicc -c -O3 a.c --policy 'regalloc=ask:tee questions | sed -u "s/.*/coloring/"'
+    grep '"trial"' questions >tried
+    holds tried :hot1:
+    lacks tried :crowded:
+}
+
+test_level_3_unrolls_a_search() {
+    echo 'int find(const int *p, int n, int x) { for (int i = 0; i < n; i++) if (p[i] == x) return i; return -1; }' >a.c
+    for level in 2 3; do minicc -c -O$level a.c --policy all=hand --log $level.csv; done
+    prints 1 cell 2.csv unroll, choice
+    prints 4 cell 3.csv unroll, choice
 }

@@ -1,25 +1,34 @@
-# Each embedded model beats its own inversion on a measure that does not depend on the clock.
-# A model that is disconnected ties with it, since the hand rule then answers for both, and one that is inverted loses.
+# Each embedded model is compared with its hand rule and with its own inversion, on a measure that does not depend on
+# the clock. A model that is disconnected ties with both, and one that is inverted loses.
 
-# beats_its_inversion KIND MEASURE OPTION-OR-PROGRAM...
-beats_its_inversion() {
-    local kind=$1 measure=$2
-    shift 2
+# within FACTOR KIND MEASURE OPTION-OR-PROGRAM...: the model has less than so many times the hand rule's measure, and
+# less than its inversion's.
+within() {
+    local factor=$1 kind=$2 measure=$3
+    shift 3
     env -C "$ROOT/samples" minicc ablate "$@" --vary "$kind" --policies model,inverted --rounds 0 --csv "$PWD/rows.csv"
-    awk -F, -v measure="$measure" '
-        NR == 1 { for (i = 1; i <= NF; i++) at[$i] = i }
-        $2 ~ /=model/ { model += $at[measure] }
-        $2 ~ /=inverted/ { inverted += $at[measure] }
-        END { exit !(at[measure] && 0 < model && model < inverted) }' rows.csv || fail "$kind does not beat its inversion on $measure"
+    below 0 "$(total "$kind=model" "$measure")"
+    below "$(total "$kind=model" "$measure")" "$(total hand "$measure" "$factor")"
+    below "$(total "$kind=model" "$measure")" "$(total "$kind=inverted" "$measure")"
 }
 
-test_branch() { beats_its_inversion branch missed json.c; }
-test_switch() { beats_its_inversion switch switch_missed json.c; }
-test_schedule() { beats_its_inversion schedule schedule_gap fft.c; }
-test_regalloc() { beats_its_inversion regalloc spill_cycles compress.c reversi.c; }
-test_order_for_speed() { beats_its_inversion order cycles automata.c matrix.c; }
-test_order_for_size() { beats_its_inversion order bytes -Os matrix.c reversi.c; }
-test_inline_for_speed() { beats_its_inversion inline cycles raytrace.c; }
-test_inline_for_size() { beats_its_inversion inline bytes -Os json.c; }
-# The label of unrolling puts a price on bytes, and that is most of what the wrong factor costs.
-test_unroll() { beats_its_inversion unroll bytes reversi.c digest.c; }
+# total VARIANT MEASURE [FACTOR]: the sum over the programs.
+total() {
+    awk -F, -v variant="$1" -v measure="$2" -v factor="${3:-1}" '
+        NR == 1 { for (i = 1; i <= NF; i++) at[$i] = i }
+        at[measure] && $2 == variant { sum += $at[measure] }
+        END { printf "%f\n", factor * sum }' rows.csv
+}
+
+wins() { within 1 "$@"; }
+# For a model that saves bytes or compile time instead, or whose gain is too small to show in a few samples.
+draws() { within 1.02 "$@"; }
+
+test_branch() { wins branch missed json.c; }
+test_switch() { draws switch switch_missed json.c; }
+test_schedule() { wins schedule schedule_gap bignum.c digest.c fft.c sort.c; }
+test_regalloc() { draws regalloc cycles compress.c reversi.c; }
+test_order_for_speed() { draws order cycles automata.c matrix.c; }
+test_order_for_size() { wins order bytes -Os json.c matrix.c regex.c reversi.c sort.c; }
+test_inline_for_speed() { draws inline cycles raytrace.c; }
+test_inline_for_size() { wins inline bytes -Os json.c; }

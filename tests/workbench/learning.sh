@@ -271,7 +271,7 @@ odd: sum *= 3;
 }
 END
     for rounds in 10000 20000; do
-        minicc ablate two.c -DROUNDS=$rounds --vary unroll --policies model --rounds 0 --csv $rounds.csv
+        minicc ablate two.c -DROUNDS=$rounds --vary unroll --policies 1 --rounds 0 --csv $rounds.csv
     done
     below "$(cell 10000.csv ,hand, cycles | awk '{ print 1.9 * $1 }')" "$(cell 20000.csv ,hand, cycles)"
 }

@@ -277,7 +277,7 @@ EOF
 
 # feature SET FUNCTION COLUMN
 feature() {
-    [ -e "$1.csv" ] || minicc features counted.c --policy inline=no --set "$1" -o "$1.csv"
+    [ -e "$1.csv" ] || minicc features counted.c --policy inline=no,unroll=1 --set "$1" -o "$1.csv"
     cell "$1.csv" ":$2" "$3"
 }
 
