@@ -152,7 +152,7 @@ test_the_rest_of_the_file_does_not_sway_the_allocator_or_the_order() {
 
 test_level_3_tries_orders_only_in_nests_of_loops() {
     crowded_file 1 >a.c
-    minicc -c -O3 a.c --policy 'regalloc=ask:tee questions | sed -u "s/.*/coloring/"'
+    minicc -c -O3 a.c --policy 'branch=hand,regalloc=ask:tee questions | sed -u "s/.*/coloring/"'
     grep '"trial"' questions >tried
     holds tried :hot1:
     lacks tried :crowded:
@@ -161,6 +161,6 @@ test_level_3_tries_orders_only_in_nests_of_loops() {
 test_level_3_unrolls_a_search() {
     echo 'int find(const int *p, int n, int x) { for (int i = 0; i < n; i++) if (p[i] == x) return i; return -1; }' >a.c
     for level in 2 3; do minicc -c -O$level a.c --policy all=hand --log $level.csv; done
-    prints 1 cell 2.csv unroll, choice
-    prints 4 cell 3.csv unroll, choice
+    prints 1 cell 2.csv unroll,a.c choice
+    prints 4 cell 3.csv unroll,a.c choice
 }
