@@ -136,7 +136,7 @@ crowded_file() {
     printf '        v%d += v%d * p[n];\n' $(for i in {1..20}; do echo $i $((i % 20 + 1)); done)
     printf '    }\n    return 0%s;\n}\n' "$(printf ' ^ v%d' {1..20})"
     for i in $(seq "$1"); do
-        echo "void hot$i(volatile int *p, int n) { for (int i = n; i--;) for (int j = n; j--;) for (int k = n; k--;) *p; }"
+        echo "void hot$i(volatile int *p, int n) { $(printf 'for (int i = 0; i < n; i++) %.0s' 1 2 3) *p; }"
     done
 }
 
