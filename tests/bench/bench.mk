@@ -29,8 +29,9 @@ bench-growth: $(MINICC) $(BENCH)
 bench-frames: $(MINICC) $(BENCH)
 	@$(RUN_BENCH) --cache $(BENCH_CACHE) frames $(if $(PROGRAMS),$(BENCH_PROGRAMS),$(filter %.program,$(BENCH_PROGRAMS)))
 
+bench-verdicts: ROUNDS := 10
 bench-verdicts: $(MINICC)
-	@tests/bench/verdicts.sh $(MINICC) $(BENCH_JOBS) $(if $(PROGRAMS),$(BENCH_PROGRAMS))
+	@tests/bench/verdicts.sh $(MINICC) $(BENCH_JOBS) $(ROUNDS) $(if $(PROGRAMS),$(BENCH_PROGRAMS))
 
 $(BENCH): $(BENCH_OBJECTS) $(LIBRARY)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)

@@ -1,13 +1,13 @@
 #!/bin/bash
 # `make bench-verdicts`: how often is the verdict of `minicc ablate` wrong?
 #
-#     verdicts.sh MINICC JOBS [PROGRAM...]
+#     verdicts.sh MINICC JOBS ROUNDS [PROGRAM...]
 #
 # A copy has the base's code and one more symbol, so that `ablate` times it, and should find no difference. A slowed
 # build really uses 3% more time, and should be found slower. Each verdict comes from an ablation of its own.
 set -euo pipefail
-minicc=$1 jobs=$2
-shift 2
+minicc=$1 jobs=$2 rounds=$3
+shift 3
 here=$(realpath "$(dirname "$0")")/verdicts
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
@@ -28,8 +28,8 @@ programs=("$@")
 ablations() {
     : >"$work/$1"
     for ((i = 0; i < $2; i++)); do
-        "$minicc" ablate "${programs[@]}" --with "$3" --measures time --brief -j "$jobs" >"$work/report" 2>"$work/log" ||
-            { cat "$work/report" "$work/log" >&2; exit 1; }
+        "$minicc" ablate "${programs[@]}" --with "$3" --measures time --rounds "$rounds" --brief -j "$jobs" \
+            >"$work/report" 2>"$work/log" || { cat "$work/report" "$work/log" >&2; exit 1; }
         grep '^with' "$work/report" | tail -1 | sed -E "s/^with [^ ]+/$1/" | tee -a "$work/$1"
     done
 }
@@ -40,6 +40,6 @@ ablations copy "$COPIES" -Wl,--defsym=copy=0
 ablations slowed "$SLOWDOWNS" "-Wl,$work/slowdown.o"
 
 claims=$(count 'faster|slower|depends on the program' copy) ties=$(count noise copy) found=$(count slower slowed)
-echo "Over ${#programs[@]} programs, $claims of $COPIES copies were said to differ, and $found of $SLOWDOWNS slowdowns were found."
+echo "Over ${#programs[@]} programs in $rounds rounds, $claims of $COPIES copies were said to differ, and $found of $SLOWDOWNS slowdowns were found."
 ((claims + ties == COPIES)) || { echo "Some copies got no verdict on their time." >&2; exit 1; }
 ((10 * claims <= COPIES && 10 * found >= 9 * SLOWDOWNS)) || { echo "More than one verdict in ten is wrong." >&2; exit 1; }
