@@ -62,6 +62,8 @@ void compile_function(CodePiece *piece, Function *fn, const BackendOptions *opti
     for (const BackendStage *stage = backend_stages; stage->run != assemble_function; stage++) {
         if (options->output == OUTPUT_MIR && stage->run == allocate_registers) break;
         if (!stage->applies || stage->applies(&piece->machine)) run_stage(&piece->machine, stage);
+        if (options->add_probes && stage->run == lay_out_blocks)
+            options->add_probes(&piece->machine, options->probe_context);
     }
 }
 
@@ -175,22 +177,9 @@ ObjectSize measure_object(Module *module, const BackendOptions *options) {
 
 // ---- Estimates
 
-// An out-of-order core overlaps most latency, so an instruction is charged its issue slots and a share of the rest.
-static double cycles_of(const MInst *inst) {
-    const double latency_share = 0.2;
-    double slots = 1 + (reads_memory(inst) && inst->op != M_MOV ? 0.5 : 0) + (writes_memory(inst) ? 0.5 : 0);
-    return slots / ISSUE_WIDTH + latency_share * (MAX(latency_of(inst), 1) - 1);
-}
-
-static double cycles_of_block(const MBlock *block) {
-    const double taken_jump = 0.75, misprediction = 6; // the latter as if prediction removed half of the static misses
-    double cycles = 0, likeliest = 0;
-    for_each(inst, block->insts) cycles += cycles_of(inst);
-    for_each(edge, block->succs) {
-        if (edge->block->id != block->id + 1) cycles += taken_jump * edge->probability;
-        likeliest = MAX(likeliest, edge->probability);
-    }
-    return block->succs.count > 1 ? cycles + misprediction * (1 - likeliest) : cycles;
+void set_cycles(FunctionCost *cost, const CostTerms *terms, const CostTerms *weights) {
+    cost->cycles = weigh_terms(terms, weights);
+    cost->instructions = terms->of[TERM_slots] + terms->of[TERM_branches];
 }
 
 FunctionCost price_code(const MFunction *mf) {
@@ -199,7 +188,9 @@ FunctionCost price_code(const MFunction *mf) {
                          .allocator_work = mf->allocator_work,
                          .preserved = CALLER_SAVED & ~mf->clobbered};
     for_each(table, mf->tables) cost.bytes += 4 * (uint64_t)table->entries.count;
-    for_each(block, mf->blocks) cost.cycles += (*block)->frequency * cycles_of_block(*block);
+    if (!mf->options->weights) return cost;
+    CostTerms terms = count_terms(mf, expected_flow(mf, mf->arena));
+    set_cycles(&cost, &terms, mf->options->weights);
     return cost;
 }
 

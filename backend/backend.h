@@ -1,6 +1,7 @@
 // The back end as the driver sees it: IR in, x86-64 out.
 #pragma once
 
+#include "backend/cost/cost.h"
 #include "ir/ir.h"
 #include "ml/decision.h"
 #include "support/timer.h"
@@ -46,7 +47,11 @@ typedef struct {
     uint32_t registers;       // --registers: how many of each class may be allocated; 0 for all
     const Observer *observer; // or null
     Decider *decider;
-    Timer *timer; // or null
+    Timer *timer;             // or null
+    const CostTerms *weights; // of the cost model; null if nobody needs a function's cycles
+    // Or null. It may change each function once its blocks are laid out, to make it count what it does.
+    void (*add_probes)(struct MFunction *mf, void *context);
+    void *probe_context;
     // emit_module sets these two itself.
     OutputKind output;
     const uint32_t *preserved; // by symbol id, the FunctionCost.preserved of the functions compiled before; or null
@@ -67,6 +72,7 @@ ObjectSize measure_object(Module *module, const BackendOptions *options);
 typedef struct {
     uint64_t bytes;
     double cycles;
+    double instructions;     // that it executes
     double spill_cycles;     // the part of them spent on spills, reloads and moves
     uint64_t allocator_work; // the steps that the register allocator took
     uint32_t preserved;      // the registers that its callers need not save
@@ -75,8 +81,10 @@ typedef struct {
 // Compiles a copy of the function and throws the piece away, which leaves no trace.
 FunctionCost measure_function(const Function *fn, const BackendOptions *options);
 // The same for a function that has been through the stage `encode`.
-struct MFunction;
 FunctionCost price_code(const struct MFunction *mf);
+
+// Sets the cycles and the instructions.
+void set_cycles(FunctionCost *cost, const CostTerms *terms, const CostTerms *weights);
 
 // One step on the way from IR to machine code.
 typedef struct {

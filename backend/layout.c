@@ -80,7 +80,7 @@ static void copy_dispatch(MFunction *mf, MBlock *block) {
     for (MBlock *next = block->succs.items[0].block; next; next = toward_dispatch(next)) {
         replace_jump(mf, block, next);
         if (terminator(next)->op == M_JMP_TO && !next->succs.items[0].block->label)
-            vec_push(mf->arena, &block->succs, (MEdge){next, 0});
+            vec_push(mf->arena, &block->succs, (MEdge){next, .probability = 0});
         if (terminator(next)->op != M_JCC) continue;
         MBlock *rest = new_machine_block(mf, block->frequency, block->loop);
         rest->rank = block->rank;
@@ -88,7 +88,8 @@ static void copy_dispatch(MFunction *mf, MBlock *block) {
         vec_push(mf->arena, &rest->insts, (MInst){.op = M_JMP});
         for_each(edge, next->succs) {
             bool leads_on = edge->block == toward_dispatch(next);
-            vec_push(mf->arena, &block->succs, (MEdge){leads_on ? rest : edge->block, leads_on ? 0.99F : 0.01F});
+            vec_push(mf->arena, &block->succs,
+                     (MEdge){leads_on ? rest : edge->block, .probability = leads_on ? 0.99F : 0.01F});
         }
         block = rest;
     }

@@ -122,7 +122,7 @@ static void end_with_jump(MFunction *mf, MBlock *block, uint32_t length, MBlock 
     *terminator(block) = JUMP;
     terminator(block)->position = position;
     block->succs.count = 0;
-    vec_push(mf->arena, &block->succs, (MEdge){target, 1});
+    vec_push(mf->arena, &block->succs, (MEdge){target, .probability = 1});
 }
 
 // Cuts the block where the ending starts. `lost[id]` is how much shorter earlier cuts have made a block.

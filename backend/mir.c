@@ -41,7 +41,7 @@ MBlock *split_machine_edge(MFunction *mf, MBlock *from, uint32_t successor) {
     middle->rank = from->rank;
     vec_push(mf->arena, &middle->insts,
              (MInst){.op = M_JMP, .form = FORM_BLOCK, .position = terminator(from)->position});
-    vec_push(mf->arena, &middle->succs, (MEdge){edge->block, 1});
+    vec_push(mf->arena, &middle->succs, (MEdge){edge->block, .probability = 1});
     edge->block = middle;
     return middle;
 }

@@ -85,6 +85,7 @@ typedef Vec(MInst) MInstVec;
 typedef struct {
     MBlock *block;
     float probability;
+    float surprise; // as surprise_of gives it; 0 for a branch that the back end has added
 } MEdge;
 
 typedef Vec(MBlock *) MBlockVec;
@@ -98,6 +99,7 @@ struct MBlock {
     Vec(MEdge) succs;
     MBlockVec preds; // as of the last call of link_blocks
     float frequency;
+    float spill_cycles; // after allocation: what its spills, reloads and moves cost in one run
     const Loop *loop;
     const Symbol *label;       // the IR's name for the block, if its address is taken
     uint32_t first;            // during allocation: the number of its first instruction

@@ -90,7 +90,7 @@ static MBlock *cut_before(MFunction *mf, MInst *jump) {
     rest->insts = (MInstVec){jump, moved, moved};
     block->insts.count = block->insts.capacity = kept;
     SWAP(block->succs, rest->succs);
-    vec_push(mf->arena, &block->succs, (MEdge){rest, 1});
+    vec_push(mf->arena, &block->succs, (MEdge){rest, .probability = 1});
     return rest;
 }
 

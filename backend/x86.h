@@ -245,6 +245,8 @@ enum { LOCK_PREFIX = 0xf0 }; // an instruction that has it needs an operand in m
     X(CMOV,      "cmov",      UPDATES, GPR, GPR,   1, SHIFT, WIDE(0x0f40, CONDITIONAL | COMMUTES)) \
     X(PUSH,      "push",      READS,   GPR, NONE,  1, ALU, .mi = 0x50, .sizes = 8, .flags = IN_OPCODE | REGISTERS_ONLY | NO_REX_W | ORDERED) \
     X(POP,       "pop",       WRITES,  GPR, NONE,  1, ALU, .mi = 0x58, .sizes = 8, .flags = IN_OPCODE | REGISTERS_ONLY | NO_REX_W | ORDERED) \
+    X(PUSHF,     "pushfq",    READS,   NONE, NONE, 1, ALU, BARE(0x9c, ORDERED)) \
+    X(POPF,      "popfq",     READS,   NONE, NONE, 20, ALU, BARE(0x9d, ORDERED | SETS_FLAGS)) \
     X(REP_MOVSB, "rep movsb", READS,   NONE, NONE, 30, ALU, BARE(0xf3a4, ORDERED), STRING_REGISTERS(RSI)) \
     X(REP_STOSB, "rep stosb", READS,   NONE, NONE, 30, ALU, BARE(0xf3aa, ORDERED), STRING_REGISTERS(RAX)) \
     X(CALL,      "call",      READS,   GPR, NONE,  4, BRANCH, .rm = 0xe8, .mi = 0xff, .digit = 2, .sizes = 8, .flags = CALLS | ORDERED | NO_REX_W | SETS_FLAGS) \

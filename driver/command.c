@@ -215,6 +215,7 @@ static StringVec files_to_be_read(const CommandLine *line) {
     if (program && program->input) vec_push(line->arena, &paths, program->input);
     if (program && program->expected) vec_push(line->arena, &paths, program->expected);
     if (options->replay) vec_push(line->arena, &paths, options->replay);
+    if (options->cost_model) vec_push(line->arena, &paths, options->cost_model);
     if (options->uses_profile && options->profile_path) vec_push(line->arena, &paths, options->profile_path);
     return paths;
 }

@@ -6,6 +6,7 @@
 #include "driver/environment.h"
 #include "driver/idle_policies.h"
 #include "driver/link.h"
+#include "driver/runtime.h"
 #include "driver/switches.h"
 #include "driver/watch.h"
 #include "driver/whole/whole.h"
@@ -24,7 +25,9 @@
     X(schedule)           \
     X(inline)             \
     X(unroll)             \
-    X(switch)
+    X(switch)             \
+    X(select)             \
+    X(vectorize)
 
 #define DECLARE_KIND(name) extern const DecisionKind name##_decision;
 #define POINT_TO_KIND(name) &name##_decision,
@@ -37,6 +40,7 @@ const uint32_t decision_kind_count = COUNT_OF(decision_kinds);
 static double measure_candidate(const Function *fn, void *context) {
     BackendOptions backend = *(const BackendOptions *)context;
     backend.observer = NULL;
+    if (backend.for_size) backend.weights = NULL;
     FunctionCost cost = measure_function(fn, &backend);
     return backend.for_size ? (double)cost.bytes : cost.cycles;
 }
@@ -127,17 +131,19 @@ static void set_up_stages(Compiler *compiler, const CompileOptions *code) {
     pipeline->measure = measure_candidate;
     pipeline->measure_context = &compiler->backend;
     if (has_profile(options) || has_profile(code)) set_up_profile(pipeline, has_profile(options) ? options : code);
-    compiler->backend = (BackendOptions){.optimize = code->level != LEVEL_O0,
-                                         .for_size = code->level == LEVEL_OS,
-                                         .verify = options->verify,
-                                         .code = code->code,
-                                         .debug = code->debug,
-                                         .prefix_maps = options->debug_prefix_maps,
-                                         .keep_frame_pointer = code->keep_frame_pointer,
-                                         .registers = code->registers,
-                                         .decider = compiler->decider,
-                                         .observer = &compiler->observer,
-                                         .timer = compiler->timer};
+    compiler->backend = (BackendOptions){
+        .optimize = code->level != LEVEL_O0,
+        .for_size = code->level == LEVEL_OS,
+        .verify = options->verify,
+        .code = code->code,
+        .debug = code->debug,
+        .prefix_maps = options->debug_prefix_maps,
+        .keep_frame_pointer = code->keep_frame_pointer,
+        .registers = code->registers,
+        .decider = compiler->decider,
+        .observer = &compiler->observer,
+        .timer = compiler->timer,
+        .weights = options->cost_model ? read_weights(options->arena, options->cost_model) : &embedded_weights};
 }
 
 Compiler *compiler_new(const CompileOptions *options) {
@@ -278,9 +284,14 @@ bool write_object(Compiler *compiler, Module *module, FILE *out) {
     return is_assembled;
 }
 
+void run_optimizer(Compiler *compiler, Module *module) {
+    optimize_module(module, &compiler->pipeline);
+    if (compiler->pipeline.profile_output) add_profile_runtime(module);
+}
+
 bool compile_module(Compiler *compiler, Module *module, Stage stage, FILE *out) {
     if (stage == STAGE_CHECKED) return true;
-    optimize_module(module, &compiler->pipeline);
+    run_optimizer(compiler, module);
     if (!check_remaining_calls(module)) return false;
     if (compiler->after_optimizer) compiler->after_optimizer(module, compiler->hook_context);
     if (stage == STAGE_OBJECT) return write_object(compiler, module, out);

@@ -54,6 +54,8 @@ Language source_language(Input input);
 
 // The unoptimized IR of a C or IR file, which the caller frees; null after errors, which have been reported.
 Module *load_module(Compiler *compiler, Input input);
+// With the code that its counters need, if it has any.
+void run_optimizer(Compiler *compiler, Module *module);
 // Writes the object file for a module as it stands, by the encoder or through NASM.
 bool write_object(Compiler *compiler, Module *module, FILE *out);
 // Takes a module as far as `stage`, at most STAGE_OBJECT, and writes the result. False after errors.

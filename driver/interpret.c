@@ -66,7 +66,7 @@ bool load_for_interpreter(Compiler *compiler, Interpretation *request) {
     for (uint32_t i = 0; i < parts.count && i < options->inputs.count; i++)
         modules[request->module_count++] = parts.items[i].module;
     for (uint32_t i = 0; i < request->module_count && are_loaded; i++) {
-        optimize_module(modules[i], &compiler->pipeline);
+        run_optimizer(compiler, modules[i]);
         are_loaded = check_remaining_calls(modules[i]);
     }
     return are_loaded;

@@ -247,6 +247,7 @@ const Option option_table[] = {
     ON("--log-features", logs_features, "with --log: also the legal choices, the hand rule's answer and the features"),
     TEXT("--reward", "FILE", reward, "write each function's bytes and estimated cycles as CSV; - is standard output"),
     TEXT("--replay", "FILE", replay, "take the decisions in such a file"),
+    TEXT("--cost-model", "FILE", cost_model, "estimate cycles by these weights, from 'minicc calibrate'"),
     LIST("--decide", "KIND:SITE=CHOICE", overrides, "take this one decision; the site is as --log names it"),
     {"-fprofile-generate=", "PATH", set_profile, AT(generates_profile), true, .help = "make the program append its branch counts to PATH"},
     {"-fprofile-use=", "PATH", set_profile, AT(uses_profile), true, .help = "use those counts; without =PATH, both mean minicc.profile"},

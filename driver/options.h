@@ -91,7 +91,7 @@ typedef struct {
 
     StringVec policies, overrides;
     uint64_t seed;
-    const char *log, *replay, *reward;
+    const char *log, *replay, *reward, *cost_model;
     bool logs_features;
     uint32_t agent_seconds; // --ask-timeout
     bool generates_profile, uses_profile;

@@ -14,6 +14,9 @@ typedef enum {
     FRONTEND_IR,
 } FrontendStage;
 
+// Where the files that are compiled into minicc seem to be.
+#define BUILTIN_FOLDER "<minicc>"
+
 // -D or -U, in command-line order.
 typedef struct {
     const char *text; // NAME, NAME=VALUE or NAME(PARAMETERS)=VALUE
@@ -35,6 +38,7 @@ typedef struct {
     bool no_standard_includes;                                // -nostdinc
     bool no_line_markers;                                     // -P
     bool is_preprocessed;                                     // a .i file
+    bool is_builtin;                                          // the file is one of BUILTIN_FOLDER
     bool is_for_debugging;                                    // -Og: headers take it for an optimizing level
     bool optimize;                                            // the level is above -O0
     bool is_shared;                                           // -fPIC

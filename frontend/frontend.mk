@@ -2,7 +2,7 @@
 
 FLEX ?= flex
 BISON ?= bison
-BUILTIN_HEADERS := $(sort $(wildcard frontend/include/*.h frontend/include/*/*.h))
+BUILTIN_HEADERS := $(sort $(wildcard frontend/include/*.h frontend/include/*/*.h runtime/*.[ch]))
 
 GENERATED_SOURCES += $(addprefix $(BUILD)/frontend/,preprocess/lexer.c parse/grammar.c builtin_headers.c)
 GENERATED_HEADERS += $(BUILD)/frontend/parse/grammar.h
@@ -15,7 +15,7 @@ $(BUILD)/frontend/parse/grammar.c $(BUILD)/frontend/parse/grammar.h &: frontend/
 	@mkdir -p $(@D)
 	$(BISON) -d -o $(@D)/grammar.c $<
 
-# Each line of a header becomes a string literal.
+# Each line of a header becomes a string literal. The files of runtime/ are kept in the same way.
 $(BUILD)/frontend/builtin_headers.c: $(BUILTIN_HEADERS)
 	@mkdir -p $(@D)
 	@{ echo '#include "frontend/preprocess/preprocessor.h"'; \

@@ -79,7 +79,6 @@ void clone_blocks(Cloner *cloner, BlockVec blocks) {
         Block *copy = cloner->blocks[block->id] ? cloner->blocks[block->id] : new_block(cloner->into);
         cloner->blocks[block->id] = copy;
         copy->frequency = block->frequency;
-        copy->counted_frequency = block->counted_frequency;
         copy->label = symbol_in(cloner->into->module, block->label);
         for_each_inst(inst, block) copy_without_operands(cloner, inst, copy, NULL);
     }

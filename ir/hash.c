@@ -42,6 +42,7 @@ uint64_t hash_function(Function *fn) {
         }
         for (uint32_t i = 0; block->last->op == OP_SWITCH && i < block->last->case_count; i++)
             hash = mix_bytes(hash, &block->last->cases[i], offsetof(SwitchCase, successor) + sizeof(uint32_t));
+        if (block->last->op == OP_BR) hash = hash_mix(hash, block->last->source.surprise);
         for_each(edge, block->succs)
             hash = mix_bytes(hash_mix(hash, pair_key(edge->block->id, edge->index)), &edge->probability, sizeof(float));
     }

@@ -66,7 +66,11 @@ typedef enum __attribute__((packed)) {
 #undef X
 } BranchConstruct;
 
-// What the source says about a two-way branch.
+// A branch that goes one way with a chance of p, at random, is missed 2p(1 - p) of the time by a predictor that expects
+// what it saw last. Its "surprise" is its real misses as a percentage of those: near 0 if it follows a pattern.
+enum { FULL_SURPRISE = 100, USUAL_SURPRISE = 35 };
+
+// What the source says about a two-way branch, and what a profile adds.
 typedef struct {
     const Name *macro; // the outermost macro that the test was written in, or null
     BranchConstruct construct;
@@ -76,6 +80,7 @@ typedef struct {
     bool is_negated;          // successor 0 is where the construct's whole condition heads for false
     bool compares_enumerator; // one side is an enumeration constant
     bool tests_pointer;       // the condition is a pointer, or compares two
+    uint8_t surprise;         // as measured; 0 if it is unknown
 } BranchSource;
 
 // X(name, word in the text form)
@@ -168,10 +173,7 @@ typedef struct {
 
 // A run of instructions that is entered at the top and left at the bottom.
 struct Block {
-    uint32_t id; // its index in the function's list
-    // Part of a profile, like the edges' probabilities: how often the head of a cycle ran in a call; else 0.
-    // Probabilities cannot tell that if the cycle has several entries, or is left by longjmp.
-    float counted_frequency;
+    uint32_t id;        // its index in the function's list
     Inst *first, *last; // phis first, one terminator last
     Vec(Edge) preds, succs;
     // Set on the successors of `indirect`, and only on them. A function has at most one `indirect`, which
@@ -245,6 +247,12 @@ static inline Block *pred(const Block *block, uint32_t index) { return block->pr
 // The chance that the predecessor takes this edge.
 static inline float pred_probability(const Block *block, uint32_t index) {
     return pred(block, index)->succs.items[block->preds.items[index].index].probability;
+}
+
+// The surprise of the branch or switch that ends the block, as a share; the usual one if it is unknown.
+static inline float surprise_of(const Block *block) {
+    uint8_t measured = block->last->op == OP_BR ? block->last->source.surprise : 0;
+    return (float)(measured ? measured : USUAL_SURPRISE) / FULL_SURPRISE;
 }
 
 // Sets the probabilities of a branch's two edges.

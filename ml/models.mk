@@ -1,5 +1,5 @@
-# `make models` measures labels on the samples and the corpus, trains every model of ml/models/ on them, and compiles
-# those in. With any of the settings below it is an experiment, and writes only under $(BUILD). See docs/training.md.
+# `make models` fits the cost model to the timings, measures labels on the samples and the corpus, trains every model of
+# ml/models/ on them, and compiles those in. With any of the settings below it is an experiment, and writes only under $(BUILD). See docs/training.md.
 #
 #     make models MODELS=branch TRAIN_branch='--learner network' EXPERIMENT=network
 #
@@ -11,6 +11,7 @@
 MODELS ?= branch switch schedule regalloc-speed order-speed order-size inline-speed inline-size
 TRAINING_PROGRAMS ?= $(sort $(wildcard samples/corpus/*.program)) $(filter-out samples/hello.c,$(sort $(wildcard samples/*.c)))
 ORDERS ?= ml/models/size.orders
+TIMINGS ?= ml/models/timings.csv
 
 # What `minicc train` and `minicc collect` are told for each model, beyond their defaults.
 TRAIN_branch := --without scale
@@ -27,7 +28,7 @@ COLLECT_order-size := --orders $(ORDERS)
 # ---- Where the results go
 
 # The settings of the recipe that the user has given. An experiment replaces the models of ml/models/ only if EMBED=1.
-CHANGED := $(strip $(foreach name,$(filter MODELS TRAINING_PROGRAMS ORDERS TRAIN_% COLLECT_%,$(.VARIABLES)),\
+CHANGED := $(strip $(foreach name,$(filter MODELS TRAINING_PROGRAMS ORDERS TIMINGS TRAIN_% COLLECT_%,$(.VARIABLES)),\
                        $(if $(filter command environment,$(origin $(name))),$(name))))
 EXPERIMENT ?= $(if $(filter 1,$(EMBED)),,$(if $(CHANGED),latest))
 EMBEDS := $(filter 1,$(or $(EMBED),$(if $(EXPERIMENT),,1)))
@@ -39,7 +40,7 @@ TRAINING_JOBS ?= 2
 # The file of a model that later ones depend on: the new one if it is among those being trained.
 model_file = $(if $(filter $1,$(MODELS)),$(TRAINING),ml/models)/$1.model
 model_kind = $(firstword $(subst -, ,$*))
-model_options = $(if $(filter %-size,$*),-Os) --policy all=hand$(if $(filter-out branch switch,$*),$(PREDICTORS))
+model_options = $(if $(filter %-size,$*),-Os) --cost-model $(TRAINING)/cost.csv --policy all=hand$(if $(filter-out branch switch,$*),$(PREDICTORS))
 PREDICTORS = ,branch=$(call model_file,branch),switch=$(call model_file,switch)
 
 # ---- Training
@@ -49,9 +50,11 @@ PREDICTORS = ,branch=$(call model_file,branch),switch=$(call model_file,switch)
 # The sub-make keeps the order, and does not rebuild minicc between models.
 models: $(MINICC) $(if $(filter samples/corpus/%,$(TRAINING_PROGRAMS)),corpus)
 	@$(if $(EXPERIMENT),rm -rf $(TRAINING)/folds)
+	@mkdir -p $(TRAINING)
+	$(MINICC) calibrate --fit $(TIMINGS) -o $(TRAINING)/cost.csv > $(TRAINING)/cost.txt
 	@for model in $(MODELS); do $(MAKE) --no-print-directory -o $(MINICC) model-$$model || exit; done
 ifeq ($(EMBEDS),1)
-	cp $(MODELS:%=$(TRAINING)/%.model) ml/models/
+	cp $(TRAINING)/cost.csv $(MODELS:%=$(TRAINING)/%.model) ml/models/
 	$(MAKE) --no-print-directory $(MINICC)
 else
 	@echo "The models are in $(TRAINING), for --policy KIND=FILE and 'ablate --held-out $(TRAINING)/folds'."

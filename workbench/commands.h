@@ -4,8 +4,8 @@
 #include "driver/command.h"
 
 extern const Command explain_command, collect_command, train_command, ablate_command, fit_command, search_command,
-    features_command, tune_command, compare_command, bisect_command;
+    features_command, tune_command, compare_command, bisect_command, calibrate_command;
 
 #define WORKBENCH_COMMANDS                                                                              \
     &explain_command, &collect_command, &train_command, &ablate_command, &fit_command, &search_command, \
-        &features_command, &tune_command, &compare_command, &bisect_command
+        &features_command, &tune_command, &compare_command, &bisect_command, &calibrate_command

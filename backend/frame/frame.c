@@ -94,9 +94,9 @@ static void start_with_probes(MFunction *mf, const Frame *frame, MBlock *block) 
                           make_branch(CC_AE)};
     insert_machine_insts(mf, block, 0, start, COUNT_OF(start));
     insert_machine_insts(mf, loop, 0, step, COUNT_OF(step));
-    vec_push(mf->arena, &block->succs, (MEdge){loop, 1});
-    vec_push(mf->arena, &loop->succs, (MEdge){loop, 0.5F});
-    vec_push(mf->arena, &loop->succs, (MEdge){rest, 0.5F});
+    vec_push(mf->arena, &block->succs, (MEdge){loop, .probability = 1});
+    vec_push(mf->arena, &loop->succs, (MEdge){loop, .probability = 0.5F});
+    vec_push(mf->arena, &loop->succs, (MEdge){rest, .probability = 0.5F});
 }
 
 static void start_with_prologue(MFunction *mf, const Frame *frame, MBlock *block) {

@@ -66,8 +66,8 @@ static void check_before_return(MFunction *mf, MBlock *block, Address canary, MB
     insert_machine_insts(mf, exit, 0, &ret, 1);
     MInst check[] = {make_rm(M_MOV, 8, CARRIER, canary), make_rm(M_SUB, 8, CARRIER, SECRET), make_branch(CC_NE)};
     insert_at(mf, block, block->insts.count, check, COUNT_OF(check), ret.position);
-    vec_push(mf->arena, &block->succs, (MEdge){failure, 0});
-    vec_push(mf->arena, &block->succs, (MEdge){exit, 1});
+    vec_push(mf->arena, &block->succs, (MEdge){failure, .probability = 0});
+    vec_push(mf->arena, &block->succs, (MEdge){exit, .probability = 1});
 }
 
 void guard_stack(MFunction *mf) {

@@ -156,6 +156,7 @@ void expand_instructions(MFunction *mf) {
         if (terminator(block)->op == M_NOP) put(&expander, *terminator(block));
         block->insts.count = 0;
         insert_machine_insts(mf, block, 0, expander.code.items, expander.code.count);
+        block->spill_cycles = expander.overhead;
         mf->spill_cycles += (double)(block->frequency * expander.overhead);
     }
     if (expander.has_wide_code) clear_upper_halves(mf);

@@ -228,7 +228,7 @@ void select_instructions(MFunction *mf) {
         vec_reserve(mf->arena, &selector.blocks[i]->succs, block->succs.count);
         for_each(edge, block->succs)
             vec_push(mf->arena, &selector.blocks[i]->succs,
-                     (MEdge){selector.blocks[edge->block->id], edge->probability});
+                     (MEdge){selector.blocks[edge->block->id], edge->probability, surprise_of(block)});
     }
     // Unoptimized code has memory even for the variables that it never uses, since a debugger may ask for them.
     for_each(slot, fn->slots)

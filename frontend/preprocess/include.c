@@ -18,6 +18,7 @@ static SourceFile *file_from_string(Preprocessor *pp, const Name *path, const ch
     char *text = memcpy(arena_take(pp->arena, size + 1 + TEXT_PADDING), string, size + 1);
     SourceFile *file = source_from_text(pp->arena, path, text, size, false);
     file->is_builtin = true;
+    file->identity = path->id;
     return file;
 }
 
@@ -209,8 +210,10 @@ void start_preprocessor(Preprocessor *pp, const char *path) {
     pp->optional_name = intern_string("__VA_OPT__");
     choose_header_folders(pp);
 
-    int descriptor = is_input ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
-    enter_file(pp, (Found){.file = read_source(pp, pp->main_path, descriptor, true, 0)}, 0);
+    SourceFile *file = options->is_builtin ? read_builtin(pp, pp->main_path) : NULL;
+    if (!file)
+        file = read_source(pp, pp->main_path, is_input ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC), true, 0);
+    enter_file(pp, (Found){.file = file}, 0);
     if (options->is_preprocessed) return;
     define_builtin_macros(pp);
     enter_file(

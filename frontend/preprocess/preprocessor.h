@@ -135,7 +135,6 @@ void refuse_if_poisoned(Preprocessor *pp, const Token *token);
 bool evaluate_condition(Preprocessor *pp, const Token *tokens);
 
 // folders.c
-#define BUILTIN_FOLDER "<minicc>"
 // Fills in `folders` and `first_angle_folder`.
 void choose_header_folders(Preprocessor *pp);
 // A key for a Map that is the same for every path to one file.

@@ -29,7 +29,6 @@ static void propagate(BlockVec blocks, const float *trips, bool is_irreducible) 
         for (uint32_t i = 1; i < blocks.count; i++) {
             Block *block = blocks.items[i];
             float frequency = inflow(block, false) * (is_loop_header(block) ? trips[block->loop->index] : 1);
-            if (block->counted_frequency > 0 && !blocks.items[0]->id) frequency = block->counted_frequency;
             block->frequency = MAX(MIN(frequency, HIGHEST_FREQUENCY), LOWEST_FREQUENCY);
         }
     }

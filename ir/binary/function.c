@@ -85,6 +85,7 @@ static void code_branch_source(Coder *coder, BranchSource *source) {
     CODE(coder, source->is_negated);
     CODE(coder, source->compares_enumerator);
     CODE(coder, source->tests_pointer);
+    CODE(coder, source->surprise);
 }
 
 // ---- Values
@@ -163,7 +164,6 @@ static void code_block(Body *body, Block *block) {
     count = code_count(body->coder, count);
     for (Inst *inst = block->first; count--; inst = inst ? inst->next : NULL) code_inst(body, block, inst);
     block->label = code_symbol_reference(body->coder, body->module, block->label);
-    code_real(body->coder, &block->counted_frequency, sizeof block->counted_frequency);
 }
 
 static void code_edge(Body *body, Edge *edge) {

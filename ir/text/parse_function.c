@@ -307,6 +307,8 @@ static bool take_branch_source(Reader *reader, BranchSource *source) {
         source->expected = (int8_t)read_integer(reader, 8);
     } else if (take_word(reader, "unroll")) {
         source->unroll = (uint8_t)read_unsigned(reader, UINT8_MAX);
+    } else if (take_word(reader, "surprise")) {
+        source->surprise = (uint8_t)read_unsigned(reader, UINT8_MAX);
     } else if (take_word(reader, "macro")) {
         source->macro = read_name(reader, LEXEME_STRING, "a macro's name in quotes");
     } else {

@@ -300,6 +300,7 @@ static void print_branch_source(const BranchSource *source, FILE *out) {
     if (source->construct) fprintf(out, " construct %s", construct_words[source->construct]);
     if (source->expected) fprintf(out, " expect %d", source->expected);
     print_setting("unroll", source->unroll, out);
+    print_setting("surprise", source->surprise, out);
 #define X(member) \
     if (source->member) fputs(" " #member, out);
     BRANCH_SOURCE_FLAGS(X)

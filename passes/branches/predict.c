@@ -66,18 +66,19 @@ static void guess_many_ways(const FunctionFacts *facts, Block *block, const Pipe
 }
 
 // Says whether the block ran at all.
-static bool apply_counts(Block *block, const uint64_t *counts) {
+static bool apply_counts(Block *block, const EdgeCounter *counts) {
     double total = 0;
-    for (uint32_t i = 0; i < block->succs.count; i++) total += (double)counts[i];
+    for (uint32_t i = 0; i < block->succs.count; i++) total += (double)counts[i].runs;
     if (total == 0) return false;
     for (uint32_t i = 0; i < block->succs.count; i++)
-        block->succs.items[i].probability = (float)(((double)counts[i] + UNSEEN_COUNT) / total);
+        block->succs.items[i].probability = (float)(((double)counts[i].runs + UNSEEN_COUNT) / total);
     normalize(block);
+    if (block->last->op == OP_BR) block->last->source.surprise = measured_surprise(counts);
     return true;
 }
 
 // For labels: how often each guess about this block would have been wrong.
-static void report_counts(const FunctionFacts *facts, const Block *block, const uint64_t *counts,
+static void report_counts(const FunctionFacts *facts, const Block *block, const EdgeCounter *counts,
                           const Observer *observer, Arena *arena) {
     Vec(CostRow) rows = {0};
     BranchVector branch;
@@ -85,14 +86,15 @@ static void report_counts(const FunctionFacts *facts, const Block *block, const 
     if (is_branch) {
         describe_branch(facts, block, &branch.named);
         uint32_t taken = taken_successor(block);
-        vec_push(arena, &rows, (CostRow){branch.values, {(double)counts[!taken], (double)counts[taken]}});
+        vec_push(arena, &rows, (CostRow){branch.values, {(double)counts[!taken].runs, (double)counts[taken].runs}});
     } else {
         const SwitchVector *arms = describe_switch(facts, block, arena);
         uint64_t runs = 0;
-        for (uint32_t i = 0; i < block->succs.count; i++) runs += counts[i];
+        for (uint32_t i = 0; i < block->succs.count; i++) runs += counts[i].runs;
         for (uint32_t i = 0; i < block->succs.count; i++)
             if (!is_cold_arm(facts, block, succ(block, i)))
-                vec_push(arena, &rows, (CostRow){arms[i].values, {(double)(runs - counts[i]), (double)counts[i]}});
+                vec_push(arena, &rows,
+                         (CostRow){arms[i].values, {(double)(runs - counts[i].runs), (double)counts[i].runs}});
     }
     Site site = site_at(facts->fn, block->last->position);
     KnownCosts costs = {is_branch ? &branch_decision : &switch_decision, &site, rows.items, rows.count};
@@ -110,7 +112,7 @@ static void predict_huge_function(Function *fn) {
 }
 
 // `counts` is the function's record in a profile, or null.
-static void predict_function(Function *fn, UnitFacts *unit, const uint64_t *counts, const PipelineOptions *options) {
+static void predict_function(Function *fn, UnitFacts *unit, const EdgeCounter *counts, const PipelineOptions *options) {
     Arena scratch = {0};
     FunctionFacts facts = gather_function_facts(fn, unit, &scratch);
     uint32_t counter = FIRST_EDGE_COUNTER;
@@ -129,7 +131,7 @@ static void predict_function(Function *fn, UnitFacts *unit, const uint64_t *coun
 
 // A file is measured against the whole program, which the profile has seen. A function that it has not seen is taken
 // to be as hot as the average code.
-static void scale_to_program(Module *module, ProfileTotals totals, const uint64_t *const *counts) {
+static void scale_to_program(Module *module, ProfileTotals totals, const EdgeCounter *const *counts) {
     enum { INSTRUCTIONS_A_COUNT = 6, INSTRUCTIONS_A_COUNTER = 3 };
     module->estimated_time = MAX(module->estimated_time, totals.runs * INSTRUCTIONS_A_COUNT);
     module->estimated_size = (uint32_t)MAX(module->estimated_size, totals.counters * INSTRUCTIONS_A_COUNTER);
@@ -144,9 +146,10 @@ void predict_branches(Module *module, const PipelineOptions *options) {
     UnitFacts unit = gather_unit_facts(module, &arena);
     if (wants_features(decider_of(options), &branch_decision) || is_wanted(options->observer, EVENT_COSTS))
         gather_peer_votes(&unit, module);
-    const uint64_t **counts = arena_array(&arena, const uint64_t *, module->symbols.count);
+    const EdgeCounter **counts = arena_array(&arena, const EdgeCounter *, module->symbols.count);
     for_each_function(fn, module) {
-        const uint64_t *record = counts[fn->symbol->id] = options->profile ? find_counts(options->profile, fn) : NULL;
+        const EdgeCounter *record = counts[fn->symbol->id] =
+            options->profile ? find_counts(options->profile, fn) : NULL;
         if (is_huge(fn) && !record)
             predict_huge_function(fn);
         else
@@ -154,8 +157,8 @@ void predict_branches(Module *module, const PipelineOptions *options) {
     }
     estimate_entry_counts(module, &arena);
     for_each_function(fn, module) {
-        const uint64_t *record = counts[fn->symbol->id];
-        if (record) fn->entry_count = MAX((double)record[ENTRY_COUNTER], NEVER_CALLED);
+        const EdgeCounter *record = counts[fn->symbol->id];
+        if (record) fn->entry_count = MAX((double)record[ENTRY_COUNTER].runs, NEVER_CALLED);
         module->estimated_time += fn->entry_count * expected_insts(fn);
         module->estimated_size += count_insts(fn);
     }

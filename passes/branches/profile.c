@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-typedef Vec(uint64_t) CountVec;
+typedef Vec(EdgeCounter) CountVec;
 
 struct Profile {
     const char *path;
@@ -56,7 +56,8 @@ const char *resolve_profile_path(Arena *arena, const char *path) {
     return path;
 }
 
-static void read_record(Arena *arena, Profile *profile, LineReader *reader) {
+// Returns the sums that it has added to.
+static CountVec read_record(Arena *arena, Profile *profile, LineReader *reader) {
     const char *name = lines_word(reader);
     uint64_t checksum = lines_count(reader, UINT32_MAX), counter_count = lines_count(reader, MAX_FILE_BYTES);
     if (!counter_count || counter_count > strlen(reader->value))
@@ -65,22 +66,34 @@ static void read_record(Arena *arena, Profile *profile, LineReader *reader) {
     uint64_t *index = map_place(arena, &profile->index, record_key(name, checksum));
     if (!*index) {
         vec_push(arena, &profile->records,
-                 (CountVec){arena_array(arena, uint64_t, counter_count), (uint32_t)counter_count, 0});
+                 (CountVec){arena_array(arena, EdgeCounter, counter_count), (uint32_t)counter_count, 0});
         *index = profile->records.count;
     }
     CountVec counts = profile->records.items[*index - 1];
     if (counts.count != counter_count) lines_fail(reader, "an earlier record of %s has %u counts", name, counts.count);
-    for_each(count, counts) *count += lines_count(reader, UINT64_MAX - *count);
+    for_each(count, counts) count->runs += lines_count(reader, UINT64_MAX - count->runs);
     if (*reader->value) lines_fail(reader, "the record of %s has too many counts", name);
+    return counts;
+}
+
+static void read_misses(CountVec counts, LineReader *reader) {
+    if (!counts.count) lines_fail(reader, "'missed' must follow a 'function' line");
+    for (EdgeCounter *edge = counts.items + FIRST_EDGE_COUNTER; edge < counts.items + counts.count; edge++) {
+        edge->missed += lines_count(reader, UINT64_MAX - edge->missed);
+        edge->sampled += lines_count(reader, UINT64_MAX - edge->sampled);
+    }
+    if (*reader->value) lines_fail(reader, "'missed' has more than two numbers for each edge");
 }
 
 const Profile *read_profile(Arena *arena, const char *path) {
     Profile *profile = arena_new(arena, Profile);
     profile->path = path;
     LineReader reader = lines_open(arena, path, PROFILE_FORMAT, PROFILE_VERSION);
-    for (; reader.key; lines_advance(&reader)) {
+    for (CountVec latest = {0}; reader.key; lines_advance(&reader)) {
         if (lines_at(&reader, "function"))
-            read_record(arena, profile, &reader);
+            latest = read_record(arena, profile, &reader);
+        else if (lines_at(&reader, "missed"))
+            read_misses(latest, &reader);
         else if (lines_at(&reader, PROFILE_FORMAT))
             lines_count(&reader, PROFILE_VERSION);
         else
@@ -93,12 +106,12 @@ ProfileTotals profile_totals(const Profile *profile) {
     ProfileTotals totals = {0};
     for_each(record, profile->records) {
         totals.counters += record->count;
-        for_each(count, *record) totals.runs += (double)*count;
+        for_each(count, *record) totals.runs += (double)count->runs;
     }
     return totals;
 }
 
-const uint64_t *find_counts(const Profile *profile, Function *fn) {
+const EdgeCounter *find_counts(const Profile *profile, Function *fn) {
     Arena scratch = {0};
     ProfileKey key = profile_key(fn, &scratch);
     uint64_t index = map_get(&profile->index, record_key(key.name, key.checksum));
@@ -110,4 +123,13 @@ const uint64_t *find_counts(const Profile *profile, Function *fn) {
             name_in_unit(fn->symbol)->text, is_named ? "has changed since the stale profile" : "is not in the profile",
             profile->path);
     return NULL;
+}
+
+// Each way has its own share of misses, since a rare one is seldom sampled.
+uint8_t measured_surprise(const EdgeCounter *edges) {
+    if (!edges[0].sampled || !edges[1].sampled) return 0;
+    double runs[2] = {(double)edges[0].runs, (double)edges[1].runs}, misses = 0;
+    for (int way = 0; way < 2; way++) misses += runs[way] * (double)edges[way].missed / (double)edges[way].sampled;
+    double by_chance = 2 * runs[0] * runs[1] / MAX(runs[0] + runs[1], 1);
+    return (uint8_t)MAX(MIN(FULL_SURPRISE * misses / MAX(by_chance, 1) + 0.5, UINT8_MAX), 1);
 }

@@ -4,10 +4,11 @@
 #pragma once
 
 #include "passes/pipeline.h"
+#include "runtime/counters.h"
 
 #define PROFILE_FORMAT "minicc-profile"
 #define DEFAULT_PROFILE_NAME "minicc.profile"
-enum { PROFILE_VERSION = 1, ENTRY_COUNTER = 0, FIRST_EDGE_COUNTER = 1 };
+enum { PROFILE_VERSION = 2, ENTRY_COUNTER = 0, FIRST_EDGE_COUNTER = 1 };
 
 // The entry_count of a function that never ran, since 0 would mean unknown.
 #define NEVER_CALLED 1e-6
@@ -28,7 +29,7 @@ ProfileKey profile_key(Function *fn, Arena *arena);
 // or null for the current folder.
 const char *resolve_profile_path(Arena *arena, const char *path);
 
-// Makes the program count, and append its counts to the file at `path` when it exits.
+// Makes the program count, and append its counts to the file at `path` when it exits. The driver adds the runtime.
 void instrument_module(Module *module, const char *path);
 
 // Adds up all the runs in the file. A damaged file is fatal.
@@ -36,6 +37,6 @@ const Profile *read_profile(Arena *arena, const char *path);
 // The sum of all its counts, and the number of its counters.
 ProfileTotals profile_totals(const Profile *profile);
 // The function's counters. If the profile lacks the function or is stale, a warning names it and the result is null.
-const uint64_t *find_counts(const Profile *profile, Function *fn);
-// Gives a module that has been through the optimizer the counts of a run of the same code.
-void apply_late_counts(Module *module, const Profile *counts);
+const EdgeCounter *find_counts(const Profile *profile, Function *fn);
+// For BranchSource.surprise, from the counters of a branch's two edges.
+uint8_t measured_surprise(const EdgeCounter *edges);

@@ -119,7 +119,6 @@ static Block *twin_for(Machine *machine, Step *step, uint32_t outcome) {
     clone_blocks(machine->cloner, (BlockVec){&step->block, 1, 1});
     Block *twin = step->twins[outcome] = machine->cloner->blocks[step->block->id];
     machine->cloner->blocks[step->block->id] = NULL;
-    twin->counted_frequency /= (float)states;
     bool is_switch = step == machine->way;
     for (uint32_t i = 0; i < twin->succs.count; i++)
         if (succ(twin, i) == twin) move_edge_to_twin(machine->fn, twin, i, step->block);

@@ -322,6 +322,7 @@ static void add_stage(Plan *plan, Progress *progress, Shape shape, Inst *limit, 
     Inst *has_work =
         is_sure ? int_constant(fn, IR_I32, 1) : simplified_binary(&progress->at, OP_NE, end, progress->done);
     Stage stage = build_stage(plan, shape, progress->done, end);
+    assert(!stage.widener.has_failed);
     Block *latch = last_builder(&stage.widener)->block, *join = new_block(fn);
     if (earlier_span == 2 * span) set_arg(latch->last, 0, int_constant(fn, IR_I32, 0));
     set_chance(latch, 0, earlier_span ? 0.5F : 1 - 1 / MAX(expected_trips(plan->loop), 8));

@@ -99,3 +99,9 @@ float scalar_cost(const Plan *plan);
 void carry_out_plan(Plan *plan, const Shape *shapes, uint32_t count);
 // Deletes the blocks from this place in the function's list on, to which no edge may lead from an earlier one.
 void discard_blocks(Function *fn, uint32_t first);
+
+// ---- vectorize_decision.c
+
+enum { MOST_STAGES = 4 };
+// Returns how many stages there should be; 0 to leave the loop alone.
+uint32_t choose_shapes(Plan *plan, const PipelineOptions *pipeline, Shape shapes[MOST_STAGES]);

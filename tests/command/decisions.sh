@@ -10,8 +10,8 @@ test_models_take_the_decisions() {
 
 test_the_log_names_the_policy() {
     minicc -c "$SOURCE" --policy all=hand,branch=random --log log.csv
-    prints 'branch,random inline,hand order,hand regalloc,hand schedule,hand' \
-        sh -c 'tail -n +2 log.csv | cut -d, -f1,3 | grep -v ^unroll | sort -u | xargs'
+    prints 'branch,random inline,hand order,hand regalloc,hand schedule,hand select,hand' \
+        sh -c 'tail -n +2 log.csv | cut -d, -f1,3 | grep -vE "^(unroll|vectorize)" | sort -u | xargs'
 }
 
 test_each_kind_steers_the_code() {

@@ -14,7 +14,7 @@ test_includes_point_one_way() {
     (includes_only ir support)
     (includes_only ml support)
     (includes_only frontend ir support)
-    (includes_only passes ir ml support)
+    (includes_only passes ir ml support runtime)
     (includes_only backend ir ml support)
 }
 

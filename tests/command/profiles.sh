@@ -66,8 +66,10 @@ test_damaged_profiles_and_models_are_refused() {
         printf 'minicc-profile 1\nfunction contrary.c:main %s\n' "${damage#*:}" >bad.profile
         refuses 1 "${damage%:*}" minicc -c contrary.c -fprofile-use=bad.profile
     done
-    echo minicc-profile 2 >future.profile
-    refuses 1 'version 2' minicc -c contrary.c -fprofile-use=future.profile
+    printf 'minicc-profile 2\nmissed 1 2\n' >bad.profile
+    refuses 1 "bad.profile:2: error: 'missed' must follow" minicc -c contrary.c -fprofile-use=bad.profile
+    echo minicc-profile 3 >future.profile
+    refuses 1 'version 3' minicc -c contrary.c -fprofile-use=future.profile
     printf 'adcg\0\0' >gcc.gcda
     refuses 1 'it is not text' minicc -c contrary.c -fprofile-use=gcc.gcda
     refuses 1 'it is not text' minicc -c contrary.c --policy branch=gcc.gcda
@@ -121,4 +123,55 @@ test_switches_have_a_policy_of_their_own() {
         minicc -c switching.c --policy "${setting#*:}" --log log.csv
         prints "${setting%%:*}" cell log.csv switch, policy
     done
+}
+
+# Both branches go each way half of the time: one by turns, and one at random.
+two_coins_program() {
+    cat >coins.c <<'EOF'
+#include <stdio.h>
+static unsigned char patterned[1 << 16], random_bits[1 << 16];
+#define COUNT(name, bits) \
+    __attribute__((noinline)) static int name(int *kept) { \
+        int count = 0; \
+        for (int i = 0; i < 1 << 16; i++) \
+            if (bits[i]) kept[count++] = i; \
+        return count; \
+    }
+COUNT(by_turns, patterned)
+COUNT(at_random, random_bits)
+int main(void) {
+    static int kept[1 << 16];
+    unsigned long state = 1;
+    for (int i = 0; i < 1 << 16; i++) {
+        state = state * 6364136223846793005 + 1442695040888963407;
+        patterned[i] = i >> 3 & 1, random_bits[i] = state >> 63;
+    }
+    int regular = by_turns(kept), irregular = at_random(kept);
+    printf("%d %d\n", regular, irregular / 1000 + (kept[0] < 0));
+}
+EOF
+}
+
+test_a_profile_tells_a_pattern_from_chance() {
+    two_coins_program
+    minicc coins.c -fprofile-generate -o counting
+    prints '32768 32' ./counting
+    minicc coins.c -fprofile-use --log log.csv --log-features
+    prints '32768 32' ./a.out
+    grep '^select,coins.c:by_turns:' log.csv >by_turns
+    grep '^select,coins.c:at_random:' log.csv >at_random
+    holds by_turns ,hand,no,
+    holds at_random ,hand,yes,
+    below "$(grep -om1 'surprise=[0-9.]*' by_turns | cut -d= -f2)" 0.1
+    below 0.9 "$(grep -om1 'surprise=[0-9.]*' at_random | cut -d= -f2)"
+}
+
+test_surprise_survives_the_text_of_the_ir() {
+    two_coins_program
+    minicc coins.c -fprofile-generate -o counting
+    ./counting >/dev/null
+    minicc coins.c -fprofile-use --policy select=no --emit ir -o first.ir
+    grep -qE ' surprise (9[0-9]|10[0-9])\b' first.ir || fail 'no branch is as surprising as chance'
+    minicc opt first.ir --passes dce >second.ir
+    diff <(grep -o 'surprise [0-9]*' first.ir) <(grep -o 'surprise [0-9]*' second.ir)
 }

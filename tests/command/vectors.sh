@@ -117,7 +117,8 @@ random_loops_agree() {
         ./generate "$seed" 120 ${2:+"$2"} >loops.c
         minicc -O0 -I"$here" loops.c run_loops.o -o plain
         ./plain >expected
-        for options in -O2 -O3 '-O3 -march=x86-64-v2' "-O3 $(best_march)"; do
+        for options in -O2 -O3 '-O3 -march=x86-64-v2' "-O3 $(best_march)" '-O2 --policy vectorize=random,select=random' \
+            "-O3 $(best_march) --policy vectorize=random"; do
             minicc $options "$1" --verify --policy order=default -I"$here" loops.c run_loops.o -o vectorized
             ./vectorized | diff expected -
         done
@@ -219,4 +220,31 @@ int main(int count, char **arguments) {
 END
     minicc run -O0 wide.c >expected
     minicc run --interpret -O3 -march=x86-64-v3 -ffast-math wide.c | diff expected -
+}
+
+# Half as many lanes cannot be built for this loop, whose stores go three to a group.
+test_every_shape_of_a_loop_gives_the_same_result() {
+    cat >digits.c <<'END'
+int printf(const char *, ...);
+__attribute__((noinline)) void split(const unsigned long *from, int count, unsigned short *to) {
+    for (const unsigned long *at = from; at < from + count; at++) {
+        unsigned item = (unsigned)*at, part = item / 1000, rest = part / 1000;
+        *to++ = (unsigned short)(item - part * 1000);
+        *to++ = (unsigned short)(part - rest * 1000);
+        *to++ = (unsigned short)rest;
+    }
+}
+int main(void) {
+    unsigned long numbers[37], sum = 0;
+    unsigned short digits[3 * 37];
+    for (int i = 0; i < 37; i++) numbers[i] = 123456789UL * (unsigned long)(i + 1) % 1000000000;
+    split(numbers, 37, digits);
+    for (int i = 0; i < 3 * 37; i++) sum = sum * 31 % 1000003 + digits[i];
+    printf("%lu\n", sum);
+}
+END
+    for choice in no yes narrow wide by-2 by-4; do
+        prints "$(minicc run -O0 digits.c)" minicc run --verify --policy vectorize=$choice --log $choice.csv digits.c
+    done
+    grep -q '^vectorize,digits.c:split:.*,narrow,' narrow.csv || fail 'the narrow shape was not on offer'
 }

@@ -347,9 +347,9 @@ test_distances_between_features_by_hand() {
 # The callee is too large for the usual numbers, and inlining it saves a call in each of many iterations.
 test_a_search_for_the_numbers_of_the_inline_rule() {
     {
-        echo 'volatile int v; int w; int step(void) {'
+        echo 'volatile int v; int w; int step(void) { if (v) {'
         for i in $(seq 100); do echo "v = $i;"; done
-        echo 'return w; } int main(void) { for (int i = 0; i < 10000; i++) step(); }'
+        echo '} return w; } int main(void) { for (int i = 0; i < 10000; i++) step(); }'
     } >hot.c
     minicc -c hot.c --policy inline=hand --log usual.csv
     holds usual.csv hand,no

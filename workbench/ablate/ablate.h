@@ -47,15 +47,15 @@ CompileOptions options_for_variant(const CompileOptions *base, const Variant *va
 // What does not depend on the clock.
 // X(column, heading, whether it is a percentage and not compared as a ratio, meaning). From FIRST_DETAIL on, each
 // measure is about one kind of decision.
-#define BUILD_MEASURES(X)                                                                                             \
-    X(cycles, "est. cycles", false, "each block's exact count times its price; blind to a wrong guess in the layout") \
-    X(bytes, "code bytes", false, "machine code and jump tables")                                                     \
-    X(missed, "missed", true, "executed branches that go against the prediction")                                     \
-    X(switch_missed, "switch missed", true, "executed switches that do not take the arm called likeliest")            \
-    X(hot_found, "hot found", true,                                                                                   \
-      "runs of the tenth of blocks called hottest, over those of the true tenth; higher is better")                   \
-    X(spill_cycles, "spill cycles", false, "estimated cycles spent on spills and moves")                              \
-    X(allocator_work, "allocator work", false, "steps that the register allocator took")                              \
+#define BUILD_MEASURES(X)                                                                                  \
+    X(cycles, "est. cycles", false, "by the cost model, from a counted run of the machine code")           \
+    X(bytes, "code bytes", false, "machine code and jump tables")                                          \
+    X(missed, "missed", true, "executed branches that go against the prediction")                          \
+    X(switch_missed, "switch missed", true, "executed switches that do not take the arm called likeliest") \
+    X(hot_found, "hot found", true,                                                                        \
+      "runs of the tenth of blocks called hottest, over those of the true tenth; higher is better")        \
+    X(spill_cycles, "spill cycles", false, "estimated cycles spent on spills and moves")                   \
+    X(allocator_work, "allocator work", false, "steps that the register allocator took")                   \
     X(schedule_gap, "schedule gap", true, "cost of small regions' schedules above the best there are")
 
 typedef enum {

@@ -5,14 +5,14 @@
 //
 //     compile_build   as a user would, for the clock
 //     survey_build    under observers: bytes, decisions, schedules and predictions
-//     count_build     with counters; it is run, and each block is priced by its count
+//     count_build     with probes; it is run, and its code is priced by the cost model
 #include "workbench/ablate/ablate.h"
 
 #include "backend/schedule/schedule.h"
-#include "ir/analysis.h"
 #include "ml/policy.h"
 #include "support/fatal.h"
 #include "workbench/labels/labels.h"
+#include "workbench/measure/count.h"
 #include "workbench/measure/kinds.h"
 
 #include <math.h>
@@ -242,82 +242,44 @@ typedef struct {
     double estimated, counted; // how often the block runs
 } BlockRuns;
 
-typedef struct {
-    Arena *arena;
-    Vec(BlockRuns) blocks;
-} Tally;
-
-// The first time, adds each block with its estimated runs. The second time, fills in its counted ones.
-static void tally_blocks(Tally *tally, const OptimizedProgram *program, bool is_counted) {
-    BlockRuns *next = tally->blocks.items;
-    for_each(fn, program->functions) {
-        require_frequencies(*fn);
-        for_each_block(block, *fn) {
-            double runs = (*fn)->entry_count * block->frequency;
-            if (is_counted)
-                next++->counted = runs;
-            else
-                vec_push(tally->arena, &tally->blocks, (BlockRuns){runs, 0});
-        }
-    }
-}
+typedef Vec(BlockRuns) BlockRunsVec;
 
 static int by_estimate(const void *a, const void *b) {
     const BlockRuns *x = a, *y = b;
     return x->estimated != y->estimated ? THREE_WAY(y->estimated, x->estimated) : THREE_WAY(x->counted, y->counted);
 }
 
-static double runs_of_hottest(Tally *tally) {
+static double runs_of_hottest(BlockRunsVec blocks) {
     double runs = 0;
-    vec_sort(tally->blocks, by_estimate);
-    for (uint32_t i = 0; i * HOT_ONE_IN < tally->blocks.count; i++) runs += tally->blocks.items[i].counted;
+    vec_sort(blocks, by_estimate);
+    for (uint32_t i = 0; i * HOT_ONE_IN < blocks.count; i++) runs += blocks.items[i].counted;
     return runs;
 }
 
 // Wall's weight matching.
-static double percent_hot_found(Tally *tally) {
-    double found = runs_of_hottest(tally);
-    for_each(block, tally->blocks) block->estimated = block->counted;
-    return 100 * found / runs_of_hottest(tally);
+static double percent_hot_found(CountedRun *run) {
+    BlockRunsVec blocks = {0};
+    for_each(function, run->functions)
+        for_each_pointer(block, function->code.blocks)
+            vec_push(&run->arena, &blocks,
+                     (BlockRuns){function->expected_calls * block->frequency, function->flow[block->id].runs});
+    double found = runs_of_hottest(blocks);
+    for_each(block, blocks) block->estimated = block->counted;
+    return percent(found, runs_of_hottest(blocks));
 }
 
-typedef struct {
-    Build *build;
-    const char *executable, *counts; // temporary files
-} Counting;
-
-static void make_counting_executable(void *context) {
-    const Counting *counting = context;
-    if (!build_with_counters(start_compiler(counting->build), counting->executable, counting->counts)) exit(EXIT_ERROR);
-}
-
-static void price_counts(void *context) {
-    const Counting *counting = context;
-    Build *build = counting->build;
-    Compiler *compiler = start_compiler(build);
-    Tally tally = {.arena = build->options.arena};
-    OptimizedProgram program = optimize_program(compiler, build->program->sources);
-    tally_blocks(&tally, &program, false);
-    apply_counts(&program, read_profile(build->options.arena, counting->counts));
-    tally_blocks(&tally, &program, true);
-    FunctionCost cost = price_program(&program, &compiler->backend);
-    free_program(&program);
-    build->measures[MEASURE_cycles] = cost.cycles;
-    build->measures[MEASURE_spill_cycles] = cost.spill_cycles;
-    build->measures[MEASURE_hot_found] = percent_hot_found(&tally);
-}
-
+// It needs no child, since the compiler has come through this build before.
 void count_build(Build *build) {
-    Counting counting = {.build = build, .executable = temporary_file("")};
-    counting.counts = temporary_file(".profile");
-    compile_in_child(build, make_counting_executable, &counting);
-    if (!build->fault) {
-        ProgramRun run = run_with_counters(build->options.arena, build->program, counting.executable, counting.counts,
-                                           build->campaign->time_limit);
-        build->fault = run.fault;
-        build->output_hash = run.output_hash;
+    if (build->fault) return;
+    Compiler *compiler = start_compiler(build);
+    CountedRun run = count_run(build->campaign, build->program, compiler);
+    compiler_finish(compiler, false);
+    build->fault = run.fault;
+    build->output_hash = run.output_hash;
+    if (!run.fault) {
+        build->measures[MEASURE_cycles] = run.total.cycles;
+        build->measures[MEASURE_spill_cycles] = run.total.spill_cycles;
+        build->measures[MEASURE_hot_found] = percent_hot_found(&run);
     }
-    compile_in_child(build, price_counts, &counting);
-    remove_temporary(counting.executable);
-    remove_temporary(counting.counts);
+    arena_release(&run.arena);
 }

@@ -6,8 +6,6 @@
 //  - LABEL_HOT_LOOPS: there is one for each choice on each function's hottest loop, and again on the next hottest.
 #include "workbench/labels/labeller.h"
 
-#include "ir/analysis.h"
-
 #include <math.h>
 
 enum { LOOPS_IN_A_FUNCTION = 2 };
@@ -20,70 +18,73 @@ static CompileOptions options_with_choice(const Labeller *labeller, uint32_t cho
     return options;
 }
 
-// Makes a label for each site that the first choice leads to. The caller frees the program.
-static OptimizedProgram find_sites(Labeller *labeller, const CompileOptions *options) {
-    Compiler *compiler = first_choice_compiler(options);
-    OptimizedProgram program =
-        survey_program(labeller, compiler, (Observer){EVENT_DECISION, note_site_to_label, labeller});
+// Makes a label for each site that the first choice leads to.
+static void find_sites(Labeller *labeller) {
+    CompileOptions options = options_with_choice(labeller, 0);
+    Compiler *compiler = first_choice_compiler(&options);
+    survey_program(labeller, compiler, (Observer){EVENT_DECISION, note_site_to_label, labeller});
     compiler_finish(compiler, false);
-    return program;
+}
+
+// A build with that choice at every site for which no answer is forced. The caller releases its arena.
+static CountedRun count_build(const Labeller *labeller, uint32_t choice, const AnswerTable *forced) {
+    CompileOptions options = options_with_choice(labeller, choice);
+    Compiler *compiler = first_choice_compiler(&options);
+    decider_force(compiler->decider, forced);
+    CountedRun run = count_for_goal(labeller, compiler);
+    compiler_finish(compiler, false);
+    return run;
 }
 
 static bool is_tried(const Label *label, uint32_t rank, uint32_t choice) {
     return label->rank == rank && !isnan(label->costs[choice]);
 }
 
-// Prices a choice for the labels of one rank. Returns the sum over those where it is the hand rule's.
-static FunctionCost price_choice(Labeller *labeller, const CompileOptions *options, const AnswerTable *forced,
-                                 const Profile *counts, uint32_t rank, uint32_t choice) {
-    FunctionCost by_hand = {0};
-    Compiler *compiler = first_choice_compiler(options);
-    decider_force(compiler->decider, forced);
-    OptimizedProgram program = optimize_program(compiler, own_sources(labeller->program));
-    apply_counts(&program, counts);
-    for_each(label, labeller->labels) {
-        const Function *fn = find_function(&program, label->given.function);
-        if (!fn || !is_tried(label, rank, choice)) continue;
-        FunctionCost cost = price_calls(fn, &compiler->backend);
-        set_price(labeller, label, choice, cost);
-        if (strcmp(labeller->choices.items[choice], label->row.hand.text) != 0) continue;
-        add_cost(&by_hand, cost);
-        labeller->total_passes += label->burdens[choice];
-    }
-    free_program(&program);
-    compiler_finish(compiler, false);
-    return by_hand;
-}
-
 void label_functions(Labeller *labeller) {
-    CompileOptions options = options_with_choice(labeller, 0);
-    OptimizedProgram program = find_sites(labeller, &options);
-    free_program(&program);
-    const Profile *counts = NULL;
+    find_sites(labeller);
     for (uint32_t choice = 0; choice < labeller->choices.count; choice++) {
-        options = options_with_choice(labeller, choice);
-        // The back end does not change the IR, so one run serves all of its choices.
-        if (labeller->goal == GOAL_SPEED && (!counts || labeller->kind->phase != PHASE_BACKEND))
-            counts = count_blocks(labeller->campaign, labeller->program, &options, NULL);
-        add_cost(&labeller->total, price_choice(labeller, &options, NULL, counts, 0, choice));
+        CountedRun run = count_build(labeller, choice, NULL);
+        for_each(label, labeller->labels) {
+            const CountedFunction *function = find_counted(&run, label->given.function);
+            if (!function || !is_tried(label, 0, choice)) continue;
+            set_price(labeller, label, choice, function->cost);
+            if (strcmp(labeller->choices.items[choice], label->row.hand.text) != 0) continue;
+            add_cost(&labeller->total, function->cost);
+            labeller->total_passes += label->burdens[choice];
+        }
+        arena_release(&run.arena);
     }
 }
 
 // ---- Hot loops
 
-// A loop's site is its latch. The first choice leaves loops as they are, so the latch is still there to be found.
-static double count_runs(Function *fn, Position latch) {
-    double runs = 0;
-    require_frequencies(fn);
-    for_each_block(block, fn)
-        if (!memcmp(&block->last->position, &latch, sizeof latch)) runs += fn->entry_count * block->frequency;
-    return runs;
+// A loop's site is its latch. The first choice leaves loops as they are, so the latch's jump is still there.
+static double count_trips(const CountedFunction *function, Position latch) {
+    double trips = 0;
+    for_each_pointer(block, function->code.blocks) {
+        bool is_latch = false;
+        for_each(inst, block->insts)
+            is_latch |= inst->form == FORM_BLOCK && !memcmp(&inst->position, &latch, sizeof latch);
+        if (is_latch) trips += function->flow[block->id].runs;
+    }
+    return trips;
 }
 
-static void rank_loops(Labeller *labeller, const OptimizedProgram *program) {
+// A loop that stays as it is may be asked about again by a later pass. Only the first question is labelled.
+static void drop_repeated_loops(Labeller *labeller) {
+    Map seen = {0};
+    uint32_t kept = 0;
     for_each(loop, labeller->labels) {
-        Function *fn = find_function(program, loop->given.function);
-        loop->runs = fn ? count_runs(fn, loop->position) : 0;
+        uint64_t key = hash_mix(loop->given.function, hash_bytes(&loop->position, sizeof loop->position)) >> 1;
+        if (!(*map_place(labeller->arena, &seen, key))++) labeller->labels.items[kept++] = *loop;
+    }
+    labeller->labels.count = kept;
+}
+
+static void rank_loops(Labeller *labeller, const CountedRun *run) {
+    for_each(loop, labeller->labels) {
+        const CountedFunction *function = find_counted(run, loop->given.function);
+        loop->runs = function ? count_trips(function, loop->position) : 0;
     }
     for_each(loop, labeller->labels)
         for_each(other, labeller->labels)
@@ -91,25 +92,35 @@ static void rank_loops(Labeller *labeller, const OptimizedProgram *program) {
                           (other->runs > loop->runs || (other->runs == loop->runs && other < loop));
 }
 
+static void price_loops(Labeller *labeller, const CountedRun *run, uint32_t rank, uint32_t choice) {
+    for_each(loop, labeller->labels) {
+        const CountedFunction *function = find_counted(run, loop->given.function);
+        if (function && is_tried(loop, rank, choice)) set_price(labeller, loop, choice, function->cost);
+    }
+}
+
 static void try_on_loops(Labeller *labeller, uint32_t rank, uint32_t choice) {
     AnswerTable forced = {0};
     for_each(loop, labeller->labels)
         if (is_tried(loop, rank, choice)) force_answer(&forced, with_choice(labeller, loop, choice), labeller->arena);
     if (!forced.rows.count) return;
-    const CompileOptions *options = labeller->compiler->options;
-    const Profile *counts = count_blocks(labeller->campaign, labeller->program, options, &forced);
-    price_choice(labeller, options, &forced, counts, rank, choice);
+    CountedRun run = count_build(labeller, 0, &forced);
+    price_loops(labeller, &run, rank, choice);
+    arena_release(&run.arena);
 }
 
+// Loops that are not tried get the first choice, so one build prices that for all.
 void label_loops(Labeller *labeller) {
-    CompileOptions options = options_with_choice(labeller, 0);
-    OptimizedProgram program = find_sites(labeller, &options);
-    apply_counts(&program, count_blocks(labeller->campaign, labeller->program, &options, NULL));
-    labeller->total = price_program(&program, &(BackendOptions){.optimize = true});
-    rank_loops(labeller, &program);
-    free_program(&program);
-    for (uint32_t rank = 0; rank < LOOPS_IN_A_FUNCTION; rank++)
-        for (uint32_t choice = 0; choice < labeller->choices.count; choice++) try_on_loops(labeller, rank, choice);
+    find_sites(labeller);
+    drop_repeated_loops(labeller);
+    CountedRun plain = count_build(labeller, 0, NULL);
+    labeller->total = plain.total;
+    rank_loops(labeller, &plain);
+    for (uint32_t rank = 0; rank < LOOPS_IN_A_FUNCTION; rank++) {
+        price_loops(labeller, &plain, rank, 0);
+        for (uint32_t choice = 1; choice < labeller->choices.count; choice++) try_on_loops(labeller, rank, choice);
+    }
+    arena_release(&plain.arena);
     uint32_t priced = 0;
     for_each(loop, labeller->labels)
         if (loop->burdens[0] > 0) labeller->labels.items[priced++] = *loop;

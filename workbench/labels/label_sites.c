@@ -161,19 +161,20 @@ static void label_function(const Event *event, void *context) {
 void label_sites(Labeller *labeller) {
     Compiler *compiler = labeller->compiler;
     Trials trials = {labeller, .compiler = first_choice_compiler(compiler->options)};
-    OptimizedProgram program = survey_program(labeller, compiler, (Observer){EVENT_DECISION, note_answer, &trials});
+    survey_program(labeller, compiler, (Observer){EVENT_DECISION, note_answer, &trials});
     SWAP(trials.found, labeller->labels);
-    if (labeller->goal == GOAL_SPEED) {
-        apply_counts(&program, count_blocks(labeller->campaign, labeller->program, compiler->options, NULL));
+    CountedRun run = count_for_goal(labeller, compiler);
+    labeller->total = run.total;
+    arena_release(&run.arena);
+    if (labeller->goal == GOAL_SPEED)
         compiler->pipeline.profile =
             read_profile(labeller->arena, profile_program(labeller->campaign, labeller->program));
-    }
-    labeller->total = price_program(&program, &compiler->backend);
-    free_program(&program);
+    else
+        trials.compiler->backend.weights = NULL;
 
     decider_force(compiler->decider, &trials.answers);
     compiler->observer = (Observer){EVENT_BEFORE_STEP, label_function, &trials};
-    program = optimize_program(compiler, own_sources(labeller->program));
+    OptimizedProgram program = optimize_program(compiler, own_sources(labeller->program));
     free_program(&program);
     compiler_finish(trials.compiler, false);
 }

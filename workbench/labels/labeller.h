@@ -2,6 +2,7 @@
 #pragma once
 
 #include "workbench/labels/labels.h"
+#include "workbench/measure/count.h"
 
 // A row whose costs still lack the price of their burdens, which is known once the program's totals are.
 typedef struct {
@@ -36,9 +37,11 @@ typedef struct {
 // For an observer of EVENT_DECISION whose context is the labeller: adds a label for each decision of its kind.
 // The label's costs are zero, or NaN where a choice is not legal.
 void note_site_to_label(const Event *event, void *context);
-// Shows the observer the decisions up to the labelled kind's phase. No counts are applied yet, so no feature knows more
-// than it would in use. The caller frees the program.
-OptimizedProgram survey_program(const Labeller *labeller, Compiler *compiler, Observer observer);
+// Shows the observer the decisions up to the labelled kind's phase. There is no profile, so no feature knows more than
+// it would in use.
+void survey_program(const Labeller *labeller, Compiler *compiler, Observer observer);
+// What the functions cost for the labeller's goal, as that compiler builds them. A run that fails is fatal.
+CountedRun count_for_goal(const Labeller *labeller, Compiler *compiler);
 // The row that forces one of the labeller's choices at the label's site.
 ForcedAnswer with_choice(const Labeller *labeller, const Label *label, uint32_t choice);
 // Sets the cost and the burden of a choice from the price of the function that it leads to.

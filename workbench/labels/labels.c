@@ -4,6 +4,7 @@
 
 #include "ml/policy.h"
 #include "passes/order.h"
+#include "support/fatal.h"
 
 #include <math.h>
 
@@ -58,12 +59,19 @@ void note_site_to_label(const Event *event, void *context) {
     label->position = question->site->position;
 }
 
-OptimizedProgram survey_program(const Labeller *labeller, Compiler *compiler, Observer observer) {
+void survey_program(const Labeller *labeller, Compiler *compiler, Observer observer) {
     SWAP(compiler->observer, observer);
     OptimizedProgram program = optimize_program(compiler, own_sources(labeller->program));
     if (labeller->kind->phase == PHASE_BACKEND) price_program(&program, &compiler->backend);
     compiler->observer = observer;
-    return program;
+    free_program(&program);
+}
+
+CountedRun count_for_goal(const Labeller *labeller, Compiler *compiler) {
+    if (labeller->goal == GOAL_SIZE) return count_bytes(labeller->program, compiler);
+    CountedRun run = count_run(labeller->campaign, labeller->program, compiler);
+    if (run.fault) fatal("%s %s", labeller->program->path, run.fault);
+    return run;
 }
 
 ForcedAnswer with_choice(const Labeller *labeller, const Label *label, uint32_t choice) {
@@ -103,12 +111,10 @@ static void label_reported(Labeller *labeller) {
     Compiler *compiler = labeller->compiler;
     const Program *program = labeller->program;
     Observer observer = {EVENT_COSTS, note_costs, labeller};
-    if (labeller->kind->uses_probability) {
+    if (labeller->kind->uses_probability)
         observe_profile(compiler, program, profile_program(labeller->campaign, program), observer);
-        return;
-    }
-    OptimizedProgram optimized = survey_program(labeller, compiler, observer);
-    free_program(&optimized);
+    else
+        survey_program(labeller, compiler, observer);
 }
 
 // ---- A whole program

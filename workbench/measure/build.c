@@ -1,41 +1,10 @@
-// From sources to counts and prices. build.h shows how the steps fit together.
+// From sources to optimized functions, and their sizes. What they take to run is in count.c.
 #include "workbench/measure/build.h"
 
 #include "driver/whole/whole.h"
 #include "support/fatal.h"
 
 #include <stdlib.h>
-#include <sys/personality.h>
-
-static const unsigned long QUERY_PERSONALITY = 0xffffffff;
-
-// ---- Counting
-
-static void add_counters(Module *module, void *path) {
-    instrument_module(module, resolve_profile_path(&module->arena, path));
-}
-
-bool build_with_counters(Compiler *compiler, const char *executable, const char *counts) {
-    compiler->after_optimizer = compiler->options->generates_profile ? NULL : add_counters;
-    compiler->hook_context = (void *)counts;
-    bool is_built = build_executable(compiler, executable);
-    compiler->after_optimizer = NULL;
-    return is_built;
-}
-
-// A program that hashes addresses takes the same branches each time only if they are not randomized.
-ProgramRun run_with_counters(Arena *arena, const Program *program, const char *executable, const char *counts,
-                             double time_limit) {
-    unsigned long usual = (unsigned long)personality(QUERY_PERSONALITY);
-    personality(usual | ADDR_NO_RANDOMIZE);
-    ProgramRun run = run_program(arena, program, executable, time_limit);
-    personality(usual);
-    if (!run.fault && !read_file(arena, counts).length)
-        run.fault = "wrote no profile; it must end through exit or by returning from main";
-    return run;
-}
-
-// ---- Optimizing
 
 Module *optimized_module(Compiler *compiler, const char *source) {
     Module *module = load_module(compiler, (Input){.text = source});
@@ -80,11 +49,6 @@ Function *find_function(const OptimizedProgram *program, uint64_t key) {
     return (Function *)(uintptr_t)map_get(&program->by_key, key);
 }
 
-void apply_counts(const OptimizedProgram *program, const Profile *counts) {
-    for_each(module, program->modules)
-        if (counts) apply_late_counts(*module, counts);
-}
-
 void observe_profile(Compiler *compiler, const Program *program, const char *profile, Observer observer) {
     PipelineOptions pipeline = {
         .level = LEVEL_O1, .profile = read_profile(compiler->options->arena, profile), .observer = &observer};
@@ -94,25 +58,19 @@ void observe_profile(Compiler *compiler, const Program *program, const char *pro
     compiler->pipeline = pipeline;
 }
 
-// ---- Pricing
-
-FunctionCost price_calls(const Function *fn, const BackendOptions *options) {
-    FunctionCost cost = measure_function(fn, options);
-    cost.cycles *= calls_of(fn);
-    cost.spill_cycles *= calls_of(fn);
-    return cost;
-}
-
 void add_cost(FunctionCost *total, FunctionCost more) {
     total->bytes += more.bytes;
     total->cycles += more.cycles;
+    total->instructions += more.instructions;
     total->spill_cycles += more.spill_cycles;
     total->allocator_work += more.allocator_work;
 }
 
 FunctionCost price_program(const OptimizedProgram *program, const BackendOptions *options) {
     FunctionCost total = {0};
+    BackendOptions without_cycles = *options;
+    without_cycles.weights = NULL;
     if (options->decider) decider_restart(options->decider);
-    for_each(fn, program->functions) add_cost(&total, price_calls(*fn, options));
+    for_each(fn, program->functions) add_cost(&total, measure_function(*fn, &without_cycles));
     return total;
 }

@@ -104,7 +104,7 @@ const char *program_label(Arena *arena, const Program *program) {
 
 // ---- What --resume keeps
 
-static uint64_t mix_file_date(uint64_t hash, const char *path) {
+uint64_t mix_file_date(uint64_t hash, const char *path) {
     struct stat status;
     if (!path || stat(path, &status) != 0 || !S_ISREG(status.st_mode)) return hash;
     return hash_mix(hash_mix(hash, (uint64_t)status.st_mtim.tv_sec), (uint64_t)status.st_mtim.tv_nsec);
@@ -173,40 +173,26 @@ static void keep_file(const char *path, const char *kept) {
 
 // ---- Profiles
 
-// Returns the path of the counts. Those that --resume keeps are found by the policies too.
-static const char *count_program(const Campaign *campaign, const Program *program, CompileOptions options,
-                                 const AnswerTable *forced) {
-    uint64_t hash = hash_mix(options.generates_profile, options.level);
-    for_each(setting, options.policies) hash = mix_setting(hash, *setting, options.arena);
-    const char *kept = campaign->folder && !options.replay && !forced
-                           ? kept_path(campaign, program, hash_mix(hash, options.seed), ".profile")
-                           : NULL;
-    if (kept && access(kept, F_OK) == 0) return kept;
-    const char *executable = temporary_file(""), *counts = options.profile_path = temporary_file(".profile");
-    Compiler *compiler = first_choice_compiler(&options);
-    decider_force(compiler->decider, forced);
-    if (!build_with_counters(compiler, executable, counts)) fatal("cannot build %s", program->path);
-    compiler_finish(compiler, false);
-    const char *fault = run_with_counters(options.arena, program, executable, counts, campaign->time_limit).fault;
-    if (fault) fatal("%s %s", program->path, fault);
-    remove_temporary(executable);
-    if (kept) keep_file(counts, kept);
-    return counts;
-}
-
 // No policy changes these counts, so all the campaigns that share a folder share them.
 const char *profile_program(const Campaign *campaign, const Program *program) {
     CompileOptions options = options_for_program(campaign, program);
-    const char *by_hand = "all=hand";
+    const char *kept = campaign->folder ? kept_path(campaign, program, options.level, ".profile") : NULL;
+    if (kept && access(kept, F_OK) == 0) return kept;
+    const char *by_hand = "all=hand", *executable = temporary_file("");
+    const char *counts = options.profile_path = temporary_file(".profile");
     options.policies = (StringVec){&by_hand, 1, 1};
     options.generates_profile = true;
     options.replay = NULL;
-    return count_program(campaign, program, options, NULL);
-}
-
-const Profile *count_blocks(const Campaign *campaign, const Program *program, const CompileOptions *options,
-                            const AnswerTable *forced) {
-    return read_profile(options->arena, count_program(campaign, program, *options, forced));
+    Compiler *compiler = first_choice_compiler(&options);
+    if (!build_executable(compiler, executable)) fatal("cannot build %s", program->path);
+    compiler_finish(compiler, false);
+    const char *fault = run_repeatably(options.arena, program, executable, campaign->time_limit).fault;
+    if (fault) fatal("%s %s", program->path, fault);
+    if (!read_file(options.arena, counts).length)
+        fatal("%s wrote no profile; it must end through exit or by returning from main", program->path);
+    remove_temporary(executable);
+    if (kept) keep_file(counts, kept);
+    return counts;
 }
 
 // ---- Running

@@ -57,10 +57,9 @@ CompileOptions options_for_program(const Campaign *campaign, const Program *prog
 const char *program_label(Arena *arena, const Program *program);
 // Runs the program, built with counters, and gives the path of its profile. A build or a run that fails is fatal.
 const char *profile_program(const Campaign *campaign, const Program *program);
-// The same with the counters added after the optimizer, which runs with these options and forced answers, if any, and
-// without trials of orders.
-const Profile *count_blocks(const Campaign *campaign, const Program *program, const CompileOptions *options,
-                            const AnswerTable *forced);
+
+// For --resume: mixes the date of a file into a hash, if there is such a file.
+uint64_t mix_file_date(uint64_t hash, const char *path);
 
 // Calls a function in a child process that is killed after `seconds`, and gives how that ended.
 ProcessResult call_in_child(void (*function)(void *context), void *context, uint32_t seconds);

@@ -16,14 +16,8 @@ enum { CYCLES_IN_BACK_END = 2000, CYCLES_IN_PASS = 50 };
 
 Price price_function(Function *fn, const BackendOptions *options) {
     FunctionCost cost = measure_function(fn, options);
-    Price price = {.bytes = cost.bytes, .cycles = cost.cycles, .preserved = cost.preserved};
     require_frequencies(fn);
-    price.is_doubtful = fn->is_irreducible;
-    for_each_inst_in(inst, fn) {
-        price.instructions++;
-        price.executed += inst->block->frequency;
-    }
-    return price;
+    return (Price){cost.bytes, count_insts(fn), cost.instructions, cost.cycles, cost.preserved, fn->is_irreducible};
 }
 
 Metrics metrics_of(Price price, double calls, const char *passes) {
@@ -48,7 +42,7 @@ Function *copy_after_passes(Experiment *experiment, const Snapshot *snapshot, co
 // A hash of all but the IR that a function's price depends on. Only the callees that are compiled before it tell it
 // what they preserve.
 static uint64_t hash_setting(const Experiment *experiment, const Snapshot *snapshot) {
-    Unit *unit = snapshot->unit;
+    HeldUnit *unit = snapshot->unit;
     uint64_t hash = hash_mix(snapshot->key, answers_digest(experiment->followed, snapshot->key));
     for_each(address, snapshot->fn->addresses) {
         uint32_t id = (*address)->symbol->id;
@@ -121,7 +115,7 @@ void mark_doubtful(Experiment *experiment, const Snapshot *snapshot, const char 
 
 // ---- The whole program
 
-static void renew_unit(Experiment *experiment, Unit *unit) {
+static void renew_unit(Experiment *experiment, HeldUnit *unit) {
     if (unit->module) module_free(unit->module);
     Module *module = unit->module = clone_module(unit->unoptimized);
     follow_up_to_orders(experiment, experiment->followed);
@@ -154,10 +148,10 @@ const char *current_order(const Experiment *experiment, const Snapshot *snapshot
 
 static void load_units(Experiment *experiment) {
     ModuleVec modules = load_program_modules(experiment->compiler, own_sources(experiment->program), experiment->arena);
-    for_each(module, modules) vec_push(experiment->arena, &experiment->units, (Unit){.unoptimized = *module});
+    for_each(module, modules) vec_push(experiment->arena, &experiment->units, (HeldUnit){.unoptimized = *module});
 }
 
-static uint64_t digest_for(const Experiment *experiment, const Unit *unit, const AnswerTable *answers) {
+static uint64_t digest_for(const Experiment *experiment, const HeldUnit *unit, const AnswerTable *answers) {
     if (!merges_sources(&experiment->options)) return answers_digest(answers, unit_key(unit->unoptimized->name));
     uint64_t digest = 0;
     for_each(source, experiment->program->sources)

@@ -1,11 +1,11 @@
 // Measurements. An estimate can be fooled: passes keep probabilities only roughly, and a search finds the sequences
 // that make a hot loop look cold. So nothing is kept on an estimate's word. A measurement builds the program from its
-// sources as `compile` would, and for speed adds counters after the optimizer and runs it.
+// sources as `compile` would, and for speed counts a run of it.
 #include "workbench/measure/experiment.h"
 
-#include "ir/hash.h"
 #include "ml/policy.h"
 #include "support/fatal.h"
+#include "workbench/measure/count.h"
 #include "workbench/measure/kinds.h"
 
 #include <math.h>
@@ -78,30 +78,11 @@ const char *build_and_check(Experiment *experiment, const AnswerTable *answers, 
     return check_run(experiment, run_build(experiment, *executable));
 }
 
-// Answers that give the same IR share a run.
-static const Profile *count_run(Experiment *experiment, const OptimizedProgram *program, Measurement *measurement) {
-    uint64_t hash = 0;
-    for_each(fn, program->functions) hash = hash_mix(hash_mix(hash, key_of(*fn)), hash_function(*fn)) >> 1;
-    const Profile *counts = (const Profile *)(uintptr_t)map_get(&experiment->profiles, hash);
-    if (counts) return counts;
-    const char *executable = temporary_file("");
-    const char *path = experiment->profile_path ? experiment->profile_path : temporary_file(".profile");
-    measurement->new_run = hash;
-    measurement->fault =
-        !build_with_counters(experiment->compiler, executable, path)
-            ? "did not build"
-            : check_run(experiment, run_with_counters(experiment->arena, experiment->program, executable, path,
-                                                      experiment->campaign->time_limit));
-    if (!measurement->fault) counts = read_profile(experiment->arena, path);
-    map_put(experiment->arena, &experiment->profiles, hash, (uintptr_t)counts);
-    if (!experiment->profile_path) remove_temporary(path);
-    remove_temporary(executable);
-    return counts;
-}
-
-void keep_run(Experiment *experiment, uint64_t new_run) {
-    map_put(experiment->arena, &experiment->profiles, new_run,
-            (uintptr_t)read_profile(experiment->arena, experiment->profile_path));
+static CountedRun count_answers(Experiment *experiment, const AnswerTable *answers) {
+    follow(experiment, answers);
+    CountedRun run = count_run(experiment->campaign, experiment->program, experiment->compiler);
+    if (!run.fault) run.fault = check_run(experiment, (ProgramRun){.output_hash = run.output_hash});
+    return run;
 }
 
 static void time_runs(Experiment *experiment, const AnswerTable *answers, Measurement *measurement) {
@@ -124,11 +105,14 @@ FunctionMeasurement measurement_of(const Measurement *measurement, uint64_t func
     return index ? measurement->functions.items[index - 1] : (FunctionMeasurement){0};
 }
 
-static void measure_one(Experiment *experiment, Function *fn, double calls, Measurement *measurement) {
+static void measure_one(Experiment *experiment, Function *fn, const CountedRun *run, Measurement *measurement) {
     ForcedAnswer proposed = order_of(experiment, fn);
     const ForcedAnswer *forced = find_answer(experiment->followed, proposed.site);
-    Metrics metrics = metrics_of(price_function(fn, &experiment->compiler->backend), calls,
-                                 (forced ? forced : &proposed)->answer.text);
+    const CountedFunction *counted = find_counted(run, key_of(fn));
+    Price price = price_function(fn, &experiment->compiler->backend);
+    double calls = counted ? counted->calls : 0;
+    if (calls > 0) price.cycles = counted->cost.cycles / calls, price.executed = counted->cost.instructions / calls;
+    Metrics metrics = metrics_of(price, calls, (forced ? forced : &proposed)->answer.text);
     for (Metric metric = 0; metric < METRIC_COUNT; metric++) measurement->total.of[metric] += metrics.of[metric];
     vec_push(experiment->arena, &measurement->functions, (FunctionMeasurement){calls, metrics});
     map_put(experiment->arena, &measurement->index, key_of(fn), measurement->functions.count);
@@ -138,11 +122,11 @@ static void measure_functions(Experiment *experiment, const AnswerTable *answers
     follow(experiment, answers);
     experiment->compiler->observer = (Observer){EVENT_DECISION, note_order, experiment};
     OptimizedProgram program = optimize_program(experiment->compiler, own_sources(experiment->program));
+    CountedRun run = experiment->objective.needs_run ? count_answers(experiment, answers) : (CountedRun){0};
+    measurement->fault = run.fault;
     follow(experiment, answers);
-    const Profile *counts = experiment->objective.needs_run ? count_run(experiment, &program, measurement) : NULL;
-    apply_counts(&program, counts);
-    follow(experiment, answers);
-    for_each(fn, program.functions) measure_one(experiment, *fn, counts ? calls_of(*fn) : 0, measurement);
+    for_each(fn, program.functions) measure_one(experiment, *fn, &run, measurement);
+    arena_release(&run.arena);
     free_program(&program);
 }
 

@@ -6,11 +6,11 @@
 #include "workbench/measure/campaign.h"
 #include "workbench/measure/objective.h"
 
-typedef struct Unit Unit;
+typedef struct HeldUnit HeldUnit;
 
 // A function as it is after inlining, before its order of passes. Each candidate order starts from a copy of it.
 typedef struct Snapshot {
-    Unit *unit;
+    HeldUnit *unit;
     const Function *fn;
     uint64_t key, hash;                   // by function_key, and of its IR
     ForcedAnswer order;                   // the site at which it asks for its passes, with the policy's answer
@@ -19,7 +19,7 @@ typedef struct Snapshot {
 } Snapshot;
 
 // A source, or several that are merged.
-struct Unit {
+struct HeldUnit {
     const Module *unoptimized;
     // The rest is made anew when answers_digest for the unit changes.
     uint64_t digest;
@@ -47,8 +47,7 @@ typedef struct {
     const char *fault;          // null, or words to follow the program's name; the cost is then infinite
     double cost;
     Metrics total;
-    uint64_t new_run; // the key in Experiment.profiles, if a run had to be counted
-    ObjectSize size;  // if size has weight
+    ObjectSize size; // if size has weight
     Vec(FunctionMeasurement) functions;
     Map index; // by function: a place in `functions`, plus one
 } Measurement;
@@ -63,18 +62,16 @@ typedef struct {
     const AnswerTable *followed; // by the compiler, at present
     AnswerTable no_passes;       // the layer that follow_up_to_orders puts on top
     Map orders;                  // by function: the ForcedAnswer of order_of
-    Vec(Unit) units;             // of the program's own sources, from the first estimate on
+    Vec(HeldUnit) units;         // of the program's own sources, from the first estimate on
 
     Measurement baseline; // of the orders that a normal build chooses
     Measurement current;  // of the answers that are being improved
 
-    bool has_output;          // some build has run,
-    uint64_t output_hash;     // and every other must print the same
-    Map profiles;             // by the hash of the optimized IR: a Profile
-    const char *profile_path; // where the next counted run is to leave its counts, or null
-    Map first_calls;          // by function: its calls before any inlining, once take_profile has run
-    Map prices;               // by the hash of what was priced: a Price
-    struct {                  // the counts of an interpreted run, once a dynamic feature has been asked for
+    bool has_output;      // some build has run,
+    uint64_t output_hash; // and every other must print the same
+    Map first_calls;      // by function: its calls before any inlining, once take_profile has run
+    Map prices;           // by the hash of what was priced: a Price
+    struct {              // the counts of an interpreted run, once a dynamic feature has been asked for
         const double *rows;
         Map row_by_function;
     } dynamic;
@@ -86,8 +83,6 @@ typedef struct {
 // and fails, is fatal. The campaign and the program must outlive the experiment.
 Experiment *open_experiment(const Campaign *campaign, const Program *program, Objective objective);
 Measurement measure_answers(Experiment *experiment, const AnswerTable *answers);
-// For a measurement that a child process has made: takes in the counts that it has left at `profile_path`.
-void keep_run(Experiment *experiment, uint64_t new_run);
 // Zero for a function that the build does not have.
 FunctionMeasurement measurement_of(const Measurement *measurement, uint64_t function);
 static inline double cost_of(const Experiment *experiment, Metrics metrics) {

@@ -8,8 +8,11 @@
 
 #include <sched.h>
 #include <stdlib.h>
+#include <sys/personality.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+static const unsigned long QUERY_PERSONALITY = 0xffffffff;
 
 // Carriage returns do not count, so that an expected output may be saved with either kind of line end.
 static uint64_t hash_output(const char *path) {
@@ -60,6 +63,15 @@ ProgramRun run_program(Arena *arena, const Program *program, const char *executa
         run.fault = arena_format(arena, "printed something other than %s", program->expected);
     remove_temporary(output);
     free(absolute);
+    return run;
+}
+
+// A program that hashes addresses takes the same branches each time only if they are not randomized.
+ProgramRun run_repeatably(Arena *arena, const Program *program, const char *executable, double time_limit) {
+    unsigned long usual = (unsigned long)personality(QUERY_PERSONALITY);
+    personality(usual | ADDR_NO_RANDOMIZE);
+    ProgramRun run = run_program(arena, program, executable, time_limit);
+    personality(usual);
     return run;
 }
 

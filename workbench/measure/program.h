@@ -14,6 +14,8 @@ typedef struct {
 
 // Runs one build of the program. The time limit is in seconds.
 ProgramRun run_program(Arena *arena, const Program *program, const char *executable, double time_limit);
+// The same, for a build that counts its branches, which then go the same ways in every run.
+ProgramRun run_repeatably(Arena *arena, const Program *program, const char *executable, double time_limit);
 
 // Calls `take_turn` for each of `count` rivals in each round, all on one core. Their order is drawn by the program's
 // name, so that no rival is first on every program, and every other round goes backwards, so that drift falls on all

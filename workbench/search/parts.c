@@ -111,7 +111,7 @@ static uint32_t wanted_parts(const Tuner *tuner) {
 }
 
 // A function that is inlined everywhere goes with one of its callers.
-static void adopt_inlined_functions(Tuner *tuner, const Unit *unit) {
+static void adopt_inlined_functions(Tuner *tuner, const HeldUnit *unit) {
     Arena *arena = tuner->experiment->arena;
     SymbolVec order = bottom_up_functions(unit->unoptimized, arena);
     Map *owners = &tuner->owners;

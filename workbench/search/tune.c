@@ -45,19 +45,13 @@ typedef struct {
     Metrics usual; // under the rule's own numbers
 } TunedProgram;
 
-// What a child process tells of its measurement.
-typedef struct {
-    Metrics total;
-    uint64_t new_run;
-} Outcome;
-
 typedef struct {
     const Kit *kit;
     const DecisionKind *kind;
     Vec(TunedProgram) programs;
     uint32_t training_count; // the programs after so many are held out
     double lowest;
-    Outcome *outcomes; // in shared memory: for each program, under the latest numbers
+    Metrics *outcomes; // in shared memory: for each program, under the latest numbers
 } RuleStudy;
 
 typedef struct {
@@ -66,11 +60,11 @@ typedef struct {
     uint32_t first; // of the programs
 } RuleTrial;
 
-static Outcome measure_rule(const RuleStudy *study, Experiment *experiment, Genes numbers) {
+static Metrics measure_rule(const RuleStudy *study, Experiment *experiment, Genes numbers) {
     Policy rule = {study->kind, POLICY_HAND, .numbers = numbers.items};
     Measurement measurement = measure_answers(experiment, &(AnswerTable){.policy = &rule});
     if (measurement.fault) fatal("%s %s", experiment->program->path, measurement.fault);
-    return (Outcome){measurement.total, measurement.new_run};
+    return measurement.total;
 }
 
 static void try_rule(uint32_t index, void *context) {
@@ -84,14 +78,10 @@ static void try_rule(uint32_t index, void *context) {
 static double mean_ratio(const RuleStudy *study, Genes numbers, uint32_t first, uint32_t end, FILE *out) {
     const Kit *kit = study->kit;
     double sum = 0;
-    for (uint32_t i = first; i < end; i++)
-        study->programs.items[i].experiment->profile_path = temporary_file(".profile");
     run_tasks(&kit->campaign, end - first, try_rule, &(RuleTrial){study, numbers, first}, NULL);
     for (uint32_t i = first; i < end; i++) {
         const TunedProgram *each = &study->programs.items[i];
-        Metrics metrics = study->outcomes[i].total;
-        if (study->outcomes[i].new_run) keep_run(each->experiment, study->outcomes[i].new_run);
-        remove_temporary(each->experiment->profile_path);
+        Metrics metrics = study->outcomes[i];
         sum += log(weigh(&kit->objective, metrics, each->usual));
         if (out)
             fprintf(out, "  %-16s %s\n", each->experiment->program->name,
@@ -139,7 +129,7 @@ static void tune_rule(const Kit *kit, const DecisionKind *kind, FILE *file) {
     uint32_t count = kit->campaign.programs.count;
     RuleStudy study = {kit,      kind,
                        {0},      count - (uint32_t)option_number(kit->line, "--held-out", 0, 0, count - 1),
-                       INFINITY, shared_memory(count * sizeof(Outcome))};
+                       INFINITY, shared_memory(count * sizeof(Metrics))};
     Budget budget = evaluation_budget(kit, DEFAULT_RULES);
     GeneRange *ranges = arena_array(kit->arena, GeneRange, kind->number_count);
     Problem problem = {.ranges = ranges, .cost = cost_of_rule, .context = &study};
@@ -150,7 +140,7 @@ static void tune_rule(const Kit *kit, const DecisionKind *kind, FILE *file) {
     for_each(program, kit->campaign.programs) {
         Experiment *experiment = open_experiment(&kit->campaign, program, kit->objective);
         vec_push(kit->arena, &study.programs,
-                 (TunedProgram){experiment, measure_rule(&study, experiment, problem.start).total});
+                 (TunedProgram){experiment, measure_rule(&study, experiment, problem.start)});
     }
     Search search = begin_search(&problem, &budget, kit->line->options.seed, kit->arena);
     algorithm->run(&search);
