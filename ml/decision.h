@@ -77,7 +77,7 @@ typedef enum {
 typedef enum {
     LABEL_SITES,     // change one answer at a time, in a copy of the function; this serves any kind
     LABEL_FUNCTIONS, // build the whole program with each choice; for a kind that is asked once in a function
-    LABEL_HOT_LOOPS, // build and run the program with each choice on its hottest loops
+    LABEL_HOT_SITES, // build and run the program with each choice on its hottest loops or branches
     LABEL_REPORTED,  // the pass itself knows, and reports EVENT_COSTS; such labels serve speed and size alike
 } Labelling;
 

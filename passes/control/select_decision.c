@@ -223,6 +223,7 @@ const DecisionKind select_decision = {
     .question = "Should both arms of this branch be computed, and the result selected?",
     .phase = PHASE_PASSES,
     .pass = "ifconvert",
+    .for_speed = LABEL_HOT_SITES, // only a run shows whether a later branch inherits the misses
     .choices = choices,
     .choice_count = COUNT_OF(choices),
     .features = feature_table,

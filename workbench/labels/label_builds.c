@@ -3,12 +3,13 @@
 // choice at one site of every function at once, and the function's price is the label of that site.
 //
 //  - LABEL_FUNCTIONS: a function has one site, so there is one build for each choice.
-//  - LABEL_HOT_LOOPS: there is one for each choice on each function's hottest loop, and again on the next hottest.
+//  - LABEL_HOT_SITES: there is one for each choice on each function's hottest loop or branch, then on the next hottest.
 #include "workbench/labels/labeller.h"
 
 #include <math.h>
 
-enum { LOOPS_IN_A_FUNCTION = 2 };
+// A kind with few choices can try more sites of a function in as many builds.
+enum { FEWEST_SITES = 2, USUAL_BUILDS = 6 };
 
 // The program's options, with one choice as the policy of the labelled kind.
 static CompileOptions options_with_choice(const Labeller *labeller, uint32_t choice) {
@@ -56,73 +57,73 @@ void label_functions(Labeller *labeller) {
     }
 }
 
-// ---- Hot loops
+// ---- Hot sites
 
-// A loop's site is its latch. The first choice leaves loops as they are, so the latch's jump is still there.
-static double count_trips(const CountedFunction *function, Position latch) {
-    double trips = 0;
+// A site is a branch; for a loop, that of its latch. The first choice changes nothing, so its jump is still there.
+static double count_runs(const CountedFunction *function, Position site) {
+    double runs = 0;
     for_each_pointer(block, function->code.blocks) {
-        bool is_latch = false;
+        bool has_jump = false;
         for_each(inst, block->insts)
-            is_latch |= inst->form == FORM_BLOCK && !memcmp(&inst->position, &latch, sizeof latch);
-        if (is_latch) trips += function->flow[block->id].runs;
+            has_jump |= inst->form == FORM_BLOCK && !memcmp(&inst->position, &site, sizeof site);
+        if (has_jump) runs += function->flow[block->id].runs;
     }
-    return trips;
+    return runs;
 }
 
-// A loop that stays as it is may be asked about again by a later pass. Only the first question is labelled.
-static void drop_repeated_loops(Labeller *labeller) {
+// What stays as it is may be asked about again by a later pass. Only the first question is labelled.
+static void drop_repeated_sites(Labeller *labeller) {
     Map seen = {0};
     uint32_t kept = 0;
-    for_each(loop, labeller->labels) {
-        uint64_t key = hash_mix(loop->given.function, hash_bytes(&loop->position, sizeof loop->position)) >> 1;
-        if (!(*map_place(labeller->arena, &seen, key))++) labeller->labels.items[kept++] = *loop;
+    for_each(label, labeller->labels) {
+        uint64_t key = hash_mix(label->given.function, hash_bytes(&label->position, sizeof label->position)) >> 1;
+        if (!(*map_place(labeller->arena, &seen, key))++) labeller->labels.items[kept++] = *label;
     }
     labeller->labels.count = kept;
 }
 
-static void rank_loops(Labeller *labeller, const CountedRun *run) {
-    for_each(loop, labeller->labels) {
-        const CountedFunction *function = find_counted(run, loop->given.function);
-        loop->runs = function ? count_trips(function, loop->position) : 0;
+static void rank_sites(Labeller *labeller, const CountedRun *run) {
+    for_each(label, labeller->labels) {
+        const CountedFunction *function = find_counted(run, label->given.function);
+        label->runs = function ? count_runs(function, label->position) : 0;
     }
-    for_each(loop, labeller->labels)
+    for_each(label, labeller->labels)
         for_each(other, labeller->labels)
-            loop->rank += other->given.function == loop->given.function &&
-                          (other->runs > loop->runs || (other->runs == loop->runs && other < loop));
+            label->rank += other->given.function == label->given.function &&
+                          (other->runs > label->runs || (other->runs == label->runs && other < label));
 }
 
-static void price_loops(Labeller *labeller, const CountedRun *run, uint32_t rank, uint32_t choice) {
-    for_each(loop, labeller->labels) {
-        const CountedFunction *function = find_counted(run, loop->given.function);
-        if (function && is_tried(loop, rank, choice)) set_price(labeller, loop, choice, function->cost);
+static void price_sites(Labeller *labeller, const CountedRun *run, uint32_t rank, uint32_t choice) {
+    for_each(label, labeller->labels) {
+        const CountedFunction *function = find_counted(run, label->given.function);
+        if (function && is_tried(label, rank, choice)) set_price(labeller, label, choice, function->cost);
     }
 }
 
-static void try_on_loops(Labeller *labeller, uint32_t rank, uint32_t choice) {
+static void try_on_sites(Labeller *labeller, uint32_t rank, uint32_t choice) {
     AnswerTable forced = {0};
-    for_each(loop, labeller->labels)
-        if (is_tried(loop, rank, choice)) force_answer(&forced, with_choice(labeller, loop, choice), labeller->arena);
+    for_each(label, labeller->labels)
+        if (is_tried(label, rank, choice)) force_answer(&forced, with_choice(labeller, label, choice), labeller->arena);
     if (!forced.rows.count) return;
     CountedRun run = count_build(labeller, 0, &forced);
-    price_loops(labeller, &run, rank, choice);
+    price_sites(labeller, &run, rank, choice);
     arena_release(&run.arena);
 }
 
-// Loops that are not tried get the first choice, so one build prices that for all.
-void label_loops(Labeller *labeller) {
+// Sites that are not tried get the first choice, so one build prices that for all.
+void label_hot_sites(Labeller *labeller) {
     find_sites(labeller);
-    drop_repeated_loops(labeller);
+    drop_repeated_sites(labeller);
     CountedRun plain = count_build(labeller, 0, NULL);
     labeller->total = plain.total;
-    rank_loops(labeller, &plain);
-    for (uint32_t rank = 0; rank < LOOPS_IN_A_FUNCTION; rank++) {
-        price_loops(labeller, &plain, rank, 0);
-        for (uint32_t choice = 1; choice < labeller->choices.count; choice++) try_on_loops(labeller, rank, choice);
+    rank_sites(labeller, &plain);
+    for (uint32_t rank = 0; rank < MAX(USUAL_BUILDS / (labeller->choices.count - 1), FEWEST_SITES); rank++) {
+        price_sites(labeller, &plain, rank, 0);
+        for (uint32_t choice = 1; choice < labeller->choices.count; choice++) try_on_sites(labeller, rank, choice);
     }
     arena_release(&plain.arena);
     uint32_t priced = 0;
-    for_each(loop, labeller->labels)
-        if (loop->burdens[0] > 0) labeller->labels.items[priced++] = *loop;
+    for_each(label, labeller->labels)
+        if (label->burdens[0] > 0) labeller->labels.items[priced++] = *label;
     labeller->labels.count = priced;
 }

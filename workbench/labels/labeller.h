@@ -13,7 +13,7 @@ typedef struct {
     ForcedAnswer given; // the answer that the site got when it was found
     ChoiceSet legal;
     Position position;
-    double runs;   // for a loop: its iterations,
+    double runs;   // for a loop or a branch: how often it ran,
     uint32_t rank; // and its place among those of its function, from 0 for the hottest
 } Label;
 
@@ -48,4 +48,4 @@ ForcedAnswer with_choice(const Labeller *labeller, const Label *label, uint32_t 
 void set_price(const Labeller *labeller, Label *label, uint32_t choice, FunctionCost price);
 
 // The methods that Labelling names.
-void label_sites(Labeller *labeller), label_functions(Labeller *labeller), label_loops(Labeller *labeller);
+void label_sites(Labeller *labeller), label_functions(Labeller *labeller), label_hot_sites(Labeller *labeller);

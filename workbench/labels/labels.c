@@ -161,7 +161,7 @@ DataRowVec label_program(const Campaign *campaign, const Program *program, const
                          .compiler = first_choice_compiler(&options)};
     static void (*const methods[])(Labeller *) = {[LABEL_SITES] = label_sites,
                                                   [LABEL_FUNCTIONS] = label_functions,
-                                                  [LABEL_HOT_LOOPS] = label_loops,
+                                                  [LABEL_HOT_SITES] = label_hot_sites,
                                                   [LABEL_REPORTED] = label_reported};
     methods[labeller.goal == GOAL_SIZE ? kind->for_size : kind->for_speed](&labeller);
     compiler_finish(labeller.compiler, false);
