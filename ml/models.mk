@@ -8,7 +8,7 @@
 
 # ---- The recipe
 
-MODELS ?= branch switch schedule regalloc-speed order-speed order-size inline-speed inline-size
+MODELS ?= branch switch schedule regalloc-speed order-speed order-size inline-speed inline-size select-speed
 TRAINING_PROGRAMS ?= $(sort $(wildcard samples/corpus/*.program)) $(filter-out samples/hello.c,$(sort $(wildcard samples/*.c)))
 ORDERS ?= ml/models/size.orders
 TIMINGS ?= ml/models/timings.csv
@@ -21,6 +21,8 @@ TRAIN_order-speed := --learner logistic --choices 2 --features hottest_block,loo
 TRAIN_order-size := --learner linear --choices 5
 TRAIN_inline-speed := --learner boosted --size 32 --depth 4 --plain-weights
 TRAIN_inline-size := --learner boosted --size 120 --depth 6
+TRAIN_select-speed := --learner logistic --without frequency,loop_blocks,join_ways,depth
+COLLECT_inline-speed := -flto
 COLLECT_regalloc-speed := -flto
 COLLECT_order-speed := -flto
 COLLECT_order-size := --orders $(ORDERS)

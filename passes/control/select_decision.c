@@ -7,6 +7,7 @@
 // X(name, meaning)
 #define SELECT_FEATURES(X)                                                                        \
     X(for_size, "the level is -Os")                                                               \
+    X(is_cold, "the function is cold, and so is compiled for size at any level") \
     X(frequency, "how often the branch runs in one call")                                         \
     X(rarer, "the probability of its less likely way")                                            \
     X(surprise, "its misses as a share of those of a random branch, by a profile; 0 without one") \
@@ -154,11 +155,12 @@ static void describe_results(const Fork *fork, Features *features) {
     }
 }
 
-static Features describe_fork(const Fork *fork, bool for_size) {
+static Features describe_fork(const Function *fn, const Fork *fork, bool for_size) {
     const Block *head = fork->head, *test = fork->second_test;
     BranchSource source = head->last->source;
     float chances[2] = {head->succs.items[0].probability, head->succs.items[1].probability};
     Features features = {.for_size = for_size,
+                         .is_cold = symbol_has(fn->symbol, SYMBOL_COLD),
                          .frequency = head->frequency,
                          .rarer = MIN(chances[0], chances[1]),
                          .surprise = (float)source.surprise / FULL_SURPRISE,
@@ -213,9 +215,10 @@ static Answer hand_rule(const float *values, ChoiceSet legal) {
     return (Answer){.choice = is_worth_it(&fork) ? YES : NO};
 }
 
+// Labels cannot be trusted where the branch steers a fetch: the cost model takes every load to hit the nearest cache.
 static bool is_settled(const float *values) {
     Features fork = named_features(values);
-    return fork.for_size || fork.surprise > 0;
+    return fork.is_cold || (!fork.for_size && (fork.surprise > 0 || fork.steers_fetch));
 }
 
 const DecisionKind select_decision = {
@@ -233,7 +236,7 @@ const DecisionKind select_decision = {
 };
 
 bool prefers_select(Function *fn, const Fork *fork, const PassContext *context) {
-    FeatureVector features = {describe_fork(fork, is_for_size(context))};
+    FeatureVector features = {describe_fork(fn, fork, is_for_size(context))};
     Site site = site_at(fn, fork->head->last->position);
     return decide(context->options->decider, &select_decision, &site, features.values, ALL_CHOICES).choice == YES;
 }

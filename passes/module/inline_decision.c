@@ -155,8 +155,11 @@ static bool saves_time(const Features *site, const uint32_t *limits) {
     return growth <= (float)limits[ALWAYS_LIMIT] || growth <= growth_limit(site, limits);
 }
 
-static Answer tuned_rule(const float *values, const uint32_t *limits) {
+static Answer tuned_rule(const float *values, const uint32_t *numbers) {
+    enum { BOLD_FACTOR = 2 }; // -O3 does not count the bytes
     const Features site = named_features(values);
+    uint32_t limits[LIMIT_COUNT];
+    for (uint32_t i = 0; i < LIMIT_COUNT; i++) limits[i] = numbers[i] * (site.is_bold && i != DEPTH_LIMIT ? BOLD_FACTOR : 1);
     return (Answer){.choice = site.for_size ? saves_space(&site, limits) : saves_time(&site, limits)};
 }
 
@@ -171,7 +174,7 @@ static Answer hand_rule(const float *values, ChoiceSet legal) {
 static bool is_settled(const float *features) {
     Features site = named_features(features);
     return !site.for_size &&
-           (site.is_measured || site.in_cold_caller || serves_vectors(&site) || is_better_in_part(&site));
+           (site.is_measured || site.in_cold_caller || site.is_bold || is_better_in_part(&site));
 }
 
 static float vanishing_share(const float *features) {

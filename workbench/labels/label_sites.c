@@ -8,6 +8,7 @@
 #include "workbench/labels/labeller.h"
 
 #include "ir/clone.h"
+#include "ml/numeric.h"
 #include "passes/module/inline.h"
 #include "passes/order.h"
 
@@ -16,7 +17,7 @@
 // Each label compiles the whole function again, so only a sample of a large function's sites is labelled.
 enum { INSTRUCTIONS_TO_SPEND = 30000, COLD_INSTRUCTIONS_TO_SPEND = 1000 };
 
-enum { MOST_CYCLES_FROM_INLINING = 12 };
+enum { FEWEST_CYCLES_FROM_INLINING = 2, MOST_CYCLES_FROM_INLINING = 12 };
 
 typedef struct {
     Labeller *labeller;
@@ -97,11 +98,12 @@ static const Inst *find_priced_call(const Trials *trials, const Function *fn, Po
     return NULL;
 }
 
-// A callee's counts are those of all its callers together, so an inlined copy of a long one can seem to gain or lose
-// far more than inlining could.
-static void limit_difference(double *costs, const Function *fn, const Inst *call) {
-    double most = MOST_CYCLES_FROM_INLINING * fn->entry_count * call->block->frequency, least = MIN(costs[0], costs[1]);
-    for (int choice = 0; choice < 2; choice++) costs[choice] = MIN(costs[choice] - least, most);
+// A callee's counts are those of all its callers together, and the trial runs few passes. So an inlined copy can seem to
+// gain far more than inlining could, or to lose what later passes would win back.
+static void limit_gain(double *costs, const Function *fn, const Inst *call) {
+    double calls = fn->entry_count * call->block->frequency;
+    costs[0] = clamp(costs[0] - costs[1], FEWEST_CYCLES_FROM_INLINING * calls, MOST_CYCLES_FROM_INLINING * calls);
+    costs[1] = 0;
 }
 
 // Choice 0 leaves the call, and with it a share of the callee's bytes.
@@ -130,7 +132,7 @@ static void label_site(const Trials *trials, const Function *fn, Label *label, F
         set_price(labeller, label, choice, price);
     }
     if (call) charge_for_callee(trials, label, direct_callee(call));
-    if (callee) limit_difference(label->costs, fn, call);
+    if (callee) limit_gain(label->costs, fn, call);
     vec_push(labeller->arena, &labeller->labels, *label);
 }
 

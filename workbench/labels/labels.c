@@ -136,16 +136,18 @@ static bool is_in_library(const Program *program, const Label *label) {
     return false;
 }
 
+// A site about which no model is asked gives no row.
 static DataRowVec finish_rows(const Labeller *labeller) {
     FunctionCost total = labeller->total;
     double price = price_of_burden(labeller);
     DataRowVec rows = {0};
     for_each(label, labeller->labels) {
-        if (is_in_library(labeller->program, label)) continue;
+        const DecisionKind *kind = labeller->kind;
+        if (is_in_library(labeller->program, label) || (kind->is_settled && kind->is_settled(label->row.features))) continue;
         for (uint32_t choice = 0; choice < labeller->choices.count && labeller->goal == GOAL_SPEED; choice++)
             label->costs[choice] += price * total.cycles * label->burdens[choice];
         label->row.total = labeller->goal == GOAL_SIZE ? (double)total.bytes : total.cycles;
-        if (labeller->kind->phase != PHASE_ORDER || label->costs[0] > 0) vec_push(labeller->arena, &rows, label->row);
+        if (kind->phase != PHASE_ORDER || label->costs[0] > 0) vec_push(labeller->arena, &rows, label->row);
     }
     return rows;
 }
