@@ -7,7 +7,7 @@
 // X(name, meaning)
 #define SELECT_FEATURES(X)                                                                        \
     X(for_size, "the level is -Os")                                                               \
-    X(is_cold, "the function is cold, and so is compiled for size at any level") \
+    X(is_cold, "the function is cold, and so is compiled for size at any level")                  \
     X(frequency, "how often the branch runs in one call")                                         \
     X(rarer, "the probability of its less likely way")                                            \
     X(surprise, "its misses as a share of those of a random branch, by a profile; 0 without one") \

@@ -159,7 +159,8 @@ static Answer tuned_rule(const float *values, const uint32_t *numbers) {
     enum { BOLD_FACTOR = 2 }; // -O3 does not count the bytes
     const Features site = named_features(values);
     uint32_t limits[LIMIT_COUNT];
-    for (uint32_t i = 0; i < LIMIT_COUNT; i++) limits[i] = numbers[i] * (site.is_bold && i != DEPTH_LIMIT ? BOLD_FACTOR : 1);
+    for (uint32_t i = 0; i < LIMIT_COUNT; i++)
+        limits[i] = numbers[i] * (site.is_bold && i != DEPTH_LIMIT ? BOLD_FACTOR : 1);
     return (Answer){.choice = site.for_size ? saves_space(&site, limits) : saves_time(&site, limits)};
 }
 
@@ -173,8 +174,7 @@ static Answer hand_rule(const float *values, ChoiceSet legal) {
 
 static bool is_settled(const float *features) {
     Features site = named_features(features);
-    return !site.for_size &&
-           (site.is_measured || site.in_cold_caller || site.is_bold || is_better_in_part(&site));
+    return !site.for_size && (site.is_measured || site.in_cold_caller || site.is_bold || is_better_in_part(&site));
 }
 
 static float vanishing_share(const float *features) {

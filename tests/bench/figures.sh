@@ -53,7 +53,8 @@ page_ablation() {
     needs_training folds
     title 'The models against the hand rules'
     say 'Each program is compiled by models that have not seen its code base. [ablation.md](../../ablation.md) explains the verdicts.'
-    name_corpus
+    say "\`\$CORPUS\` is \`$CORPUS\` without \`zfec\`, whose time [depends on luck](../../performance.md#weak-spots)."
+    local CORPUS=$(printf '%s\n' $CORPUS | grep -v /zfec.program)
     show "minicc ablate \$CORPUS --held-out $TRAINING/folds --policies model --measures time,compile -j \$JOBS --csv \$SCRATCH/rows.csv \\
     --with '--policy all=random' --with '--policy all=inverted' \\
     --with -flto --with '-flto --policy all=model' --with '-O3 --policy all=model'"

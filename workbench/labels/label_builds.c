@@ -90,7 +90,7 @@ static void rank_sites(Labeller *labeller, const CountedRun *run) {
     for_each(label, labeller->labels)
         for_each(other, labeller->labels)
             label->rank += other->given.function == label->given.function &&
-                          (other->runs > label->runs || (other->runs == label->runs && other < label));
+                           (other->runs > label->runs || (other->runs == label->runs && other < label));
 }
 
 static void price_sites(Labeller *labeller, const CountedRun *run, uint32_t rank, uint32_t choice) {

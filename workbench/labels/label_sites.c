@@ -98,8 +98,8 @@ static const Inst *find_priced_call(const Trials *trials, const Function *fn, Po
     return NULL;
 }
 
-// A callee's counts are those of all its callers together, and the trial runs few passes. So an inlined copy can seem to
-// gain far more than inlining could, or to lose what later passes would win back.
+// A callee's counts are those of all its callers together, and the trial runs few passes. So an inlined copy can seem
+// to gain far more than inlining could, or to lose what later passes would win back.
 static void limit_gain(double *costs, const Function *fn, const Inst *call) {
     double calls = fn->entry_count * call->block->frequency;
     costs[0] = clamp(costs[0] - costs[1], FEWEST_CYCLES_FROM_INLINING * calls, MOST_CYCLES_FROM_INLINING * calls);

@@ -143,7 +143,8 @@ static DataRowVec finish_rows(const Labeller *labeller) {
     DataRowVec rows = {0};
     for_each(label, labeller->labels) {
         const DecisionKind *kind = labeller->kind;
-        if (is_in_library(labeller->program, label) || (kind->is_settled && kind->is_settled(label->row.features))) continue;
+        if (is_in_library(labeller->program, label) || (kind->is_settled && kind->is_settled(label->row.features)))
+            continue;
         for (uint32_t choice = 0; choice < labeller->choices.count && labeller->goal == GOAL_SPEED; choice++)
             label->costs[choice] += price * total.cycles * label->burdens[choice];
         label->row.total = labeller->goal == GOAL_SIZE ? (double)total.bytes : total.cycles;
