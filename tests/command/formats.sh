@@ -20,6 +20,13 @@ test_an_old_profile_applies_to_every_function() {
     grep -q ' 0\.983[0-9]*[, ].*construct for at 19:12' stdout || fail 'the loop does not go on 59 times in 60'
 }
 
+test_a_profile_of_version_2_tells_how_predictable_a_branch_is() {
+    cp "$ROOT"/tests/formats/1/count.c "$ROOT"/tests/formats/2/* .
+    status 0 minicc -O2 -fno-inline -fprofile-use=count.profile --cost-model cost.csv --emit ir count.c -o -
+    lacks stderr warning
+    holds stdout 'construct if surprise 37 at 31:26'
+}
+
 test_old_branch_models_of_every_learner_give_the_same_probabilities() {
     use_old_files
     for learner in linear logistic pca knn tree boosted network blend; do

@@ -64,3 +64,8 @@ test_the_lives_of_slots_are_no_features() {
         prints "$(env -C plain minicc features marked.ir -O0 --set $set)" minicc features marked.ir -O0 --set $set
     done
 }
+
+test_old_timings_give_the_same_weights() {
+    status 0 minicc calibrate --fit "$ROOT"/tests/formats/2/timings.csv -o cost.csv
+    diff "$ROOT"/tests/formats/2/cost.csv cost.csv
+}

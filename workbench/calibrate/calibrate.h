@@ -14,4 +14,4 @@
 #define CONTROL_VARIANT "control"
 
 // Prints how well weights fit code bases that they have not seen. Writes those that fit all to `weights`, if not null.
-void fit_weights(const char *timings, FILE *weights, FILE *report, Arena *arena);
+void fit_weights(const char *path, FILE *weights, FILE *report, Arena *arena);
