@@ -80,7 +80,7 @@ test_a_search_improves_every_objective() {
 # The way out of the loop is far rarer than any guess at a probability.
 test_a_search_counts_an_interpreter_loop_in_full() {
     cat >machine.c <<'EOF'
-char code[] = {0, 1, 2, 3, 4, 5, 6};
+char code[] = {2, 2, 2, 2, 2, 2, 2, 2, 2, 5, 6};
 int main(void) {
     for (unsigned at = 0, a = 1, steps = 0;; steps++) {
         switch (code[at++]) {
@@ -98,7 +98,8 @@ int main(void) {
 EOF
     status 0 minicc search machine.c --objective speed --policy order=dce --vary order,switch --evaluations 50 -o best.csv
     below 1000000 "$(result)"
-    prints 6 grep -c '^switch,.*,0\.1666' best.csv
+    prints 1 grep -c '^switch,.*,taken,0\.89999' best.csv
+    prints 1 grep -c '^switch,.*,not_taken,0\.09999' best.csv
 }
 
 test_every_search_algorithm_finds_the_planted_pass() {
