@@ -24,8 +24,10 @@ all: $(MINICC)
 
 include $(filter-out $(BUILD)/% build/%,$(wildcard */*.mk */*/*.mk))
 
+# The second name is for build scripts that take any compiler with `icc` in its name for Intel's.
 $(MINICC): $(OBJECTS)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
+	@ln -sf minicc $(@D)/mini-cc
 
 $(LIBRARY): $(filter-out $(BUILD)/driver/main.o,$(OBJECTS))
 	@rm -f $@

@@ -8,6 +8,7 @@
 // Callees go first, so that a caller can be told which registers they leave alone. Pieces that are compiled for size
 // wait before they are joined, so that what recurs in them can be outlined.
 #include "backend/outline.h"
+#include "ir/assembly.h"
 #include "ir/clone.h"
 #include "support/fatal.h"
 
@@ -67,7 +68,16 @@ void compile_function(CodePiece *piece, Function *fn, const BackendOptions *opti
     }
 }
 
+// In the form of gcc's -fstack-usage.
+static void report_stack_usage(const MFunction *mf, FILE *out) {
+    const Function *fn = mf->source;
+    if (!fn->blocks.count) return; // it holds what has been outlined
+    fprintf(out, "%s:%u:%u:%s\t%u\t%s\n", fn->module->files.items[fn->position.file]->text, fn->position.line,
+            fn->position.column, fn->symbol->name->text, mf->stack_bytes, mf->has_dynamic_stack ? "dynamic" : "static");
+}
+
 void join_piece(Object *object, CodePiece *piece) {
+    if (object->options->stack_usage) report_stack_usage(&piece->machine, object->options->stack_usage);
     piece->machine.destination = object;
     run_stage(&piece->machine, &backend_stages[backend_stage_count - 1]);
     notify(object->options->observer, (Event){EVENT_PLACED, .machine = &piece->machine});
@@ -82,7 +92,8 @@ typedef struct {
 
 static void join_and_free(Joiner *joiner, CodePiece *piece) {
     join_piece(joiner->printer.object, piece);
-    if (piece->machine.options->output == OUTPUT_ASSEMBLY) print_assembly(&joiner->printer, &piece->machine);
+    if (piece->machine.options->output == OUTPUT_ASSEMBLY && !joiner->printer.object->is_elastic)
+        print_assembly(&joiner->printer, &piece->machine);
     arena_release(&piece->object.arena);
 }
 
@@ -111,13 +122,13 @@ static void join_or_hold(Joiner *joiner, CodePiece *piece) {
     if (joiner->waiting_bytes > MOST_WAITING_BYTES || mf->options->code.function_sections) join_waiting(joiner);
 }
 
-// Fills a zeroed object with the module's code and data. If the output is text, the functions are printed as they come.
+// Fills an empty object with the module's code and data. If the output is text, the functions are printed as they come.
 static void build_object(Object *object, Module *module, const BackendOptions *given, OutputKind kind, FILE *out) {
     uint32_t *preserved = arena_array(&object->arena, uint32_t, module->symbols.count);
     BackendOptions *options = arena_copy(&object->arena, given, sizeof *given);
     options->output = kind;
     options->preserved = preserved;
-    *object = (Object){object->arena, &object->arena, module, .options = options};
+    *object = (Object){object->arena, &object->arena, module, .options = options, .is_elastic = object->is_elastic};
     Joiner joiner = {.printer = {object, .out = out}};
     SymbolVec order = bottom_up_functions(module, &object->arena);
     for_each_pointer(symbol, order) {
@@ -149,14 +160,14 @@ static void emit_assembly(Object *object, Module *module, const BackendOptions *
 }
 
 void emit_module(Module *module, const BackendOptions *options, OutputKind kind, FILE *out) {
-    Object object = {0};
-    if (kind == OUTPUT_ASSEMBLY)
+    Object object = {.is_elastic = kind != OUTPUT_MIR && needs_assembler(module)};
+    if (kind == OUTPUT_ASSEMBLY && !object.is_elastic)
         emit_assembly(&object, module, options, out);
     else
         build_object(&object, module, options, kind, out);
-    if (kind == OUTPUT_OBJECT) {
+    if (kind == OUTPUT_OBJECT || object.is_elastic) {
         timer_enter(options->timer, "write object");
-        write_elf(&object, out);
+        (object.is_elastic ? print_gnu_source : write_elf)(&object, out);
         timer_leave(options->timer);
     }
     arena_release(&object.arena);

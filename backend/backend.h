@@ -48,6 +48,7 @@ typedef struct {
     const Observer *observer; // or null
     Decider *decider;
     Timer *timer;             // or null
+    FILE *stack_usage;        // or null; it gets a line for each function
     const CostTerms *weights; // of the cost model; null if nobody needs a function's cycles
     // Or null. It may change each function once its blocks are laid out, to make it count what it does.
     void (*add_probes)(struct MFunction *mf, void *context);
@@ -58,6 +59,7 @@ typedef struct {
 } BackendOptions;
 
 // Compiles every definition. The functions are rewritten on the way, so the module is then good only to be freed.
+// Of a module that `needs_assembler`, the object and the assembly are both source for the GNU assembler.
 void emit_module(Module *module, const BackendOptions *options, OutputKind kind, FILE *out);
 
 // The bytes of an object file's sections that are loaded and never written.

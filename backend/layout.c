@@ -9,6 +9,8 @@
 //                                                  a, c, d, then b, which jumps back to d
 #include "backend/mir.h"
 
+#include "ir/assembly.h"
+
 // A block that runs less often in a call is split off.
 static const float SPLIT_FREQUENCY = 0.001F;
 // A smaller part is not worth its longer jumps and its unwind record.
@@ -96,6 +98,8 @@ static void copy_dispatch(MFunction *mf, MBlock *block) {
 }
 
 static void duplicate_tails(MFunction *mf) {
+    for_each(assembly, mf->assemblies)
+        if (survey_template(assembly->text).defines_name) return;
     for_each_pointer(block, mf->blocks) {
         MBlock *target = terminator(block)->op == M_JMP ? block->succs.items[0].block : NULL;
         if (target && is_short_return(mf, block, target))

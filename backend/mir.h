@@ -69,7 +69,7 @@ typedef struct {
     union {
         int64_t immediate;
         MBlock *target; // jmp and jcc, after the final layout
-        struct {        // calls and ret
+        struct {        // calls, ret and asm
             RegSet arguments, clobbers;
         };
     };
@@ -125,6 +125,21 @@ typedef struct {
     const Inst *value; // the slot or the long double that it holds; null for any other
 } FrameObject;
 
+// Where an operand of an asm is: in a register, in the text as a constant, or else at the address.
+typedef struct {
+    Reg reg;
+    uint8_t size;
+    bool is_constant;
+    int64_t constant; // which is added to the address's symbol, if it has one
+    Address address;
+} PlacedOperand;
+
+typedef struct {
+    const Name *text;
+    Vec(PlacedOperand) operands; // as the text counts them
+    const char *fault;           // why its constraints cannot be met; or null
+} PlacedAssembly;
+
 // A large piece of stack is read from the top down, in steps of this many bytes, so that an overflow meets the guard
 // page and not whatever lies beyond it. It is a page, less room for the red zone and for rounding.
 enum { PROBE_STEP = 4096 - 256 };
@@ -146,12 +161,14 @@ typedef struct MFunction {
     Vec(VirtualRegister) registers; // indexed by Reg
     MInstVec recipes;
     Vec(JumpTable) tables;
+    Vec(PlacedAssembly) assemblies;
 
     Vec(FrameObject) frame;
     Vec(RangeVec) slot_lives; // by a slot's id; empty or absent for one that lives throughout
     uint32_t first_spill;     // after allocation: the frame objects from this one on are spill slots
     uint32_t canary;          // one more than the index of the stack protector's frame object; 0 for none
     uint32_t outgoing_bytes;  // of arguments on the stack, for the call that has most
+    uint32_t stack_bytes;     // once the frame is laid out: all that it takes, with the return address
     bool has_frame_pointer, has_dynamic_stack, makes_calls, calls_setjmp;
     MInstVec prologue;
     RegSet named_registers; // by inline assembly: they count as changed, and keep their names
@@ -237,7 +254,7 @@ static inline bool reads_memory(const MInst *inst) {
 }
 static inline bool uses_stack(const MInst *inst) {
     AddressKind kind = inst->address.kind;
-    return inst->op == M_CALL || kind == AT_FRAME || kind == AT_ARGUMENTS || kind == AT_DYNAMIC;
+    return inst->op == M_CALL || inst->op == M_ASM || kind == AT_FRAME || kind == AT_ARGUMENTS || kind == AT_DYNAMIC;
 }
 // Whether the machine would overwrite `left`.
 static inline bool is_tied(const MInst *inst) {
@@ -250,10 +267,10 @@ CpuFeatures features_needed(const MInst *inst);
 
 // The physical registers that an instruction reads or writes without naming them.
 static inline RegSet fixed_reads(const MInst *inst) {
-    return mop_has(inst->op, CALLS) ? inst->arguments : x86_info[inst->op].fixed_reads;
+    return mop_has(inst->op, CALLS | OPAQUE) ? inst->arguments : x86_info[inst->op].fixed_reads;
 }
 static inline RegSet fixed_writes(const MInst *inst) {
-    return mop_has(inst->op, CALLS) ? inst->clobbers : x86_info[inst->op].fixed_writes;
+    return mop_has(inst->op, CALLS | OPAQUE) ? inst->clobbers : x86_info[inst->op].fixed_writes;
 }
 // All the physical registers that it reads or writes.
 static inline RegSet physical_reads(const MInst *inst) {

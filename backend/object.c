@@ -19,8 +19,6 @@ Section *get_section(Object *object, const char *name, uint32_t type, uint32_t f
 
 // ---- Sections for symbols
 
-enum { SHF_LARGE = 0x10000000 }; // it may lie more than 2 GiB from the code
-
 // Names that have a meaning, alone or before a dot and anything (System V ABI, "Special Sections", and gcc's own).
 static const struct {
     const char *name;

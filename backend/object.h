@@ -17,8 +17,17 @@ typedef struct {
     bool is_access; // the code reads or writes there, and does not learn the address
 } Relocation;
 
+// In an object for the GNU assembler: text that takes the place of some bytes, or of none. It starts a new line,
+// unless it starts with a tab.
+typedef struct {
+    uint64_t offset;
+    uint32_t length;
+    const char *text;
+} Splice;
+
 // Code reaches data by 32-bit distances, so a section cannot usefully be larger.
 enum { LARGEST_SECTION = INT32_MAX };
+enum { SHF_LARGE = 0x10000000 }; // it may lie more than 2 GiB from the code
 
 typedef struct {
     Arena *arena; // holds its bytes and relocations
@@ -30,6 +39,7 @@ typedef struct {
     uint64_t size;               // of a section that has no bytes
     uint64_t code_size;          // functions come first in it, and end here
     Vec(Relocation) relocations; // by offset
+    Vec(Splice) splices;         // likewise
     const Symbol *start;         // of a section for the debugger: a name for its first byte
 } Section;
 
@@ -55,7 +65,9 @@ struct Object {
     Vec(Section *) sections;
     Vec(Placement *) placements; // in order of first mention
     Map section_by_name, placement_by_name;
-    Map line_table_by_unit; // under -g; see emit/debug_lines.c
+    bool is_elastic;         // it has the user's assembly, of unknown length; see emit/print_gnu.c
+    uint32_t assembly_count; // of those joined so far
+    Map line_table_by_unit;  // under -g; see emit/debug_lines.c
 };
 
 // Finds or adds a section.

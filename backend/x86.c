@@ -2,12 +2,15 @@
 // for example, so it has the forms `imul r, r` and `imul r, [m]`, but none that writes memory.
 #include "backend/x86.h"
 
-const X86Info x86_info[M_COUNT] = {[M_NOP] = {"nop", .flags = PSEUDO},
+const X86Info x86_info[M_COUNT] = {[M_NOP] = {"NOP", "nop", .flags = PSEUDO},
 #define X(name, mnemonic, role, first, second, latency, unit, ...) \
-    [M_##name] = {mnemonic, role, first, second, latency, UNIT_##unit, __VA_ARGS__},
+    [M_##name] = {#name, mnemonic, role, first, second, latency, UNIT_##unit, __VA_ARGS__},
                                    X86_INSTRUCTIONS(X)
 #undef X
 };
+
+const char *const condition_names[] = {"o",  "no", "b",  "ae", "e",  "ne", "be", "a",    "s",
+                                       "ns", "p",  "np", "l",  "ge", "le", "g",  "e_np", "ne_p"};
 
 const uint8_t unit_ports[UNIT_COUNT] = {
     [UNIT_ALU] = 4,    [UNIT_SHIFT] = 2, [UNIT_MUL] = 1,  [UNIT_DIV] = 1,  [UNIT_BRANCH] = 1,
@@ -25,9 +28,9 @@ bool has_form(MOp op, Form form) {
     case FORM_M: return has_one && info->mi && takes_memory;
     case FORM_RR:
         return has_two && (info->rm || info->mr) && !operand_info[info->second].is_memory_only &&
-               !(info->flags & MEMORY_ONLY);
+               !(info->flags & (MEMORY_ONLY | ATOMIC));
     case FORM_RM: return has_two && info->rm && takes_memory;
-    case FORM_RI: return has_two && info->mi;
+    case FORM_RI: return has_two && info->mi && !(info->flags & ATOMIC);
     case FORM_MR: return has_two && info->mr && takes_memory;
     case FORM_MI: return has_two && info->mi && takes_memory;
     case FORM_SYMBOL: return has_one && info->flags & CALLS;

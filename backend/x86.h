@@ -2,6 +2,7 @@
 // encoding, scheduling and the folding of spills. Encodings follow the Intel SDM, volume 2.
 #pragma once
 
+#include "backend/x86_intrinsics.h"
 #include "backend/x86_vectors.h"
 #include "ir/target.h"
 #include "support/bitset.h"
@@ -42,6 +43,9 @@ typedef enum __attribute__((packed)) {
     CC_FLOAT_NOT_EQUAL, // NE or P
 } Condition;
 // clang-format on
+
+// As in the names of instructions.
+extern const char *const condition_names[];
 
 static inline Condition opposite(Condition condition) { return (Condition)(condition ^ 1); }
 
@@ -140,7 +144,10 @@ enum {
     FUSED = 1 << 24,     // multiplies and adds `left`, `third` and `right`; a Fusion completes its name and its opcode
     WIDE_ONLY = 1 << 25, // its size must be WIDE_VECTOR
     READS_CARRY = 1 << 26,
-    NAMES_ST = 1 << 27, // its immediate is a place on the x87 stack, which is added to the opcode
+    NAMES_ST = 1 << 27,  // its immediate is a place on the x87 stack, which is added to the opcode
+    ATOMIC = 1 << 28,    // its first operand must be in memory
+    NEVER_VEX = 1 << 29, // has only the older encoding, even with AVX
+    OPAQUE = 1 << 30,    // lists its registers as a call does, but is none
     READS_FLAGS = CONDITIONAL | READS_CARRY,
     THIRD_BYTE = THIRD_IMMEDIATE | BYTE_IMMEDIATE,
 };
@@ -155,12 +162,18 @@ typedef enum __attribute__((packed)) {
     FUSION_SIGNS = NEGATES_ADDEND | NEGATES_PRODUCT,
 } Fusion;
 
-enum { LOCK_PREFIX = 0xf0 }; // an instruction that has it needs an operand in memory
+enum { LOCK_PREFIX = 0xf0 };
 
 // Rows that differ only in their numbers.
 #define ALU(digit_, more)                                                                                  \
     .rm = 8 * (digit_) + 3, .mr = 8 * (digit_) + 1, .mi = 0x81, .digit = (digit_), .sizes = 1 | 2 | 4 | 8, \
     .flags = SETS_FLAGS | PREFERS_MR | ARITHMETIC | (more)
+#define LOCKED(digit_)                                                                                    \
+    .prefix = LOCK_PREFIX, .mr = 8 * (digit_) + 1, .mi = 0x81, .digit = (digit_), .sizes = 1 | 2 | 4 | 8, \
+    .flags = SETS_FLAGS | ARITHMETIC | ORDERED | ATOMIC
+#define EXCHANGE(prefix_, opcode)                                                                        \
+    .prefix = (prefix_), .mr = (opcode), .sizes = 1 | 2 | 4 | 8, .flags = SETS_FLAGS | ORDERED | ATOMIC, \
+    .fixed_reads = REG_BIT(RAX), .fixed_writes = REG_BIT(RAX)
 #define UNARY(digit_, more) .mi = 0xf7, .digit = (digit_), .sizes = 1 | 2 | 4 | 8, .flags = (more)
 #define WIDE_UNARY(digit_, reads_) \
     UNARY(digit_, SETS_FLAGS), .fixed_reads = (reads_), .fixed_writes = REG_BIT(RAX) | REG_BIT(RDX)
@@ -185,6 +198,7 @@ enum { LOCK_PREFIX = 0xf0 }; // an instruction that has it needs an operand in m
 #define X86_INSTRUCTIONS(X) \
     X(BARRIER,   "barrier",   READS,   NONE, NONE, 0, ALU, .flags = PSEUDO | ORDERED) \
     X(USE,       "use",       READS,   GPR, NONE,  0, ALU, .flags = PSEUDO | ORDERED | REGISTERS_ONLY) /* an input of an asm */ \
+    X(ASM,       "asm",       READS,   NONE, NONE, 1, ALU, .flags = OPAQUE | ORDERED | SETS_FLAGS) /* its displacement is an index into `assemblies` */ \
     X(UNDEF,     "undef",     WRITES,  GPR, NONE,  0, ALU, .flags = PSEUDO) \
     X(COPY,      "copy",      WRITES,  GPR, GPR,   0, ALU, .flags = PSEUDO) \
     X(MOV,       "mov",       WRITES,  GPR, GPR,   1, ALU, .rm = 0x8b, .mr = 0x89, .mi = 0xc7, .sizes = 1 | 2 | 4 | 8, .flags = PREFERS_MR | MOVES) \
@@ -195,7 +209,13 @@ enum { LOCK_PREFIX = 0xf0 }; // an instruction that has it needs an operand in m
     X(MOVSX32,   "movsxd",    WRITES,  GPR, GPR32, 1, ALU, .rm = 0x63, .sizes = 8) \
     X(LEA,       "lea",       WRITES,  GPR, ADDRESS, 1, ALU, WIDE(0x8d, MOVES)) \
     X(XCHG,      "xchg",      UPDATES, GPR, GPR,   1, ALU, .rm = 0x87, .sizes = 8, .flags = REGISTERS_ONLY) \
-    X(CMPXCHG,   "lock cmpxchg", UPDATES, GPR, GPR, 18, ALU, .prefix = LOCK_PREFIX, .mr = 0x0fb1, .sizes = 1 | 2 | 4 | 8, .flags = SETS_FLAGS | ORDERED, .fixed_reads = REG_BIT(RAX), .fixed_writes = REG_BIT(RAX)) \
+    X(CMPXCHG,   "lock cmpxchg", UPDATES, GPR, GPR, 18, ALU, EXCHANGE(LOCK_PREFIX, 0x0fb1)) \
+    X(XADD,      "lock xadd", UPDATES, GPR, GPR,  18, ALU, EXCHANGE(LOCK_PREFIX, 0x0fc1)) \
+    X(XCHG_MEMORY, "xchg",    UPDATES, GPR, GPR,  18, ALU, EXCHANGE(0, 0x87)) \
+    X(LOCKED_ADD, "lock add", UPDATES, GPR, GPR,  18, ALU, LOCKED(0)) \
+    X(LOCKED_OR, "lock or",   UPDATES, GPR, GPR,  18, ALU, LOCKED(1)) \
+    X(LOCKED_AND, "lock and", UPDATES, GPR, GPR,  18, ALU, LOCKED(4)) \
+    X(LOCKED_XOR, "lock xor", UPDATES, GPR, GPR,  18, ALU, LOCKED(6)) \
     X(ADD,       "add",       UPDATES, GPR, GPR,   1, ALU, ALU(0, COMMUTES | TESTS_RESULT)) \
     X(OR,        "or",        UPDATES, GPR, GPR,   1, ALU, ALU(1, COMMUTES | TESTS_RESULT)) \
     X(ADC,       "adc",       UPDATES, GPR, GPR,   1, ALU, ALU(2, COMMUTES | READS_CARRY)) \
@@ -305,6 +325,7 @@ enum { LOCK_PREFIX = 0xf0 }; // an instruction that has it needs an operand in m
     X(FMAPD,     "pd",        UPDATES, PACKED, PACKED, 4, FMUL, VEX(CPU_FMA, 0x66, 0x3898, FUSED | VEX_W)) \
     X(VZEROUPPER, "vzeroupper", READS, NONE, NONE,    1, VECTOR, BARE(0xc5f877, ORDERED), .needs = CPU_AVX) \
     X86_VECTOR_INSTRUCTIONS(X) \
+    X86_INTRINSIC_INSTRUCTIONS(X) \
     X(FLD32,     "fld",       READS,   MEM32, NONE, 4, FADD, X87(0xd9, 0), .pushes = 1) \
     X(FLD64,     "fld",       READS,   MEM64, NONE, 4, FADD, X87(0xdd, 0), .pushes = 1) \
     X(FLD80,     "fld",       READS,   MEM80, NONE, 8, FADD, X87(0xdb, 5), .pushes = 1) \
@@ -341,7 +362,7 @@ typedef enum __attribute__((packed)) {
 } MOp;
 
 typedef struct {
-    const char *mnemonic;
+    const char *name, *mnemonic; // the first is that of its row
     Role role;
     OperandType first, second;
     uint8_t latency;
@@ -351,12 +372,13 @@ typedef struct {
     // memory` alone or with an immediate, where `digit` extends the opcode. Zero where there is no such form.
     uint8_t prefix, digit;
     uint32_t rm, mr, mi;
-    CpuFeatures needs;      // 0 if every x86-64 has it
-    CpuFeatures wide_needs; // what it needs besides AVX to work on ymm registers
-    MOp for_64_bits;        // of an operation on one float: the same on a double
-    MOp by_cl;              // of a shift by a constant: the same by the count in cl
-    MOp by_register;        // and by a count in any register, with BMI2
-    int8_t pushes;          // onto the x87 stack; -1 if it pops
+    CpuFeatures needs;          // 0 if every x86-64 has it
+    CpuFeatures wide_needs;     // what it needs besides AVX to work on ymm registers
+    MOp for_64_bits;            // of an operation on one float: the same on a double
+    MOp with_avx, without_avx2; // twins: one with a VEX prefix, and one on floating lanes that moves the same bits
+    MOp by_cl;                  // of a shift by a constant: the same by the count in cl
+    MOp by_register;            // and by a count in any register, with BMI2
+    int8_t pushes;              // onto the x87 stack; -1 if it pops
     uint32_t flags;
     RegSet fixed_reads, fixed_writes;
 } X86Info;
@@ -380,6 +402,6 @@ static inline bool is_xmm_operand(OperandType type) { return operand_info[type].
 // the upper half of a ymm register, which is slow.
 static inline bool takes_vex(MOp op, Target target) {
     const X86Info *info = &x86_info[op];
-    return info->flags & VEX_ONLY ||
-           (target.features & CPU_AVX && (is_xmm_operand(info->first) || is_xmm_operand(info->second)));
+    return info->flags & VEX_ONLY || (target.features & CPU_AVX && !(info->flags & NEVER_VEX) &&
+                                      (is_xmm_operand(info->first) || is_xmm_operand(info->second)));
 }

@@ -36,7 +36,7 @@ static uint32_t survey(const MFunction *mf, const Residents *residents, HomeUse 
         if (terminator(*block)->op == M_JMP_TO) deepest = STACK_PLACES;
     for_each_pointer(block, residents->blocks) {
         for_each(inst, block->insts) {
-            if (mop_has(inst->op, CALLS) || inst->op == M_JMP_TO) deepest = STACK_PLACES;
+            if (mop_has(inst->op, CALLS | OPAQUE) || inst->op == M_JMP_TO) deepest = STACK_PLACES;
             depth += x86_info[inst->op].pushes;
             deepest = MAX(deepest, depth);
             if (!is_home(mf, &inst->address)) continue;

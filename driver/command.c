@@ -88,7 +88,8 @@ static bool answer(const CommandLine *line, const char *word, const char *next) 
     if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0)
         print_command_help(command);
     else if (strcmp(word, "--version") == 0)
-        puts("minicc " MINICC_VERSION);
+        puts("minicc " MINICC_VERSION "\nIt takes the options and the extensions of the Free Software Foundation's C "
+                                      "compiler, and is no part of it.");
     else
         return command == &compile_command && answer_question(&line->options, word, next);
     return true;
@@ -207,7 +208,8 @@ static StringVec files_to_be_read(const CommandLine *line) {
     const CompileOptions *options = &line->options;
     DeciderOptions request = decider_options(options);
     StringVec paths = named_model_files(&request, line->arena);
-    StringVec lists[] = {line->operands, line->response_files, options->frontend.forced_includes};
+    StringVec lists[] = {line->operands, line->response_files, options->frontend.forced_includes,
+                         options->frontend.macro_files};
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         for_each(path, lists[i]) vec_push(line->arena, &paths, *path);
     const Program *program = line->program;

@@ -4,6 +4,7 @@
 #include "driver/compiler.h"
 #include "driver/environment.h"
 #include "driver/gcc_flags.h"
+#include "driver/side_files.h"
 #include "driver/whole/whole.h"
 #include "support/fatal.h"
 
@@ -65,7 +66,8 @@ static bool show_whole_program(Compiler *compiler) {
 static int compile(CommandLine *line) {
     CompileOptions *options = &line->options;
     if (options->is_verbose || options->is_dry_run) {
-        fputs("minicc " MINICC_VERSION "\nTarget: " TARGET_NAME "\n", stderr);
+        fputs("minicc " MINICC_VERSION ", compatible with gcc version " GNU_VERSION "\nTarget: " TARGET_NAME "\n",
+              stderr);
         if (!options->inputs.count) return EXIT_SUCCESS;
     }
     bool links = options->stage == STAGE_LINKED;
@@ -79,6 +81,7 @@ static int compile(CommandLine *line) {
                          : shows_whole_program(options, line->operands.count) ? show_whole_program(compiler)
                                                                               : compile_each(compiler);
     compiler_finish(compiler, has_succeeded);
+    if (has_succeeded && options->saves_temporaries && !options->is_dry_run) has_succeeded = save_temporaries(options);
     return has_succeeded ? EXIT_SUCCESS : EXIT_ERROR;
 }
 
@@ -93,7 +96,7 @@ static void print_notes(FILE *out) {
 const Command compile_command = {
     .name = "compile",
     .usage = "[options] FILE...",
-    .summary = "compile and link .c, .i, .ir, .asm, .o, .a and .so files, or a manifest",
+    .summary = "compile and link .c, .i, .ir, .asm, .s, .S, .o, .a and .so files, or a manifest",
     .example = "minicc compile -O2 main.c util.c -o program --log decisions.csv",
     .compiles = true,
     .expands_manifest = true,

@@ -7,9 +7,11 @@
 #include "driver/idle_policies.h"
 #include "driver/link.h"
 #include "driver/runtime.h"
+#include "driver/side_files.h"
 #include "driver/switches.h"
 #include "driver/watch.h"
 #include "driver/whole/whole.h"
+#include "ir/assembly.h"
 #include "ir/text.h"
 #include "ml/agent.h"
 #include "ml/policy.h"
@@ -98,13 +100,19 @@ void start_agents(const CompileOptions *options) {
         if (policies[i].command) start_agent(policies[i].command);
 }
 
+// Each becomes a line `#include "PATH"`.
+static void check_included_names(const char *option, StringVec paths) {
+    for_each(path, paths)
+        if (strpbrk(*path, "\"\n"))
+            usage_error("%s cannot take a name with a double quote or a line end: '%s'", option, *path);
+}
+
 static void set_up_frontend(Compiler *compiler) {
     const CompileOptions *options = compiler->options;
     FrontendOptions *frontend = &compiler->frontend;
     *frontend = options->frontend;
-    for_each(path, frontend->forced_includes) // each becomes a line `#include "PATH"`
-        if (strpbrk(*path, "\"\n"))
-            usage_error("-include cannot take a name with a double quote or a line end: '%s'", *path);
+    check_included_names("-include", frontend->forced_includes);
+    check_included_names("-imacros", frontend->macro_files);
     frontend->optimize = options->level != LEVEL_O0;
     frontend->is_for_debugging = has_level_flag(options, "-Og");
     frontend->debug = options->debug;
@@ -197,7 +205,7 @@ void compiler_finish(Compiler *compiler, bool has_succeeded) {
 
 // ---- Languages
 
-// -S writes NAME.s, as gcc does, but in NASM's syntax. Its first line tells it from the GNU assembler's.
+// -S writes NAME.s, as gcc does, but as a rule in NASM's syntax. Its first line tells it from the GNU assembler's.
 static bool is_nasm_source(const char *path) {
     Arena scratch = {0};
     bool is_nasm = strncmp(read_file(&scratch, path).text, "bits 64", strlen("bits 64")) == 0;
@@ -206,17 +214,25 @@ static bool is_nasm_source(const char *path) {
 }
 
 Language source_language(Input input) {
-    static const char cplusplus[] = "C++",
-                      gnu_assembly[] = "the GNU assembler's syntax; NASM source goes in a .asm file";
+    static const char cplusplus[] = "C++";
     static const struct {
         const char *extension;
         Language language;
         const char *lacking;
     } extensions[] = {
-        {".c", LANGUAGE_C, NULL},   {".h", LANGUAGE_C, NULL},      {".i", LANGUAGE_PREPROCESSED, NULL},
-        {".ir", LANGUAGE_IR, NULL}, {".asm", LANGUAGE_NASM, NULL}, {".s", 0, gnu_assembly},
-        {".S", 0, gnu_assembly},    {".cc", 0, cplusplus},         {".cpp", 0, cplusplus},
-        {".cxx", 0, cplusplus},     {".C", 0, cplusplus},          {".m", 0, "Objective-C"},
+        {".c", LANGUAGE_C, NULL},
+        {".h", LANGUAGE_C, NULL},
+        {".i", LANGUAGE_PREPROCESSED, NULL},
+        {".ir", LANGUAGE_IR, NULL},
+        {".asm", LANGUAGE_NASM, NULL},
+        {".s", LANGUAGE_GNU_ASSEMBLY, NULL},
+        {".S", LANGUAGE_GNU_ASSEMBLY_WITH_MACROS, NULL},
+        {".sx", LANGUAGE_GNU_ASSEMBLY_WITH_MACROS, NULL},
+        {".cc", 0, cplusplus},
+        {".cpp", 0, cplusplus},
+        {".cxx", 0, cplusplus},
+        {".C", 0, cplusplus},
+        {".m", 0, "Objective-C"},
     };
     if (input.language) return input.language;
     if (strcmp(input.text, "-") == 0) return LANGUAGE_C;
@@ -235,6 +251,7 @@ Language source_language(Input input) {
 static bool translate(Compiler *compiler, Input input, FrontendStage stage, FILE *out, Module **module) {
     compiler->headers.count = 0;
     compiler->frontend.is_preprocessed = source_language(input) == LANGUAGE_PREPROCESSED;
+    compiler->frontend.is_assembly = source_language(input) == LANGUAGE_GNU_ASSEMBLY_WITH_MACROS;
     if (!translate_file(input.text, &compiler->frontend, stage, out, module)) return false;
     if (compiler->options->dependencies.is_wanted) write_dependencies(compiler->options, input.text, compiler->headers);
     return true;
@@ -263,25 +280,40 @@ Module *load_module(Compiler *compiler, Input input) {
     return module;
 }
 
-static bool assemble_timed(const Compiler *compiler, const char *source, bool is_temporary, FILE *out) {
-    timer_enter(compiler->timer, "nasm");
+static bool assemble_timed(const Compiler *compiler, Input source, bool is_temporary, FILE *out) {
+    timer_enter(compiler->timer, source.language == LANGUAGE_NASM ? "nasm" : "as");
     bool is_assembled = assemble(compiler->options, source, is_temporary, out);
     timer_leave(compiler->timer);
     return is_assembled;
 }
 
+// `text` is a temporary file that has just been written, well or not.
+static bool assemble_temporary(const Compiler *compiler, Output text, bool is_good, Language language, FILE *out) {
+    Input source = {text.path, language};
+    output_finish(&text, is_good);
+    bool is_assembled = is_good && assemble_timed(compiler, source, true, out);
+    remove_temporary(source.text);
+    return is_assembled;
+}
+
+static void emit_with_side_file(Compiler *compiler, Module *module, OutputKind kind, FILE *out) {
+    const CompileOptions *options = compiler->options;
+    Output usage = open_if_named(options->reports_stack ? side_file_name(options, module->name, ".su") : NULL);
+    compiler->backend.stack_usage = usage.stream;
+    emit_module(module, &compiler->backend, kind, out);
+    compiler->backend.stack_usage = NULL;
+    if (usage.stream) output_commit(&usage);
+}
+
 bool write_object(Compiler *compiler, Module *module, FILE *out) {
-    if (!compiler->options->use_nasm) {
-        emit_module(module, &compiler->backend, OUTPUT_OBJECT, out);
+    bool is_for_gnu = needs_assembler(module);
+    if (!is_for_gnu && !compiler->options->use_nasm) {
+        emit_with_side_file(compiler, module, OUTPUT_OBJECT, out);
         return true;
     }
-    const char *path = temporary_file(".asm");
-    Output assembly = output_open(path);
-    emit_module(module, &compiler->backend, OUTPUT_ASSEMBLY, assembly.stream);
-    output_commit(&assembly);
-    bool is_assembled = assemble_timed(compiler, path, true, out);
-    remove_temporary(path);
-    return is_assembled;
+    Output text = output_open(temporary_file(".s"));
+    emit_with_side_file(compiler, module, is_for_gnu ? OUTPUT_OBJECT : OUTPUT_ASSEMBLY, text.stream);
+    return assemble_temporary(compiler, text, true, is_for_gnu ? LANGUAGE_BY_EXTENSION : LANGUAGE_NASM, out);
 }
 
 void run_optimizer(Compiler *compiler, Module *module) {
@@ -298,7 +330,7 @@ bool compile_module(Compiler *compiler, Module *module, Stage stage, FILE *out) 
     if (stage == STAGE_IR)
         print_module(module, out);
     else
-        emit_module(module, &compiler->backend, stage == STAGE_MIR ? OUTPUT_MIR : OUTPUT_ASSEMBLY, out);
+        emit_with_side_file(compiler, module, stage == STAGE_MIR ? OUTPUT_MIR : OUTPUT_ASSEMBLY, out);
     return true;
 }
 
@@ -308,17 +340,31 @@ static FrontendStage frontend_stage(const CompileOptions *options, Stage stage) 
     return options->lists_macros ? FRONTEND_MACROS : FRONTEND_PREPROCESS;
 }
 
+// Short of an object, a .S file is only preprocessed.
+static bool compile_assembly(Compiler *compiler, Input input, Stage stage, FILE *out) {
+    if (input.language != LANGUAGE_GNU_ASSEMBLY_WITH_MACROS) return assemble_timed(compiler, input, false, out);
+    if (stage < STAGE_OBJECT)
+        return compiler->options->is_dry_run ||
+               translate(compiler, input, frontend_stage(compiler->options, STAGE_PREPROCESSED), out, NULL);
+    Output text = output_open(temporary_file(".s"));
+    bool is_preprocessed =
+        compiler->options->is_dry_run || translate(compiler, input, FRONTEND_PREPROCESS, text.stream, NULL);
+    return assemble_temporary(compiler, text, is_preprocessed, input.language, out);
+}
+
 bool compile_source(Compiler *compiler, Input input, Stage stage, FILE *out) {
-    Language language = source_language(input);
-    Stage earliest = language == LANGUAGE_NASM ? STAGE_OBJECT : language == LANGUAGE_IR ? STAGE_CHECKED : 0;
+    Language language = input.language = source_language(input);
+    bool is_plain_assembly = language == LANGUAGE_NASM || language == LANGUAGE_GNU_ASSEMBLY;
+    Stage earliest = is_plain_assembly ? STAGE_OBJECT : language == LANGUAGE_IR ? STAGE_CHECKED : 0;
     if (stage < earliest) usage_error("'%s' is already past the stage that is asked for", input.text);
-    if (language == LANGUAGE_NASM) return assemble_timed(compiler, input.text, false, out);
+    if (is_plain_assembly || language == LANGUAGE_GNU_ASSEMBLY_WITH_MACROS)
+        return compile_assembly(compiler, input, stage, out);
     if (compiler->options->is_dry_run) return true;
     if (stage < STAGE_CHECKED) return translate(compiler, input, frontend_stage(compiler->options, stage), out, NULL);
 
     Module *module = load_module(compiler, input);
     if (!module) return false;
-    bool keeps_unit = stage == STAGE_OBJECT && stores_units(compiler->options);
+    bool keeps_unit = stage == STAGE_OBJECT && stores_units(compiler->options) && !has_hidden_symbols(module);
     bool is_compiled =
         keeps_unit ? compile_with_unit(compiler, module, out) : compile_module(compiler, module, stage, out);
     module_free(module);

@@ -56,7 +56,7 @@ Language source_language(Input input);
 Module *load_module(Compiler *compiler, Input input);
 // With the code that its counters need, if it has any.
 void run_optimizer(Compiler *compiler, Module *module);
-// Writes the object file for a module as it stands, by the encoder or through NASM.
+// Writes the object file for a module as it stands, by the encoder or through an assembler.
 bool write_object(Compiler *compiler, Module *module, FILE *out);
 // Takes a module as far as `stage`, at most STAGE_OBJECT, and writes the result. False after errors.
 bool compile_module(Compiler *compiler, Module *module, Stage stage, FILE *out);

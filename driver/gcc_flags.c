@@ -11,8 +11,6 @@
 #include <fnmatch.h>
 #include <stdio.h>
 
-#define GNU_VERSION "4.7.1" // as __GNUC__ says
-
 // All three lists hold shell patterns, in which @(a|b) is one of its words and ?(a|b) is one or none.
 // clang-format off
 
@@ -42,31 +40,31 @@ static const char *const hints_either_way[] = {
     "-f@(caller-saves|cprop-registers|cse-follow-jumps|cse-skip-blocks|rerun-cse-after-loop|forward-propagate|dce|ree)",
     "-f@(peephole?(2)|if-conversion2|shrink-wrap?(-separate)|split-@(paths|wide-types|ivs-in-unroller)|function-cse)",
     "-f@(hoist-adjacent-loads|variable-expansion-in-unroller|printf-return-value|devirtualize?(-speculatively))",
+    "-m@(adx|crc32|cx16|xsave|rdrnd|rdseed|prfchw|sahf|fxsr)",
     "-m@(mmx|align-double|vzeroupper|accumulate-outgoing-args|push-args|avx256-split-unaligned-@(load|store))",
 };
 
 static const char *const hints[] = {
     // Warnings and the look of messages
-    "-W", "-W[!a]*", "-Wa[!,]*", "-pedantic?(-errors)", "-Qunused-arguments",
+    "-W*", "-pedantic?(-errors)", "-Qunused-arguments",
     "-f@(message-length|error-limit|tabstop|track-macro-expansion)=+([0-9])",
     "-fdiagnostics-@(color|urls)=@(never|always|auto)", "-fdiagnostics-@(format=text|plain-output|show-location=*)",
     // Tuning, and instructions that minicc never uses
-    "-mtune=@(generic|intel|native)", "-mno-@(avx512*|avxvnni|sse4a|3dnow*|fma4|aes|pclmul|sha|adx|f16c|xop|tbm)",
+    "-mtune=@(generic|intel|native)", "-mno-@(avx512*|avxvnni|sse4a|3dnow*|fma4|xop|tbm)",
     "-momit-leaf-frame-pointer", "-malign-data=@(abi|compat|cacheline)", "-mtls-dialect=gnu?(2)",
     "-mprefer-vector-width=@(128|256|512|none)", "-falign-@(jumps|labels|loops)=+([0-9:])",
     "-f@(inline-limit[-=]|tree-parallelize-loops=|tree-vectorizer-verbose=)+([0-9])",
     "-f@(vect|simd)-cost-model=@(unlimited|dynamic|cheap|very-cheap)", "-freorder-blocks-algorithm=@(simple|stc)",
     "-flto-@(partition|compression-level)=*", "-frandom-seed=*",
     "-fexcess-precision=@(fast|standard)", "-pipe",
-    "-Wa,-mbranches-within-32B-boundaries",
     // What minicc does anyway
     "-m@(64|sse|sse2|fpmath=sse|cmodel=small|abi=sysv|80387|hard-float|ieee-fp|long-double-80|128bit-long-double)",
-    "-mstack-protector-guard=tls", "-shared-libgcc", "-Wa,--@(noexecstack|64)", "-gno-split-dwarf",
+    "-mstack-protector-guard=tls", "-shared-libgcc", "-gno-split-dwarf",
     "-f@(asm|dollars-in-identifiers|extended-identifiers|signed-bitfields|inline-atomics|stack-reuse=all)",
     "-f@(toplevel-reorder|unit-at-a-time|eliminate-unused-debug-@(symbols|types)|aggressive-loop-optimizations)",
     "-f@(input|exec)-charset=[Uu][Tt][Ff]-8", "-fcf-protection=none", "-fstrict-flex-arrays=0",
     "-fno-@(stack-check|stack-limit|split-stack|non-call-exceptions|sanitize=*|trapv|openmp)",
-    "-fno-@(rounding-math|signaling-nans|float-store|short-enums|short-wchar|unsigned-bitfields|ms-extensions)",
+    "-fno-@(rounding-math|signaling-nans|float-store|short-enums|short-wchar|unsigned-bitfields)",
     "-fno-@(keep-inline-functions|keep-static-functions|keep-static-consts|instrument-functions|profile-arcs)",
 };
 
@@ -75,8 +73,7 @@ static const struct {
 } refusals[] = {
     {"-m@(32|x32|16)", "the only target is x86-64"},
     {"-m@(arch|tune)=*", "that is no x86-64 processor that minicc knows"},
-    {"-m@(avx512*|avxvnni|sse4a|fma4|xop)", "there are no vector extensions beyond AVX2 and FMA"},
-    {"-m@(aes|pclmul|sha|adx|f16c|crc32|rdrnd|rdseed)", "only intrinsics reach those instructions, and there are none"},
+    {"-m@(avx512*|avxvnni|amx*|vaes|vpclmulqdq|gfni|sse4a|fma4|xop)", "there are no vector extensions beyond AVX2 and FMA"},
     {"-m@(no-sse?(2)|general-regs-only|soft-float|no-80387)", "the code may use SSE2 and the x87"},
     {"-mcmodel=*", "the code model is the small one"},
     {"-fsanitize=*", "there are no sanitizers"},
@@ -105,7 +102,6 @@ static const struct {
     {"-undef", "remove predefined macros one by one with -U"},
     {"-I-", "use -iquote"},
     {"-emit*", "to print a stage, use --emit"},
-    {"@(-Wa,*|-Xassembler)", "the GNU assembler is not used"},
 };
 // clang-format on
 

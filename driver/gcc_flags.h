@@ -4,6 +4,7 @@
 #include "driver/options.h"
 
 #define TARGET_NAME "x86_64-linux-gnu"
+#define GNU_VERSION "11.1.0" // as __GNUC__ says
 
 // Whether a program means the same with and without this flag, so that it can be accepted and left at that.
 bool is_hint(Arena *arena, const char *flag);

@@ -196,13 +196,29 @@ char *trace_link(const CompileOptions *options, StringVec words) {
     return text;
 }
 
-// After an error NASM deletes its output, whatever that is, so it only ever gets a temporary file.
+static StringVec assembler_line(const CompileOptions *options, Input source, bool is_temporary, const char *object) {
+    Arena *arena = options->arena;
+    StringVec line = {0};
+    if (source.language == LANGUAGE_NASM) {
+        ADD_WORDS(arena, &line, "nasm", "-f", "elf64", "-o", object, is_temporary ? "/dev/stdin" : source.text);
+    } else {
+        ADD_WORDS(arena, &line, find_tool(options, "as"), "--64", "-o", object);
+        if (options->debug && source.language) ADD_WORDS(arena, &line, "--gdwarf-4");
+        for_each(folder, options->frontend.include_folders) ADD_WORDS(arena, &line, "-I", *folder);
+        for_each(word, options->assembler_words) ADD_WORDS(arena, &line, *word);
+        ADD_WORDS(arena, &line, is_temporary ? "-" : source.text);
+    }
+    vec_push(arena, &line, NULL);
+    return line;
+}
+
+// After an error an assembler deletes its output, whatever that is, so it only ever gets a temporary file.
 // It writes the source's name into the object, so a temporary source reaches it as standard input.
-bool assemble(const CompileOptions *options, const char *source, bool is_temporary, FILE *out) {
+bool assemble(const CompileOptions *options, Input source, bool is_temporary, FILE *out) {
     const char *object = temporary_file(".o");
-    const char *arguments[] = {"nasm", "-f", "elf64", "-o", object, is_temporary ? "/dev/stdin" : source, NULL};
-    bool is_assembled =
-        run_tool(options, (Process){.arguments = arguments, .input = is_temporary ? source : NULL}, "nasm");
+    Process process = {.arguments = assembler_line(options, source, is_temporary, object).items,
+                       .input = is_temporary ? source.text : NULL};
+    bool is_assembled = run_tool(options, process, source.language == LANGUAGE_NASM ? "nasm" : "binutils");
     if (is_assembled && !options->is_dry_run) {
         Arena scratch = {0};
         FileText file = read_file(&scratch, object);

@@ -1,4 +1,4 @@
-// The two programs that minicc runs: ld and NASM. Each reports its own errors, and the result is then false.
+// The programs that minicc runs: ld, and the two assemblers. Each reports its own errors, and the result is then false.
 #pragma once
 
 #include "driver/options.h"
@@ -8,8 +8,9 @@ bool link_program(const CompileOptions *options, StringVec words, const char *ou
 // Links them in silence, keeps nothing, and returns ld's list of the files that it took; null if it failed.
 char *trace_link(const CompileOptions *options, StringVec words);
 
-// Assembles a NASM source and writes the object file to `out`.
-bool assemble(const CompileOptions *options, const char *source, bool is_temporary, FILE *out);
+// Assembles a source, with NASM or else with the GNU assembler, and writes the object file to `out`.
+// A source without a language is minicc's own text for the second.
+bool assemble(const CompileOptions *options, Input source, bool is_temporary, FILE *out);
 
 // The path of a start file or a library; the name itself if there is none.
 const char *find_toolchain_file(const CompileOptions *options, const char *name);

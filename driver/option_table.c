@@ -29,16 +29,42 @@ static void set_profile(CompileOptions *options, OptionUse use) {
 
 static const Choice stages[] = {{"tokens", STAGE_TOKENS}, {"ast", STAGE_AST},      {"ir", STAGE_IR},
                                 {"mir", STAGE_MIR},       {"asm", STAGE_ASSEMBLY}, {0}};
-static const Choice languages[] = {{"c", LANGUAGE_C},       {"cpp-output", LANGUAGE_PREPROCESSED}, {"ir", LANGUAGE_IR},
-                                   {"nasm", LANGUAGE_NASM}, {"none", LANGUAGE_BY_EXTENSION},       {0}};
+static const Choice languages[] = {{"c", LANGUAGE_C},
+                                   {"cpp-output", LANGUAGE_PREPROCESSED},
+                                   {"ir", LANGUAGE_IR},
+                                   {"nasm", LANGUAGE_NASM},
+                                   {"assembler", LANGUAGE_GNU_ASSEMBLY},
+                                   {"assembler-with-cpp", LANGUAGE_GNU_ASSEMBLY_WITH_MACROS},
+                                   {"none", LANGUAGE_BY_EXTENSION},
+                                   {0}};
 static const Choice assemblers[] = {{"builtin", false}, {"nasm", true}, {0}};
-static const Choice standards[] = {
-    {"c89", 0},          {"c90", 0},          {"c99", 0},          {"c11", 0},          {"c17", 0},   {"c18", 0},
-    {"gnu89", 0},        {"gnu90", 0},        {"gnu99", 0},        {"gnu11", 0},        {"gnu17", 0}, {"gnu18", 0},
-    {"iso9899:1990", 0}, {"iso9899:1999", 0}, {"iso9899:2011", 0}, {"iso9899:2017", 0}, {0}};
+static const Choice standards[] = {{"c89", 0},
+                                   {"c90", 0},
+                                   {"c99", 0},
+                                   {"c11", 0},
+                                   {"c17", 0},
+                                   {"c18", 0},
+                                   {"c23", 0},
+                                   {"c2x", 0},
+                                   {"gnu89", 0},
+                                   {"gnu90", 0},
+                                   {"gnu99", 0},
+                                   {"gnu11", 0},
+                                   {"gnu17", 0},
+                                   {"gnu18", 0},
+                                   {"gnu23", 0},
+                                   {"gnu2x", 0},
+                                   {"iso9899:1990", 0},
+                                   {"iso9899:1999", 0},
+                                   {"iso9899:2011", 0},
+                                   {"iso9899:2017", 0},
+                                   {"iso9899:2018", 0},
+                                   {"iso9899:2024", 0},
+                                   {0}};
 static const Choice visibilities[] = {{"default", 0}, {"hidden", 0}, {"protected", 0}, {"internal", 0}, {0}};
 static const Choice thread_models[] = {
     {"global-dynamic", false}, {"local-dynamic", false}, {"initial-exec", true}, {"local-exec", true}, {0}};
+static const Choice temporaries[] = {{"obj", SAVES_BY_OUTPUT}, {"cwd", SAVES_HERE}, {0}};
 static const Choice linkers[] = {{"bfd", 0}, {"gold", 0}, {"lld", 0}, {"mold", 0}, {0}};
 
 // ---- The rest
@@ -216,11 +242,17 @@ const Option option_table[] = {
     HEADING("Output"),
     TEXT("-o", "FILE", output, "write FILE; - is standard output"),
     CALL("-c", NULL, set_stage, STAGE_OBJECT, "write NAME.o and do not link"),
-    CALL("-S", NULL, set_stage, STAGE_ASSEMBLY, "write NAME.s, in NASM syntax"),
+    CALL("-S", NULL, set_stage, STAGE_ASSEMBLY, "write NAME.s, in NASM's syntax unless the source has GNU assembly"),
     CALL("-E", NULL, set_stage, STAGE_PREPROCESSED, "print the preprocessed source"),
     CHOOSE("--emit", "STAGE", set_stage, stage, stages, "stop and print: tokens, ast, ir, mir or asm"),
     CALL("-fsyntax-only", NULL, set_stage, STAGE_CHECKED, "only check the source"),
     CHOOSE("--assembler", "nasm", set_flag, use_nasm, assemblers, "make objects with NASM in place of the built-in encoder"),
+    {"-save-temps", NULL, set_enum, AT(saves_temporaries), SAVES_BY_OUTPUT, .help = "also write NAME.i and NAME.s, and NAME.o if linking"},
+    CHOOSE("-save-temps=", "PLACE", set_enum, saves_temporaries, temporaries, NULL),
+    SHORTHAND("--save-temps", NULL, "-save-temps"),
+    ON("-fstack-usage", reports_stack, "write the size of each function's frame to NAME.su"),
+    LIST("-Wa,", "OPTION,...", assembler_words, "pass options to the GNU assembler, if it is run"),
+    LIST("-Xassembler", "OPTION", assembler_words, NULL),
 
     HEADING("Optimization"),
     LEVEL("-O0", LEVEL_O0, "none"),
@@ -273,11 +305,15 @@ const Option option_table[] = {
     LIST("-isystem", "FOLDER", frontend.system_folders, "the same, for system headers"),
     LIST("-idirafter", "FOLDER", frontend.last_folders, "the same, after the standard folders"),
     LIST("-include", "FILE", frontend.forced_includes, "include FILE first"),
+    LIST("-imacros", "FILE", frontend.macro_files, "take only the macros of FILE"),
     TEXT("-isysroot", "FOLDER", frontend.system_root, NULL),
     ON("-trigraphs", frontend.trigraphs, NULL),
     ON("-nostdinc", frontend.no_standard_includes, "do not look in the standard folders"),
     ON("-P", frontend.no_line_markers, "with -E: no line markers"),
     ON("-dM", lists_macros, "with -E: print the macros"),
+    ON("-dD", frontend.keeps_definitions, "with -E: keep #define and #undef"),
+    ON("-C", frontend.keeps_comments, "with -E: keep comments"),
+    ON("-H", frontend.lists_headers, "list each header as it is included"),
     LIST("-Wp,", "OPTION,...", preprocessor_words, NULL),
     LIST("-Xpreprocessor", "OPTION", preprocessor_words, NULL),
     CALL("-M", NULL, want_dependencies, ONLY_DEPENDENCIES, "print a make rule that lists the headers"),
@@ -290,14 +326,15 @@ const Option option_table[] = {
     ON("-MP", dependencies.adds_phony_targets, "add an empty rule for each header"),
 
     HEADING("Language"),
-    CHOOSE("-x", "LANGUAGE", set_enum, language, languages, "read the files that follow as c, cpp-output, ir or nasm; none ends it"),
-    CHOOSE("-std=", "STANDARD", set_text, frontend.standard, standards, "c89, c99, c11, c17, or gnu89 to gnu17"),
+    CHOOSE("-x", "LANGUAGE", set_enum, language, languages, "read the files that follow as c, cpp-output, ir, nasm, assembler or assembler-with-cpp; none ends it"),
+    CHOOSE("-std=", "STANDARD", set_text, frontend.standard, standards, "c89, c99, c11, c17, c23, or gnu89 to gnu23"),
     CHOOSE("--std", "STANDARD", set_text, frontend.standard, standards, NULL),
     SHORTHAND("-ansi", NULL, "-std=c89"),
     SWITCH("-fwrapv", "signed arithmetic wraps round"),
     SWITCH("-fno-strict-aliasing", "accesses of different types may overlap"),
     SWITCH("-fcommon", "the linker merges tentative definitions"),
     SWITCH("-funsigned-char", "plain char is unsigned"),
+    SWITCH("-fms-extensions", "a struct with a tag, or its typedef name, may be an anonymous member"),
     SWITCH("-fno-trapping-math", "floating exceptions need not be exact; -ffast-math implies it"),
     SWITCH("-ffast-math", "floating results may change: reorder sums, assume no NaN, and more"),
     SWITCH("-ffp-contract=fast", "a * b + c may be one fused instruction"),

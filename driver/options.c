@@ -76,7 +76,7 @@ static uint32_t apply_any(CompileOptions *options, const char *const *words, uin
         const char *rest = match_with_argument(option, word);
         if (rest) return apply_with_argument(options, option, rest, count > 1 ? words[1] : NULL);
     }
-    bool is_warning = strncmp(word, "-W", strlen("-W")) == 0 && strncmp(word, "-Wa,", strlen("-Wa,")) != 0;
+    bool is_warning = strncmp(word, "-W", strlen("-W")) == 0;
     if (is_warning || strncmp(word, "-pedantic", strlen("-pedantic")) == 0)
         vec_push(options->arena, &options->frontend.warning_options, word);
     return is_hint(options->arena, word);
@@ -152,7 +152,8 @@ CompileOptions options_for_sources(const CompileOptions *base, StringVec sources
     SHARE(frontend->system_folders), SHARE(frontend->last_folders), SHARE(frontend->forced_includes);
     SHARE(frontend->prefix_maps), SHARE(frontend->warning_options), SHARE(options.debug_prefix_maps);
     SHARE(options.dependencies.targets), SHARE(options.policies), SHARE(options.overrides);
-    SHARE(options.tool_folders), SHARE(options.code_words);
+    SHARE(frontend->macro_files), SHARE(options.assembler_words), SHARE(options.tool_folders),
+        SHARE(options.code_words);
     options.inputs.count = options.inputs.capacity = 0;
     for_each(source, sources) vec_push(options.arena, &options.inputs, (Input){*source, LANGUAGE_BY_EXTENSION});
     apply_all(&options, flags);

@@ -26,6 +26,8 @@ typedef enum {
     LANGUAGE_PREPROCESSED,
     LANGUAGE_IR,
     LANGUAGE_NASM,
+    LANGUAGE_GNU_ASSEMBLY,
+    LANGUAGE_GNU_ASSEMBLY_WITH_MACROS,
     LANGUAGE_LINKER_OPTION, // not a file, but its place among the files matters
 } Language;
 
@@ -66,9 +68,12 @@ typedef struct {
     Stage stage;
     bool names_output; // -S and -c write NAME.s and NAME.o, where --emit prints
     bool lists_macros; // -dM
+    enum { SAVES_NOTHING, SAVES_BY_OUTPUT, SAVES_HERE } saves_temporaries; // -save-temps
+    bool reports_stack;                                                    // -fstack-usage
 
     FrontendOptions frontend;
     StringVec preprocessor_words; // of -Wp, and -Xpreprocessor, which finish_options obeys
+    StringVec assembler_words;    // of -Wa, and -Xassembler
     DependencyOptions dependencies;
     OptLevel level;
     const char *level_flag;   // the last -O option as it was typed; or null

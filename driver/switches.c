@@ -5,6 +5,10 @@
 // counterpart of one of gcc's optimizations, the -fno- form turns it off, and the other form undoes that.
 #include "driver/switches.h"
 
+#include "support/bitset.h"
+
+#include <ctype.h>
+
 typedef enum {
     SETS_MEMBER,   // and the `no-` form clears it
     CLEARS_MEMBER, // and the `no-` form sets it
@@ -32,6 +36,7 @@ static const Switch switches[] = {
     CLEARS("-fstrict-aliasing", frontend.no_strict_aliasing),
     SETS("-fgnu89-inline", frontend.gnu_inline),
     SETS("-fcommon", frontend.common),
+    SETS("-fms-extensions", frontend.ms_extensions),
     SETS("-funsigned-char", frontend.unsigned_char),
     CLEARS("-fsigned-char", frontend.unsigned_char),
     CLEARS("-fbuiltin", frontend.no_builtins),
@@ -245,6 +250,7 @@ StringVec macros_for_flags(const CompileOptions *options, bool is_shared) {
         {"__NO_MATH_ERRNO__", target_allows(target, MATH_NO_ERRNO), 1},
         {"__FINITE_MATH_ONLY__", true, target_allows(target, MATH_FINITE)},
         {"__GCC_IEC_559", true, target.liberties & ~(MATH_NO_ERRNO | MATH_CONTRACT) ? 0 : 2},
+        {"__GCC_IEC_559_COMPLEX", true, target.liberties & ~(MATH_NO_ERRNO | MATH_CONTRACT) ? 0 : 2},
         {"__FP_FAST_FMA", target_has(target, CPU_FMA), 1},
         {"__FP_FAST_FMAF", target_has(target, CPU_FMA), 1},
     };
@@ -252,5 +258,10 @@ StringVec macros_for_flags(const CompileOptions *options, bool is_shared) {
     for (size_t i = 0; i < COUNT_OF(macros); i++)
         if (macros[i].is_defined)
             vec_push(options->arena, &defined, arena_format(options->arena, "%s %d", macros[i].name, macros[i].value));
+    for_each_bit(bit, target.features) {
+        char *macro = arena_format(options->arena, "__%s__ 1", feature_names[bit]);
+        for (char *next = macro; *next; next++) *next = (char)(*next == '.' ? '_' : toupper(*next));
+        vec_push(options->arena, &defined, macro);
+    }
     return defined;
 }

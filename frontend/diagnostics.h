@@ -48,12 +48,17 @@
     X(ARRAY_BOUNDS, "array-bounds", ALL)                                 \
     X(CHAR_SUBSCRIPTS, "char-subscripts", ALL)                           \
     X(EMPTY_BODY, "empty-body", ALL)                                     \
+    X(MAYBE_UNINITIALIZED, "maybe-uninitialized", ALL)                   \
+    X(MISLEADING_INDENTATION, "misleading-indentation", ALL)             \
+    X(SWITCH, "switch", ALL)                                             \
     X(POINTER_SIGN, "pointer-sign", ALL)                                 \
     X(UNKNOWN_PRAGMAS, "unknown-pragmas", ALL)                           \
     X(UNUSED_FUNCTION, "unused-function", ALL)                           \
     X(UNUSED_LABEL, "unused-label", ALL)                                 \
     X(UNUSED_VALUE, "unused-value", ALL)                                 \
     X(UNUSED_VARIABLE, "unused-variable", ALL)                           \
+    X(IMPLICIT_FALLTHROUGH, "implicit-fallthrough", EXTRA)               \
+    X(SIGN_COMPARE, "sign-compare", EXTRA)                               \
     X(UNUSED_PARAMETER, "unused-parameter", EXTRA)                       \
     X(CAST_QUAL, "cast-qual", NAMED)                                     \
     X(DECLARATION_AFTER_STATEMENT, "declaration-after-statement", NAMED) \

@@ -31,12 +31,17 @@ typedef struct {
     StringVec last_folders;                                   // -idirafter
     StringVec prefix_maps;                                    // -fmacro-prefix-map
     StringVec forced_includes;                                // -include
+    StringVec macro_files;                                    // -imacros
     const char *standard;                                     // what follows -std=, or null
     const char *visibility;                                   // what follows -fvisibility=, or null
     const char *system_root;                                  // --sysroot, or null
     bool trigraphs;                                           // -trigraphs
     bool no_standard_includes;                                // -nostdinc
     bool no_line_markers;                                     // -P
+    bool keeps_comments;                                      // -C
+    bool keeps_definitions;                                   // -dD
+    bool lists_headers;                                       // -H
+    bool is_assembly;                                         // a .S file
     bool is_preprocessed;                                     // a .i file
     bool is_builtin;                                          // the file is one of BUILTIN_FOLDER
     bool is_for_debugging;                                    // -Og: headers take it for an optimizing level
@@ -44,7 +49,7 @@ typedef struct {
     bool is_shared;                                           // -fPIC
     bool debug;                                               // -g
     bool initial_exec;                                        // -ftls-model
-    bool wrapv, no_strict_aliasing, common, no_builtins, unsigned_char, gnu_inline, exceptions;
+    bool wrapv, no_strict_aliasing, common, no_builtins, unsigned_char, gnu_inline, exceptions, ms_extensions;
     Target target;             // -march=, -mNAME, -ffast-math and its parts
     bool no_trapping_math;     // also by -ffast-math
     bool keeps_loops;          // -fno-tree-loop-distribute-patterns

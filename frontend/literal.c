@@ -23,11 +23,45 @@ static unsigned digit_value(char character) {
     return lower >= 'a' && lower <= 'f' ? (unsigned)(lower - 'a' + 10) : NOT_A_DIGIT;
 }
 
+// glibc declares it only to some compilers.
+extern Float128 read_float128(const char *text, char **end) __asm__("strtof128");
+
 static bool refuse_suffix(Diagnostics *diagnostics, const Token *token, const char *suffix) {
-    if (strspn(suffix, "iIjJfFlL") == strlen(suffix) && strpbrk(suffix, "iIjJ"))
-        report_error(diagnostics, token->at, "imaginary constants (_Complex) are not supported");
+    if (lists_word(" df dd dl DF DD DL f16 F16 bf16 BF16 ", intern_string(suffix)))
+        report_error(diagnostics, token->at, "%s constants are not supported",
+                     strchr("dD", *suffix) ? "_Decimal" : "_Float16");
     else
         report_error(diagnostics, token->at, "invalid suffix '%s' on the number '%s'", suffix, token->name->text);
+    return false;
+}
+
+static bool is_imaginary_mark(char letter) { return letter && strchr("iIjJ", letter); }
+
+static bool read_real_suffix(const char *suffix, Number *number) {
+    static const struct {
+        const char *suffix, *type_name;
+        int precision;
+    } suffixes[] = {{"", NULL, DOUBLE},
+                    {"f", NULL, SINGLE},
+                    {"l", NULL, EXTENDED},
+                    {"d", NULL, DOUBLE},
+                    {"w", NULL, EXTENDED},
+                    {"q", NULL, QUADRUPLE},
+                    {"f128", NULL, QUADRUPLE},
+                    {"f32", "_Float32", SINGLE},
+                    {"f64", "_Float64", DOUBLE},
+                    {"f32x", "_Float32x", DOUBLE},
+                    {"f64x", "_Float64x", EXTENDED}};
+    size_t length = strlen(suffix);
+    number->is_imaginary = length && (is_imaginary_mark(*suffix) || is_imaginary_mark(suffix[length - 1]));
+    suffix += is_imaginary_mark(*suffix);
+    length -= number->is_imaginary;
+    for (size_t i = 0; i < COUNT_OF(suffixes); i++) {
+        if (strlen(suffixes[i].suffix) != length || strncasecmp(suffixes[i].suffix, suffix, length) != 0) continue;
+        number->precision = suffixes[i].precision;
+        number->type_name = suffixes[i].type_name;
+        return true;
+    }
     return false;
 }
 
@@ -36,32 +70,54 @@ static bool read_real(Diagnostics *diagnostics, const Token *token, Number *numb
     char *suffix;
     number->is_real = true;
     number->real = strtod(text, &suffix);
-    number->is_float = !strcasecmp(suffix, "f");
-    number->long_count = !strcasecmp(suffix, "l");
-    if (number->is_float) number->real = strtof(text, NULL);
-    if (number->long_count) number->real = strtold(text, NULL);
-    if (*suffix && !number->is_float && !number->long_count) return refuse_suffix(diagnostics, token, suffix);
-    if (strpbrk(text, "xX") && !strpbrk(text, "pP")) {
+    if (!read_real_suffix(suffix, number)) return refuse_suffix(diagnostics, token, suffix);
+    if (number->precision == SINGLE) number->real = strtof(text, NULL);
+    if (number->precision >= EXTENDED) number->real = strtold(text, NULL);
+    if (number->precision == QUADRUPLE) number->widest = read_float128(text, NULL);
+    if ((text[1] == 'x' || text[1] == 'X') && !strpbrk(text, "pP")) {
         report_error(diagnostics, token->at, "a hexadecimal floating constant needs an exponent");
         return false;
     }
-    if (isinf(number->real))
+    if (isinf(number->real) && number->precision != QUADRUPLE)
         report_warning(diagnostics, WARN_OVERFLOW, token->at, "floating constant is too large for its type");
     return true;
 }
 
 static bool read_integer_suffix(const char *suffix, Number *number) {
     for (; *suffix; suffix++) {
+        bool has_size = number->long_count || number->is_bit_precise;
         if ((*suffix == 'u' || *suffix == 'U') && !number->is_unsigned) {
             number->is_unsigned = true;
-        } else if ((*suffix == 'l' || *suffix == 'L') && !number->long_count) {
+        } else if ((*suffix == 'l' || *suffix == 'L') && !has_size) {
             number->long_count = suffix[1] == suffix[0] ? 2 : 1;
             suffix += number->long_count - 1;
+        } else if ((!strncmp(suffix, "wb", 2) || !strncmp(suffix, "WB", 2)) && !has_size) {
+            number->is_bit_precise = true;
+            suffix++;
+        } else if (is_imaginary_mark(*suffix) && !number->is_imaginary) {
+            number->is_imaginary = true;
         } else {
             return false;
         }
     }
     return true;
+}
+
+// C23's 1'000'000. Returns false unless each separator stands between two digits.
+static bool read_separated_number(Diagnostics *diagnostics, const Token *token, Number *number) {
+    const char *text = token->name->text;
+    unsigned base = text[1] == 'x' || text[1] == 'X' ? 16 : 10;
+    Arena arena = {0};
+    ByteVec digits = {0};
+    bool is_valid = true;
+    for (; *text; text++) {
+        if (*text != '\'') vec_push(&arena, &digits, (uint8_t)*text);
+        is_valid &= *text != '\'' || (digit_value(text[-1]) < base && digit_value(text[1]) < base);
+    }
+    Token plain = {intern((const char *)digits.items, digits.count), token->at, token->kind, 0};
+    arena_release(&arena);
+    if (!is_valid) report_error(diagnostics, token->at, "a digit separator must stand between two digits");
+    return read_number(diagnostics, &plain, number) && is_valid;
 }
 
 bool read_number(Diagnostics *diagnostics, const Token *token, Number *number) {
@@ -70,6 +126,7 @@ bool read_number(Diagnostics *diagnostics, const Token *token, Number *number) {
         *number = (Number){.integer = digit_value(text[0])};
         return true;
     }
+    if (strchr(text, '\'')) return read_separated_number(diagnostics, token, number);
     unsigned base = text[0] == '0' ? 8 : 10;
     if (base == 8 && (text[1] == 'x' || text[1] == 'X') && (digit_value(text[2]) < 16 || text[2] == '.')) base = 16;
     if (base == 8 && (text[1] == 'b' || text[1] == 'B') && digit_value(text[2]) < 2) base = 2;
@@ -78,11 +135,12 @@ bool read_number(Diagnostics *diagnostics, const Token *token, Number *number) {
     bool is_too_large = false, has_bad_digit = false;
     for (unsigned digit; (digit = digit_value(*text)) < MAX(base, 10); text++) {
         has_bad_digit |= digit >= base;
-        is_too_large |= __builtin_mul_overflow(number->integer, base, &number->integer);
-        is_too_large |= __builtin_add_overflow(number->integer, digit, &number->integer);
+        is_too_large |= number->integer > UINT64_MAX && number->integer > (~(Uint128)0 - digit) / base;
+        number->integer = number->integer * base + digit;
     }
     if (*text && strchr(base == 16 ? ".pP" : ".eE", *text)) return read_real(diagnostics, token, number);
     if (!read_integer_suffix(text, number)) return refuse_suffix(diagnostics, token, text);
+    is_too_large |= number->integer > UINT64_MAX && !number->is_bit_precise;
     if (has_bad_digit)
         report_error(diagnostics, token->at, "invalid digit in the %s constant '%s'", base == 8 ? "octal" : "binary",
                      token->name->text);

@@ -2,16 +2,20 @@
 #pragma once
 
 #include "frontend/diagnostics.h"
+#include "frontend/numbers.h"
 
 typedef enum { ENCODING_PLAIN, ENCODING_UTF8, ENCODING_UTF16, ENCODING_UTF32, ENCODING_WIDE } Encoding;
 
 // A number as it was written. Its type follows from the value and the suffix.
 typedef struct {
-    uint64_t integer;
+    Uint128 integer;
     long double real; // already rounded to its type
+    Float128 widest;  // in place of that, at the last precision
+    enum { SINGLE, DOUBLE, EXTENDED, QUADRUPLE } precision;
+    const char *type_name; // for a suffix such as f32; else null
     bool is_real, is_decimal;
-    bool is_unsigned, is_float; // the suffixes u and f
-    uint8_t long_count;         // the suffixes l and ll
+    bool is_unsigned, is_bit_precise, is_imaginary; // the suffixes u, wb and i
+    uint8_t long_count;                             // the suffixes l and ll
 } Number;
 
 // Reports an error and returns false if the token is not a valid constant.

@@ -15,6 +15,7 @@ enum {
     TOKEN_NEWLINE = 512,   // ends a directive
     TOKEN_PASTE,           // ##
     TOKEN_OTHER,           // a character that begins no token
+    TOKEN_COMMENT,         // for -C
     TOKEN_PRAGMA,          // a whole pragma, for the parser; the name holds its text
     TOKEN_END_OF_MACRO,    // the named macro may be expanded again after this point
     TOKEN_END_OF_LIST,     // ends tokens that are expanded on their own, such as an argument

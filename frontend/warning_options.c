@@ -23,6 +23,8 @@ static const struct {
     {"pedantic", BIT(PEDANTIC) | BIT(POINTER_ARITH)},
     {"return-type", BIT(RETURN_TYPE) | BIT(RETURN_MISMATCH)},
     {"shift-count-negative", BIT(SHIFT_COUNT)},
+    {"sometimes-uninitialized", BIT(MAYBE_UNINITIALIZED)},
+    {"uninitialized", BIT(UNINITIALIZED) | BIT(MAYBE_UNINITIALIZED)},
     {"unused", BIT(UNUSED_FUNCTION) | BIT(UNUSED_LABEL) | BIT(UNUSED_VALUE) | BIT(UNUSED_VARIABLE)},
 };
 
@@ -37,18 +39,18 @@ static const char unchecked[] =
     " double-promotion duplicate-decl-specifier duplicated-branches duplicated-cond enum-compare enum-conversion"
     " expansion-to-defined float-conversion format-contains-nul format-diag format-overflow format-signedness"
     " format-truncation format-y2k format-zero-length frame-address frame-larger-than free-nonheap-object hsa"
-    " if-not-aligned ignored-attributes ignored-qualifiers implicit-fallthrough infinite-recursion init-self inline"
+    " if-not-aligned ignored-attributes ignored-qualifiers infinite-recursion init-self inline"
     " int-in-bool-context invalid-memory-model invalid-pch jump-misses-init larger-than logical-not-parentheses"
-    " logical-op long-long lto-type-mismatch main maybe-uninitialized memset-elt-size memset-transposed-args"
-    " misleading-indentation mismatched-dealloc missing-attributes missing-braces missing-field-initializers"
+    " logical-op long-long lto-type-mismatch main memset-elt-size memset-transposed-args"
+    " mismatched-dealloc missing-attributes missing-braces missing-field-initializers"
     " missing-format-attribute missing-include-dirs missing-noreturn missing-parameter-type missing-profile"
     " multistatement-macros narrowing nonnull nonnull-compare normalized null-dereference odr old-style-declaration"
     " openacc-parallelism openmp-simd overlength-strings override-init override-init-side-effects packed"
     " packed-bitfield-compat packed-not-aligned padded pointer-compare prio-ctor-dtor psabi redundant-decls restrict"
     " scalar-storage-order sequence-point shadow-compatible-local shadow-local shift-negative-value shift-overflow"
-    " sign-compare sign-conversion sizeof-array-div sizeof-pointer-div sizeof-pointer-memaccess stack-protector"
+    " sign-conversion sizeof-array-div sizeof-pointer-div sizeof-pointer-memaccess stack-protector"
     " stack-usage strict-aliasing strict-overflow string-compare stringop-overflow stringop-overread"
-    " stringop-truncation suggest-attribute suggest-final-methods suggest-final-types switch switch-bool"
+    " stringop-truncation suggest-attribute suggest-final-methods suggest-final-types switch-bool"
     " switch-default switch-enum switch-outside-range switch-unreachable sync-nand system-headers tautological-compare"
     " traditional traditional-conversion trampolines trigraphs trivial-auto-var-init tsan type-limits undef"
     " unreachable-code unsafe-loop-optimizations unsuffixed-float-constants unused-but-set-parameter"

@@ -1,5 +1,16 @@
-// The names of registers, and the rules for the operands of an asm.
+// The names of registers, the rules for the operands of an asm, and the little that is read from its template.
 #include "ir/assembly.h"
+
+#include "support/words.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+
+const char *const constraint_words[CONSTRAINT_COUNT] = {[IN_ANY_REGISTER] = "register",
+                                                        [IN_MEMORY] = "memory",
+                                                        [IN_CONSTANT] = "constant",
+                                                        [IN_HALVED_REGISTER] = "halved_register",
+                                                        [IN_OLD_REGISTER] = "old_register"};
 
 // clang-format off
 const char *const register_words[] = {
@@ -57,13 +68,12 @@ static bool claim_register(uint32_t *taken, const AssemblyOperand *operand) {
 
 const char *find_assembly_fault(const Assembly *assembly) {
     static const char conflict[] = "two operands of an asm, or an operand and a clobber, name the same register";
-    if (assembly->text->length) return "only an asm without instructions is supported";
     if (assembly->inputs.count + assembly->outputs.count > MOST_ASSEMBLY_OPERANDS)
         return "an asm has too many operands";
     uint32_t written = assembly->clobbers, read = assembly->clobbers;
     for_each(output, assembly->outputs) {
         if (find_operand_fault(output)) return find_operand_fault(output);
-        if (output->constraint == IN_OUTPUT || output->constraint == IN_MEMORY)
+        if (output->constraint == IN_OUTPUT || output->constraint == IN_MEMORY || output->constraint == IN_CONSTANT)
             return "an output is in a register of its own";
         if (!claim_register(&written, output)) return conflict;
     }
@@ -76,5 +86,80 @@ const char *find_assembly_fault(const Assembly *assembly) {
             return "an input must be tied to an output that has its type and no other input";
         if (!claim_register(&read, is_tied ? &assembly->outputs.items[input->number] : input)) return conflict;
     }
+    for (const char *next = assembly->text->text; (next = strchr(next, '%')); next++) {
+        if (*++next == '%' || *next == '=') continue;
+        next += *next && strchr(OPERAND_MODIFIERS, *next);
+        if (!isdigit((unsigned char)*next) ||
+            strtoul(next, NULL, 10) >= assembly->inputs.count + assembly->outputs.count)
+            return "a '%' in the template of an asm names no operand";
+    }
     return NULL;
 }
+
+// ---- Templates
+
+// A word with `%` is a register, an operand, or a label of this copy alone.
+const Name *next_name_in(TemplateReader *reader) {
+    static const char *const prefixes[] = {"lock", "rep", "repe", "repz", "repne", "repnz"};
+    static const char *const harmless[] = {".byte", ".align", ".balign", ".p2align"};
+    while (*reader->next) {
+        const char *word = reader->next;
+        size_t length = 0;
+        while (isalnum((unsigned char)word[length]) || word[length] < 0 ||
+               (word[length] && strchr("_.%", word[length])) ||
+               (word[length] == '=' && length && word[length - 1] == '%'))
+            length++;
+        reader->next += *word == '#' ? strcspn(word, "\n") : MAX(length, 1);
+        reader->expects_mnemonic |= *word == '\n' || *word == ';';
+        if (!length) continue;
+        bool is_name = !isdigit((unsigned char)*word) && !memchr(word, '%', length), is_label = word[length] == ':';
+        const Name *name = intern(word, length);
+        reader->defines_name |= is_name && is_label;
+        if (is_label || !reader->expects_mnemonic) {
+            if (is_name) return name;
+        } else if (!has_word(WORDS_IN(prefixes), name->text)) {
+            reader->statements++;
+            reader->expects_mnemonic = false;
+            reader->has_directive |= *word == '.' && !has_word(WORDS_IN(harmless), name->text);
+        }
+    }
+    return NULL;
+}
+
+TemplateReader survey_template(const Name *text) {
+    TemplateReader reader = read_template(text);
+    while (next_name_in(&reader)) continue;
+    return reader;
+}
+
+uint32_t literal_bytes(const Name *text, uint8_t bytes[MOST_LITERAL_BYTES]) {
+    if (strncmp(text->text, ".byte ", strlen(".byte ")) != 0) return 0;
+    char *end = (char *)text->text + strlen(".byte");
+    uint32_t count = 0;
+    do {
+        const char *start = end + 1;
+        unsigned long number = strtoul(start, &end, 0);
+        if (end == start || number > UINT8_MAX || count == MOST_LITERAL_BYTES) return 0;
+        bytes[count++] = (uint8_t)number;
+    } while (*end == ',');
+    return *end ? 0 : count;
+}
+
+static bool is_for_assembler(const Name *text) {
+    return text->length && !literal_bytes(text, (uint8_t[MOST_LITERAL_BYTES]){0});
+}
+
+static bool hides_symbols(const Name *text) {
+    TemplateReader reader = read_template(text);
+    return next_name_in(&reader) || reader.has_directive;
+}
+
+static bool has_template(const Module *module, bool (*test)(const Name *text)) {
+    for_each_function(fn, module)
+        for_each_inst_in(inst, fn)
+            if (inst->op == OP_ASM && is_defined(fn->symbol) && test(inst->assembly->text)) return true;
+    return module->assembly.count;
+}
+
+bool needs_assembler(const Module *module) { return has_template(module, is_for_assembler); }
+bool has_hidden_symbols(const Module *module) { return has_template(module, hides_symbols); }

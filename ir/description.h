@@ -34,7 +34,8 @@ typedef enum {
 // How to read the bytes of a basic type (section 7.8).
 enum {
     ENCODED_BOOLEAN = 2,
-    ENCODED_FLOAT = 4,
+    ENCODED_COMPLEX,
+    ENCODED_FLOAT,
     ENCODED_SIGNED,
     ENCODED_SIGNED_CHAR,
     ENCODED_UNSIGNED,

@@ -34,7 +34,7 @@ typedef struct {
 
 // A call's signature lists every argument that it passes, variadic ones too.
 typedef struct {
-    IrType results[2]; // IR_VOID where there is none; an f80 comes alone
+    IrType results[2]; // IR_VOID where there is none; an f80 comes alone, or with another
     bool is_variadic;  // also set on a call without a prototype
     uint32_t parameter_count;
     Parameter *parameters;
@@ -456,4 +456,6 @@ bool absorb_successor(Function *fn, Block *block);
 void remove_terminator(Function *fn, Block *block);
 
 // The instructions and the floating liberties that the code of a function may use.
-static inline Target target_of(const Function *fn) { return fn->module->target; }
+static inline Target target_of(const Function *fn) {
+    return joint_target(fn->module->target, (Target){.features = fn->symbol->features});
+}

@@ -87,6 +87,7 @@ struct Symbol {
     uint32_t align;         // 0 for the default
     uint32_t priority;      // of a constructor; 0 for none
     uint32_t exit_priority; // of a destructor; 0 for none
+    CpuFeatures features;   // of a function: the instructions that it may use besides the module's
     bool makes_calls;       // of a function: known once its own calls have been inlined, and false until then
     uint64_t size;          // of data; 0 when unknown
     const Name *section;    // null for the default
@@ -105,6 +106,12 @@ struct Symbol {
     const Name *name_in_unit;
 };
 
+// An asm outside functions. Its text is for the GNU assembler as it stands.
+typedef struct {
+    const Name *text;
+    Position position;
+} FreeAssembly;
+
 // Two hashes by which another unit can recognize a member of a struct; see link_tags.c.
 typedef struct {
     uint32_t layout, naming;
@@ -114,6 +121,7 @@ typedef struct {
     Arena arena;      // symbols, data, signatures; each function has an arena of its own
     const char *name; // the main source file
     SymbolVec symbols;
+    Vec(FreeAssembly) assembly;
     Map symbol_by_name, file_by_name;
     Vec(const Name *) files;     // what Position.file indexes
     Vec(Position) inlined_calls; // what Position.inlined_at indexes

@@ -103,9 +103,10 @@ enum {
     IS_SHIFT = 1 << 12,      //
     IS_MODULAR = 1 << 13,    // the low bits of its result need only the low bits of its two operands
     IS_VECTOR = 1 << 14,     // it reads or makes the lanes of a vector
+    IS_ATOMIC = 1 << 15,     // it changes an integer in memory at one stroke, and gives what was there
 };
 
-enum { ANY_COUNT = UINT8_MAX };
+enum { ANY_COUNT = UINT8_MAX, MOST_MACHINE_OPERANDS = 7 };
 
 #define PURE_COMMUTATIVE (IS_PURE | IS_COMMUTATIVE)
 #define PURE_WIDE (IS_PURE | IS_WIDE_ONLY)
@@ -266,7 +267,13 @@ enum { ANY_COUNT = UINT8_MAX };
     X(ASM,       "asm",      ANY_COUNT, SPECIAL, ANY_EFFECT | HAS_PAYLOAD) /* its inputs; gives its first output */ \
     X(OUTPUT,    "output",   2, SPECIAL, 0, .takes = {IR_VOID, IR_I32}) /* asm, i32 constant: a further output of the asm just before it */ \
     X(BARRIER,   "barrier",  0, SPECIAL, ANY_EFFECT) /* no code, but no memory access moves across it */ \
-    X(SWAP_IF,   "swap_if",  3, SPECIAL, ANY_EFFECT) /* address, expected, new; atomic; gives the integer that was there */ \
+    X(MACHINE,   "machine",  ANY_COUNT, SPECIAL, PURE_RAISING, .takes = {IR_I64}) /* a symbol that names an x86 instruction, and its operands */ \
+    X(SWAP_IF,   "swap_if",  3, SPECIAL, ANY_EFFECT | IS_ATOMIC) /* address, expected, new */ \
+    X(SWAP,      "swap",     2, SPECIAL, ANY_EFFECT | IS_ATOMIC) /* address, new */ \
+    X(FETCH_ADD, "fetch_add", 2, SPECIAL, ANY_EFFECT | IS_ATOMIC) /* address, operand */ \
+    X(FETCH_AND, "fetch_and", 2, SPECIAL, ANY_EFFECT | IS_ATOMIC) \
+    X(FETCH_OR,  "fetch_or", 2, SPECIAL, ANY_EFFECT | IS_ATOMIC) \
+    X(FETCH_XOR, "fetch_xor", 2, SPECIAL, ANY_EFFECT | IS_ATOMIC) \
     X(FRAME_ADDRESS, "frame_address", 0, SPECIAL, ANY_EFFECT, .gives = IR_I64) /* of the saved rbp, which the return address follows */ \
     X(JUMP,      "jump",     0, SPECIAL, ENDS_BLOCK) \
     X(BR,        "br",       1, SPECIAL, ENDS_BLOCK | HAS_PAYLOAD) /* to successor 0 if not zero, else to 1 */ \
@@ -305,6 +312,11 @@ static inline bool is_float_arithmetic(Op op) {
     return op_info[op].shape == SHAPE_FLOAT_UNARY || op_info[op].shape == SHAPE_FLOAT_BINARY;
 }
 static inline bool is_vector_op(Op op) { return op_has(op, IS_VECTOR); }
+
+// What a fetch_ operation does to the integer.
+static inline Op fetching_operation(Op op) {
+    return op == OP_FETCH_ADD ? OP_ADD : op == OP_FETCH_AND ? OP_AND : op == OP_FETCH_OR ? OP_OR : OP_XOR;
+}
 
 // How `fround` makes a whole number. Only the last raises "inexact". The numbers are those of x86's roundsd.
 typedef enum { ROUND_DOWN = 9, ROUND_UP = 10, ROUND_TO_ZERO = 11, ROUND_NEARBY = 12, ROUND_BY_MODE = 4 } Rounding;

@@ -1,5 +1,5 @@
 // The names of features and of processors, as gcc's -m flags and its attribute `target` spell them. A processor has
-// only those of its features here that minicc has a use for, so every core since Haswell and Zen is the same to it.
+// only those of its features here that minicc has a use for, so every core since Ice Lake and Zen is the same to it.
 #include "ir/target.h"
 
 #include "support/bitset.h"
@@ -27,7 +27,9 @@ const char *const liberty_names[MATH_LIBERTY_COUNT] = {MATH_LIBERTIES(X)};
 enum {
     CORE2 = CPU_SSE3 | CPU_SSSE3,
     LEVEL_2 = CORE2 | CPU_SSE4_1 | CPU_SSE4_2 | CPU_POPCNT,
-    BULLDOZER = LEVEL_2 | CPU_AVX | CPU_LZCNT,
+    CIPHERS = CPU_AES | CPU_PCLMUL,
+    LEVEL_3 = ALL_FEATURES & ~(CIPHERS | CPU_SHA),
+    BULLDOZER = LEVEL_2 | CIPHERS | CPU_AVX | CPU_LZCNT,
 };
 
 // Shell patterns, in which @(a|b) is one of its words and ?(a|b) is one or none.
@@ -42,14 +44,19 @@ static const struct {
     {"@(bonnell|atom)", CORE2 | CPU_MOVBE},
     {"btver1", CORE2 | CPU_POPCNT | CPU_LZCNT},
     {"@(eden-x4|nano-@(3000|x2|x4))", CORE2 | CPU_SSE4_1},
-    {"@(x86-64-v2|nehalem|corei7|westmere)", LEVEL_2},
-    {"@(silvermont|slm|goldmont?(-plus)|tremont)", LEVEL_2 | CPU_MOVBE},
-    {"@(corei7-avx|core-avx-i|@(sandy|ivy)bridge)", LEVEL_2 | CPU_AVX},
+    {"@(x86-64-v2|nehalem|corei7)", LEVEL_2},
+    {"westmere", LEVEL_2 | CPU_PCLMUL},
+    {"@(silvermont|slm)", LEVEL_2 | CPU_MOVBE | CPU_PCLMUL},
+    {"@(goldmont?(-plus)|tremont)", LEVEL_2 | CPU_MOVBE | CIPHERS | CPU_SHA},
+    {"@(corei7-avx|sandybridge)", LEVEL_2 | CPU_AVX | CPU_PCLMUL},
+    {"@(core-avx-i|ivybridge)", LEVEL_2 | CPU_AVX | CPU_PCLMUL | CPU_F16C},
     {"bdver1", BULLDOZER},
-    {"bdver[23]", BULLDOZER | CPU_FMA | CPU_BMI},
-    {"btver2", BULLDOZER | CPU_BMI | CPU_MOVBE},
-    {"@(x86-64-v[34]|core-avx2|@(has|broad)well|skylake?(-avx512)|kn[lm]|bdver4|znver[1-5])", ALL_FEATURES},
-    {"@(@(cannon|rocket|cascade|tiger|cooper|alder|raptor|meteor)lake|icelake-@(client|server))", ALL_FEATURES},
+    {"bdver[23]", BULLDOZER | CPU_FMA | CPU_BMI | CPU_F16C},
+    {"btver2", BULLDOZER | CPU_BMI | CPU_MOVBE | CPU_F16C},
+    {"x86-64-v[34]", LEVEL_3},
+    {"@(core-avx2|@(has|broad)well)", LEVEL_3 | CPU_PCLMUL},
+    {"@(skylake?(-avx512)|kn[lm]|bdver4|@(cascade|cooper)lake)", LEVEL_3 | CIPHERS},
+    {"@(@(cannon|rocket|tiger|alder|raptor|meteor)lake|icelake-@(client|server)|znver[1-5])", ALL_FEATURES},
     {"@(sapphire|emerald|granite)rapids", ALL_FEATURES},
 };
 

@@ -22,7 +22,11 @@
     X(LZCNT, "lzcnt", "abm", 0)               \
     X(BMI, "bmi", "bmi1", 0)                  \
     X(BMI2, "bmi2", "bmi2", 0)                \
-    X(MOVBE, "movbe", "movbe", 0)
+    X(MOVBE, "movbe", "movbe", 0)             \
+    X(AES, "aes", "aes", 0)                   \
+    X(PCLMUL, "pclmul", "pclmulqdq", 0)       \
+    X(SHA, "sha", "sha_ni", 0)                \
+    X(F16C, "f16c", "f16c", CPU_AVX)
 
 // X(name, word in the text form)
 #define MATH_LIBERTIES(X)                                                                    \
@@ -59,6 +63,7 @@ enum {
 
 typedef uint16_t CpuFeatures;  // a set of CPU_ bits
 typedef uint8_t MathLiberties; // a set of MATH_ bits
+_Static_assert(ALL_FEATURES == (CpuFeatures)ALL_FEATURES, "every feature needs a bit");
 
 // A zeroed one is the first x86-64, with the arithmetic of IEEE 754.
 typedef struct {

@@ -3,9 +3,9 @@
 PREFIX ?= /usr/local
 VERSION := $(shell sed -n 's/.*MINICC_VERSION "\(.*\)"/\1/p' driver/command.h)
 INSTALLED_PROGRAM = $(DESTDIR)$(PREFIX)/bin/minicc
+INSTALLED_ALIAS = $(DESTDIR)$(PREFIX)/bin/mini-cc
 INSTALLED_MANUAL = $(DESTDIR)$(PREFIX)/share/man/man1/minicc.1
 INSTALLED_COMPLETION = $(DESTDIR)$(PREFIX)/share/bash-completion/completions/minicc
-INSTALLED_TOOLCHAIN = $(DESTDIR)$(PREFIX)/share/minicc/toolchain.cmake
 INSTALLED_SAMPLES = $(DESTDIR)$(PREFIX)/share/minicc/samples
 
 .PHONY: deps install uninstall dist
@@ -23,13 +23,13 @@ $(BUILD)/minicc.1: packaging/manual.sh $(MINICC)
 
 install: $(MINICC) $(BUILD)/minicc.1
 	install -D -m 755 $(MINICC) "$(INSTALLED_PROGRAM)"
+	ln -sf minicc "$(INSTALLED_ALIAS)"
 	install -D -m 644 $(BUILD)/minicc.1 "$(INSTALLED_MANUAL)"
 	install -D -m 644 packaging/completion.bash "$(INSTALLED_COMPLETION)"
-	install -D -m 644 packaging/toolchain.cmake "$(INSTALLED_TOOLCHAIN)"
 	install -D -m 644 -t "$(INSTALLED_SAMPLES)" samples/*.c samples/*.out
 
 uninstall:
-	rm -f "$(INSTALLED_PROGRAM)" "$(INSTALLED_MANUAL)" "$(INSTALLED_COMPLETION)" "$(INSTALLED_TOOLCHAIN)"
+	rm -f "$(INSTALLED_PROGRAM)" "$(INSTALLED_MANUAL)" "$(INSTALLED_COMPLETION)" "$(INSTALLED_ALIAS)"
 	rm -rf "$(INSTALLED_SAMPLES)"
 
 dist:

@@ -1,5 +1,13 @@
 // The size of code, as passes that copy it need to guess it before the back end has run.
+#include "ir/assembly.h"
 #include "passes/passes.h"
+
+// One that defines a name must not be copied.
+static uint32_t template_cost(const Name *text) {
+    enum { BEYOND_ANY_LIMIT = 10000 };
+    TemplateReader facts = survey_template(text);
+    return facts.defines_name ? BEYOND_ANY_LIMIT : facts.statements;
+}
 
 uint32_t inst_cost(const Inst *inst) {
     switch (inst->op) {
@@ -9,7 +17,6 @@ uint32_t inst_cost(const Inst *inst) {
     case OP_ZEXT:
     case OP_SECOND:
     case OP_BARRIER:
-    case OP_ASM:
     case OP_OUTPUT:
     case OP_SLOT_BEGIN:
     case OP_SLOT_END:
@@ -17,6 +24,7 @@ uint32_t inst_cost(const Inst *inst) {
     case OP_OBJECT_SIZE:
     case OP_UNREACHABLE: return 0;
     case OP_OFFSET: return arg(inst, 1)->op != OP_CONST;
+    case OP_ASM: return template_cost(inst->assembly->text);
     case OP_CALL: return 1 + inst->arg_count;
     case OP_SWITCH: return 4 + inst->case_count / 2;
     case OP_MEMCPY:

@@ -91,7 +91,10 @@ void encode_function(MFunction *mf) {
         block->bytes.from = code->bytes.count;
         for_each(inst, block->insts) {
             uint32_t start = code->bytes.count;
-            if (inst->form != FORM_BLOCK) encode_inst(mf->object, code, inst, 0);
+            if (inst->op == M_ASM)
+                encode_assembly(mf, code, inst);
+            else if (inst->form != FORM_BLOCK)
+                encode_inst(mf->object, code, inst, 0);
             inst->length = code->bytes.count - start;
         }
         block->bytes.to = code->bytes.count;

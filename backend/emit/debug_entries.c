@@ -18,7 +18,7 @@ typedef enum {
 } Attribute;
 
 typedef enum {
-    AS_ADDRESS = 0x01, AS_STRING = 0x08, AS_BYTE = 0x0b, AS_FLAG, AS_SIGNED, AS_UNSIGNED = 0x0f, AS_FAR_REFERENCE, AS_REFERENCE = 0x13,
+    AS_ADDRESS = 0x01, AS_FOUR_BYTES = 0x06, AS_STRING = 0x08, AS_BYTE = 0x0b, AS_FLAG, AS_SIGNED, AS_UNSIGNED = 0x0f, AS_FAR_REFERENCE, AS_REFERENCE = 0x13,
     AS_SECTION_OFFSET = 0x17, AS_EXPRESSION,
 } AttributeForm;
 // clang-format on
@@ -118,16 +118,17 @@ static void put_ranges(Writer *writer, const Description *scope) {
     append_integer(writer->ranges, UINT64_MAX, ADDRESS_SIZE);
     append_integer(writer->ranges, 0, ADDRESS_SIZE);
     for_each(extent, scope->extents) {
-        append_relocation(writer->ranges, R_X86_64_64, extent->function, extent->start, ADDRESS_SIZE);
-        append_relocation(writer->ranges, R_X86_64_64, extent->function, extent->end, ADDRESS_SIZE);
+        append_code_address(writer->object, writer->ranges, R_X86_64_64, extent->function, extent->start, 0);
+        append_code_address(writer->object, writer->ranges, R_X86_64_64, extent->function, extent->end, 0);
     }
     for (int i = 0; i < 2; i++) append_integer(writer->ranges, 0, ADDRESS_SIZE);
 }
 
 static void put_extent(Writer *writer, const Extent *extent) {
     extend_shape(writer, ITS_START, AS_ADDRESS);
-    append_relocation(writer->entries, R_X86_64_64, extent->function, extent->start, ADDRESS_SIZE);
-    put_number(writer, ITS_LENGTH, AS_UNSIGNED, extent->end - extent->start);
+    append_code_address(writer->object, writer->entries, R_X86_64_64, extent->function, extent->start, 0);
+    extend_shape(writer, ITS_LENGTH, AS_FOUR_BYTES);
+    append_code_distance(writer->object, writer->entries, extent->function, extent->start, extent->end);
 }
 
 // The optimizer may have removed the variable, and NASM has no way to write where a thread-local one is.

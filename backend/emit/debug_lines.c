@@ -77,7 +77,19 @@ typedef struct {
     uint32_t offset, line, file;
 } Row;
 
-static void add_row(Section *section, Row *last, Row row) {
+static void start_extended(Section *section, unsigned opcode, unsigned operand_bytes) {
+    append_integer(section, (operand_bytes + 1) << 8 | opcode << 16, 3);
+}
+
+// In an elastic object this is the only way to move, since no step is known.
+static void set_address(const MFunction *mf, Section *section, Row *last, uint32_t offset) {
+    start_extended(section, SET_ADDRESS, 8);
+    append_code_address(mf->object, section, R_X86_64_64, mf->start, offset, 0);
+    last->offset = offset;
+}
+
+static void add_row(const MFunction *mf, Section *section, Row *last, Row row) {
+    if (mf->object->is_elastic) set_address(mf, section, last, row.offset);
     int64_t line_step = (int64_t)row.line - last->line, address_step = row.offset - last->offset;
     if (row.file != last->file) {
         append_byte(section, LINE_SET_FILE);
@@ -98,10 +110,6 @@ static void add_row(Section *section, Row *last, Row row) {
     *last = row;
 }
 
-static void start_extended(Section *section, unsigned opcode, unsigned operand_bytes) {
-    append_integer(section, (operand_bytes + 1) << 8 | opcode << 16, 3);
-}
-
 // A part that is split off starts at its own first line, so that a breakpoint at the function's line is not there too.
 static Position opening_position(const MFunction *mf) {
     for (uint32_t i = 0; mf->start == mf->cold_start && i < mf->blocks.count; i++)
@@ -113,12 +121,11 @@ static Position opening_position(const MFunction *mf) {
 void record_lines(const MFunction *mf, uint32_t size) {
     const Description *unit = root_of_description(description_of(mf->source));
     Section *section = &table_of(mf->object, unit)->rows;
-    start_extended(section, SET_ADDRESS, 8);
-    append_relocation(section, R_X86_64_64, mf->start, 0, 8);
     Row last = {0, 1, 1};
+    set_address(mf, section, &last, 0);
     bool is_in_prologue = !mf->options->optimize;
     Position first = opening_position(mf);
-    add_row(section, &last, (Row){0, MAX(first.line, 1), file_number(mf->object, unit, first.file)});
+    add_row(mf, section, &last, (Row){0, MAX(first.line, 1), file_number(mf->object, unit, first.file)});
     for_each_pointer(block, mf->blocks) {
         uint32_t offset = block->offset;
         for_each(inst, block->insts) {
@@ -131,10 +138,11 @@ void record_lines(const MFunction *mf, uint32_t size) {
             if (ends_prologue) append_byte(section, LINE_ENDS_PROLOGUE);
             is_in_prologue &= !ends_prologue;
             if (ends_prologue || (row.line && (row.line != last.line || row.file != last.file)))
-                add_row(section, &last, row);
+                add_row(mf, section, &last, row);
             offset += inst->length;
         }
     }
+    if (mf->object->is_elastic) set_address(mf, section, &last, size);
     append_byte(section, LINE_ADVANCE_PC);
     append_leb128(section, size - last.offset);
     start_extended(section, END_SEQUENCE, 0);

@@ -130,8 +130,7 @@ static uint32_t add_symbol_table(Writer *writer) {
 // A plain distance to an exported name keeps the object out of shared libraries, where the loader may give that name to
 // another definition. Our own is as good for a function, and for reading a constant, so those are written as places in
 // their sections. A variable must have one address in the whole program, and for it the linker's refusal is right.
-static bool goes_by_name(const Relocation *relocation, const Placement *target) {
-    if (!target->elf_index) return false;
+bool is_bound_late(const Relocation *relocation, const Placement *target) {
     if (relocation->type != R_X86_64_PC32 || !target->section) return true;
     bool reads_constant = relocation->is_access && symbol_has(target->symbol, SYMBOL_READ_ONLY);
     return target->symbol->kind != SYMBOL_FUNCTION && !reads_constant;
@@ -150,7 +149,7 @@ static void add_relocations(Writer *writer, Section *section, uint32_t symbol_ta
             memcpy(section->bytes.items + relocation->offset, &distance, sizeof distance);
             continue;
         }
-        bool by_name = goes_by_name(relocation, target);
+        bool by_name = target->elf_index && is_bound_late(relocation, target);
         uint32_t symbol = by_name ? target->elf_index : elf_index(target->section);
         entries.items[entries.count++] = (Elf64_Rela){relocation->offset, ELF64_R_INFO(symbol, relocation->type),
                                                       by_name ? relocation->addend : in_section};

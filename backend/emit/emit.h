@@ -33,6 +33,26 @@ uint32_t fit_jumps(MFunction *mf, uint32_t start);
 uint32_t function_alignment(const MFunction *mf);
 void record_unwinding(const MFunction *mf, uint32_t size);
 
+// ---- The user's assembly: templates.c and print_gnu.c
+
+// The bytes of an asm if they are known, and else one that stands for them.
+void encode_assembly(const MFunction *mf, Section *section, const MInst *inst);
+// The template with its operands filled in. An asm whose constraints could not be met is fatal.
+const char *assembly_text(const MFunction *mf, const MInst *inst);
+// The text between lines that tell the assembler where it is from.
+const char *with_origin(Object *object, const char *text, Position position);
+// These live in the object's arena.
+const char *gnu_name(Object *object, const Symbol *symbol);
+const char *mark_name(Object *object, const Symbol *start, uint32_t offset);
+
+// In an elastic object, lets the text stand for these bytes. Splices are made in the order of their offsets.
+void add_splice(Section *section, uint64_t offset, uint64_t length, const char *text);
+// Appends a field for the place that is `offset` bytes into the code at `start`, plus `addend`.
+void append_code_address(Object *object, Section *section, uint32_t type, const Symbol *start, uint32_t offset,
+                         int64_t addend);
+// Appends the distance between two such places, in four bytes.
+void append_code_distance(Object *object, Section *section, const Symbol *start, uint32_t from, uint32_t to);
+
 // ---- Debugging information, for -g
 
 enum { DWARF_VERSION = 4 };
@@ -52,6 +72,13 @@ void write_descriptions(Object *object);
 // ---- Output
 
 void write_elf(Object *object, FILE *out);
+// Whether a relocation must leave it to the linker which definition a global name stands for.
+bool is_bound_late(const Relocation *relocation, const Placement *target);
+// An elastic object, as source for the GNU assembler.
+void print_gnu_source(Object *object, FILE *out);
+
+// For qsort, of pointers to placements that have sections: by section, offset and name.
+int compare_placements(const void *a, const void *b);
 
 // Prints assembly. A zeroed Printer with `object` and `out` set is ready for use.
 typedef struct {

@@ -8,7 +8,7 @@
 //     frame steps, positions  ------->     .eh_frame, .debug_line
 #include "backend/emit/emit.h"
 
-enum { FUNCTION_ALIGNMENT = 16 };
+enum { FUNCTION_ALIGNMENT = 16, LONGEST_COMMENT = 100 };
 
 // The no-operation instructions that the Intel SDM recommends, by length.
 static void pad_with_nops(Section *section, uint64_t count) {
@@ -41,7 +41,7 @@ static void place_jump_table(const MFunction *mf, const JumpTable *table) {
     place_symbol(object, table->symbol, section, align_section(section, 4), 4 * (uint64_t)table->entries.count);
     for (uint32_t i = 0; i < table->entries.count; i++) {
         const MBlock *target = table->block->succs.items[table->entries.items[i]].block;
-        append_relocation(section, R_X86_64_PC32, origin_of(mf, target), target->offset + 4 * (int64_t)i, 4);
+        append_code_address(object, section, R_X86_64_PC32, origin_of(mf, target), target->offset, 4 * (int64_t)i);
     }
 }
 
@@ -62,10 +62,40 @@ static void encode_jumps(const MFunction *mf, Section *section, const MBlock *bl
         end += inst->length;
         if (inst->form != FORM_BLOCK) continue;
         encode_inst(mf->object, section, inst, (int32_t)(inst->target->offset - end));
-        if (inst->target->is_split_off == block->is_split_off) continue;
+        if (inst->target->is_split_off == block->is_split_off || mf->object->is_elastic) continue;
         section->bytes.count -= 4;
         append_relocation(section, R_X86_64_PC32, origin_of(mf, inst->target), (int64_t)inst->target->offset - 4, 4);
     }
+}
+
+// For a reader, each instruction that stays as bytes has its NASM form beside it.
+static void splice_block(const MFunction *mf, Section *section, uint64_t start, const MBlock *block) {
+    Object *object = mf->object;
+    for_each(inst, block->insts) {
+        if (inst->op == M_ASM) {
+            add_splice(section, start, inst->length, assembly_text(mf, inst));
+        } else if (inst->form == FORM_BLOCK) {
+            const char *target = mark_name(object, origin_of(mf, inst->target), inst->target->offset);
+            add_splice(section, start, inst->length,
+                       arena_format(&object->arena, "    j%s %s",
+                                    inst->op == M_JMP ? "mp" : condition_names[inst->condition], target));
+        } else if (mf->options->output == OUTPUT_ASSEMBLY) {
+            char *comment = arena_alloc(&object->arena, LONGEST_COMMENT + 1);
+            Printer printer = {object, .out = fmemopen(comment, LONGEST_COMMENT, "w")};
+            fputs("\t# ", printer.out);
+            print_inst(&printer, inst);
+            fclose(printer.out);
+            add_splice(section, start + inst->length, 0, comment);
+        }
+        start += inst->length;
+    }
+}
+
+static void pad_to(const MFunction *mf, Section *section, uint64_t offset, uint32_t alignment) {
+    if (mf->object->is_elastic && alignment)
+        add_splice(section, section->bytes.count, offset - section->bytes.count,
+                   arena_format(&mf->object->arena, "    .balign %u", alignment));
+    pad_with_nops(section, offset - section->bytes.count);
 }
 
 // To the unwinder and the debugger, a part is like a function with only those blocks. Returns its size.
@@ -77,7 +107,9 @@ static uint32_t join_part(const MFunction *mf, Section *code, uint32_t first, ui
     Section *section = start->section;
     for_each_pointer(block, part.blocks) {
         section->align = MAX(section->align, block->loop_bottom ? FETCH_LINE : 1);
-        pad_with_nops(section, start->offset + block->offset - section->bytes.count);
+        pad_to(mf, section, start->offset + block->offset,
+               block == part.blocks.items[0] && !first ? function_alignment(mf) : block->alignment);
+        if (mf->object->is_elastic) splice_block(mf, section, section->bytes.count, block);
         if (block->label) place_symbol(mf->object, block->label, section, section->bytes.count, 0);
         move_bytes(code, section, block->bytes);
         encode_jumps(mf, section, block);
@@ -101,11 +133,13 @@ static const Symbol *place_cold_part(const MFunction *mf) {
     return place_symbol(object, symbol, section, section->bytes.count, 0)->symbol;
 }
 
-// Gives the function its address, and with that its final jumps.
+// Gives the function its address, and with that its final jumps. In an elastic object there is always some padding, so
+// that the end of one function is not the start of the next.
 static Placement *place_function(MFunction *mf) {
     bool is_cold = mf->options->optimize && symbol_has(mf->source->symbol, SYMBOL_COLD);
     Section *section = code_section(mf, is_cold ? ".text.unlikely" : ".text");
-    uint32_t alignment = function_alignment(mf), start = (uint32_t)align_up(section->bytes.count, alignment);
+    uint32_t alignment = function_alignment(mf),
+             start = (uint32_t)align_up(section->bytes.count + mf->object->is_elastic, alignment);
     section->align = MAX(section->align, alignment);
     fit_jumps(mf, start);
     const Symbol *symbol = mf->source->symbol;

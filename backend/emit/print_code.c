@@ -7,6 +7,8 @@
 //         ret
 #include "backend/emit/emit.h"
 
+#include "ir/assembly.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -59,8 +61,6 @@ static void print_block_name(const Printer *printer, const MBlock *block) {
 }
 
 static void print_mnemonic(FILE *out, const MInst *inst) {
-    static const char *const conditions[] = {"o",  "no", "b",  "ae", "e",  "ne", "be", "a",    "s",
-                                             "ns", "p",  "np", "l",  "ge", "le", "g",  "e_np", "ne_p"};
     const X86Info *info = &x86_info[inst->op];
     if (info->flags & FUSED)
         fprintf(out, "vf%sm%s%s", inst->fusion & NEGATES_PRODUCT ? "n" : "",
@@ -70,7 +70,7 @@ static void print_mnemonic(FILE *out, const MInst *inst) {
                                             : "132");
     else if (inst->is_vex && !(info->flags & (VEX_ONLY | PSEUDO)))
         fputc('v', out);
-    fprintf(out, "%s%s", info->mnemonic, info->flags & CONDITIONAL ? conditions[inst->condition] : "");
+    fprintf(out, "%s%s", info->mnemonic, info->flags & CONDITIONAL ? condition_names[inst->condition] : "");
 }
 
 static void print_next_register(FILE *out, Reg reg, unsigned size) {
@@ -167,11 +167,20 @@ static void print_source_line(Printer *printer, Position position) {
             position.line < lines.count ? lines.items[position.line] : "");
 }
 
-static void print_insts(Printer *printer, const MBlock *block, Position *last) {
+// Only an asm that is made of bytes reaches NASM.
+static void print_literal_bytes(FILE *out, const MFunction *mf, const MInst *inst) {
+    uint8_t bytes[MOST_LITERAL_BYTES];
+    uint32_t count = literal_bytes(mf->assemblies.items[inst->address.displacement].text, bytes);
+    for (uint32_t i = 0; i < count; i++) fprintf(out, "%s0x%02x", i ? ", " : "db ", bytes[i]);
+    if (count) fputs(" ; ", out);
+}
+
+static void print_insts(Printer *printer, const MFunction *mf, const MBlock *block, Position *last) {
     for_each(inst, block->insts) {
         if (inst->position.line && (inst->position.line != last->line || inst->position.file != last->file))
             print_source_line(printer, *last = inst->position);
         fputs("    ", printer->out);
+        if (inst->op == M_ASM) print_literal_bytes(printer->out, mf, inst);
         print_inst(printer, inst);
         fputc('\n', printer->out);
     }
@@ -185,7 +194,7 @@ void print_mir(Printer *printer, const MFunction *mf) {
     fprintf(out, "%s:\n", mf->source->symbol->name->text);
     for_each_pointer(block, mf->blocks) {
         fprintf(out, "block%u: ; runs %.3g times a call\n", block->id, (double)block->frequency);
-        print_insts(printer, block, &last);
+        print_insts(printer, mf, block, &last);
         for_each(edge, block->succs)
             fprintf(out, "    -> block%u, %.0f%%\n", edge->block->id, 100 * (double)edge->probability);
     }
@@ -240,6 +249,6 @@ void print_assembly(Printer *printer, const MFunction *mf) {
             print_block_name(printer, *block);
             fputs(":\n", out);
         }
-        print_insts(printer, *block, &last);
+        print_insts(printer, mf, *block, &last);
     }
 }

@@ -191,7 +191,7 @@ static void print_up_to(Printer *printer, Cursor *cursor, uint64_t end) {
     }
 }
 
-static int compare_placements(const void *a, const void *b) {
+int compare_placements(const void *a, const void *b) {
     const Placement *x = *(Placement *const *)a, *y = *(Placement *const *)b;
     int order =
         x->section != y->section ? THREE_WAY(x->section->index, y->section->index) : THREE_WAY(x->offset, y->offset);

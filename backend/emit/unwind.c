@@ -31,6 +31,7 @@ typedef struct {
 static const FrameState ON_ENTRY = {.base = RSP, .depth = 8, .pushed_bytes = 8};
 
 typedef struct {
+    const MFunction *mf;
     Section *section;
     FrameState written;
     uint32_t written_offset;
@@ -61,9 +62,10 @@ static void write_state(Recorder *recorder, uint32_t offset, const FrameState *s
     bool same_address = state->base == old->base && state->depth == old->depth;
     if (same_address && !memcmp(state->saved_at, old->saved_at, sizeof old->saved_at)) return;
     uint32_t advance = offset - recorder->written_offset;
-    if (advance >= CFA_ADVANCE) {
+    if (advance >= CFA_ADVANCE || recorder->mf->object->is_elastic) {
         append_byte(recorder->section, CFA_ADVANCE4);
-        append_integer(recorder->section, advance, 4);
+        append_code_distance(recorder->mf->object, recorder->section, recorder->mf->start, recorder->written_offset,
+                             offset);
     } else if (advance) {
         append_byte(recorder->section, CFA_ADVANCE | advance);
     }
@@ -100,14 +102,14 @@ static void follow(FrameState *state, const MInst *inst) {
 
 void record_unwinding(const MFunction *mf, uint32_t size) {
     Section *section = get_section(mf->object, ".eh_frame", SHT_PROGBITS, SHF_ALLOC);
-    Recorder recorder = {section, ON_ENTRY, 0};
+    Recorder recorder = {mf, section, ON_ENTRY, 0};
     if (!section->bytes.count) write_common_record(&recorder);
 
     uint32_t start = section->bytes.count;
     append_integer(section, 0, 4);
     append_integer(section, start + 4, 4); // the distance back to the common record
     append_relocation(section, R_X86_64_PC32, mf->start, 0, 4);
-    append_integer(section, size, 4);
+    append_code_distance(mf->object, section, mf->start, 0, size);
     append_byte(section, 0); // no extra data
 
     FrameState framed = ON_ENTRY;

@@ -3,7 +3,7 @@
 //     arguments on the stack | return address | saved registers | variables and spills | outgoing arguments
 //
 // The prologue is "shrink-wrapped": it runs only on the way into the blocks that need it, so a quick
-// early return pays for no frame. A function that calls nothing uses the red zone below rsp.
+// early return pays for no frame. A function without calls and assembly uses the red zone below rsp.
 // A large frame is probed: each of its pages is read before any is used.
 #include "backend/mir.h"
 
@@ -32,8 +32,9 @@ static Frame lay_out_frame(MFunction *mf) {
     if (used || mf->makes_calls || mf->has_dynamic_stack)
         frame.size = (uint32_t)align_up(frame.pushed_bytes + used, STACK_ALIGNMENT) - frame.pushed_bytes;
     for_each(object, mf->frame) object->offset -= (int32_t)(frame.size + frame.pushed_bytes);
-    bool fits_red_zone =
-        !mf->makes_calls && !mf->has_dynamic_stack && frame.size <= RED_ZONE && !mf->options->code.no_red_zone;
+    mf->stack_bytes = frame.pushed_bytes + frame.size;
+    bool fits_red_zone = !mf->makes_calls && !mf->assemblies.count && !mf->has_dynamic_stack &&
+                         frame.size <= RED_ZONE && !mf->options->code.no_red_zone;
     frame.subtracted = fits_red_zone ? 0 : frame.size;
     return frame;
 }
@@ -192,6 +193,8 @@ void build_frame(MFunction *mf) {
         if (block->has_frame && (terminator(block)->op == M_RET || terminator(block)->op == M_TAIL_CALL))
             insert_machine_insts(mf, block, block->insts.count - 1, epilogue.items, epilogue.count);
     }
+    for_each(assembly, mf->assemblies)
+        for_each(operand, assembly->operands) resolve_address(mf, &frame, &operand->address);
     mf->blocks.items[0]->has_frame = false;
     if (frame.is_probed) sort_blocks_by_rank(mf); // a debugger looks for the first statement right after the prologue
 }

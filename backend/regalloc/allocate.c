@@ -140,7 +140,6 @@ static Allocation start_allocation(MFunction *mf) {
 }
 
 void allocate_registers(MFunction *mf) {
-    mf->has_frame_pointer |= mf->has_dynamic_stack || mf->options->keep_frame_pointer || !mf->options->optimize;
     Allocation allocation = start_allocation(mf);
     while (allocation.too_long.count) {
         demote_long_webs(&allocation);

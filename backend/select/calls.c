@@ -91,7 +91,7 @@ void select_return(Selector *selector, Inst *ret) {
     MInst inst = {.op = M_RET};
     for (uint32_t i = 0; i < ret->arg_count; i++) {
         if (arg(ret, i)->type == IR_F80) {
-            x87_push(selector, arg(ret, i));
+            x87_push(selector, arg(ret, ret->arg_count - 1 - i)); // the first ends on top
         } else {
             Reg place = result_place(selector->fn->signature, i);
             copy_value(selector, place, arg(ret, i));
@@ -108,7 +108,9 @@ bool is_tail_call(const Selector *selector, const Inst *inst) {
     if (!selector->may_tail_call || inst->op != OP_CALL || inst->next->op != OP_RET) return false;
     if (needs_lookup(selector->mf, direct_callee(inst))) return false;
     const Inst *ret = inst->next;
-    bool passes_result = ret->arg_count == 0 ? inst->type != IR_F80 : ret->arg_count == 1 && arg(ret, 0) == inst;
+    bool passes_result = ret->arg_count == 0
+                             ? inst->type != IR_F80
+                             : ret->arg_count == 1 && arg(ret, 0) == inst && inst->signature->results[1] != IR_F80;
     return passes_result && !lay_out_arguments(selector->mf->arena, inst->signature).stack_bytes;
 }
 
@@ -149,6 +151,8 @@ static RegSet pass_in_registers(Selector *selector, const Inst *call, const Argu
 static void receive_results(Selector *selector, const Inst *call) {
     const Inst *results[] = {call, second_result(call)};
     if (call->type == IR_F80) x87_pop(selector, home_of(selector, call));
+    if (call->signature->results[1] == IR_F80)
+        x87_pop(selector, results[1] ? home_of(selector, results[1]) : new_frame_object(selector->mf, 16, 16));
     for (uint32_t i = 0; i < 2 && results[i] && call->type != IR_F80; i++) {
         Reg reg = state_of(selector, results[i])->reg;
         if (reg) emit_copy(selector, reg, result_place(call->signature, i));

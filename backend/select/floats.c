@@ -29,7 +29,8 @@ static bool is_x87_result(const Inst *value) {
 }
 
 bool has_home(const Inst *value) {
-    return is_x87_result(value) || (value->type == IR_F80 && (value->op == OP_PHI || value->op == OP_CALL));
+    return is_x87_result(value) ||
+           (value->type == IR_F80 && (value->op == OP_PHI || value->op == OP_CALL || value->op == OP_SECOND));
 }
 
 Address home_of(Selector *selector, const Inst *value) { return frame_object_of(selector, value, 16, 16); }

@@ -18,9 +18,7 @@ static Inst *without_negation(Inst *value, Fusion *signs, Fusion sign) {
     return value;
 }
 
-static void emit_fused(Selector *selector, const Inst *inst, Terms terms) {
-    bool is_vector = ir_is_vector(inst->type);
-    MOp op = for_width(is_vector ? M_FMAPS : M_FMASS, ir_size(is_vector ? lane_type(inst->type) : inst->type));
+static void emit_fused_as(Selector *selector, const Inst *inst, MOp op, Terms terms) {
     Inst *first = without_negation(terms.factors[0], &terms.signs, NEGATES_PRODUCT);
     Inst *second = without_negation(terms.factors[1], &terms.signs, NEGATES_PRODUCT);
     Inst *addend = without_negation(terms.addend, &terms.signs, NEGATES_ADDEND);
@@ -28,12 +26,24 @@ static void emit_fused(Selector *selector, const Inst *inst, Terms terms) {
         (!is_in_memory(selector, second) && is_likelier_spilled(selector, first, second)))
         SWAP(first, second);
     bool adds_memory = !is_in_memory(selector, second) && is_in_memory(selector, addend);
-    MInst fused = make_r(op, is_vector ? ir_size(inst->type) : 0, result_register(selector, inst));
+    MInst fused = make_r(op, ir_is_vector(inst->type) ? ir_size(inst->type) : 0, result_register(selector, inst));
     fused.fusion = terms.signs | (adds_memory ? ADDS_RIGHT : ADDS_LEFT);
     fused.third = use_register(selector, first);
     fused.left = use_register(selector, adds_memory ? second : addend);
     set_second_operand(selector, &fused, adds_memory ? addend : second);
     emit(selector, fused);
+}
+
+static void emit_fused(Selector *selector, const Inst *inst, Terms terms) {
+    bool is_vector = ir_is_vector(inst->type);
+    emit_fused_as(selector, inst,
+                  for_width(is_vector ? M_FMAPS : M_FMASS, ir_size(is_vector ? lane_type(inst->type) : inst->type)),
+                  terms);
+}
+
+void select_fused_intrinsic(Selector *selector, const Inst *inst, MOp op) {
+    emit_fused_as(selector, inst, op,
+                  (Terms){{arg(inst, 1), arg(inst, 2)}, arg(inst, 3), (Fusion)(arg(inst, 4)->integer & FUSION_SIGNS)});
 }
 
 void select_fma(Selector *selector, const Inst *inst) {

@@ -90,7 +90,14 @@ static bool multiply_by_lea(Selector *selector, const Inst *inst, Reg dst, int64
     return false;
 }
 
+bool is_low_product(const Inst *low, const Inst *high) {
+    if (low->op != OP_MUL || !high || (high->op != OP_MULHI && high->op != OP_UMULHI)) return false;
+    return (arg(low, 0) == arg(high, 0) && arg(low, 1) == arg(high, 1)) ||
+           (arg(low, 0) == arg(high, 1) && arg(low, 1) == arg(high, 0));
+}
+
 static void select_multiply(Selector *selector, const Inst *inst, Reg dst) {
+    if (is_low_product(inst, inst->prev) && state_of(selector, inst->prev)->reg) return;
     unsigned size = register_size(inst->type);
     Inst *factor = arg(inst, 1);
     if (!is_immediate(factor)) {
@@ -126,6 +133,8 @@ static void select_wide(Selector *selector, const Inst *inst, Reg dst) {
     emit(selector, make_rr(M_COPY, 8, dst, inst->op == OP_DIV || inst->op == OP_UDIV ? RAX : RDX));
     if (follows_its_division(inst->next) && state_of(selector, inst->next)->reg)
         emit_copy(selector, result_register(selector, inst->next), RDX);
+    if (is_low_product(inst->next, inst) && state_of(selector, inst->next)->reg)
+        emit_copy(selector, result_register(selector, inst->next), RAX);
 }
 
 static void emit_extension(Selector *selector, Reg dst, Inst *value, unsigned from, unsigned to, bool is_signed) {

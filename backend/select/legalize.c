@@ -130,6 +130,43 @@ static void probe_stack(Function *fn, Inst *allocation) {
     set_arg(offset, 1, lower);
 }
 
+// `lock and` and its kin do not give the old value, so where that is wanted they become a loop round swap_if.
+static void fetch_by_swapping(Function *fn, Inst *fetch) {
+    const float contention = 0.02F;
+    Block *before = fetch->block, *after = split_block(fn, fetch), *loop = new_block(fn);
+    Builder builder = builder_at_end(fn, before, fetch->position);
+    Inst *first = build_load(&builder, fetch->type, arg(fetch, 0), (AliasTag){0});
+    first->flags = INST_VOLATILE;
+    build_jump(&builder, loop);
+    builder.block = loop;
+    Inst *old = new_phi(fn, loop, fetch->type),
+         *changed = build_binary(&builder, fetching_operation(fetch->op), old, arg(fetch, 1));
+    Inst *found = build_inst(&builder, OP_SWAP_IF, fetch->type, 3, (Inst *[]){arg(fetch, 0), old, changed});
+    build_branch(&builder, build_binary(&builder, OP_NE, found, old), loop, after);
+    set_chance(loop, 0, contention);
+    set_arg(old, 0, first);
+    set_arg(old, 1, found);
+    replace_inst(fetch, found);
+}
+
+// One `mul` gives both halves of a product. Selection sees that if the lower half comes just after the upper.
+static void pair_with_low_product(Inst *high) {
+    enum { FURTHEST = 32 };
+    Inst *earlier = high->prev, *later = high->next;
+    for (unsigned i = 0; i < FURTHEST; i++) {
+        if (later && is_low_product(later, high)) {
+            if (later != high->next) move_inst(later, high->block, high->next);
+            return;
+        }
+        if (earlier && is_low_product(earlier, high)) {
+            move_inst(high, high->block, earlier);
+            return;
+        }
+        earlier = earlier ? earlier->prev : NULL;
+        later = later ? later->next : NULL;
+    }
+}
+
 static bool shifts_by_half(const Inst *value, Op op) { return value->op == op && is_constant(arg(value, 1), 32); }
 
 // Two floats of a struct are passed in one register. They are joined and parted there, and not as an integer.
@@ -188,6 +225,13 @@ static void legalize_inst(MFunction *mf, Inst *inst) {
         if (has_feature(mf, CPU_POPCNT) && counted_word(inst))
             replace_inst(inst, build_unary(&builder, OP_POPCOUNT, counted_word(inst)));
         break;
+    case OP_FETCH_AND:
+    case OP_FETCH_OR:
+    case OP_FETCH_XOR:
+        if (inst->use_count) fetch_by_swapping(mf->source, inst);
+        break;
+    case OP_MULHI:
+    case OP_UMULHI: pair_with_low_product(inst); break;
     case OP_OFFSET: split_scale(mf->source, inst); break;
     case OP_MEMCPY:
     case OP_MEMSET: call_if_large(mf, inst); break;

@@ -208,13 +208,23 @@ static void select_alloca(Selector *selector, const Inst *inst) {
     emit(selector, make_rm(M_LEA, 8, result_register(selector, inst), (Address){.kind = AT_DYNAMIC}));
 }
 
-// cmpxchg compares with rax, and leaves there what it has found.
-static void select_swap(Selector *selector, const Inst *inst) {
-    Address address = select_address(selector, arg(inst, 0));
-    address.is_volatile = true;
-    Reg value = use_register(selector, arg(inst, 2));
+// cmpxchg compares with rax, and leaves there what it has found. So that is where the others have their operand too.
+// Legalization has left a fetch_and, a fetch_or or a fetch_xor only if nothing uses its result.
+static void select_atomic(Selector *selector, const Inst *inst) {
+    static const MOp instructions[OP_COUNT] = {
+        [OP_SWAP_IF] = M_CMPXCHG,      [OP_SWAP] = M_XCHG_MEMORY,   [OP_FETCH_ADD] = M_XADD,
+        [OP_FETCH_AND] = M_LOCKED_AND, [OP_FETCH_OR] = M_LOCKED_OR, [OP_FETCH_XOR] = M_LOCKED_XOR};
+    MOp op = inst->op == OP_FETCH_ADD && !inst->use_count ? M_LOCKED_ADD : instructions[inst->op];
+    MInst update = make_m(op, ir_size(inst->type), select_address(selector, arg(inst, 0)));
+    update.address.is_volatile = true;
+    if (!x86_info[op].fixed_writes) {
+        set_second_operand(selector, &update, arg(inst, 1));
+        emit(selector, update);
+        return;
+    }
+    Reg value = inst->op == OP_SWAP_IF ? use_register(selector, arg(inst, 2)) : RAX;
     copy_value(selector, RAX, arg(inst, 1));
-    emit(selector, make_mr(M_CMPXCHG, ir_size(inst->type), address, value));
+    emit(selector, make_mr(op, update.size, update.address, value));
     emit_copy(selector, result_register(selector, inst), RAX);
 }
 
@@ -229,16 +239,15 @@ void select_memory(Selector *selector, Inst *inst) {
         break;
     case OP_MEMCPY:
     case OP_MEMSET: select_block_operation(selector, inst); break;
-    case OP_SWAP_IF: select_swap(selector, inst); break;
     case OP_FRAME_ADDRESS: // the return address and the saved rbp lie below the arguments
-        selector->mf->has_frame_pointer = true;
         emit(selector,
              make_rm(M_LEA, 8, result_register(selector, inst), (Address){.kind = AT_ARGUMENTS, .displacement = -16}));
         break;
     case OP_ALLOCA: select_alloca(selector, inst); break;
     case OP_STACK_SAVE: emit(selector, make_rr(M_MOV, 8, result_register(selector, inst), RSP)); break;
     case OP_STACK_RESTORE: emit(selector, make_rr(M_MOV, 8, RSP, use_register(selector, arg(inst, 0)))); break;
-    default: break;
+    default:
+        if (op_has(inst->op, IS_ATOMIC)) select_atomic(selector, inst);
     }
     if (moves_stack) emit(selector, (MInst){.op = M_BARRIER});
 }

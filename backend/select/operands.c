@@ -21,11 +21,12 @@ static bool pads_with_zeros(const Selector *selector, const Inst *value) {
     case OP_PIN:
     case OP_ASM:
     case OP_OUTPUT:
-    case OP_SWAP_IF: // cmpxchg does not write rax when it succeeds
+    case OP_MACHINE:
     case OP_TRUNC: return false;
     case OP_PHI: return state_of(selector, value)->is_zero_padded;
     case OP_AND: return value->type == IR_I32 || (is_int_constant(arg(value, 1)) && arg(value, 1)->integer >= 0);
-    default: return value->type == IR_I32;
+    default:
+        return value->type == IR_I32 && !op_has(value->op, IS_ATOMIC); // cmpxchg does not write rax when it succeeds
     }
 }
 
@@ -180,7 +181,7 @@ void set_second_operand(Selector *selector, MInst *inst, Inst *value) {
     bool in_memory = has_memory_operand(inst);
     bool may_load = !in_memory && has_form(inst->op, FORM_RM) &&
                     fits_memory_operand(selector, x86_info[inst->op].second, inst->size, value);
-    if (is_immediate(value) && has_form(inst->op, FORM_RI)) {
+    if (is_immediate(value) && has_form(inst->op, in_memory ? FORM_MI : FORM_RI)) {
         inst->form = in_memory ? FORM_MI : FORM_RI;
         inst->immediate = value->integer;
     } else if (may_load && is_in_memory(selector, value)) {

@@ -6,7 +6,11 @@
 //     ret %y                  rax = copy v1;  ret         the walk starts here
 #include "backend/select/select.h"
 
+#include "ir/assembly.h"
+
 MInst *emit(Selector *selector, MInst inst) {
+    if (inst.size == WIDE_VECTOR && x86_info[inst.op].without_avx2 && !has_feature(selector->mf, CPU_AVX2))
+        inst.op = x86_info[inst.op].without_avx2;
     inst.position = selector->root->position;
     inst.is_vex = takes_vex(inst.op, target_of(selector->fn));
     vec_push(selector->mf->arena, &selector->code, inst);
@@ -94,7 +98,8 @@ static void select_inst(Selector *selector, Inst *inst) {
     case OP_PHI:
     case OP_SECOND:
     case OP_OUTPUT: break;
-    case OP_ASM: select_assembly(selector, inst); break;
+    case OP_ASM: (inst->assembly->text->length ? select_assembly : select_empty_assembly)(selector, inst); break;
+    case OP_MACHINE: select_intrinsic(selector, inst); break;
     case OP_IS_CONSTANT:
     case OP_OBJECT_SIZE:
         copy_value(selector, result_register(selector, inst),
@@ -188,9 +193,11 @@ static void survey_function(Selector *selector) {
             epoch += op_has(inst->op, WRITES_MEMORY) || inst->flags & INST_VOLATILE;
             mf->has_dynamic_stack |= inst->op == OP_ALLOCA || inst->op == OP_STACK_RESTORE;
             has_stack_memory |= inst->op == OP_VA_START;
+            mf->has_frame_pointer |= inst->op == OP_FRAME_ADDRESS;
             mf->calls_setjmp |= calls_with(inst, SYMBOL_RETURNS_TWICE);
         }
     }
+    mf->has_frame_pointer |= mf->has_dynamic_stack || mf->options->keep_frame_pointer || !mf->options->optimize;
     if (needs_canary(mf)) mf->canary = new_frame_object(mf, sizeof(uint64_t), sizeof(uint64_t)).frame_object + 1;
     has_stack_memory |= mf->canary;
     selector->may_tail_call = mf->options->optimize && !mf->options->code.no_tail_calls && !has_stack_memory &&

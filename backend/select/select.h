@@ -118,6 +118,8 @@ void emit_address(Selector *selector, Reg to, Inst *value);
 
 static inline MOp sign_extension(unsigned from) { return from == 1 ? M_MOVSX8 : from == 2 ? M_MOVSX16 : M_MOVSX32; }
 void select_integer(Selector *selector, Inst *inst);
+// Whether `low` is the lower half of the product whose upper half is `high`.
+bool is_low_product(const Inst *low, const Inst *high);
 // The x86 instruction that updates its first operand as the operation does; M_NOP if there is none.
 extern const MOp updating_instruction[OP_COUNT];
 // What is left of the count of a shift without the conversions and masks that the machine does not need.
@@ -125,6 +127,8 @@ Inst *shift_count(Inst *count, unsigned bits);
 void select_float(Selector *selector, Inst *inst);
 void select_rounding(Selector *selector, const Inst *inst);
 void select_vector(Selector *selector, Inst *inst);
+// Puts an integer in the lowest lane of a register, and clears the others.
+void emit_lane_fill(Selector *selector, Reg dst, Inst *value);
 // Whether it is a long double that is kept in the frame, and where.
 bool has_home(const Inst *value);
 Address home_of(Selector *selector, const Inst *value);
@@ -175,11 +179,19 @@ Inst *counted_word(const Inst *inst);
 // ---- fused.c
 
 void select_fma(Selector *selector, const Inst *inst);
+// `inst` is a `machine` on three vectors, and then the signs.
+void select_fused_intrinsic(Selector *selector, const Inst *inst, MOp op);
 // Selects a floating sum, of scalars or of vectors, together with a product, if it may and should.
 bool select_contracted(Selector *selector, const Inst *inst);
 
-// ---- assembly.c: an asm, with the `output`s that follow it.
+// ---- assembly.c: an asm, with the `output`s that follow it; and empty_assembly.c, for one without instructions.
 void select_assembly(Selector *selector, const Inst *inst);
+void select_empty_assembly(Selector *selector, const Inst *inst);
+// The IR gives registers the hardware's numbers, which follow one another in the same order as ours.
+static inline Reg physical_register(unsigned number) { return RAX + number; }
+
+// ---- intrinsics.c: the instruction that a `machine` names.
+void select_intrinsic(Selector *selector, const Inst *inst);
 
 // ---- rebase.c: lets a pointer die where it is stepped.
 void rebase_pointers(MFunction *mf);

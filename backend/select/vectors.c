@@ -86,17 +86,25 @@ static int64_t third_byte(const Inst *inst) {
     return inst->op == OP_VFEQ ? 0 : inst->op == OP_VFLE ? 2 : 1; // vflt; or the half that vjoin replaces
 }
 
-// A float is in the lowest lane of its register already, and an integer that is loaded can go straight there.
+// An integer that is loaded can go straight there.
+void emit_lane_fill(Selector *selector, Reg dst, Inst *value) {
+    unsigned size = ir_size(value->type);
+    if (can_absorb_load(selector, value))
+        emit(selector, make_rm(memory_move(true, size), 0, dst, access_address(selector, value)));
+    else
+        emit_unary(selector, for_width(M_MOVD_IN, size), size, dst, value);
+}
+
+// A float is in the lowest lane of its register already.
 static void select_lane_move(Selector *selector, const Inst *inst, Reg dst) {
     Inst *value = arg(inst, 0);
     IrType scalar = inst->op == OP_SCALAR ? inst->type : value->type;
-    MOp op = for_width(inst->op == OP_SCALAR ? M_MOVD_OUT : M_MOVD_IN, ir_size(scalar));
     if (ir_is_float(scalar))
         copy_value(selector, dst, value);
-    else if (inst->op == OP_VECTOR && can_absorb_load(selector, value))
-        emit(selector, make_rm(memory_move(true, ir_size(scalar)), 0, dst, access_address(selector, value)));
+    else if (inst->op == OP_VECTOR)
+        emit_lane_fill(selector, dst, value);
     else
-        emit_unary(selector, op, ir_size(scalar), dst, value);
+        emit_unary(selector, for_width(M_MOVD_OUT, ir_size(scalar)), ir_size(scalar), dst, value);
 }
 
 // An instruction that reads only the low bytes of its operand can load just those.

@@ -7,6 +7,7 @@
 // resolves it as it would have.
 #include "driver/whole/parts.h"
 
+#include "ir/assembly.h"
 #include "support/fatal.h"
 
 // In place of a group's number, which counts from 1.
@@ -48,7 +49,9 @@ static bool must_stay_alone(const LinkLine *line, SymbolVec globals) {
 }
 
 static uint32_t join_group(Grouping *grouping, Piece *piece, SymbolVec globals) {
-    bool is_alone = must_stay_alone(grouping->line, globals);
+    bool hides_symbols = has_hidden_symbols(piece->module),
+         is_alone = hides_symbols || must_stay_alone(grouping->line, globals);
+    if (hides_symbols) grouping->line->outside.sight = SEES_ALL;
     uint32_t index = is_alone ? grouping->groups.count : 0;
     for (; index < grouping->groups.count; index++) {
         const Group *group = &grouping->groups.items[index];
@@ -129,7 +132,7 @@ static Part new_part(Compiler *compiler, PieceVec pieces, ModuleVec units, const
     Part part = {.options = pieces.items[0]->options, .word = word_of(pieces.items[0])};
     for_each(piece, pieces) part.debug |= (*piece)->options->debug;
     timer_enter(compiler->timer, "merge units");
-    part.module = link_units(units, outside);
+    part.module = units.items[0]->assembly.count ? units.items[0] : link_units(units, outside); // the first is alone
     timer_leave(compiler->timer);
     return part;
 }

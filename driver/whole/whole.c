@@ -10,6 +10,7 @@
 #include "driver/link.h"
 #include "driver/whole/parts.h"
 #include "driver/whole/stored_unit.h"
+#include "ir/assembly.h"
 #include "support/fatal.h"
 
 #include <stdlib.h>
@@ -59,6 +60,7 @@ typedef struct {
     StringVec words; // for ld, one for each input; null for one that has been merged
     StringVec temporaries;
     PartVec parts;
+    bool makes_objects;
 } Build;
 
 static bool is_c(Input input) {
@@ -66,7 +68,8 @@ static bool is_c(Input input) {
 }
 
 static bool merges_by_default(const CompileOptions *options) {
-    return options->whole_program == WHOLE_BY_DEFAULT && options->level >= LEVEL_O2 && !options->passes;
+    return options->whole_program == WHOLE_BY_DEFAULT && options->level >= LEVEL_O2 && !options->passes &&
+           !options->reports_stack;
 }
 
 bool merges_sources(const CompileOptions *options) {
@@ -98,12 +101,20 @@ static bool compile_apart(Build *build, Input input, uint32_t word) {
     return is_compiled;
 }
 
+// A unit whose assembly may define or use symbols is as foreign as an object from another compiler.
 static bool load_source(Build *build, Input input, uint32_t word) {
     Module *module = load_module(build->compiler, input);
     if (!module) return false;
-    prepare(build->compiler, module);
-    add_source(&build->files, module, word);
-    return true;
+    if (!build->makes_objects || !has_hidden_symbols(module)) {
+        prepare(build->compiler, module);
+        add_source(&build->files, module, word);
+        return true;
+    }
+    Output object = open_temporary(build, input.text);
+    bool is_compiled = compile_module(build->compiler, module, STAGE_OBJECT, object.stream);
+    module_free(module);
+    add_object(&build->files, build->words.items[word] = close_temporary(object), word);
+    return is_compiled;
 }
 
 static void load_stored_units(Build *build) {
@@ -118,9 +129,9 @@ static void load_stored_units(Build *build) {
 }
 
 // An error in one source does not keep the others from being read.
-static bool load(Build *build, Compiler *compiler) {
+static bool load(Build *build, Compiler *compiler, bool makes_objects) {
     const CompileOptions *options = compiler->options;
-    *build = (Build){.compiler = compiler};
+    *build = (Build){.compiler = compiler, .makes_objects = makes_objects};
     for_each(input, options->inputs) vec_push(options->arena, &build->words, input->text);
     bool may_merge = options->whole_program != WHOLE_NEVER && !options->is_dry_run, is_loaded = true;
     if (may_merge) build->files = open_link_files(options);
@@ -154,7 +165,7 @@ static void finish(Build *build) {
 
 bool load_parts(Compiler *compiler, PartVec *parts) {
     Build build;
-    bool is_loaded = load(&build, compiler);
+    bool is_loaded = load(&build, compiler, false);
     finish(&build);
     *parts = build.parts;
     return is_loaded;
@@ -213,7 +224,7 @@ bool build_executable(Compiler *compiler, const char *output) {
     Arena *arena = compiler->options->arena;
     Build build;
     compiler->output = output;
-    bool is_built = load(&build, compiler);
+    bool is_built = load(&build, compiler, true);
     StringVec *inserted = arena_array(arena, StringVec, build.words.count), words = {0}; // before each word
     for_each(part, build.parts) is_built &= add_part(&build, *part, &inserted[part->word]);
     for_each(file, build.files.files) withdraw_merged(&build, *file, inserted);

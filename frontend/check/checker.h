@@ -33,6 +33,7 @@ struct Binding {
 typedef struct {
     Binding *bindings[SPACE_COUNT];
     Entity *linked;    // the function or object of this name with linkage, visible or not
+    CType *last_tag;   // under C23: the latest struct, union or enum that was defined with this tag
     uint16_t keyword;  // its kind of token, or 0
     uint8_t detail;    // a keyword's Specifier
     uint8_t attribute; // 1 + its row in the table of attributes, once it has been looked up
@@ -50,8 +51,9 @@ struct Scope {
     bool is_prototype, is_for_clause, is_for_step, is_after_statement;
     bool is_dead; // control cannot reach the statement that comes next
     Location at;
-    Location loop_at; // where the innermost loop starts, or 0
-    uint8_t unroll;   // of a loop's own scope: see BranchSource
+    Location loop_at;           // where the innermost loop starts, or 0
+    Location guard_at, body_at; // of an if, an else or a loop, and of its body, for parse/indentation.c
+    uint8_t unroll;             // of a loop's own scope: see BranchSource
     Stmt *first, *last;
     Guard *guard;
     uint32_t outer_deepest; // of a statement expression: the function's `deepest` before it
@@ -70,6 +72,7 @@ typedef struct {
     Vec(Stmt *) gotos;
     uint32_t deepest; // the greatest depth of an expression so far, in the innermost statement expression
     bool has_seen_label;
+    bool may_fall_through; // an attribute has said so since the last case
     uint32_t label_count, errors_before;
 } CurrentFunction;
 
@@ -89,7 +92,7 @@ typedef struct {
     Standard standard;
 
     CType *basic[BASIC_TYPE_COUNT];
-    CType *va_list_type;
+    CType *va_list_type, *nullptr_type;
     Vec(NameInfo *) name_pages; // by the id of the name; null where no name has been asked about
     Map members;                // record and name to 1 + the index of the member that is, or holds, that name
     uint32_t record_count, member_count, suggestion_count;
@@ -99,14 +102,16 @@ typedef struct {
     CurrentFunction function;
     uint32_t unevaluated; // inside this many sizeof, typeof or _Generic
     bool in_static_initializer;
-    uint32_t default_visibility;    // symbol flags from -fvisibility
-    IndexVec visibilities;          // those of `#pragma GCC visibility push`
-    OptionChange options_by_pragma; // for the functions that are declared from here on
-    Target withdrawn;               // from the whole file, since some function has asked to do without it
-    uint8_t next_unroll;            // #pragma GCC unroll, for the loop that comes next
-    bool accesses_fenv;             // #pragma STDC FENV_ACCESS, outside functions
+    const struct Specifiers *literal_storage; // those of a type name with a storage class, until its compound literal
+    uint32_t default_visibility;              // symbol flags from -fvisibility
+    IndexVec visibilities;                    // those of `#pragma GCC visibility push`
+    OptionChange options_by_pragma;           // for the functions that are declared from here on
+    Target withdrawn;                         // from the whole file, since some function has asked to do without it
+    uint8_t next_unroll;                      // #pragma GCC unroll, for the loop that comes next
+    bool accesses_fenv;                       // #pragma STDC FENV_ACCESS, outside functions
     Vec(WeakAlias) weak_aliases;
 
+    TokenVec free_assembly;       // each asm outside functions, with its text as the name
     EntityVec linked;             // every entity with linkage
     EntityVec defined;            // by the current external declaration
     Vec(const CType *) own_enums; // under -g: those that are not from system headers
@@ -130,6 +135,14 @@ static inline bool is_sound(const Checker *checker) {
     const Definition *definition = checker->function.definition;
     return checker->diagnostics->error_count == checker->function.errors_before &&
            !(definition && definition->unsupported);
+}
+
+static inline bool is_c23(const Checker *checker) { return checker->standard.version >= C23_VERSION; }
+
+// The instructions that the function in hand may use.
+static inline Target current_target(const Checker *checker) {
+    const Entity *function = checker->function.entity;
+    return joint_target(checker->options->target, (Target){.features = function ? function->features : 0});
 }
 
 // A type for a message.
@@ -183,7 +196,17 @@ Suggestion suggest_name(Checker *checker, NameSpace space, const Name *name);
 
 void note_read(Checker *checker, const Expr *lvalue);
 void note_write(Checker *checker, const Expr *lvalue);
+// Marks the read of a variable, if lower/unset.c should look at it.
+void doubt_value(Expr *name);
 // Warns if a variable that is about to be bound will hide another.
 void warn_of_shadow(Checker *checker, const Entity *variable);
 // Gives the warnings, when the entity goes out of scope.
 void check_usage(Checker *checker, const Entity *entity);
+
+// ---- slips.c: warnings about code that is valid, but probably not what was meant
+
+// For a comparison of integers that is done in an unsigned type.
+void warn_of_signs(Checker *checker, Op op, const Expr *left, const Expr *right, Location at);
+// For a switch that has ended, and whose cases are sorted.
+void warn_of_missing_cases(Checker *checker, const CaseList *list, Location at);
+void warn_of_fallthrough(Checker *checker, const Stmt *body);

@@ -17,12 +17,14 @@ enum {
     ATTRIBUTE_WANTED_RESULT = 1 << 7,
     ATTRIBUTE_NEVER_COMMON = 1 << 8,
     ATTRIBUTE_WEAK_REFERENCE = 1 << 9,
+    ATTRIBUTE_EXCUSABLE_RESULT = 1 << 10,
 };
 
 // A machine mode, such as SI for a 32-bit integer.
 typedef struct {
-    enum { MODE_NONE, MODE_INTEGER, MODE_REAL, MODE_QUAD, MODE_COMPLEX, MODE_VECTOR } kind;
-    uint32_t size;
+    CKind kind; // of the scalar, signed if it is an integer; C_ERROR for no mode
+    bool is_complex;
+    uint32_t lanes; // of a vector, or 0
 } Mode;
 
 // The effect of any number of attributes and an asm label. A null pointer stands for none.
@@ -42,6 +44,8 @@ typedef enum { ARGUMENTS_SKIPPED, ARGUMENTS_PARSED, ARGUMENTS_AFTER_WORD } Attri
 
 // Also reports an attribute that is unknown or refused. Those, and the harmless ones, are skipped whole.
 AttributeSyntax attribute_syntax(Checker *checker, const Token *name);
+// The name in the table for `[[vendor::name]]`, whose vendor may be null. Null, after a warning, if there is none.
+const Name *standard_attribute(Checker *checker, const Name *vendor, const Token *name);
 // `word` is the first argument where that is a bare word, as in mode(QI), or else null.
 Attributes *make_attribute(Checker *checker, const Token *name, const Name *word, ExprVec arguments);
 // For `asm("name")` after a declarator.
@@ -62,7 +66,7 @@ void apply_entity_attributes(Checker *checker, Entity *entity, const Attributes 
 // ---- function_options.c. A list has commas between its words; one that cannot be obeyed is reported.
 
 OptionChange read_optimizations(Checker *checker, const char *list, Location at);
-void check_targets(Checker *checker, const char *list, Location at);
+OptionChange read_targets(Checker *checker, const char *list, Location at);
 void change_options(Entity *function, OptionChange change);
 
 // ---- specifiers.c
@@ -76,6 +80,7 @@ typedef enum __attribute__((packed)) {
     SPECIFIER_AUTO,
     SPECIFIER_REGISTER,
     SPECIFIER_THREAD_LOCAL,
+    SPECIFIER_CONSTEXPR,
     SPECIFIER_INLINE,
     SPECIFIER_NORETURN,
     SPECIFIER_CONST,
@@ -89,6 +94,7 @@ typedef enum __attribute__((packed)) {
     SPECIFIER_FLOAT,
     SPECIFIER_DOUBLE,
     SPECIFIER_INT128,
+    SPECIFIER_BIT_INT,
     SPECIFIER_AUTO_TYPE,
     SPECIFIER_SHORT,
     SPECIFIER_LONG,
@@ -104,10 +110,10 @@ typedef struct {
 } TypeName;
 
 // What comes before the declarators of one declaration.
-typedef struct {
+typedef struct Specifiers {
     Location at;
     Specifier storage, base; // SPECIFIER_NONE where there is none
-    uint8_t qualifiers, long_count;
+    uint8_t qualifiers, long_count, bit_count;
     uint32_t seen; // one bit for each Specifier
     bool is_resolved, defines_tag, has_alignas, was_in_static_initializer;
     uint32_t alignment;
@@ -133,6 +139,7 @@ Specifiers *add_typedef_name(Checker *checker, Specifiers *specifiers, const Tok
 Specifiers *add_tag(Checker *checker, Specifiers *specifiers, Specifiers *tag);
 Specifiers *add_attributes(Checker *checker, Specifiers *specifiers, Attributes *attributes);
 Specifiers *add_alignment(Checker *checker, Specifiers *specifiers, Expr *alignment);
+Specifiers *add_bit_int(Checker *checker, Specifiers *specifiers, const Token *keyword, Expr *width);
 // An empty list, as in `f() {}`.
 Specifiers *no_specifiers(Checker *checker, Location at);
 
@@ -142,17 +149,16 @@ CType *resolve_specifiers(Checker *checker, Specifiers *specifiers);
 CType *qualify(Checker *checker, CType *type, const Specifiers *specifiers);
 // Reports that minicc lacks `what`, now or when the inline function that uses it is lowered.
 void refuse_feature(Checker *checker, const char *what, Location at);
-// The same for a type that has no values in minicc.
-bool refuse_unsupported(Checker *checker, const CType *type, Location at);
-// For typeof.
+// For typeof, and for typeof_unqual, which is the keyword of the second.
 TypeName type_of_expression(Checker *checker, Expr *expr);
+Specifiers *end_typeof(Checker *checker, const Token *keyword, TypeName operand);
 
 // ---- machine_types.c
 
-// A C_UNSUPPORTED type that is aligned to its size. `what` names it in messages.
-CType *unsupported_type(Checker *checker, const char *what, uint64_t size);
-CType *complex_type(Checker *checker, uint64_t part_size);
-CType *atomic_type(Checker *checker, CType *type);
+// Declares __int128_t, _Float32 and their like.
+void declare_machine_types(Checker *checker);
+// `_Atomic(type)`, or the type with that qualifier.
+CType *atomic_type(Checker *checker, CType *type, Location at);
 // Reports a name that is not one.
 Mode mode_named(Checker *checker, const char *name, Location at);
 // Applies mode and vector_size.
@@ -208,8 +214,8 @@ void set_parameter_type(Checker *checker, ParameterList *list, Entity *parameter
 
 // The type that a declarator gives. Afterwards its attributes include those of the specifiers.
 TypeName declared_type(Checker *checker, Specifiers *specifiers, Declarator *declarator, bool is_parameter);
-// The same for a cast or a sizeof, where the declarator may be null.
-TypeName make_type_name(Checker *checker, Specifiers *specifiers, Declarator *declarator);
+// The same for a cast, a sizeof or a compound literal, where the declarator may be null.
+TypeName make_type_name(Checker *checker, Specifiers *specifiers, Declarator *declarator, bool is_of_literal);
 // Reports storage classes and function specifiers, where `place` allows none but `allowed`.
 void refuse_storage(Checker *checker, const Specifiers *specifiers, Specifier allowed, const char *place);
 // The alignment that _Alignas and attributes ask of an object or member, or 0.
@@ -230,6 +236,7 @@ typedef struct {
     Specifiers *specifiers; // of the member declaration that is being read
     bool is_in_extension;   // the whole of it, whereas __extension__ before a member lasts to its semicolon
     EntityVec enumerators;
+    const CType *repeated; // under C23: the definition that this scope has of the tag already
 } TagBody;
 
 // `keyword` is struct, union or enum.
@@ -251,6 +258,8 @@ const Member *find_member(Checker *checker, const CType *type, const Token *name
 // The type of System V's va_list.
 CType *make_va_list(Checker *checker);
 
+// `enum name : base`, with or without a body. It completes the type at once.
+TagBody *fix_enum_type(Checker *checker, TagBody *body, Specifiers *base);
 // `value` is null for one more than the last.
 TagBody *add_enumerator(Checker *checker, TagBody *body, const Token *name, const Attributes *attributes, Expr *value);
 Specifiers *end_enum(Checker *checker, TagBody *body, Attributes *attributes);
@@ -292,8 +301,8 @@ typedef struct {
 bool absorb_parts(Arena *arena, Image *image, Initializer *initializer);
 // The image and the remaining parts as one initializer, in the scratch arena.
 Initializer *finish_parts(Checker *checker, const Image *image, const Initializer *rest, Location at);
-// Writes what lies inside the `room` bytes at `place`. `integer` is the value of an integer or a pointer.
-void write_part(uint8_t *place, uint64_t room, const InitialPart *part, int64_t integer);
+// Writes what lies inside the `room` bytes at `place`. `address` stands for a value that is not a number or a string.
+void write_part(uint8_t *place, uint64_t room, const InitialPart *part, int64_t address);
 
 // ---- declarations.c and functions.c
 

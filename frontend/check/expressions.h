@@ -11,6 +11,8 @@ static inline bool has_failed(const Expr *expr) { return is_error(expr->type); }
 
 // The operands may be null.
 Expr *new_expr(Checker *checker, ExprKind kind, CType *type, Location at, Expr *left, Expr *right);
+// One whose operands are `arguments`, which must last.
+Expr *new_list_expr(Checker *checker, ExprKind kind, CType *type, Location at, Expr *left, ExprVec arguments);
 // An instruction of the IR that no operator of C stands for. The operands may be null.
 Expr *make_intrinsic(Checker *checker, Op op, CType *type, Expr *left, Expr *right, Location at);
 // Counts one more operand in the node's depth.
@@ -30,11 +32,14 @@ static inline Expr *require(Checker *checker, Expr *value, bool is_suitable, con
 }
 
 // The value is cut down to the type.
-Expr *make_integer(Checker *checker, CType *type, int64_t value, Location at);
+Expr *make_integer(Checker *checker, CType *type, Int128 value, Location at);
 static inline Expr *make_int(Checker *checker, int64_t value, Location at) {
     return make_integer(checker, checker->basic[C_INT], value, at);
 }
 Expr *make_real(Checker *checker, CType *type, long double value, Location at);
+Expr *make_float128(Checker *checker, CType *type, Float128 value, Location at);
+// `true`, `false` or `nullptr`.
+Expr *make_predefined_constant(Checker *checker, const Token *keyword);
 Expr *make_number(Checker *checker, const Token *token);
 Expr *make_character(Checker *checker, const Token *token);
 // `bytes` lack the final zero.
@@ -77,9 +82,10 @@ Expr *use_value_or_void(Checker *checker, Expr *expr);
 // A scalar to be tested against zero.
 Expr *use_condition(Checker *checker, Expr *expr);
 
-// The unsigned type of 1, 2, 4 or 8 bytes.
-static inline CType *unsigned_of_size(const Checker *checker, uint64_t size) {
-    return checker->basic[higher_kind(C_UCHAR, floor_log2(size))];
+// The integer type of 1, 2, 4, 8 or 16 bytes.
+static inline CType *integer_of_size(const Checker *checker, uint64_t size, bool is_signed) {
+    CKind kind = size > sizeof(uint64_t) ? C_INT128 : higher_kind(C_SCHAR, floor_log2(size));
+    return checker->basic[is_signed ? kind : unsigned_kind(kind)];
 }
 // The integer promotions (C17 6.3.1.1), which depend on the width of a bit-field.
 CType *promoted_type(Checker *checker, const Expr *expr);
@@ -87,10 +93,12 @@ CType *promoted_type(Checker *checker, const Expr *expr);
 CType *argument_type(Checker *checker, CType *type);
 // The usual arithmetic conversions (C17 6.3.1.8).
 CType *common_type(Checker *checker, const Expr *left, const Expr *right);
-// Converts a value without asking whether C allows it. One of the same kind, such as any other pointer, keeps its type.
+// Converts a value without asking whether C allows it. One that is alike, such as any other pointer, keeps its type.
 Expr *convert(Checker *checker, Expr *expr, CType *type);
 // The same, but the result has exactly that type, and is neither an lvalue nor a bit-field.
 Expr *as_rvalue(Checker *checker, Expr *expr, CType *type);
+// The value of another type that has the same bits, cut short or with zeros added.
+Expr *reinterpret(Checker *checker, Expr *value, CType *type);
 // Converts as assignment does. `context` ends the message, such as "in assignment".
 Expr *convert_as_assignment(Checker *checker, Expr *expr, CType *type, const char *context);
 // Whether that would draw no message.
@@ -101,13 +109,16 @@ Expr *make_cast(Checker *checker, TypeName name, Expr *expr, Location at);
 
 // Returns the constant that the node computes, or else the node.
 Expr *fold(Checker *checker, Expr *expr);
-// Reports it, as `what`, if the expression is not an integer constant.
+// Reports it, as `what`, if the expression is not an integer constant. The first gives its node.
+Expr *constant_integer(Checker *checker, Expr *expr, const char *what);
 bool integer_constant(Checker *checker, Expr *expr, const char *what, int64_t *value);
 // The value that a static initializer may use in place of reading this lvalue, or null.
 Expr *known_contents(Checker *checker, const Expr *lvalue);
 
 // ---- operators.c. `kind` is the operator's kind of token.
 
+// The IR's operation for a binary operator on operands of this type; 0 if there is none.
+Op operation_for(int kind, const CType *type);
 Expr *make_unary(Checker *checker, int kind, Expr *operand, Location at);
 Expr *make_binary(Checker *checker, int kind, Expr *left, Expr *right, Location at);
 Expr *make_logical(Checker *checker, ExprKind kind, Expr *left, Expr *right, Location at);
@@ -134,6 +145,8 @@ Expr *make_dereference(Checker *checker, Expr *operand, Location at);
 Expr *view_as(Checker *checker, Expr *pointer, CType *type, Location at);
 Expr *make_subscript(Checker *checker, Expr *array, Expr *index, Location at);
 Expr *make_member(Checker *checker, Expr *operand, const Token *name, bool is_arrow);
+// A part of a complex number, or a lane of a vector.
+Expr *make_part(Checker *checker, Expr *whole, int64_t index);
 Expr *make_assignment(Checker *checker, Expr *left, Expr *right, Location at);
 // `token` is such as +=.
 Expr *make_update(Checker *checker, const Token *token, Expr *left, Expr *right);
@@ -147,12 +160,17 @@ Expr *measure_expression(Checker *checker, const Token *keyword, Expr *operand);
 Expr *object_at_zero(Checker *checker, TypeName type, Location at);
 Expr *make_offsetof(Checker *checker, Expr *member, Location at);
 
-// ---- calls.c, builtins.c, atomics.c and format.c
+// ---- calls.c, builtins.c and format.c
 
 ExprVec add_argument(Checker *checker, ExprVec arguments, Expr *argument);
 Expr *make_call(Checker *checker, Expr *callee, ExprVec arguments, Location at);
 // Reports a call that has too few or too many for a function of this type. `function` is for messages, and may be null.
 bool check_argument_count(Checker *checker, const CType *type, const Entity *function, uint32_t count, Location at);
+// A call of a function of libgcc or libatomic, whose arguments have their types already.
+Expr *call_runtime(Checker *checker, const char *name, uint32_t symbol_flags, CType *result, ExprVec arguments,
+                   Location at);
+#define EXPR_LIST(checker, ...) copy_expr_list(checker, (Expr *[]){__VA_ARGS__}, COUNT_OF(((Expr *[]){__VA_ARGS__})))
+ExprVec copy_expr_list(Checker *checker, Expr *const *items, size_t count);
 // Done once, for the function below.
 void mark_well_known_functions(Checker *checker);
 // Adds what the C library is known to promise of a function with this name.
@@ -164,8 +182,8 @@ Entity *find_builtin(Checker *checker, const Token *token);
 Entity *declare_implicitly(Checker *checker, const Token *name);
 // Rewrites the call as an ordinary expression.
 Expr *call_builtin(Checker *checker, const Entity *entity, ExprVec arguments, Location at);
-bool is_atomic_builtin(const Name *name);
-Expr *call_atomic_builtin(Checker *checker, const Name *name, ExprVec arguments, Location at);
+// Gives a name the meaning of a builtin. `row` is for the file that knows the name.
+Entity *bind_builtin(Checker *checker, const Name *name, CType *type, int64_t row);
 Expr *make_va_arg(Checker *checker, Expr *list, TypeName name, Location at);
 
 // Warns where the arguments do not suit a printf or scanf format, which `info` must name.

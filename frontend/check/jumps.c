@@ -144,20 +144,20 @@ Expr *begin_switch(Checker *checker, Expr *value) {
     value = require(checker, value, is_integer(value->type), "a switch needs an integer", value->at);
     Scope *scope = checker->scope;
     scope->break_label = new_label(checker, NULL, scope->at);
-    scope->cases = scratch_new(checker, CaseList, .type = promoted_type(checker, value), .guard = scope->guard);
+    scope->cases = scratch_new(checker, CaseList, .type = promoted_type(checker, value), .written_type = value->type,
+                               .guard = scope->guard);
     return convert(checker, value, scope->cases->type);
 }
 
-static bool case_value(Checker *checker, Expr *expr, int64_t *value) {
-    CType *type = checker->scope->cases->type;
-    if (!integer_constant(checker, expr, "a case label", value) || is_error(type)) return false;
-    *value = convert(checker, expr, type)->integer;
-    return true;
+// Null after an error.
+static const Expr *case_value(Checker *checker, Expr *expr) {
+    expr = convert(checker, constant_integer(checker, expr, "a case label"), checker->scope->cases->type);
+    return has_failed(expr) ? NULL : expr;
 }
 
-// Cases are ordered as the switch's type orders them.
-static bool is_below(const CaseList *list, int64_t a, int64_t b) {
-    return list->type->is_signed ? a < b : (uint64_t)a < (uint64_t)b;
+static int compare_values(const Expr *a, const Expr *b) {
+    Int128 x = integer_value(a), y = integer_value(b);
+    return a->type->is_signed ? THREE_WAY(x, y) : THREE_WAY((Uint128)x, (Uint128)y);
 }
 
 Stmt *make_case(Checker *checker, Expr *low, Expr *high, Location at) {
@@ -171,11 +171,13 @@ Stmt *make_case(Checker *checker, Expr *low, Expr *high, Location at) {
     const Stmt *last = checker->scope->last;
     bool is_shared = last && last->kind == STMT_LABEL && !last->label->name;
     Case entry = {.label = is_shared ? last->label : new_label(checker, NULL, at), .at = at};
+    entry.label->may_be_fallen_into |= checker->function.may_fall_through;
+    checker->function.may_fall_through = false;
     if (!low) {
         if (list->default_label) error_at(checker, at, "the switch has more than one 'default'");
         list->default_label = entry.label;
-    } else if (case_value(checker, low, &entry.low) && case_value(checker, high ? high : low, &entry.high)) {
-        if (is_below(list, entry.high, entry.low))
+    } else if ((entry.low = case_value(checker, low)) && (entry.high = high ? case_value(checker, high) : entry.low)) {
+        if (compare_values(entry.high, entry.low) < 0)
             warn_at(checker, WARN_OVERFLOW, at, "the case range is empty");
         else
             vec_push(&checker->scratch, &list->cases, entry);
@@ -183,23 +185,17 @@ Stmt *make_case(Checker *checker, Expr *low, Expr *high, Location at) {
     return is_shared ? NULL : place_label(checker, entry.label, at);
 }
 
-static int compare_signed_cases(const void *a, const void *b) {
-    const Case *x = a, *y = b;
-    return THREE_WAY(x->low, y->low);
-}
-
-static int compare_unsigned_cases(const void *a, const void *b) {
-    uint64_t x = (uint64_t)((const Case *)a)->low, y = (uint64_t)((const Case *)b)->low;
-    return THREE_WAY(x, y);
+static int compare_cases(const void *a, const void *b) {
+    return compare_values(((const Case *)a)->low, ((const Case *)b)->low);
 }
 
 static void check_duplicates(Checker *checker, CaseList *list) {
     const Sources *sources = checker->diagnostics->sources;
-    vec_sort(list->cases, list->type->is_signed ? compare_signed_cases : compare_unsigned_cases);
+    vec_sort(list->cases, compare_cases);
     for (uint32_t i = 1; i < list->cases.count; i++) {
         const Case *first = &list->cases.items[i - 1], *second = first + 1;
-        int64_t value = second->low;
-        if (is_below(list, first->high, value)) continue;
+        int64_t value = second->low->integer;
+        if (compare_values(first->high, second->low) < 0) continue;
         if (root_location(sources, first->at) > root_location(sources, second->at)) SWAP(first, second);
         error_at(checker, second->at, "duplicate case value %" PRId64, value);
         note_at(checker, first->at, "the previous case is here");
@@ -216,5 +212,7 @@ Stmt *end_switch(Checker *checker, Expr *value, Stmt *body) {
     stmt->has_label = body && body->has_label;
     stmt->completes = !scope->cases->default_label || scope->break_label->is_used || !body || body->completes;
     check_duplicates(checker, scope->cases);
+    warn_of_missing_cases(checker, scope->cases, scope->at);
+    warn_of_fallthrough(checker, body);
     return end_scope_of(checker, stmt);
 }

@@ -56,7 +56,10 @@ static void print_expr(FILE *out, const Expr *expr, int depth) {
     begin_line(out, depth++, names[kind]);
     if (expr->op) fprintf(out, " %s", op_info[expr->op].name);
     if (expr->flags & EXPR_IS_POSTFIX) fputs(" postfix", out);
-    if (kind == EXPR_INTEGER) fprintf(out, expr->type->is_signed ? " %" PRId64 : " %" PRIu64, expr->integer);
+    if (kind == EXPR_INTEGER && is_wide(expr->type))
+        fprintf(out, " 0x%" PRIx64 "%016" PRIx64, expr->high, expr->integer);
+    if (kind == EXPR_INTEGER && !is_wide(expr->type))
+        fprintf(out, expr->type->is_signed ? " %" PRId64 : " %" PRIu64, expr->integer);
     if (kind == EXPR_REAL) fprintf(out, " %.17Lg", real_value(expr));
     if (kind == EXPR_STRING) print_string(out, expr->bytes);
     if (kind == EXPR_ENTITY) fprintf(out, " %s", spelling(expr->entity->name));
@@ -69,8 +72,9 @@ static void print_expr(FILE *out, const Expr *expr, int depth) {
     if (kind == EXPR_CONDITIONAL || kind == EXPR_OVERFLOW) print_expr(out, expr->condition, depth);
     print_expr(out, expr->left, depth);
     for (uint32_t i = 0; i < expr->argument_count; i++) print_expr(out, expr->arguments[i], depth);
-    if (expr->left && kind != EXPR_MEMBER && kind != EXPR_CALL && kind != EXPR_STATEMENTS)
+    if (expr->left && kind != EXPR_MEMBER && kind != EXPR_CALL && kind != EXPR_MACHINE && kind != EXPR_STATEMENTS)
         print_expr(out, expr->right, depth);
+    if (kind == EXPR_INTRINSIC) print_expr(out, expr->condition, depth);
 }
 
 static void print_variable(FILE *out, const char *word, const Entity *entity, int depth) {
@@ -90,7 +94,8 @@ static void print_label(FILE *out, const char *before, const Label *label) {
 static void print_cases(FILE *out, const CaseList *list, int depth) {
     for_each(entry, list->cases) {
         begin_line(out, depth, "case");
-        fprintf(out, entry->low == entry->high ? " %" PRId64 : " %" PRId64 " ... %" PRId64, entry->low, entry->high);
+        fprintf(out, entry->low == entry->high ? " %" PRId64 : " %" PRId64 " ... %" PRId64, entry->low->integer,
+                entry->high->integer);
         fprintf(out, " -> L%u\n", entry->label->number);
     }
     if (!list->default_label) return;

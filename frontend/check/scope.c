@@ -97,6 +97,7 @@ void return_to_scope(Checker *checker, Scope *scope) {
     if (scope->depth == 0) checker->function = (CurrentFunction){0};
     checker->unevaluated = 0;
     checker->in_static_initializer = false;
+    checker->literal_storage = NULL;
 }
 
 Suggestion suggest_name(Checker *checker, NameSpace space, const Name *name) {
@@ -133,6 +134,8 @@ static const char *usual_header(const Name *name) {
         {"stdlib.h",
          " EXIT_SUCCESS EXIT_FAILURE RAND_MAX malloc calloc realloc free exit abort abs atoi rand srand qsort  "},
         {"stdarg.h", " va_list "},
+        {"stdalign.h", " alignas alignof "},
+        {"threads.h", " thread_local "},
         {"errno.h", " errno "}};
     for (size_t i = 0; i < COUNT_OF(headers); i++)
         if (lists_word(headers[i][1], name)) return headers[i][0];
@@ -142,7 +145,13 @@ static const char *usual_header(const Name *name) {
 const char *advice_for_name(Checker *checker, const Name *name) {
     const char *header = usual_header(name);
     const Binding *tag = find_binding(checker, SPACE_TAG, name);
+    if (!is_c23(checker) && lists_word(C23_KEYWORDS, name))
+        return arena_format(&checker->scratch, "; it needs -std=c23%s%s%s", header ? ", or <" : "",
+                            header ? header : "", header ? ">" : "");
     if (header) return arena_format(&checker->scratch, "; it is declared in <%s>", header);
+    if (!strncmp(name->text, "_mm512_", strlen("_mm512_")) || !strncmp(name->text, "__m512", strlen("__m512")) ||
+        !strncmp(name->text, "__mmask", strlen("__mmask")))
+        return "; AVX-512 is not supported";
     if (tag) return arena_format(&checker->scratch, "; did you mean '%s'?", show(checker, tag->entity->type));
     if (strstr(name->text, "\xe2\x80") || strstr(name->text, "\xc2\xa0"))
         return "; it holds a typographic quote, dash or space";
@@ -158,25 +167,13 @@ void report_unknown_name(Checker *checker, const Token *name, const char *what) 
     error_at(checker, name->at, "%s '%s'%s", what, name->name->text, advice_for_name(checker, name->name));
 }
 
-static void declare_builtin_type(Checker *checker, const char *name, CType *type) {
-    bind_entity(checker, new_entity(checker, ENTITY_TYPEDEF, intern_string(name), type, 0));
-}
-
 void start_checker(Checker *checker) {
-    enum { WIDE_SIZE = 16 };
     checker->standard = standard_named(checker->options->standard);
     checker->scope = checker->file_scope = arena_new(checker->arena, Scope);
-    for (CKind kind = 0; kind < C_POINTER; kind++) checker->basic[kind] = new_basic_type(checker->arena, kind);
+    for (CKind kind = 0; kind < C_COMPLEX; kind++) checker->basic[kind] = new_basic_type(checker->arena, kind);
     checker->basic[C_CHAR]->is_signed = !checker->options->unsigned_char;
     if (checker->options->visibility)
         checker->default_visibility = visibility_flags(checker, checker->options->visibility, 0);
-    checker->va_list_type = make_va_list(checker);
-    declare_builtin_type(checker, "__builtin_va_list", checker->va_list_type);
-    declare_builtin_type(checker, "__int128_t", unsupported_type(checker, "__int128", WIDE_SIZE));
-    declare_builtin_type(checker, "__uint128_t", unsupported_type(checker, "__int128", WIDE_SIZE));
-    declare_builtin_type(checker, "__float128", unsupported_type(checker, "__float128", WIDE_SIZE));
-    declare_builtin_type(checker, "_Float128", unsupported_type(checker, "_Float128", WIDE_SIZE));
-    declare_builtin_type(checker, "_Float16", unsupported_type(checker, "_Float16", 2));
-    declare_builtin_type(checker, "__float80", checker->basic[C_LDOUBLE]);
+    declare_machine_types(checker);
     mark_well_known_functions(checker);
 }

@@ -40,15 +40,16 @@ Stmt *effect_stmt(Checker *checker, Expr *expr) {
     return stmt;
 }
 
-// As in gcc, a cast to void is no excuse.
+// As in gcc, a cast to void is an excuse for `nodiscard`, but not for `warn_unused_result`.
 static void warn_of_dropped_result(Checker *checker, const Expr *expr) {
+    bool is_cast = expr->kind == EXPR_CONVERT && is_void(expr->type);
     if (expr->kind == EXPR_COMMA) warn_of_dropped_result(checker, expr->right);
-    if (expr->kind == EXPR_COMMA || (expr->kind == EXPR_CONVERT && is_void(expr->type)))
-        warn_of_dropped_result(checker, expr->left);
+    if (expr->kind == EXPR_COMMA) warn_of_dropped_result(checker, expr->left);
+    if (is_cast) expr = expr->left;
     const Entity *function = expr->kind == EXPR_CALL && !is_void(expr->type) ? called_function(expr) : NULL;
-    if (function && function->has_wanted_result)
-        warn_at(checker, WARN_UNUSED_RESULT, expr->at,
-                "the result of '%s' is ignored, but it is declared 'warn_unused_result'", function->name->text);
+    if (function && function->has_wanted_result && !(is_cast && function->is_result_excusable))
+        warn_at(checker, WARN_UNUSED_RESULT, expr->at, "the result of '%s' is ignored, but it is declared '%s'",
+                function->name->text, function->is_result_excusable ? "nodiscard" : "warn_unused_result");
 }
 
 Stmt *expression_stmt(Checker *checker, Expr *expr) {

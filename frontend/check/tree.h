@@ -32,9 +32,10 @@ typedef struct {
     Location at;
     Guard *guard;
     bool is_defined, is_used, is_address_taken;
-    uint32_t number;    // among the labels of its function
-    uint32_t successor; // of a case, set by lowering: its place among the targets of the switch
-    Block *block;       // set by lowering
+    bool may_be_fallen_into; // of a case: an attribute says so
+    uint32_t number;         // among the labels of its function
+    uint32_t successor;      // of a case, set by lowering: its place among the targets of the switch
+    Block *block;            // set by lowering
     Symbol *symbol;
 } Label;
 
@@ -111,11 +112,13 @@ enum {
 
 typedef struct {
     uint8_t on, off;
+    CpuFeatures features; // that `target` adds
 } OptionChange;
 
 // The effect of one change and then another.
 static inline OptionChange follow_change(OptionChange first, OptionChange second) {
-    return (OptionChange){(uint8_t)((first.on & ~second.off) | second.on), first.off | second.off};
+    return (OptionChange){(uint8_t)((first.on & ~second.off) | second.on), first.off | second.off,
+                          first.features | second.features};
 }
 
 // What a name stands for. All declarations of one function or external object share an Entity.
@@ -132,15 +135,21 @@ struct Entity {
     bool is_set_on_entry : 1; // a static table of label differences
     bool is_address_taken : 1;
     bool is_never_common : 1, is_weak_reference : 1, has_wanted_result : 1;
+    bool is_result_excusable : 1; // a cast to void shows that the wanted result is dropped on purpose
+    bool is_constexpr : 1;
     bool uses_own_symbol : 1; // of a function: its body does, by another name
     uint8_t options;          // of a function: OPTION_WRAPS and its like
     FormatInfo format;
+    CpuFeatures features;           // of a function: the instructions that it may use besides the unit's
     uint32_t symbol_flags;          // SYMBOL_WEAK and its like
     uint32_t alignment;             // asked for, or 0
     Location first_read, last_read; // of an automatic variable, before it was given a value
     LinkDetails *details;           // or null
     int64_t integer;                // an enumerator's value, or a builtin's row in the table
-    Expr *constant;                 // the value of a const scalar, which static initializers may use
+    union {
+        Expr *constant;        // the value of a const scalar, which static initializers may use
+        Initializer *contents; // of a constexpr object that is not simple
+    };
     union {
         Initializer *initializer;
         Definition *definition; // of a function that is not lowered yet
@@ -159,34 +168,37 @@ static inline const Name *linker_name(const Entity *entity) {
 }
 
 // X(name, text): what the fields of an Expr hold
-#define EXPR_KINDS(X)                                                                                                \
-    X(ERROR, "error")             /* has been reported */                                                            \
-    X(INTEGER, "integer")         /* `integer`, extended to 64 bits as its type demands; may be a pointer */         \
-    X(REAL, "real")               /* `real` */                                                                       \
-    X(STRING, "string")           /* `bytes`, without the final zero; an lvalue */                                   \
-    X(ENTITY, "name")             /* `entity`, an object or a function */                                            \
-    X(LITERAL, "literal")         /* `entity`, a compound literal, initialized here if it is automatic */            \
-    X(DEREFERENCE, "dereference") /* *left */                                                                        \
-    X(MEMBER, "member")           /* left.member */                                                                  \
-    X(ADDRESS, "address")         /* &left, also where an array or a function decays */                              \
-    X(LABEL, "label")             /* &&label */                                                                      \
-    X(CONVERT, "convert")         /* left, converted to the type */                                                  \
-    X(UNARY, "unary")             /* op left */                                                                      \
-    X(BINARY, "binary")           /* left op right */                                                                \
-    X(NOT, "not")                 /* !left */                                                                        \
-    X(AND, "and")                 /* left && right */                                                                \
-    X(OR, "or")                   /* left || right */                                                                \
-    X(CONDITIONAL, "conditional") /* condition ? left : right */                                                     \
-    X(COMMA, "comma")             /* left, right */                                                                  \
-    X(ASSIGN, "assign")           /* left = right */                                                                 \
-    X(UPDATE, "update")           /* left = right, where right holds an OLD_VALUE: += or ++ */                       \
-    X(OLD_VALUE, "old_value")     /* what the target of the enclosing UPDATE holds */                                \
-    X(CALL, "call")               /* left(arguments); left is a pointer to a function */                             \
-    X(STATEMENTS, "statements")   /* ({ body }), whose value is `left` if that is set */                             \
-    X(EXPECT, "expect")           /* left, which is probably the constant right */                                   \
-    X(OVERFLOW, "overflow")       /* *condition = left op right, and whether the exact result was lost */            \
-    X(VA_ARG, "va_arg")           /* the next argument from the va_list that left points to */                       \
-    X(INTRINSIC, "intrinsic")     /* the IR instruction `op`, with left and right as its operands if they are set */ \
+#define EXPR_KINDS(X)                                                                                          \
+    X(ERROR, "error")             /* has been reported */                                                      \
+    X(INTEGER, "integer")         /* `integer`, extended to 64 bits as its type demands; may be a pointer */   \
+    X(REAL, "real")               /* `real` */                                                                 \
+    X(PARTS, "parts")             /* a complex number or a vector, from its `arguments`; one stands for all */ \
+    X(STRING, "string")           /* `bytes`, without the final zero; an lvalue */                             \
+    X(ENTITY, "name")             /* `entity`, an object or a function */                                      \
+    X(LITERAL, "literal")         /* `entity`, a compound literal, initialized here if it is automatic */      \
+    X(DEREFERENCE, "dereference") /* *left */                                                                  \
+    X(MEMBER, "member")           /* left.member; or a part of a complex number or a vector */                 \
+    X(ADDRESS, "address")         /* &left, also where an array or a function decays */                        \
+    X(LABEL, "label")             /* &&label */                                                                \
+    X(CONVERT, "convert")         /* left, converted to the type */                                            \
+    X(UNARY, "unary")             /* op left */                                                                \
+    X(BINARY, "binary")           /* left op right */                                                          \
+    X(NOT, "not")                 /* !left */                                                                  \
+    X(AND, "and")                 /* left && right */                                                          \
+    X(OR, "or")                   /* left || right */                                                          \
+    X(CONDITIONAL, "conditional") /* condition ? left : right */                                               \
+    X(COMMA, "comma")             /* left, right */                                                            \
+    X(ASSIGN, "assign")           /* left = right */                                                           \
+    X(UPDATE, "update")           /* left = right, where right holds an OLD_VALUE: += or ++ */                 \
+    X(OLD_VALUE, "old_value")     /* what the target of the enclosing UPDATE holds */                          \
+    X(CALL, "call")               /* left(arguments); left is a pointer to a function */                       \
+    X(STATEMENTS, "statements")   /* ({ body }), whose value is `left` if that is set */                       \
+    X(EXPECT, "expect")           /* left, which is probably the constant right */                             \
+    X(OVERFLOW, "overflow")       /* *condition = left op right, and whether the exact result was lost */      \
+    X(VA_ARG, "va_arg")           /* the next argument from the va_list that left points to */                 \
+    X(INTRINSIC, "intrinsic")     /* the IR instruction `op`, on left, right and condition if they are set */  \
+    X(MACHINE, "machine")         /* the x86 instruction that the string `left` names, on `arguments` */       \
+    X(RETRY, "retry")             /* left, again and again until it is true */                                 \
     X(ASSEMBLY, "assembly")       /* `assembly`, with its inputs and outputs */
 
 typedef enum {
@@ -204,8 +216,8 @@ enum {
     EXPR_IS_POSTFIX = 1 << 5,       // an UPDATE that gives the old value
     EXPR_IS_EXACT = 1 << 6,         // the division in a difference of pointers
     EXPR_IS_CAST = 1 << 7,
-    EXPR_IS_ATOMIC = 1 << 8, // an UPDATE that no other thread can come between
-    EXPR_IS_QUIET = 1 << 9,  // a floating comparison that a quiet NaN passes without an exception
+    EXPR_IS_QUIET = 1 << 8,     // a floating comparison that a quiet NaN passes without an exception
+    EXPR_MAY_BE_UNSET = 1 << 9, // a read of a variable without an initializer, where a warning about that is wanted
 };
 
 // A node lives in the checker's scratch arena. EXPR_KINDS says which fields it uses.
@@ -222,8 +234,11 @@ struct Expr {
         struct {
             Expr *right, *condition;
         };
-        int64_t integer;
-        uint8_t real[sizeof(long double)];
+        struct {
+            int64_t integer;
+            int64_t high; // the upper word of a wide integer; else 0
+        };
+        uint8_t real[sizeof(long double)]; // a long double, or a Float128 if that is its type
         const Name *bytes;
         Entity *entity;
         const Member *member;
@@ -234,23 +249,43 @@ struct Expr {
     };
 };
 
-// The IR type of its values; IR_I64 for a struct or union, whose value is its address.
+// The IR type of its values; IR_I64 for a compound type, whose value is its address.
 static inline IrType ir_type_of(const CType *type) {
-    if (is_void(type)) return IR_VOID;
-    if (is_real(type)) return type->kind == C_FLOAT ? IR_F32 : type->kind == C_DOUBLE ? IR_F64 : IR_F80;
-    return is_integer(type) ? ir_integer_type(type->size) : IR_I64;
-}
-
-static inline long double real_value(const Expr *expr) {
-    long double value;
-    memcpy(&value, expr->real, sizeof value);
-    return value;
+    if (is_integer(type)) return ir_integer_type(type->size);
+    CKind kind = type->kind;
+    return kind == C_VOID      ? IR_VOID
+           : kind == C_FLOAT   ? IR_F32
+           : kind == C_DOUBLE  ? IR_F64
+           : kind == C_LDOUBLE ? IR_F80
+                               : IR_I64;
 }
 
 static inline bool is_number(const Expr *expr) { return expr->kind == EXPR_INTEGER || expr->kind == EXPR_REAL; }
+
+// The value of an EXPR_INTEGER. The upper half of unsigned __int128 comes out negative.
+static inline Int128 integer_value(const Expr *expr) {
+    if (is_wide(expr->type)) return (Int128)((Uint128)expr->high << 64 | (uint64_t)expr->integer);
+    return expr->type->is_signed ? (Int128)expr->integer : (Int128)(uint64_t)expr->integer;
+}
+
+// The value of an EXPR_REAL: exactly, and as nearly as a long double gives it.
+static inline Float128 exact_value(const Expr *expr) {
+    union {
+        long double real;
+        Float128 wide;
+    } value;
+    memcpy(&value, expr->real, sizeof value);
+    return expr->type->kind == C_FLOAT128 ? value.wide : value.real;
+}
+static inline long double real_value(const Expr *expr) {
+    long double value;
+    memcpy(&value, expr->real, sizeof value);
+    return expr->type->kind == C_FLOAT128 ? (long double)exact_value(expr) : value;
+}
+
 // Whether a number is other than zero.
 static inline bool is_true(const Expr *expr) {
-    return expr->kind == EXPR_REAL ? real_value(expr) != 0 : expr->integer != 0;
+    return expr->kind == EXPR_REAL ? exact_value(expr) != 0 : expr->integer || expr->high;
 }
 
 static inline bool is_bit_field(const Expr *expr) { return expr->kind == EXPR_MEMBER && expr->member->is_bit_field; }
@@ -259,6 +294,12 @@ static inline bool is_bit_field(const Expr *expr) { return expr->kind == EXPR_ME
 static inline const Expr *whole_object(const Expr *expr) {
     while (expr->kind == EXPR_MEMBER) expr = expr->left;
     return expr;
+}
+
+// Whether it is a constexpr object, or a member of one.
+static inline bool is_constexpr_object(const Expr *expr) {
+    expr = whole_object(expr);
+    return (expr->kind == EXPR_ENTITY || expr->kind == EXPR_LITERAL) && expr->entity->is_constexpr;
 }
 
 // The string literal that this pointer is, or null.
@@ -283,16 +324,16 @@ bool evaluate_address(const Expr *expr, ConstantAddress *address);
 // Whether it is GNU's `&&a - &&b`, which a static initializer may hold too.
 bool is_label_difference(const Expr *expr);
 
-// The values low to high, in the type of the switch.
+// The values low to high, which are constants of the switch's type.
 typedef struct {
-    int64_t low, high;
+    const Expr *low, *high;
     Label *label;
     Location at;
 } Case;
 
 // The cases of one switch; sorted, once it has ended.
 typedef struct {
-    CType *type;
+    CType *type, *written_type; // after the promotions, and before
     Vec(Case) cases;
     Label *default_label;
     Guard *guard; // that the switch is inside

@@ -31,7 +31,7 @@ CType *new_type(Arena *arena, CType fields) {
 
 CType *new_basic_type(Arena *arena, CKind kind) {
     uint8_t size = basic_types[kind].size;
-    bool is_signed = kind == C_CHAR || (kind >= C_SCHAR && kind <= C_ULLONG && (kind - C_SCHAR) % 2 == 0);
+    bool is_signed = kind == C_CHAR || (kind >= C_SCHAR && kind <= C_UINT128 && (kind - C_SCHAR) % 2 == 0);
     return new_type(arena, (CType){.kind = kind, .size = size, .alignment = size, .is_signed = is_signed});
 }
 
@@ -53,12 +53,12 @@ CType *pointer_to(Arena *arena, CType *target) {
     return target->pointer;
 }
 
+// As under gcc, an array of atomic objects is aligned only as one of plain objects is.
 CType *array_of(Arena *arena, CType *element, int64_t length) {
-    uint32_t lowered = element->kind == C_UNSUPPORTED ? element->element_alignment : 0;
     return new_type(arena, (CType){.kind = C_ARRAY,
                                    .qualifiers = element->qualifiers,
                                    .is_variably_modified = length == VARIABLE_LENGTH,
-                                   .alignment = lowered ? lowered : alignment_of(element),
+                                   .alignment = element->alignment ? element->alignment : element->record->alignment,
                                    .size = length > 0 ? size_of(element) * (uint64_t)length : 0,
                                    .base = element,
                                    .length = length});
@@ -77,9 +77,45 @@ CType *add_qualifiers(Arena *arena, CType *type, unsigned qualifiers) {
     return copy;
 }
 
+CType *without_qualifiers(Arena *arena, CType *type) {
+    if (!is_array(type) || !type->qualifiers) return type->unqualified;
+    CType *copy = copy_type(arena, type);
+    copy->qualifiers = 0;
+    copy->alias = NULL;
+    copy->base = without_qualifiers(arena, type->base);
+    return copy;
+}
+
+CType *complex_of(Arena *arena, CType *part) {
+    return new_type(arena, (CType){.kind = C_COMPLEX,
+                                   .variant = part->kind,
+                                   .size = 2 * part->size,
+                                   .alignment = (uint32_t)part->size,
+                                   .base = part->unqualified,
+                                   .length = 2});
+}
+
+CType *vector_of(Arena *arena, CType *lane, uint64_t size) {
+    return new_type(arena, (CType){.kind = C_VECTOR,
+                                   .size = size,
+                                   .alignment = (uint32_t)size,
+                                   .base = lane->unqualified,
+                                   .length = (int64_t)(size / lane->size)});
+}
+
+// One of two words is aligned as a struct of two longs is (System V ABI, 3.1.2).
+CType *bit_precise_type(Arena *arena, unsigned width, bool is_signed) {
+    CKind kind = is_signed ? C_SCHAR : C_UCHAR;
+    while (8U * basic_types[kind].size < width) kind = higher_kind(kind, 1);
+    CType *type = new_basic_type(arena, kind);
+    type->variant = (uint8_t)width;
+    type->alignment = MIN(type->alignment, POINTER_SIZE);
+    return type;
+}
+
 // Whether an argument of this type is passed unchanged when there is no prototype.
 static bool is_self_promoting(const CType *type) {
-    return type->kind != C_FLOAT && !(is_integer(type) && type->kind < C_INT);
+    return type->variant || (type->kind != C_FLOAT && !(is_integer(type) && type->kind < C_INT));
 }
 
 // A transparent union stands for any of its members.
@@ -110,15 +146,16 @@ static bool are_compatible_functions(const CType *a, const CType *b) {
 
 bool are_compatible_unqualified(const CType *a, const CType *b) {
     if (a == b || is_error(a) || is_error(b)) return true;
-    if (a->record && b->record) return a->record == b->record;
-    if (a->kind != b->kind) return false;
+    if (a->record && b->record) return have_same_tag(a, b);
+    if (!are_alike(a, b)) return false;
     switch (a->kind) {
     case C_POINTER: return are_compatible(a->base, b->base);
+    case C_COMPLEX:
+    case C_VECTOR:
     case C_ARRAY:
         return (a->length < 0 || b->length < 0 || a->length == b->length) &&
                are_compatible_unqualified(a->base, b->base);
     case C_FUNCTION: return are_compatible_functions(a, b);
-    case C_UNSUPPORTED: return a->size == b->size && !strcmp(a->unsupported, b->unsupported);
     default: return true;
     }
 }
@@ -155,7 +192,8 @@ CType *composite_type(Arena *arena, CType *a, CType *b) {
 }
 
 static const char *qualifier_text(Arena *arena, unsigned qualifiers) {
-    return arena_format(arena, "%s%s%s", qualifiers & QUALIFIER_CONST ? "const " : "",
+    return arena_format(arena, "%s%s%s%s", qualifiers & QUALIFIER_ATOMIC ? "_Atomic " : "",
+                        qualifiers & QUALIFIER_CONST ? "const " : "",
                         qualifiers & QUALIFIER_VOLATILE ? "volatile " : "",
                         qualifiers & QUALIFIER_RESTRICT ? "restrict " : "");
 }
@@ -166,7 +204,7 @@ static const char *declarator_text(Arena *arena, const CType *type, const char *
 
 static const char *parameters_text(Arena *arena, const CType *type, unsigned depth) {
     if (!type->has_prototype) return "";
-    if (!type->parameter_count) return "void";
+    if (!type->parameter_count) return type->is_variadic ? "..." : "void";
     const char *text = "";
     for (uint32_t i = 0; i < type->parameter_count; i++) {
         if (depth == DEEPEST_TYPE_TEXT || strlen(text) > LONGEST_TYPE_TEXT) return arena_format(arena, "%s etc.", text);
@@ -178,7 +216,11 @@ static const char *parameters_text(Arena *arena, const CType *type, unsigned dep
 
 static const char *specifier_text(Arena *arena, const CType *type) {
     if (type->alias) return type->alias->text;
-    if (type->kind == C_UNSUPPORTED) return type->unsupported;
+    if (is_complex(type)) return arena_format(arena, "_Complex %s", type_text(arena, type->base));
+    if (is_vector(type))
+        return arena_format(arena, "vector(%" PRId64 ") %s", type->length, type_text(arena, type->base));
+    if (is_bit_precise(type))
+        return arena_format(arena, "%s_BitInt(%u)", type->is_signed ? "" : "unsigned ", bit_width(type));
     if (!type->record) return basic_types[type->kind].spelling;
     return arena_format(arena, "%s %s",
                         type->kind == C_STRUCT  ? "struct"
@@ -189,7 +231,7 @@ static const char *specifier_text(Arena *arena, const CType *type) {
 
 // Declarators read inside out, so the text grows outward around `inner`.
 static const char *declarator_text(Arena *arena, const CType *type, const char *inner, unsigned depth) {
-    for (; type->base && !type->alias; type = type->base) {
+    for (; (is_pointer(type) || is_array(type) || is_function(type)) && !type->alias; type = type->base) {
         if (!is_pointer(type) && inner[0] == '*') inner = arena_format(arena, "(%s)", inner);
         if (is_pointer(type)) {
             const char *qualifiers = qualifier_text(arena, type->qualifiers);

@@ -2,48 +2,60 @@
 // so types are compared with `are_compatible` and never by address.
 #pragma once
 
+#include "frontend/numbers.h"
 #include "frontend/token.h"
 
 typedef struct CType CType;
 typedef struct Entity Entity;
 
 // X(name, spelling, size). Integers come in order of rank, each unsigned type after its signed one.
-#define BASIC_TYPES(X)                 \
-    X(ERROR, "<error>", 1)             \
-    X(VOID, "void", 1)                 \
-    X(BOOL, "_Bool", 1)                \
-    X(CHAR, "char", 1)                 \
-    X(SCHAR, "signed char", 1)         \
-    X(UCHAR, "unsigned char", 1)       \
-    X(SHORT, "short", 2)               \
-    X(USHORT, "unsigned short", 2)     \
-    X(INT, "int", 4)                   \
-    X(UINT, "unsigned int", 4)         \
-    X(LONG, "long", 8)                 \
-    X(ULONG, "unsigned long", 8)       \
-    X(LLONG, "long long", 8)           \
-    X(ULLONG, "unsigned long long", 8) \
-    X(FLOAT, "float", 4)               \
-    X(DOUBLE, "double", 8)             \
-    X(LDOUBLE, "long double", 16)
+#define BASIC_TYPES(X)                  \
+    X(ERROR, "<error>", 1)              \
+    X(VOID, "void", 1)                  \
+    X(BOOL, "_Bool", 1)                 \
+    X(CHAR, "char", 1)                  \
+    X(SCHAR, "signed char", 1)          \
+    X(UCHAR, "unsigned char", 1)        \
+    X(SHORT, "short", 2)                \
+    X(USHORT, "unsigned short", 2)      \
+    X(INT, "int", 4)                    \
+    X(UINT, "unsigned int", 4)          \
+    X(LONG, "long", 8)                  \
+    X(ULONG, "unsigned long", 8)        \
+    X(LLONG, "long long", 8)            \
+    X(ULLONG, "unsigned long long", 8)  \
+    X(INT128, "__int128", 16)           \
+    X(UINT128, "unsigned __int128", 16) \
+    X(FLOAT, "float", 4)                \
+    X(DOUBLE, "double", 8)              \
+    X(LDOUBLE, "long double", 16)       \
+    X(FLOAT128, "_Float128", 16)
 
 // C_ERROR is the type of whatever has been reported already: it fits everywhere, which prevents cascades.
-// A C_UNSUPPORTED type, such as __int128, may be mentioned in declarations, but there are no values of it.
 typedef enum __attribute__((packed)) {
 #define X(name, spelling, size) C_##name,
     BASIC_TYPES(X)
 #undef X
-        C_POINTER,
+        C_COMPLEX,
+    C_POINTER,
     C_ARRAY,
     C_FUNCTION,
     C_STRUCT,
     C_UNION,
-    C_UNSUPPORTED,
+    C_VECTOR,
 } CKind;
 
-enum { BASIC_TYPE_COUNT = C_POINTER, POINTER_SIZE = 8, LARGEST_ALIGNMENT = 16 };
-enum { QUALIFIER_CONST = 1, QUALIFIER_VOLATILE = 2, QUALIFIER_RESTRICT = 4 };
+enum { BASIC_TYPE_COUNT = C_COMPLEX, POINTER_SIZE = 8, LARGEST_ALIGNMENT = 16, WIDEST_INTEGER = 128 };
+enum { QUALIFIER_CONST = 1, QUALIFIER_VOLATILE = 2, QUALIFIER_RESTRICT = 4, QUALIFIER_ATOMIC = 8 };
 enum { UNKNOWN_LENGTH = -1, VARIABLE_LENGTH = -2 };
+
+// A type that is stored like another has its kind, and a variant that tells the two apart. The variant of _BitInt(N)
+// is N, and that of a complex type is the kind of its parts. The others are these.
+enum {
+    INTERCHANGE_FLOAT = 1 /* _Float32, _Float64 */,
+    EXTENDED_FLOAT = 2 /* _Float32x, _Float64x */,
+    NULL_POINTER = 1
+};
 
 // A member of a struct or union.
 typedef struct {
@@ -67,7 +79,7 @@ typedef struct {
 typedef struct {
     const Name *tag;
     Location at;
-    uint32_t id;
+    uint32_t id;          // two definitions that C23 makes compatible have the same
     uint32_t layout_hash; // for alias tags; 0 until one needs it
     uint64_t size;
     uint32_t alignment;
@@ -75,9 +87,9 @@ typedef struct {
     bool is_complete, is_being_defined;
     bool is_broken; // had an error, so a missing member is no news
     bool has_const_member, has_flexible_array, is_transparent, may_alias, has_asked_alignment;
-    const char *unsupported; // the unsupported type of a member, or null
+    bool has_fixed_type; // an enum that names its integer type
     Vec(Member) members;
-    Vec(Enumerator) enumerators; // only under -g
+    Vec(Enumerator) enumerators;
 } Record;
 
 struct CType {
@@ -87,11 +99,12 @@ struct CType {
     bool has_alignas : 1;         // a type name with _Alignas, which only a compound literal may have
     bool has_asked_alignment : 1; // by an attribute; read it with has_asked_alignment
     bool has_prototype : 1, is_variadic : 1;
+    uint8_t variant;
     uint16_t depth;     // of nested derivations
     uint32_t parts;     // of the type when all its typedefs are written out, which bounds the work of comparing it
     uint32_t alignment; // 0 for a struct or union that has its record's
     uint64_t size;      // read it with size_of
-    CType *base;        // the target, the element or the result
+    CType *base;        // the target, the element, the result, or a part of a complex number or a vector
     CType *unqualified;
     CType *pointer, *constant; // the pointer to this type and its const version, once they are made
     const Name *alias;         // the typedef name, for messages
@@ -105,36 +118,61 @@ struct CType {
             CType **parameters;
             uint32_t parameter_count;
         };
-        struct {
-            const char *unsupported;
-            uint32_t element_alignment; // what an array of this type has, if that is less; or 0
-        };
     };
 };
 
 static inline bool is_error(const CType *type) { return type->kind == C_ERROR; }
 static inline bool is_void(const CType *type) { return type->kind == C_VOID; }
-static inline bool is_integer(const CType *type) { return type->kind >= C_BOOL && type->kind <= C_ULLONG; }
-static inline bool is_real(const CType *type) { return type->kind >= C_FLOAT && type->kind <= C_LDOUBLE; }
-static inline bool is_arithmetic(const CType *type) { return type->kind >= C_BOOL && type->kind <= C_LDOUBLE; }
+static inline bool is_integer(const CType *type) { return type->kind >= C_BOOL && type->kind <= C_UINT128; }
+static inline bool is_real(const CType *type) { return type->kind >= C_FLOAT && type->kind <= C_FLOAT128; }
+static inline bool is_complex(const CType *type) { return type->kind == C_COMPLEX; }
+static inline bool is_arithmetic(const CType *type) { return type->kind >= C_BOOL && type->kind <= C_COMPLEX; }
 static inline bool is_scalar(const CType *type) { return type->kind >= C_BOOL && type->kind <= C_POINTER; }
 static inline bool is_pointer(const CType *type) { return type->kind == C_POINTER; }
 static inline bool is_array(const CType *type) { return type->kind == C_ARRAY; }
 static inline bool is_function(const CType *type) { return type->kind == C_FUNCTION; }
 static inline bool is_record(const CType *type) { return type->kind == C_STRUCT || type->kind == C_UNION; }
-static inline bool is_character(const CType *type) { return type->kind >= C_CHAR && type->kind <= C_UCHAR; }
+static inline bool is_vector(const CType *type) { return type->kind == C_VECTOR; }
+static inline bool is_character(const CType *type) {
+    return type->kind >= C_CHAR && type->kind <= C_UCHAR && !type->variant;
+}
+static inline bool is_wide(const CType *type) { return type->kind == C_INT128 || type->kind == C_UINT128; }
+static inline bool is_bit_precise(const CType *type) { return type->variant && is_integer(type); }
+static inline bool is_nullptr(const CType *type) { return type->variant && is_pointer(type); }
+static inline bool is_atomic(const CType *type) { return type->qualifiers & QUALIFIER_ATOMIC && !is_array(type); }
 static inline bool is_unsized_array(const CType *type) { return is_array(type) && type->length == UNKNOWN_LENGTH; }
 static inline bool has_variable_size(const CType *type) { return is_array(type) && type->size_variable; }
 
+// Whether it is a scalar that the IR has a type for.
+static inline bool is_simple(const CType *type) {
+    return is_scalar(type) && !is_wide(type) && type->kind != C_FLOAT128 && !is_complex(type);
+}
+// Whether it has values, and they are not simple. Those are held in memory, and handled by their address.
+static inline bool is_compound(const CType *type) {
+    return type->kind >= C_STRUCT || (is_scalar(type) && !is_simple(type));
+}
+// Whether two types are stored alike and convert without change. All pointers do.
+static inline bool are_alike(const CType *a, const CType *b) { return a->kind == b->kind && a->variant == b->variant; }
+static inline bool have_same_tag(const CType *a, const CType *b) {
+    return a->record && b->record && a->record->id == b->record->id;
+}
+
 // In bytes; 0 where it is unknown or not a constant.
 static inline uint64_t size_of(const CType *type) { return is_record(type) ? type->record->size : type->size; }
+// An atomic object that one instruction could reach is aligned to its size.
 static inline uint32_t alignment_of(const CType *type) {
-    return type->alignment ? type->alignment : type->record->alignment;
+    uint32_t plain = type->alignment ? type->alignment : type->record->alignment;
+    bool is_raised = is_atomic(type) && is_power_of_two(size_of(type)) && size_of(type) <= LARGEST_ALIGNMENT;
+    return is_raised ? MAX(plain, (uint32_t)size_of(type)) : plain;
 }
 static inline uint32_t nesting_of(const CType *type) { return is_record(type) ? type->record->depth : type->depth; }
 
-static inline unsigned bit_width(const CType *scalar) { return 8 * (unsigned)scalar->size; }
-static inline uint64_t largest_value(const CType *integer) { return low_mask(bit_width(integer) - integer->is_signed); }
+static inline unsigned bit_width(const CType *scalar) {
+    return is_bit_precise(scalar) ? scalar->variant : 8 * (unsigned)scalar->size;
+}
+static inline Uint128 largest_value(const CType *integer) {
+    return ~(Uint128)0 >> (WIDEST_INTEGER - bit_width(integer)) >> integer->is_signed;
+}
 
 // From C_SCHAR on: the unsigned kind that goes with a signed one, and the kind of the same sign so many ranks higher.
 static inline CKind unsigned_kind(CKind kind) { return (CKind)(kind + 1); }
@@ -171,6 +209,12 @@ CType *pointer_to(Arena *arena, CType *target);
 // `length` may be UNKNOWN_LENGTH or VARIABLE_LENGTH.
 CType *array_of(Arena *arena, CType *element, int64_t length);
 CType *add_qualifiers(Arena *arena, CType *type, unsigned qualifiers);
+// Also takes them from the elements of an array.
+CType *without_qualifiers(Arena *arena, CType *type);
+CType *complex_of(Arena *arena, CType *part);
+CType *vector_of(Arena *arena, CType *lane, uint64_t size);
+// _BitInt(width), which has the kind of the smallest integer that holds it.
+CType *bit_precise_type(Arena *arena, unsigned width, bool is_signed);
 
 // C17 6.2.7. The second ignores the outermost qualifiers.
 bool are_compatible(const CType *a, const CType *b);

@@ -12,7 +12,10 @@
 static Entity *tracked_variable(const Expr *lvalue) {
     if (lvalue->kind != EXPR_ENTITY) return NULL;
     Entity *entity = lvalue->entity;
-    return entity->kind == ENTITY_AUTOMATIC && !entity->is_assigned && is_scalar(entity->type) ? entity : NULL;
+    return entity->kind == ENTITY_AUTOMATIC && !entity->is_assigned && is_simple(entity->type) &&
+                   !is_atomic(entity->type)
+               ? entity
+               : NULL;
 }
 
 // Whether control may come back to this point while the variable lives.
@@ -38,6 +41,13 @@ void note_write(Checker *checker, const Expr *lvalue) {
     if (uses_old_value) return;
     variable->is_assigned = true;
     if (variable->is_first_read_in_loop && may_repeat(checker, variable)) variable->first_read = 0;
+}
+
+void doubt_value(Expr *name) {
+    const Entity *variable = name->entity;
+    if (variable->kind == ENTITY_AUTOMATIC && variable->name && !variable->is_parameter && !variable->initializer &&
+        is_simple(name->type) && !name->type->variant && !(name->type->qualifiers & QUALIFIER_VOLATILE))
+        name->flags |= EXPR_MAY_BE_UNSET;
 }
 
 void warn_of_shadow(Checker *checker, const Entity *variable) {

@@ -44,4 +44,32 @@
 #define LDBL_EPSILON __LDBL_EPSILON__
 #define LDBL_TRUE_MIN __LDBL_DENORM_MIN__
 #define LDBL_HAS_SUBNORM 1
+
+#if __STDC_VERSION__ > 201710L
+#define __STDC_VERSION_FLOAT_H__ 202311L
+#define FLT_NORM_MAX __FLT_MAX__
+#define FLT_IS_IEC_60559 1
+#define DBL_NORM_MAX __DBL_MAX__
+#define DBL_IS_IEC_60559 1
+#define LDBL_NORM_MAX __LDBL_MAX__
+#define LDBL_IS_IEC_60559 1
+#ifndef INFINITY
+#define INFINITY (__builtin_inff ())
+#define NAN (__builtin_nanf (""))
+#endif
+#endif
+
+#ifdef __STDC_WANT_IEC_60559_TYPES_EXT__
+#define FLT128_MANT_DIG __FLT128_MANT_DIG__
+#define FLT128_DIG __FLT128_DIG__
+#define FLT128_DECIMAL_DIG __FLT128_DECIMAL_DIG__
+#define FLT128_MIN_EXP __FLT128_MIN_EXP__
+#define FLT128_MIN_10_EXP __FLT128_MIN_10_EXP__
+#define FLT128_MAX_EXP __FLT128_MAX_EXP__
+#define FLT128_MAX_10_EXP __FLT128_MAX_10_EXP__
+#define FLT128_MAX __FLT128_MAX__
+#define FLT128_MIN __FLT128_MIN__
+#define FLT128_EPSILON __FLT128_EPSILON__
+#define FLT128_TRUE_MIN __FLT128_DENORM_MIN__
+#endif
 #endif

@@ -34,4 +34,25 @@
 #else
 #define MB_LEN_MAX 1
 #endif
+#if __STDC_VERSION__ > 201710L
+#define __STDC_VERSION_LIMITS_H__ 202311L
+#define BITINT_MAXWIDTH __BITINT_MAXWIDTH__
+#ifndef BOOL_MAX
+#define BOOL_MAX 1
+#define BOOL_WIDTH 1
+#endif
+#ifndef CHAR_WIDTH
+#define CHAR_WIDTH 8
+#define SCHAR_WIDTH 8
+#define UCHAR_WIDTH 8
+#define SHRT_WIDTH 16
+#define USHRT_WIDTH 16
+#define INT_WIDTH 32
+#define UINT_WIDTH 32
+#define LONG_WIDTH 64
+#define ULONG_WIDTH 64
+#define LLONG_WIDTH 64
+#define ULLONG_WIDTH 64
+#endif
+#endif
 #endif

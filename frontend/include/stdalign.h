@@ -1,5 +1,5 @@
-// C17 7.15.
-#ifndef _STDALIGN_H
+// C17 7.15. In C23 the names are keywords.
+#if !defined _STDALIGN_H && __STDC_VERSION__ <= 201710L
 #define _STDALIGN_H
 #define alignas _Alignas
 #define alignof _Alignof

@@ -11,8 +11,13 @@
 #if __STDC_VERSION__ >= 201112L
 typedef struct {
     long long __integer;
-    long double __real;
+    long double __number;
 } max_align_t;
+#endif
+#if __STDC_VERSION__ > 201710L
+#define __STDC_VERSION_STDDEF_H__ 202311L
+#define unreachable() __builtin_unreachable()
+typedef __typeof__(nullptr) nullptr_t;
 #endif
 #endif
 #endif

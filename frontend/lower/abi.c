@@ -6,9 +6,13 @@
 //
 //     struct { int a; float b; double c; }    =>    an i64 for a and b, and an f64 for c
 //     struct { long a, b, c; }                =>    an address, with 24 bytes to copy
+//
+// An __int128 goes as a struct of two longs does, and a complex number as one of its two parts. A vector fills a
+// register.
 #include "frontend/lower/lowerer.h"
 
 #include "frontend/check/expressions/queries.h"
+#include "ir/vectors.h"
 
 enum { INTEGER_REGISTERS = 6, FLOAT_REGISTERS = 8, WORD = 8, LARGEST_IN_REGISTERS = 16, VECTOR_BYTES = 16 };
 
@@ -29,7 +33,7 @@ typedef struct {
 
 // The ABI's classes of a word. Where two meet the later one wins, except that a long double shares with nothing but
 // integers.
-typedef enum __attribute__((packed)) { NO_CLASS, FLOATS, X87, X87_UPPER, INTEGERS, MEMORY } Class;
+typedef enum __attribute__((packed)) { NO_CLASS, FLOATS_UPPER, FLOATS, X87, X87_UPPER, INTEGERS, MEMORY } Class;
 
 // The classes of the words that an object touches, from the one in which it starts.
 typedef struct {
@@ -39,15 +43,30 @@ typedef struct {
 static const Classes IN_MEMORY_CLASSES = {{MEMORY, MEMORY}};
 
 static Class merged(Class a, Class b) {
-    if (a == b || !a || !b || MAX(a, b) >= INTEGERS) return MAX(a, b);
+    if (a == b || !a || !b || MAX(a, b) >= INTEGERS || MAX(a, b) == FLOATS) return MAX(a, b);
     return MEMORY;
 }
 
 static uint64_t words_touched(uint64_t offset, uint64_t size) { return (offset % WORD + size + WORD - 1) / WORD; }
 
+// A typedef's alignment does not change how its type is passed.
+static uint32_t natural_alignment(const CType *type) {
+    if (is_record(type)) return type->record->alignment;
+    return (uint32_t)(is_complex(type) || (is_wide(type) && type->variant) ? type->size / 2 : type->size);
+}
+
 static Classes scalar_classes(Class class, uint64_t size, uint64_t offset) {
     if (offset % size) return IN_MEMORY_CLASSES;
-    return (Classes){{class, class == X87 ? X87_UPPER : NO_CLASS}};
+    return (Classes){{class, size <= WORD      ? NO_CLASS
+                             : class == X87    ? X87_UPPER
+                             : class == FLOATS ? FLOATS_UPPER
+                                               : class}};
+}
+
+// Under gcc, a vector of less than a word goes as an integer does, and one of a single floating lane in memory.
+static Class class_of(const CType *type) {
+    if (!is_vector(type)) return type->kind == C_LDOUBLE ? X87 : is_real(type) ? FLOATS : INTEGERS;
+    return is_real(type->base) && type->length == 1 ? MEMORY : type->size < WORD ? INTEGERS : FLOATS;
 }
 
 static Classes classes_at(Map *known, Arena *arena, const CType *type, uint64_t offset);
@@ -89,12 +108,13 @@ static Classes array_classes(Map *known, Arena *arena, const CType *type, uint64
 
 // Each aggregate is judged by itself, and sends all that holds it to memory if it must go there.
 static Classes classes_at(Map *known, Arena *arena, const CType *type, uint64_t offset) {
-    if (is_scalar(type))
-        return scalar_classes(type->kind == C_LDOUBLE ? X87 : is_real(type) ? FLOATS : INTEGERS, type->size, offset);
     uint64_t count = words_touched(offset, size_of(type));
     if (!count) return (Classes){0};
-    if (count > 2 || (!is_record(type) && !is_array(type))) return IN_MEMORY_CLASSES;
-    Classes classes = (is_array(type) ? array_classes : record_classes)(known, arena, type, offset);
+    if (count > 2) return IN_MEMORY_CLASSES;
+    if (is_wide(type) && type->variant) return offset % WORD ? IN_MEMORY_CLASSES : (Classes){{INTEGERS, INTEGERS}};
+    if (!is_record(type) && !is_array(type) && !is_complex(type))
+        return scalar_classes(class_of(type), type->size, offset);
+    Classes classes = (is_record(type) ? record_classes : array_classes)(known, arena, type, offset);
     if (count == 1) classes.words[1] = NO_CLASS;
     bool is_torn = classes.words[1] == X87_UPPER && classes.words[0] != X87;
     return classes.words[0] == MEMORY || classes.words[1] == MEMORY || is_torn ? IN_MEMORY_CLASSES : classes;
@@ -115,6 +135,8 @@ static bool is_only_padding(Map *known, Arena *arena, const CType *type) {
 static Passing words_of(Classes classes, uint64_t size) {
     if (classes.words[0] == MEMORY) return (Passing){.in_memory = true};
     if (classes.words[0] == X87) return (Passing){.count = 1, .types = {IR_F80}};
+    if (classes.words[0] == FLOATS && classes.words[1] == FLOATS_UPPER)
+        return (Passing){.count = 1, .types = {IR_V128}};
     Passing passing = {0};
     for (uint8_t offset = 0; offset < size; offset += WORD) {
         Class class = classes.words[offset / WORD];
@@ -127,10 +149,23 @@ static Passing words_of(Classes classes, uint64_t size) {
     return passing;
 }
 
-// As a result, with all registers free.
-static Passing classify(const CType *type) {
+// Whether it is a vector of 32 bytes, or a struct, a union or an array that holds nothing else.
+static bool is_one_wide_vector(const CType *type) {
+    if (size_of(type) != WIDE_BYTES || is_vector(type))
+        return size_of(type) == WIDE_BYTES && !is_wide(type->base) && type->base->size <= WORD;
+    if (!is_record(type)) return is_array(type) && is_one_wide_vector(type->base);
+    for_each(member, type->record->members)
+        if (size_of(member->type) && !is_one_wide_vector(member->type)) return false;
+    return type->record->members.count;
+}
+
+// As a result, with all registers free. A wide vector has a register only with AVX.
+static Passing classify(const CType *type, bool has_avx) {
     if (is_void(type)) return (Passing){0};
-    if (is_scalar(type)) return (Passing){.count = 1, .types = {ir_at_least(ir_type_of(type), IR_I32)}};
+    if (is_simple(type)) return (Passing){.count = 1, .types = {ir_at_least(ir_type_of(type), IR_I32)}};
+    if (is_complex(type) && type->base->kind == C_LDOUBLE)
+        return (Passing){.count = 2, .types = {IR_F80, IR_F80}, .offsets = {0, 2 * WORD}};
+    if (has_avx && is_one_wide_vector(type)) return (Passing){.count = 1, .types = {IR_V256}};
     Arena scratch = {0};
     Map known = {0};
     Passing passing = words_of(classes_at(&known, &scratch, type, 0), size_of(type));
@@ -142,24 +177,28 @@ static Passing classify(const CType *type) {
 
 // ---- Calls and returns
 
-bool returns_in_memory(const CType *result) { return is_complete(result) && classify(result).in_memory; }
+bool returns_in_memory(const CType *result) { return is_complete(result) && classify(result, false).in_memory; }
+
+static bool has_avx(const Lowerer *lowerer) {
+    return (lowerer->checker->options->target.features | lowerer->function->features) & CPU_AVX;
+}
 
 static RegisterCount registers_for(Passing passing) {
     RegisterCount needed = {0};
     for (unsigned i = 0; i < passing.count; i++) {
         needed.integers += ir_is_integer(passing.types[i]);
-        needed.floats += passing.types[i] == IR_F32 || passing.types[i] == IR_F64;
+        needed.floats += !ir_is_integer(passing.types[i]) && passing.types[i] != IR_F80;
     }
     return needed;
 }
 
 // As an argument, given the registers that earlier ones took.
-static Passing classify_argument(const CType *type, RegisterCount *taken) {
-    Passing passing = classify(type);
+static Passing classify_argument(const CType *type, RegisterCount *taken, bool has_avx) {
+    Passing passing = classify(type, has_avx);
     RegisterCount needed = registers_for(passing);
     bool fits =
         taken->integers + needed.integers <= INTEGER_REGISTERS && taken->floats + needed.floats <= FLOAT_REGISTERS;
-    if (is_record(type) && (!fits || passing.types[0] == IR_F80)) return (Passing){.in_memory = !passing.is_padding};
+    if (is_compound(type) && (!fits || passing.types[0] == IR_F80)) return (Passing){.in_memory = !passing.is_padding};
     if (fits) *taken = (RegisterCount){taken->integers + needed.integers, taken->floats + needed.floats};
     return passing;
 }
@@ -173,7 +212,7 @@ typedef struct {
 
 static SignatureDraft begin_signature(Lowerer *lowerer, const CType *result, uint32_t most_parameters) {
     SignatureDraft draft = {.signature = new_signature(lowerer->module, most_parameters + 1),
-                            .result = classify(result)};
+                            .result = classify(result, has_avx(lowerer))};
     draft.signature->parameter_count = draft.taken.integers = draft.result.in_memory;
     draft.signature->parameters[0].type = IR_I64;
     draft.signature->results[0] = draft.result.in_memory ? IR_I64 : draft.result.types[0];
@@ -181,13 +220,10 @@ static SignatureDraft begin_signature(Lowerer *lowerer, const CType *result, uin
     return draft;
 }
 
-// A typedef's alignment does not change how its type is passed.
-static uint32_t stack_alignment(const CType *type) {
-    return MAX(is_record(type) ? type->record->alignment : (uint32_t)type->size, WORD);
-}
+static uint32_t stack_alignment(const CType *type) { return MAX(natural_alignment(type), WORD); }
 
-static Passing draft_parameter(SignatureDraft *draft, const CType *type) {
-    Passing passing = classify_argument(type, &draft->taken);
+static Passing draft_parameter(SignatureDraft *draft, const CType *type, bool has_avx) {
+    Passing passing = classify_argument(type, &draft->taken, has_avx);
     Signature *signature = draft->signature;
     if (passing.in_memory)
         signature->parameters[signature->parameter_count++] =
@@ -202,12 +238,12 @@ static unsigned word_size(const CType *type, unsigned offset) { return (unsigned
 // Turns a value into the words that carry it.
 static void split(Lowerer *lowerer, Inst *value, const CType *type, Passing passing, Inst **words) {
     for (unsigned i = 0; i < passing.count; i++) {
-        if (is_scalar(type)) {
+        if (is_simple(type)) {
             words[i] = build_resize(&lowerer->builder, passing.types[i], value, type->is_signed);
             continue;
         }
         Inst *address = build_offset(&lowerer->builder, value, passing.offsets[i]);
-        words[i] = ir_is_float(passing.types[i])
+        words[i] = !ir_is_integer(passing.types[i])
                        ? build_load(&lowerer->builder, passing.types[i], address, (AliasTag){0})
                        : load_bytes(lowerer, address, word_size(type, passing.offsets[i]), passing.types[i], NULL);
     }
@@ -217,7 +253,7 @@ static void split(Lowerer *lowerer, Inst *value, const CType *type, Passing pass
 static Inst *assemble(Lowerer *lowerer, Inst *object, const CType *type, Passing passing, Inst *const *words) {
     for (unsigned i = 0; i < passing.count; i++) {
         Inst *address = build_offset(&lowerer->builder, object, passing.offsets[i]);
-        if (ir_is_float(passing.types[i]))
+        if (!ir_is_integer(passing.types[i]))
             build_store(&lowerer->builder, address, words[i], (AliasTag){0});
         else
             store_bytes(lowerer, address, word_size(type, passing.offsets[i]), words[i], NULL);
@@ -229,7 +265,7 @@ static void receive_parameter(Lowerer *lowerer, Entity *parameter, const CType *
                               Inst *const *words) {
     if (passing.in_memory) {
         parameter->address = words[0];
-    } else if (is_record(type)) {
+    } else if (is_compound(type)) {
         assemble(lowerer, variable_address(lowerer, parameter), type, passing, words);
     } else {
         Object object = object_at(lowerer, variable_address(lowerer, parameter), parameter->type);
@@ -246,10 +282,11 @@ Function *lower_prologue(Lowerer *lowerer, Entity *function) {
     Passing *passings = arena_array(&lowerer->scratch, Passing, count);
     draft.signature->is_variadic = function->type->is_variadic;
     for (uint32_t i = 0; i < count; i++) {
-        passings[i] = draft_parameter(&draft, definition->passed_types[i]);
+        passings[i] = draft_parameter(&draft, definition->passed_types[i], has_avx(lowerer));
         if (definition->parameters.items[i]->type->qualifiers & QUALIFIER_RESTRICT)
             draft.signature->parameters[draft.signature->parameter_count - 1].is_restrict = true;
     }
+    function->symbol->features = function->features & ~lowerer->checker->options->target.features;
     Function *fn = function->symbol->function = function_new(lowerer->module, function->symbol, draft.signature);
     fn->position = lowerer->builder.position;
     lowerer->builder = builder_at_end(fn, entry_block(fn), fn->position);
@@ -267,7 +304,7 @@ Function *lower_prologue(Lowerer *lowerer, Entity *function) {
 
 void lower_return(Lowerer *lowerer, Inst *value, const Guard *guard) {
     const CType *type = lowerer->function->type->base;
-    Passing passing = classify(type);
+    Passing passing = classify(type, has_avx(lowerer));
     Inst *words[2] = {lowerer->result_address, NULL};
     if (value && passing.in_memory) build_memcpy(&lowerer->builder, lowerer->result_address, value, size_of(type));
     if (value) split(lowerer, value, type, passing, words);
@@ -281,7 +318,7 @@ void lower_return(Lowerer *lowerer, Inst *value, const Guard *guard) {
 // What an always_inline function may come to ask about an argument.
 static void describe_argument(Lowerer *lowerer, const Entity *function, const Expr *argument, bool is_variadic,
                               Signature *signature) {
-    if (is_variadic && is_record(argument->type) && function->symbol_flags & SYMBOL_FORWARDING)
+    if (is_variadic && is_compound(argument->type) && function->symbol_flags & SYMBOL_FORWARDING)
         error_at(lowerer->checker, argument->at,
                  "passing a struct or union through '__builtin_va_arg_pack' is not supported");
     if (!is_pointer(argument->type)) return;
@@ -294,11 +331,11 @@ static void describe_argument(Lowerer *lowerer, const Entity *function, const Ex
 Inst *lower_call(Lowerer *lowerer, const Expr *call) {
     const CType *type = call->left->type->base, *result = call->type;
     uint32_t most_words = call->argument_count;
-    for (uint32_t i = 0; i < call->argument_count; i++) most_words += is_record(call->arguments[i]->type);
+    for (uint32_t i = 0; i < call->argument_count; i++) most_words += is_compound(call->arguments[i]->type);
     SignatureDraft draft = begin_signature(lowerer, result, most_words);
     Inst **words = arena_take(&lowerer->scratch, (most_words + 1) * sizeof(Inst *));
     Inst *callee = lower_value(lowerer, call->left),
-         *memory = is_record(result) ? temporary_slot(lowerer, result) : NULL;
+         *memory = is_compound(result) ? temporary_slot(lowerer, result) : NULL;
     words[0] = memory;
     draft.signature->is_variadic = type->is_variadic || !type->has_prototype;
     const Entity *function = called_function(call);
@@ -307,7 +344,8 @@ Inst *lower_call(Lowerer *lowerer, const Expr *call) {
     for (uint32_t i = 0; i < call->argument_count - forwards; i++) {
         const Expr *argument = call->arguments[i];
         Inst **next = words + draft.signature->parameter_count, *value = lower_value(lowerer, argument);
-        Passing passing = draft_parameter(&draft, argument->type);
+        Passing passing = draft_parameter(&draft, argument->type,
+                                          has_avx(lowerer) && (i < type->parameter_count || !type->is_variadic));
         if (passing.in_memory) *next = value;
         split(lowerer, value, argument->type, passing, next);
         if (function && function->symbol_flags & SYMBOL_ALWAYS_INLINE)
@@ -320,7 +358,9 @@ Inst *lower_call(Lowerer *lowerer, const Expr *call) {
     results[0]->flags = forwards ? INST_FORWARDS : 0;
     if (function && function->symbol_flags & SYMBOL_NO_RETURN) terminate(lowerer, OP_UNREACHABLE);
     if (memory) return assemble(lowerer, memory, result, draft.result, results);
-    return is_void(result) ? NULL : build_resize(&lowerer->builder, ir_type_of(result), results[0], false);
+    return is_void(result)
+               ? NULL
+               : normalize(lowerer, build_resize(&lowerer->builder, ir_type_of(result), results[0], false), result);
 }
 
 // The fields of a va_list. The offsets count into the area where the prologue saved the argument registers.
@@ -344,9 +384,9 @@ static Inst *next_on_stack(Builder *builder, Inst *list, const CType *type) {
 }
 
 static Inst *next_in_register(Builder *builder, Inst *list, IrType type) {
-    int field = ir_is_float(type) ? FLOAT_OFFSET_FIELD : INTEGER_OFFSET_FIELD;
+    int field = ir_is_integer(type) ? INTEGER_OFFSET_FIELD : FLOAT_OFFSET_FIELD;
     Inst *offset = read_field(builder, list, field),
-         *after = build_immediate(builder, OP_ADD, offset, ir_is_float(type) ? VECTOR_BYTES : WORD);
+         *after = build_immediate(builder, OP_ADD, offset, ir_is_integer(type) ? WORD : VECTOR_BYTES);
     build_store(builder, build_offset(builder, list, field), after, (AliasTag){0});
     Inst *area = read_field(builder, list, REGISTER_AREA_FIELD);
     return build_load(builder, type,
@@ -368,7 +408,7 @@ Inst *lower_va_arg(Lowerer *lowerer, const Expr *expr) {
     const CType *type = expr->type;
     Inst *list = lower_value(lowerer, expr->left), *words[2] = {NULL, NULL};
     RegisterCount needed = {0};
-    Passing passing = classify_argument(type, &needed);
+    Passing passing = classify_argument(type, &needed, false);
     Merge merge = {.block = add_block(lowerer)};
     if (needed.integers || needed.floats) {
         Block *on_stack = add_block(lowerer);
@@ -379,7 +419,9 @@ Inst *lower_va_arg(Lowerer *lowerer, const Expr *expr) {
         for (unsigned i = 0; i < passing.count; i++)
             words[i] = next_in_register(&lowerer->builder, list, passing.types[i]);
         arrive(lowerer, &merge,
-               is_scalar(type) ? words[0] : assemble(lowerer, temporary_slot(lowerer, type), type, passing, words));
+               is_simple(type)
+                   ? normalize(lowerer, build_resize(&lowerer->builder, ir_type_of(type), words[0], false), type)
+                   : assemble(lowerer, temporary_slot(lowerer, type), type, passing, words));
         enter_block(lowerer, on_stack);
     }
     Object object = {.address = passing.is_padding ? temporary_slot(lowerer, type)

@@ -38,7 +38,7 @@ static uint64_t significant_end(const Initializer *initializer) {
     uint64_t end = 0;
     for_each(part, initializer->parts) {
         const Expr *value = part->value;
-        if (!value || (value->kind == EXPR_INTEGER && !value->integer) ||
+        if (!value || (value->kind == EXPR_INTEGER && !is_true(value)) ||
             (value->kind == EXPR_REAL && !is_true(value) && !signbit(real_value(value))))
             continue;
         end = MAX(end, part->offset + (value->kind == EXPR_STRING ? MIN(part->type->size, value->bytes->length)
@@ -78,7 +78,7 @@ static void fill_data(Lowerer *lowerer, const Symbol *symbol, const Initializer 
     for_each(part, initializer->parts) {
         ConstantAddress address = {0};
         if (part->offset >= end) continue;
-        if (part->value && is_scalar(part->type)) evaluate_address(part->value, &address);
+        if (part->value && is_simple(part->type)) evaluate_address(part->value, &address);
         write_part(bytes + part->offset, end - part->offset, part, address.base ? 0 : address.offset);
         if (is_address) memset(is_address + part->offset, false, MIN(part_size(part), end - part->offset));
         if (!address.base) continue;

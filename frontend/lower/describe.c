@@ -37,9 +37,12 @@ static void add_home(Lowerer *lowerer, Home home) {
 
 static Description *describe_basic_type(Lowerer *lowerer, const CType *type) {
     Description *basic = add_type(lowerer, DESCRIBES_BASIC_TYPE, NULL, NULL);
-    basic->name = type_text(&lowerer->module->arena, type);
+    CType plain = *type;
+    plain.alias = NULL;
+    basic->name = type_text(&lowerer->module->arena, &plain);
     basic->size = type->size;
     basic->number = type->kind == C_BOOL ? ENCODED_BOOLEAN
+                    : is_complex(type)   ? ENCODED_COMPLEX
                     : is_real(type)      ? ENCODED_FLOAT
                                          : (type->is_signed ? ENCODED_SIGNED : ENCODED_UNSIGNED) + is_character(type);
     return basic;
@@ -101,10 +104,11 @@ static Description *describe_function_type(Lowerer *lowerer, const CType *type) 
 // Without its qualifiers and its typedef name.
 static Description *describe_bare_type(Lowerer *lowerer, const CType *type) {
     if (type->record) return describe_tag(lowerer, type);
-    if (is_array(type)) return describe_array(lowerer, type);
+    if (is_array(type) || is_vector(type)) return describe_array(lowerer, type);
     if (is_function(type)) return describe_function_type(lowerer, type);
     if (is_pointer(type)) return add_type(lowerer, DESCRIBES_POINTER, NULL, describe_type(lowerer, type->base));
     if (!is_arithmetic(type)) return NULL;
+    if (is_complex(type) || is_bit_precise(type)) return describe_basic_type(lowerer, type);
     const CType *basic = lowerer->checker->basic[type->kind];
     return type == basic ? describe_basic_type(lowerer, type) : describe_type(lowerer, basic);
 }

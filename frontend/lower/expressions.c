@@ -1,13 +1,23 @@
 // The values of expressions. The checker has chosen every operation and conversion, so each node is a line or two.
-#include "frontend/check/assembly.h"
 #include "frontend/lower/lowerer.h"
 #include "support/fatal.h"
+
+Inst *cut_to_width(Lowerer *lowerer, Inst *value, unsigned width, bool is_signed) {
+    Builder *builder = &lowerer->builder;
+    IrType type = value->type;
+    if (width == ir_bits(type)) return value;
+    if (!is_signed) return build_immediate(builder, OP_AND, value, (int64_t)low_mask(width));
+    value = build_resize(builder, ir_at_least(type, IR_I32), value, false);
+    unsigned unused = ir_bits(value->type) - width;
+    return build_resize(
+        builder, type, build_immediate(builder, OP_SAR, build_immediate(builder, OP_SHL, value, unused), unused), true);
+}
 
 // The IR converts only integers of 32 or 64 bits to and from floating types.
 Inst *convert_value(Lowerer *lowerer, Inst *value, const CType *from, const CType *to) {
     Builder *builder = &lowerer->builder;
     IrType type = ir_type_of(to);
-    if (!is_scalar(to) || from->kind == to->kind) return is_void(to) ? NULL : value;
+    if (!is_simple(to) || from->kind == to->kind) return is_void(to) ? NULL : normalize(lowerer, value, to);
     if (is_real(from) && is_real(to)) return build_convert(builder, OP_FCONVERT, type, value);
     if (is_real(to)) {
         bool is_narrow = ir_is_narrow(value->type);
@@ -17,7 +27,7 @@ Inst *convert_value(Lowerer *lowerer, Inst *value, const CType *from, const CTyp
     if (is_real(from))
         value = build_convert(builder, to->is_signed || ir_is_narrow(type) ? OP_FTOI : OP_FTOU,
                               ir_at_least(type, IR_I32), value);
-    return build_resize(builder, type, value, from->is_signed);
+    return normalize(lowerer, build_resize(builder, type, value, from->is_signed), to);
 }
 
 static Inst *lower_conversion(Lowerer *lowerer, const Expr *expr) {
@@ -27,6 +37,10 @@ static Inst *lower_conversion(Lowerer *lowerer, const Expr *expr) {
     }
     if (expr->type->kind == C_BOOL && expr->left->type->kind != C_BOOL)
         return build_resize(&lowerer->builder, IR_I8, lower_truth(lowerer, expr->left), false);
+    if (is_wide(expr->type)) return lower_to_temporary(lowerer, expr);
+    if (is_wide(expr->left->type))
+        return convert_value(lowerer, lower_pair(lowerer, expr->left).low, lowerer->checker->basic[C_ULONG],
+                             expr->type);
     return convert_value(lowerer, lower_value(lowerer, expr->left), expr->left->type, expr->type);
 }
 
@@ -37,6 +51,11 @@ static Inst *with_flags(Inst *inst, const Expr *expr) {
 }
 
 static Inst *lower_binary(Lowerer *lowerer, const Expr *expr) {
+    if (is_compound(expr->type)) return lower_to_temporary(lowerer, expr);
+    if (is_wide(expr->left->type)) {
+        WordPair left = lower_pair(lowerer, expr->left);
+        return compare_pairs(lowerer, expr->op, left, lower_pair(lowerer, expr->right));
+    }
     Inst *right = expr->flags & EXPR_RIGHT_FIRST ? lower_value(lowerer, expr->right) : NULL;
     Inst *left = lower_value(lowerer, expr->left);
     if (!right) right = lower_value(lowerer, expr->right);
@@ -44,85 +63,49 @@ static Inst *lower_binary(Lowerer *lowerer, const Expr *expr) {
 }
 
 static Inst *lower_assignment(Lowerer *lowerer, const Expr *expr) {
+    if (expr->left->kind == EXPR_ENTITY && is_compound(expr->type)) {
+        Object variable = lower_object(lowerer, expr->left);
+        return store_value_of(lowerer, &variable, expr->right);
+    }
     Inst *value = lower_value(lowerer, expr->right);
+    if (is_register_lane(lowerer, expr->left)) {
+        write_lane(lowerer, expr->left, value);
+        return value;
+    }
     Object target = lower_object(lowerer, expr->left);
     return store(lowerer, &target, value);
 }
 
-// The checker writes `x += 2` as UPDATE(x, OLD_VALUE + 2). This computes the right side, with OLD_VALUE read from
-// `old`.
-static Inst *updated_value(Lowerer *lowerer, const Expr *expr, const Object *old) {
-    const Object *outer = lowerer->updated;
-    lowerer->updated = old;
-    Inst *value = lower_value(lowerer, expr->right);
-    lowerer->updated = outer;
-    return value;
-}
-
+// The checker writes `x += 2` as UPDATE(x, OLD_VALUE + 2).
 static Inst *lower_update(Lowerer *lowerer, const Expr *expr) {
-    Object target = lower_object(lowerer, expr->left);
-    Inst *value = store(lowerer, &target, updated_value(lowerer, expr, &target));
-    return expr->flags & EXPR_IS_POSTFIX ? lowerer->old_value : value;
+    Object target = lower_object(lowerer, expr->left), old = target;
+    bool gives_old_value = expr->flags & EXPR_IS_POSTFIX;
+    if (gives_old_value && is_compound(expr->type)) {
+        old = object_at(lowerer, temporary_slot(lowerer, expr->type), expr->type);
+        store(lowerer, &old, load(lowerer, &target));
+    }
+    const Object *outer = lowerer->updated;
+    lowerer->updated = &old;
+    Inst *value = store_value_of(lowerer, &target, expr->right);
+    lowerer->updated = outer;
+    return gives_old_value ? lowerer->old_value : value;
 }
 
-// The new value is computed from a copy of the old one, and written only if the old one is still there.
-static Inst *lower_atomic_update(Lowerer *lowerer, const Expr *expr) {
-    Builder *builder = &lowerer->builder;
-    Object target = lower_object(lowerer, expr->left);
-    Object copy = object_at(lowerer, temporary_slot(lowerer, expr->type), expr->type);
+static void lower_retry(Lowerer *lowerer, const Expr *expr) {
     Block *attempt = add_block(lowerer), *done = add_block(lowerer);
     jump(lowerer, attempt);
     enter_block(lowerer, attempt);
-    Inst *old = store(lowerer, &copy, load(lowerer, &target));
-    Inst *value = updated_value(lowerer, expr, &copy);
-    Inst *found = build_inst(builder, OP_SWAP_IF, old->type, 3, (Inst *[]){target.address, old, value});
-    if (is_reachable(lowerer)) build_branch(builder, build_binary(builder, OP_EQ, found, old), done, attempt);
+    lower_condition(lowerer, expr->left, done, attempt, (BranchSource){.expected = 1});
     enter_block(lowerer, done);
-    return expr->flags & EXPR_IS_POSTFIX ? old : value;
 }
 
-// An integer of 128 bits, which holds any sum, difference or product of two operands exactly enough.
-typedef struct {
-    Inst *low, *high;
-} WordPair;
-
-static WordPair widen(Lowerer *lowerer, Inst *value, const CType *type) {
-    Inst *low = build_resize(&lowerer->builder, IR_I64, value, type->is_signed);
-    return (WordPair){low, type->is_signed ? build_immediate(&lowerer->builder, OP_SAR, low, 63)
-                                           : word_constant(lowerer, 0)};
-}
-
-static Inst *high_word(Builder *builder, Op op, WordPair a, WordPair b, Inst *low, bool are_signed) {
-    if (op == OP_MUL) {
-        if (are_signed) return build_binary(builder, OP_MULHI, a.low, b.low);
-        Inst *first = build_binary(builder, OP_MUL, a.high, b.low),
-             *second = build_binary(builder, OP_MUL, a.low, b.high);
-        Inst *cross = build_binary(builder, OP_ADD, first, second);
-        return build_binary(builder, OP_ADD, build_binary(builder, OP_UMULHI, a.low, b.low), cross);
-    }
-    Inst *carry = build_resize(
-        builder, IR_I64,
-        op == OP_ADD ? build_binary(builder, OP_ULT, low, a.low) : build_binary(builder, OP_ULT, a.low, b.low), false);
-    return build_binary(builder, op, build_binary(builder, op, a.high, b.high), carry);
-}
-
-// __builtin_add_overflow and its kin: stores the result, and says whether what was stored differs from the exact one.
-// With narrow operands the low word is exact by itself, and the high one is not computed.
-static Inst *lower_overflow(Lowerer *lowerer, const Expr *expr) {
-    Builder *builder = &lowerer->builder;
-    const CType *left = expr->left->type, *right = expr->right->type, *type = expr->condition->type->base;
-    WordPair a = widen(lowerer, lower_value(lowerer, expr->left), left),
-             b = widen(lowerer, lower_value(lowerer, expr->right), right);
-    Object target = object_at(lowerer, lower_value(lowerer, expr->condition), type);
-    Inst *low = build_binary(builder, expr->op, a.low, b.low);
-    WordPair kept = widen(lowerer, store(lowerer, &target, build_resize(builder, ir_type_of(type), low, false)), type);
-    Inst *is_lost = build_binary(builder, OP_NE, kept.low, low);
-    if (MAX(MAX(left->size, right->size), type->size) == sizeof(uint64_t) ||
-        (expr->op == OP_MUL && !left->is_signed && !right->is_signed)) {
-        Inst *high = high_word(builder, expr->op, a, b, low, left->is_signed && right->is_signed);
-        is_lost = build_binary(builder, OP_OR, is_lost, build_binary(builder, OP_NE, kept.high, high));
-    }
-    return build_resize(builder, IR_I8, is_lost, false);
+static Inst *lower_read(Lowerer *lowerer, const Expr *expr) {
+    if (is_register_lane(lowerer, expr)) return read_lane(lowerer, expr);
+    Object object = lower_object(lowerer, expr);
+    Inst *value = load(lowerer, &object);
+    if (expr->flags & EXPR_MAY_BE_UNSET && is_reachable(lowerer))
+        vec_push(&lowerer->scratch, &lowerer->doubtful_reads, (DoubtfulRead){value, expr});
+    return value;
 }
 
 static Inst *lower_intrinsic(Lowerer *lowerer, const Expr *expr) {
@@ -133,57 +116,34 @@ static Inst *lower_intrinsic(Lowerer *lowerer, const Expr *expr) {
         terminate(lowerer, expr->op);
         return NULL;
     }
-    Inst *operands[2] = {expr->left ? lower_value(lowerer, expr->left) : NULL};
-    if (expr->left && expr->right) operands[1] = lower_value(lowerer, expr->right);
+    const Expr *written[] = {expr->left, expr->right, expr->condition};
+    Inst *operands[COUNT_OF(written)];
+    for (uint32_t i = 0; i < op_info[expr->op].operand_count; i++) operands[i] = lower_value(lowerer, written[i]);
     Inst *inst =
         build_inst(&lowerer->builder, expr->op, ir_type_of(expr->type), op_info[expr->op].operand_count, operands);
     return is_void(expr->type) ? NULL : inst;
 }
 
-static AssemblyOperandVec copy_operands(Module *module, AssemblyOperandVec operands) {
-    operands.items = arena_copy(&module->arena, operands.items, operands.count * sizeof *operands.items);
-    return operands;
-}
-
-static void lower_assembly(Lowerer *lowerer, const AssemblyStmt *statement) {
-    Builder *builder = &lowerer->builder;
-    Assembly *assembly = arena_copy(&lowerer->module->arena, &statement->instruction, sizeof *assembly);
-    assembly->inputs = copy_operands(lowerer->module, assembly->inputs);
-    assembly->outputs = copy_operands(lowerer->module, assembly->outputs);
-
-    Inst *values[MOST_ASSEMBLY_OPERANDS];
-    for (uint32_t i = 0; i < assembly->inputs.count; i++) values[i] = lower_value(lowerer, statement->inputs.items[i]);
-    const AssemblyOperand *outputs = assembly->outputs.items;
-    Inst *inst = build_inst(builder, OP_ASM, assembly->outputs.count ? outputs[0].type : IR_VOID,
-                            assembly->inputs.count, values);
-    inst->assembly = assembly;
-    values[0] = inst;
-    for (uint32_t i = 1; i < assembly->outputs.count; i++)
-        values[i] =
-            build_inst(builder, OP_OUTPUT, outputs[i].type, 2, (Inst *[]){inst, int_constant(builder->fn, IR_I32, i)});
-    for (uint32_t i = 0; i < assembly->outputs.count; i++) {
-        Object temporary = lower_object(lowerer, statement->outputs.items[i]);
-        store(lowerer, &temporary, values[i]);
-    }
-}
-
 Inst *lower_value(Lowerer *lowerer, const Expr *expr) {
     Function *fn = lowerer->builder.fn;
     switch ((ExprKind)expr->kind) {
-    case EXPR_INTEGER: return int_constant(fn, ir_type_of(expr->type), expr->integer);
-    case EXPR_REAL: return float_constant(fn, ir_type_of(expr->type), real_value(expr));
+    case EXPR_INTEGER:
+        return is_wide(expr->type) ? lower_to_temporary(lowerer, expr)
+                                   : int_constant(fn, ir_type_of(expr->type), expr->integer);
+    case EXPR_REAL:
+        return is_simple(expr->type) ? float_constant(fn, ir_type_of(expr->type), real_value(expr))
+                                     : lower_to_temporary(lowerer, expr);
+    case EXPR_PARTS: return lower_to_temporary(lowerer, expr);
     case EXPR_STRING:
     case EXPR_ENTITY:
     case EXPR_LITERAL:
     case EXPR_DEREFERENCE:
-    case EXPR_MEMBER: {
-        Object object = lower_object(lowerer, expr);
-        return load(lowerer, &object);
-    }
+    case EXPR_MEMBER: return lower_read(lowerer, expr);
     case EXPR_ADDRESS: return lower_object(lowerer, expr->left).address;
     case EXPR_LABEL: return global_address(fn, label_symbol(lowerer, expr->label), 0);
     case EXPR_CONVERT: return lower_conversion(lowerer, expr);
     case EXPR_UNARY:
+        if (is_wide(expr->type)) return lower_to_temporary(lowerer, expr);
         return with_flags(
             build_convert(&lowerer->builder, expr->op, ir_type_of(expr->type), lower_value(lowerer, expr->left)), expr);
     case EXPR_BINARY: return lower_binary(lowerer, expr);
@@ -193,8 +153,9 @@ Inst *lower_value(Lowerer *lowerer, const Expr *expr) {
     case EXPR_CONDITIONAL: return lower_conditional(lowerer, expr);
     case EXPR_COMMA: lower_effect(lowerer, expr->left); return lower_value(lowerer, expr->right);
     case EXPR_ASSIGN: return lower_assignment(lowerer, expr);
-    case EXPR_UPDATE:
-        return expr->flags & EXPR_IS_ATOMIC ? lower_atomic_update(lowerer, expr) : lower_update(lowerer, expr);
+    case EXPR_UPDATE: return lower_update(lowerer, expr);
+    case EXPR_RETRY: lower_retry(lowerer, expr); return NULL;
+    case EXPR_MACHINE: return is_vector(expr->type) ? lower_to_temporary(lowerer, expr) : lower_machine(lowerer, expr);
     case EXPR_OLD_VALUE: return lowerer->old_value = load(lowerer, lowerer->updated);
     case EXPR_CALL: return lower_call(lowerer, expr);
     case EXPR_STATEMENTS: return lower_block(lowerer, expr->body, expr);

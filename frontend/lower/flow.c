@@ -46,7 +46,7 @@ Inst *finish_merge(Lowerer *lowerer, const Merge *merge, IrType type) {
 // A conversion that turns zero into zero, and nothing else.
 static bool keeps_truth(const Expr *expr) {
     const CType *from = expr->left->type, *to = expr->type;
-    return to->kind == C_BOOL || (!is_real(from) && !is_real(to) && to->size >= from->size);
+    return to->kind == C_BOOL || (!is_real(from) && !is_real(to) && bit_width(to) >= bit_width(from));
 }
 
 static bool is_comparison(const Expr *expr) { return expr->kind == EXPR_BINARY && is_compare(expr->op); }
@@ -128,13 +128,21 @@ Inst *lower_logical(Lowerer *lowerer, const Expr *expr) {
     return finish_merge(lowerer, &merge, IR_I32);
 }
 
+// Were its arms to merge their addresses, neither could live in registers. So a number or a vector is copied.
+static Inst *lower_arm(Lowerer *lowerer, const Expr *arm, const Object *result) {
+    return result->address ? store_value_of(lowerer, result, arm) : lower_value(lowerer, arm);
+}
+
 Inst *lower_conditional(Lowerer *lowerer, const Expr *expr) {
+    Object result = {.type = expr->type};
+    if (is_compound(expr->type) && !is_record(expr->type)) result.address = temporary_slot(lowerer, expr->type);
     Block *if_true = add_block(lowerer), *if_false = add_block(lowerer);
     Merge merge = {.block = add_block(lowerer)};
     lower_condition(lowerer, expr->condition, if_true, if_false, (BranchSource){.construct = CONSTRUCT_CONDITIONAL});
     enter_block(lowerer, if_true);
-    arrive(lowerer, &merge, lower_value(lowerer, expr->left));
+    arrive(lowerer, &merge, lower_arm(lowerer, expr->left, &result));
     enter_block(lowerer, if_false);
-    arrive(lowerer, &merge, lower_value(lowerer, expr->right));
-    return finish_merge(lowerer, &merge, ir_type_of(expr->type));
+    arrive(lowerer, &merge, lower_arm(lowerer, expr->right, &result));
+    Inst *value = finish_merge(lowerer, &merge, result.address ? IR_VOID : ir_type_of(expr->type));
+    return result.address ? result.address : value;
 }

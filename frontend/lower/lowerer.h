@@ -1,7 +1,8 @@
 // Lowering: from the checked tree to the IR. Every local variable gets a stack slot, and every use of it is a load or
 // a store; mem2reg makes SSA values of them later.
 //
-// The value of a scalar is an instruction of the scalar's own width. The value of a struct or union is its address.
+// The value of a simple scalar is an instruction of its own width. That of a struct, or of any other compound type, is
+// its address.
 #pragma once
 
 #include "frontend/check/checker.h"
@@ -30,13 +31,20 @@ typedef struct {
     bool is_given_up;
 } Lives;
 
+// The load of a variable that has no initializer, for unset.c.
+typedef struct {
+    const Inst *load;
+    const Expr *name;
+} DoubtfulRead;
+
 // It lasts for the whole unit. The caller sets `checker` and `module`.
 typedef struct {
     Checker *checker;
     Module *module;
-    EntityVec referenced; // every entity that has a symbol
-    Map strings;          // contents and size to 1 + the id of the symbol
-    Map array_flags;      // by a record's id: one more than the flags of a slot that holds it
+    EntityVec referenced;        // every entity that has a symbol
+    Map strings;                 // contents and size to 1 + the id of the symbol
+    Map array_flags;             // by a record's id: one more than the flags of a slot that holds it
+    Vec(const Name *) templates; // of assembly, which may mention symbols
     const Name *recent_path;
     uint16_t recent_file;
     Map described;                     // under -g: the address of a CType or a Record to the id of its description
@@ -54,6 +62,7 @@ typedef struct {
     Inst *old_value;       // and what was read from it
     Block *dispatch;       // the one `indirect` that all computed gotos share
     Inst *dispatch_slot;
+    Vec(DoubtfulRead) doubtful_reads;
     Description *scope; // the innermost, under -g; else null
 } Lowerer;
 
@@ -163,6 +172,10 @@ Inst *store(Lowerer *lowerer, const Object *object, Inst *value);
 // 1 to 8 bytes as an integer of the given type, without touching any others.
 Inst *load_bytes(Lowerer *lowerer, Inst *address, unsigned size, IrType type, const Object *object);
 void store_bytes(Lowerer *lowerer, Inst *address, unsigned size, Inst *value, const Object *object);
+// The same for the value of an expression.
+Inst *store_value_of(Lowerer *lowerer, const Object *object, const Expr *expr);
+// A temporary that holds the value of the expression.
+Inst *lower_to_temporary(Lowerer *lowerer, const Expr *expr);
 void initialize_variable(Lowerer *lowerer, Entity *variable);
 
 // ---- expressions.c
@@ -173,8 +186,60 @@ static inline bool is_argument_pack(const Expr *expr) { return expr->kind == EXP
 Inst *lower_value(Lowerer *lowerer, const Expr *expr);
 // For an expression whose value is not used.
 void lower_effect(Lowerer *lowerer, const Expr *expr);
-// Any conversion but that to _Bool.
+// Any conversion between simple types but that to _Bool.
 Inst *convert_value(Lowerer *lowerer, Inst *value, const CType *from, const CType *to);
+// A _BitInt is kept extended to its integer type, but in memory and in calls its upper bits may be anything.
+Inst *cut_to_width(Lowerer *lowerer, Inst *value, unsigned width, bool is_signed);
+static inline Inst *normalize(Lowerer *lowerer, Inst *value, const CType *type) {
+    return is_bit_precise(type) && !is_wide(type) ? cut_to_width(lowerer, value, bit_width(type), type->is_signed)
+                                                  : value;
+}
+
+// ---- wide.c: integers of two words
+
+typedef struct {
+    Inst *low, *high;
+} WordPair;
+
+// The value of any integer or pointer.
+WordPair lower_pair(Lowerer *lowerer, const Expr *expr);
+void store_pair(Lowerer *lowerer, const Object *object, WordPair value);
+// For the operands of a wide type.
+Inst *compare_pairs(Lowerer *lowerer, Op op, WordPair a, WordPair b);
+// The value of a wide bit-field is a temporary.
+Inst *load_wide_field(Lowerer *lowerer, const Object *object);
+Inst *store_wide_field(Lowerer *lowerer, const Object *object, Inst *value);
+Inst *lower_overflow(Lowerer *lowerer, const Expr *expr);
+
+// ---- vectors.c
+
+// Whether the type is a vector that one register of this function can hold.
+bool is_register_vector(const Lowerer *lowerer, const CType *type);
+// The value of such a vector, and not its address.
+Inst *lower_vector(Lowerer *lowerer, const Expr *expr);
+// That, or the value of a simple scalar.
+Inst *lower_operand(Lowerer *lowerer, const Expr *expr);
+// A vector from its lanes, which are null for zeros.
+Inst *build_vector(Lowerer *lowerer, const CType *type, Inst **lanes);
+// An EXPR_MACHINE of any type.
+Inst *lower_machine(Lowerer *lowerer, const Expr *expr);
+// Whether the expression is a lane of such a vector, and is best reached through the whole. These two then do that.
+bool is_register_lane(const Lowerer *lowerer, const Expr *expr);
+Inst *read_lane(Lowerer *lowerer, const Expr *lane);
+void write_lane(Lowerer *lowerer, const Expr *lane, Inst *value);
+
+// ---- assembly.c
+
+void lower_assembly(Lowerer *lowerer, const AssemblyStmt *statement);
+// What stands outside functions.
+void lower_free_assembly(Lowerer *lowerer);
+// Marks as used what the `templates` mention, and empties that list.
+void keep_mentioned_names(Lowerer *lowerer);
+
+// ---- unset.c
+
+// Warns of the doubtful reads that some path reaches before any assignment.
+void warn_of_unset_variables(Lowerer *lowerer);
 
 // ---- statements.c
 

@@ -4,6 +4,7 @@
 // A bit-field is read by loading the bytes that hold it, its unit, and shifting. With `unsigned a : 3, b : 4`, the
 // value of b is `unit >> 3 & 15`, and a store to it keeps the unit's other bits.
 #include "frontend/lower/lowerer.h"
+#include "ir/vectors.h"
 
 // A scalar's class is its type in the IR, but for pointers, whose number stays as stored IR has it.
 static uint8_t scalar_class(const CType *type) {
@@ -16,7 +17,7 @@ static uint32_t layout_hash(Record *record) {
     if (record->layout_hash) return record->layout_hash;
     uint64_t hash = 0;
     for_each(member, record->members)
-        hash = hash_mix(hash_mix(hash, member->offset), is_scalar(member->type) ? scalar_class(member->type) : 0);
+        hash = hash_mix(hash_mix(hash, member->offset), is_simple(member->type) ? scalar_class(member->type) : 0);
     return record->layout_hash = (uint32_t)hash | 1;
 }
 
@@ -43,7 +44,7 @@ static const Member *first_bit_field(const Record *record) {
 
 Object object_at(const Lowerer *lowerer, Inst *address, const CType *type) {
     Object object = {.address = address, .type = type};
-    if (is_scalar(type) && type->size > 1 && !type->may_alias && is_strict(lowerer))
+    if (is_simple(type) && type->size > 1 && !type->may_alias && is_strict(lowerer))
         object.tag.scalar_class = scalar_class(type);
     return object;
 }
@@ -74,7 +75,7 @@ Object lower_object(Lowerer *lowerer, const Expr *expr) {
     default: address = lower_value(lowerer, expr);
     }
     Object object = object_at(lowerer, address, expr->type);
-    const Member *member = expr->kind == EXPR_MEMBER ? expr->member : NULL;
+    const Member *member = expr->kind == EXPR_MEMBER && is_record(expr->left->type) ? expr->member : NULL;
     if (member && member->is_bit_field) object.bit_field = member;
     if (object.bit_field || expr->flags & EXPR_ALIASES_ANYTHING) object.tag = (AliasTag){0};
     bool is_tagged_field = object.bit_field && is_strict(lowerer) && !(expr->flags & EXPR_ALIASES_ANYTHING);
@@ -138,6 +139,7 @@ static IrType unit_type(unsigned size) { return size > sizeof(uint32_t) ? IR_I64
 enum { WORD_BYTES = 8, WORD_BITS = 64 };
 
 static Inst *load_bit_field(Lowerer *lowerer, const Object *object) {
+    if (is_wide(object->type)) return load_wide_field(lowerer, object);
     const Member *field = object->bit_field;
     Inst *unit =
         load_bytes(lowerer, object->address, MIN(field->unit_size, WORD_BYTES), unit_type(field->unit_size), object);
@@ -163,6 +165,7 @@ static void insert_bits(Lowerer *lowerer, Inst *address, unsigned size, unsigned
 }
 
 static Inst *store_bit_field(Lowerer *lowerer, const Object *object, Inst *value) {
+    if (is_wide(object->type)) return store_wide_field(lowerer, object, value);
     const Member *field = object->bit_field;
     unsigned first_width = MIN(field->width, WORD_BITS - field->shift);
     insert_bits(lowerer, object->address, MIN(field->unit_size, WORD_BYTES), field->shift, first_width, value, object);
@@ -173,31 +176,90 @@ static Inst *store_bit_field(Lowerer *lowerer, const Object *object, Inst *value
                         field->width, object->type);
 }
 
-// A struct's value is its address, which says nothing of `volatile` to those who read through it.
-static Inst *copy_volatile_record(Lowerer *lowerer, const Object *object) {
-    Inst *copy = temporary_slot(lowerer, object->type);
-    build_memcpy(&lowerer->builder, copy, object->address, size_of(object->type))->flags = INST_VOLATILE;
-    return copy;
+// A vector that fits a register is moved through one, so that all accesses to its variable look alike.
+static void copy_compound(Lowerer *lowerer, Inst *to, Inst *from, const Object *object) {
+    Builder *builder = &lowerer->builder;
+    if (is_register_vector(lowerer, object->type)) {
+        Inst *value = build_load(builder, plain_vector((uint32_t)object->type->size), from, (AliasTag){0});
+        build_store(builder, to, value, (AliasTag){0})->flags = value->flags = access_flags(object);
+    } else if (size_of(object->type)) {
+        build_memcpy(builder, to, from, size_of(object->type))->flags = access_flags(object);
+    }
 }
 
+// A compound value is its address, which says nothing of `volatile` to those who read through it.
 Inst *load(Lowerer *lowerer, const Object *object) {
     if (object->bit_field) return load_bit_field(lowerer, object);
-    if (is_record(object->type) && access_flags(object)) return copy_volatile_record(lowerer, object);
-    if (!is_scalar(object->type)) return is_void(object->type) ? NULL : object->address;
-    Inst *value = build_load(&lowerer->builder, ir_type_of(object->type), object->address, object->tag);
-    value->flags = access_flags(object);
-    return value;
+    if (is_simple(object->type)) {
+        Inst *value = build_load(&lowerer->builder, ir_type_of(object->type), object->address, object->tag);
+        value->flags = access_flags(object);
+        return normalize(lowerer, value, object->type);
+    }
+    if (!is_compound(object->type) || !access_flags(object)) return is_void(object->type) ? NULL : object->address;
+    Inst *copy = temporary_slot(lowerer, object->type);
+    copy_compound(lowerer, copy, object->address, object);
+    return copy;
 }
 
 Inst *store(Lowerer *lowerer, const Object *object, Inst *value) {
     if (object->bit_field) return store_bit_field(lowerer, object, value);
-    if (is_scalar(object->type)) {
+    if (is_simple(object->type)) {
         build_store(&lowerer->builder, object->address, value, object->tag)->flags = access_flags(object);
         return value;
     }
-    if (size_of(object->type))
-        build_memcpy(&lowerer->builder, object->address, value, size_of(object->type))->flags = access_flags(object);
+    copy_compound(lowerer, object->address, value, object);
     return object->address;
+}
+
+// All parts are worked out before any is written, since they may read the object.
+static void store_parts(Lowerer *lowerer, const Object *object, const Expr *expr) {
+    CType *type =
+        add_qualifiers(lowerer->checker->arena, expr->type->base, object->type->qualifiers & QUALIFIER_VOLATILE);
+    Inst **parts = arena_array(&lowerer->scratch, Inst *, expr->argument_count);
+    for (uint32_t i = 0; i < expr->argument_count; i++)
+        parts[i] = (is_compound(type) ? lower_to_temporary : lower_value)(lowerer, expr->arguments[i]);
+    for (int64_t i = 0; i < expr->type->length; i++) {
+        Object part = {.address = build_offset(&lowerer->builder, object->address, i * (int64_t)type->size),
+                       .type = type};
+        store(lowerer, &part, parts[i % expr->argument_count]);
+    }
+}
+
+Inst *store_value_of(Lowerer *lowerer, const Object *object, const Expr *expr) {
+    if (!is_compound(expr->type) || is_record(expr->type) || object->bit_field)
+        return store(lowerer, object, lower_value(lowerer, expr));
+    if (is_wide(expr->type)) {
+        store_pair(lowerer, object, lower_pair(lowerer, expr));
+    } else if (is_register_vector(lowerer, expr->type)) {
+        build_store(&lowerer->builder, object->address, lower_vector(lowerer, expr), (AliasTag){0})->flags =
+            access_flags(object);
+    } else if (expr->kind == EXPR_REAL) {
+        Inst *bits = bits_constant(lowerer->builder.fn, IR_V128, (uint64_t)expr->integer, (uint64_t)expr->high);
+        build_store(&lowerer->builder, object->address, bits, (AliasTag){0})->flags = access_flags(object);
+    } else if (expr->kind == EXPR_PARTS) {
+        store_parts(lowerer, object, expr);
+    } else {
+        store(lowerer, object, lower_value(lowerer, expr));
+    }
+    return object->address;
+}
+
+Inst *lower_to_temporary(Lowerer *lowerer, const Expr *expr) {
+    Object temporary = {.address = temporary_slot(lowerer, expr->type), .type = expr->type->unqualified};
+    return store_value_of(lowerer, &temporary, expr);
+}
+
+static bool initialize_vector(Lowerer *lowerer, Entity *variable) {
+    const CType *type = variable->type;
+    Inst *lanes[WIDE_BYTES] = {NULL};
+    if (!is_register_vector(lowerer, type)) return false;
+    for_each(part, variable->initializer->parts)
+        if (!part->value || is_vector(part->type)) return false;
+    for_each(part, variable->initializer->parts)
+        lanes[part->offset / type->base->size] = lower_value(lowerer, part->value);
+    build_store(&lowerer->builder, variable_address(lowerer, variable), build_vector(lowerer, type, lanes),
+                (AliasTag){0});
+    return true;
 }
 
 // A long list of numbers is cheaper to copy from a constant than to store one by one.
@@ -225,6 +287,7 @@ void initialize_variable(Lowerer *lowerer, Entity *variable) {
     const Initializer *initializer = variable->initializer;
     Inst *address = variable_address(lowerer, variable);
     uint64_t size = size_of(variable->type);
+    if (initialize_vector(lowerer, variable)) return;
     if (is_worth_copying(initializer, variable->type)) {
         build_memcpy(builder, address,
                      global_address(builder->fn, constant_data(lowerer, initializer, variable->type), 0), size);
@@ -234,14 +297,17 @@ void initialize_variable(Lowerer *lowerer, Entity *variable) {
     if (is_cleared) build_memset(builder, address, 0, size);
     for_each(part, initializer->parts) {
         const Expr *expr = part->value;
-        if (is_cleared && !initializer->has_overlaps && expr && expr->kind == EXPR_INTEGER && !expr->integer) continue;
-        Inst *value = expr ? lower_value(lowerer, expr) : NULL;
+        if (is_cleared && !initializer->has_overlaps && expr && expr->kind == EXPR_INTEGER && !is_true(expr)) continue;
+        bool is_direct = expr && is_compound(part->type) && !is_record(part->type);
+        Inst *value = expr && !is_direct ? lower_value(lowerer, expr) : NULL;
         // The tag is left out: the part may be a member of a union.
         Object object = {build_offset(builder, address, (int64_t)part->offset), part->type, part->bit_field, {0}};
         if (!expr)
             build_memset(builder, object.address, 0, size_of(part->type));
         else if (is_array(part->type))
             build_memcpy(builder, object.address, value, part->type->size);
+        else if (is_direct)
+            store_value_of(lowerer, &object, expr);
         else
             store(lowerer, &object, value);
     }

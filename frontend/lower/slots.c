@@ -60,10 +60,15 @@ static uint16_t array_flags(Lowerer *lowerer, const CType *type) {
 
 static Inst *slot_of(Inst *address) { return address->op == OP_SLOT ? address : arg(address, 0); }
 
+// A slot that is aligned at run time can never become a register. A wide vector whose address nobody sees does without.
+static uint32_t needed_alignment(const CType *type, bool is_seen) {
+    return !is_seen && is_vector(type) && type->size == (uint64_t)2 * LARGEST_ALIGNMENT ? LARGEST_ALIGNMENT
+                                                                                        : alignment_of(type);
+}
+
 static Inst *allocate(Lowerer *lowerer, const CType *type, uint32_t alignment, const Name *name) {
     Function *fn = lowerer->builder.fn;
     uint64_t size = MAX(size_of(type), 1);
-    alignment = MAX(alignment, alignment_of(type));
     if (is_array(type) && size >= LARGEST_ALIGNMENT) alignment = MAX(alignment, LARGEST_ALIGNMENT); // ABI, 3.1.2
     if ((lowerer->frame_size += size + alignment) > MAX_OBJECT_BYTES)
         report_limit(lowerer->checker->diagnostics, lowerer->function->at,
@@ -79,7 +84,9 @@ Inst *variable_address(Lowerer *lowerer, Entity *variable) {
     if (variable->address) return variable->address;
     if (has_variable_size(variable->type))
         return variable->address = new_slot(lowerer->builder.fn, POINTER_SIZE, POINTER_SIZE, variable->name);
-    return variable->address = allocate(lowerer, variable->type, variable->alignment, variable->name);
+    return variable->address = allocate(
+               lowerer, variable->type,
+               MAX(variable->alignment, needed_alignment(variable->type, variable->is_address_taken)), variable->name);
 }
 
 // ---- Beginnings and ends
@@ -101,8 +108,8 @@ static bool mark_at(Lowerer *lowerer, Builder *builder, Op op, Inst *slot) {
 static bool mark(Lowerer *lowerer, Op op, Inst *slot) { return mark_at(lowerer, &lowerer->builder, op, slot); }
 
 Inst *temporary_slot(Lowerer *lowerer, const CType *type) {
-    Inst *address = allocate(lowerer, type, 0, NULL);
-    if (size_of(type) <= LARGEST_UNMARKED) return address;
+    Inst *address = allocate(lowerer, type, needed_alignment(type, false), NULL);
+    if (size_of(type) <= LARGEST_UNMARKED || is_register_vector(lowerer, type)) return address;
     lowerer->lives.clock++;
     mark(lowerer, OP_SLOT_BEGIN, slot_of(address));
     vec_push(&lowerer->scratch, &lowerer->lives.temporaries, slot_of(address));
@@ -117,7 +124,9 @@ void end_temporaries(Lowerer *lowerer, uint32_t kept) {
 void begin_life(Lowerer *lowerer, Entity *variable) {
     Lives *lives = &lowerer->lives;
     const CType *type = variable->type;
-    if (!variable->is_address_taken && size_of(type) <= LARGEST_UNMARKED && !array_flags(lowerer, type)) return;
+    if (!variable->is_address_taken && (size_of(type) <= LARGEST_UNMARKED || is_vector(type)) &&
+        !array_flags(lowerer, type))
+        return;
     if ((!lives->region && !lives->markers.count) || !is_reachable(lowerer)) return;
     Life life = {slot_of(variable_address(lowerer, variable)), lives->region, lives->newest, ++lives->clock, 0, NULL};
     lives->newest = arena_copy(&lowerer->scratch, &life, sizeof life);

@@ -44,8 +44,10 @@ static void allocate_array(Lowerer *lowerer, Entity *array, Guard *guard) {
     Inst *size = build_load(builder, IR_I64, variable_address(lowerer, array->type->size_variable), (AliasTag){0});
     Inst *memory =
         build_unary(builder, OP_ALLOCA, is_over_aligned ? build_immediate(builder, OP_ADD, size, alignment) : size);
-    build_store(builder, variable_address(lowerer, array),
-                is_over_aligned ? build_aligned(builder, memory, alignment) : memory, (AliasTag){0});
+    if (is_over_aligned) memory = build_aligned(builder, memory, alignment);
+    build_store(builder, variable_address(lowerer, array), memory, (AliasTag){0});
+    if (array->initializer)
+        build_inst(builder, OP_MEMSET, IR_VOID, 3, (Inst *[]){memory, int_constant(builder->fn, IR_I32, 0), size});
 }
 
 static void lower_declaration(Lowerer *lowerer, const Stmt *stmt) {
@@ -133,7 +135,8 @@ static void build_cases(Lowerer *lowerer, const Stmt *stmt, Inst *value) {
         Label *label = entry->label;
         if (label == list->default_label) continue;
         if (!label->successor) targets[label->successor = target_count++] = block_of(lowerer, label);
-        int64_t low = sign_extend((uint64_t)entry->low, bits), high = sign_extend((uint64_t)entry->high, bits);
+        int64_t low = sign_extend((uint64_t)entry->low->integer, bits),
+                high = sign_extend((uint64_t)entry->high->integer, bits);
         // The IR's cases are signed, so an unsigned range may wrap around in the middle.
         int64_t largest = (int64_t)low_mask(bits - 1);
         if (low > high) cases[case_count++] = (SwitchCase){low, largest, label->successor};
@@ -146,9 +149,37 @@ static void build_cases(Lowerer *lowerer, const Stmt *stmt, Inst *value) {
     if (list->default_label) note_case(lowerer, list->default_label, dispatch);
 }
 
+// The IR's switch takes one word. So a wide value is compared with each case, to find the number of the one that it is.
+static void build_wide_cases(Lowerer *lowerer, const Stmt *stmt) {
+    Builder *builder = &lowerer->builder;
+    WordPair value = lower_pair(lowerer, stmt->expr);
+    CaseList numbered = *stmt->cases;
+    numbered.cases.items = arena_copy(&lowerer->scratch, numbered.cases.items, numbered.cases.count * sizeof(Case));
+    Inst *found = int_constant(builder->fn, IR_I32, -1);
+    for_each(entry, numbered.cases) {
+        bool is_signed = numbered.type->is_signed;
+        Inst *is_not_below = compare_pairs(lowerer, is_signed ? OP_GE : OP_UGE, value, lower_pair(lowerer, entry->low));
+        Inst *is_not_above =
+            compare_pairs(lowerer, is_signed ? OP_LE : OP_ULE, value, lower_pair(lowerer, entry->high));
+        entry->low = entry->high =
+            arena_copy(&lowerer->scratch, &(Expr){.integer = entry - numbered.cases.items}, sizeof(Expr));
+        found = build_select(builder, build_binary(builder, OP_AND, is_not_below, is_not_above),
+                             int_constant(builder->fn, IR_I32, entry->low->integer), found);
+    }
+    if (is_reachable(lowerer))
+        build_cases(lowerer, &(Stmt){.expr = &(Expr){0}, .label = stmt->label, .cases = &numbered}, found);
+}
+
 static void lower_switch(Lowerer *lowerer, const Stmt *stmt) {
-    Inst *value = lower_value(lowerer, stmt->expr);
-    if (is_reachable(lowerer)) build_cases(lowerer, stmt, value);
+    if (is_wide(stmt->expr->type)) {
+        build_wide_cases(lowerer, stmt);
+    } else {
+        Inst *value = lower_value(lowerer, stmt->expr);
+        if (is_reachable(lowerer))
+            build_cases(
+                lowerer, stmt,
+                build_resize(&lowerer->builder, ir_at_least(value->type, IR_I32), value, stmt->expr->type->is_signed));
+    }
     lowerer->builder.block = lowerer->nowhere;
     lower_list(lowerer, stmt->body);
     join_label(lowerer, stmt->label);
@@ -185,14 +216,14 @@ static void build_dispatch(Lowerer *lowerer, const Definition *definition) {
 }
 
 Inst *lower_block(Lowerer *lowerer, const Stmt *block, const Expr *expr) {
-    // The value of a struct is its address, so the block's variables must then last as long as those outside.
-    bool gives_record = expr && is_record(expr->type);
-    bool is_region = !gives_record && block != lowerer->function->definition->body;
+    // A compound value is its address, so the block's variables must then last as long as those outside.
+    bool gives_address = expr && is_compound(expr->type);
+    bool is_region = !gives_address && block != lowerer->function->definition->body;
     enter_scope(lowerer, block);
     if (is_region) open_region(lowerer);
     lower_list(lowerer, block->body);
     Inst *value = expr && expr->left ? lower_value(lowerer, expr->left) : NULL;
-    if (gives_record && block->guard->variable) { // unwinding may spoil or free the original
+    if (gives_address && block->guard->variable) { // unwinding may spoil or free the original
         Object copy = object_at(lowerer, temporary_slot(lowerer, expr->type), expr->type);
         value = store(lowerer, &copy, value);
     }
@@ -254,5 +285,7 @@ void lower_function(Lowerer *lowerer, Entity *function) {
     finish_lives(lowerer);
     if (lowerer->scope) end_function_description(lowerer, function);
     require_order(fn);
+    if (lowerer->doubtful_reads.count) warn_of_unset_variables(lowerer);
+    lowerer->doubtful_reads.count = lowerer->doubtful_reads.capacity = 0;
     arena_release(&lowerer->scratch);
 }

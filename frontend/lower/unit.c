@@ -159,9 +159,12 @@ void finish_module(Lowerer *lowerer) {
         if (entity->details && entity->details->alias_of) define_alias(lowerer, entity);
         if (entity->kind == ENTITY_FUNCTION && entity->definition && !may_go_unused(entity)) symbol_of(lowerer, entity);
     }
+    lower_free_assembly(lowerer);
+    keep_mentioned_names(lowerer);
     for (uint32_t i = 0; i < lowerer->referenced.count; i++) {
         Entity *entity = lowerer->referenced.items[i];
         if (entity->kind == ENTITY_FUNCTION && entity->definition) define(lowerer, entity);
+        keep_mentioned_names(lowerer);
         if (entity->details && entity->details->assembly_name) keep_renamed_target(lowerer, entity);
     }
     set_all_flags(lowerer);

@@ -1,6 +1,6 @@
 // Between the preprocessor and the grammar (translation phases 5 to 7). The adapter recognizes keywords, tells type
 // names from other names, turns literals into expressions, joins adjacent strings, obeys pragmas, and collapses a run
-// of `__attribute__((...))` into one token, or into nothing if all of them can be ignored.
+// of attributes into one token, or into nothing if all of them can be ignored.
 #include "frontend/parse/parser.h"
 
 // clang-format off
@@ -40,15 +40,22 @@ static const struct {
     {"__func__", TOKEN_FUNCTION_NAME, 0}, {"__FUNCTION__", TOKEN_FUNCTION_NAME, 0},
     {"__PRETTY_FUNCTION__", TOKEN_FUNCTION_NAME, 0},
     GNU("attribute", TOKEN_ATTRIBUTE_KEYWORD, 0), {"__extension__", TOKEN_EXTENSION, 0},
-    {"_Imaginary", TOKEN_REFUSED_KEYWORD, 0}, {"__real__", TOKEN_REFUSED_KEYWORD, 0},
-    {"__imag__", TOKEN_REFUSED_KEYWORD, 0},
+    GNU("real", TOKEN_PART_OF, 0), GNU("imag", TOKEN_PART_OF, 0), {"__builtin_convertvector", TOKEN_CONVERT_LANES, 0},
+    {"_BitInt", TOKEN_BIT_INT, SPECIFIER_BIT_INT}, {"typeof_unqual", TOKEN_TYPEOF, 0}, GNU("typeof_unqual", TOKEN_TYPEOF, 0),
+    {"bool", TOKEN_TYPE_KEYWORD, SPECIFIER_BOOL}, {"alignas", TOKEN_ALIGNAS, 0}, {"alignof", TOKEN_ALIGNOF, 0},
+    {"constexpr", TOKEN_STORAGE, SPECIFIER_CONSTEXPR}, {"thread_local", TOKEN_STORAGE, SPECIFIER_THREAD_LOCAL},
+    {"static_assert", TOKEN_STATIC_ASSERT, 0}, {"true", TOKEN_CONSTANT_KEYWORD, 0}, {"false", TOKEN_CONSTANT_KEYWORD, 0},
+    {"nullptr", TOKEN_CONSTANT_KEYWORD, 0},
+    {"_Imaginary", TOKEN_REFUSED_KEYWORD, 0}, {"_Float16", TOKEN_REFUSED_KEYWORD, 0}, {"_Decimal32", TOKEN_REFUSED_KEYWORD, 0},
+    {"_Decimal64", TOKEN_REFUSED_KEYWORD, 0}, {"_Decimal128", TOKEN_REFUSED_KEYWORD, 0},
 #undef GNU
 };
 // clang-format on
 
 static bool is_reserved(Standard standard, const Name *name) {
     if (!standard.version && lists_word(standard.is_strict ? " restrict inline " : " restrict ", name)) return false;
-    return !standard.is_strict || !lists_word(" asm typeof ", name);
+    if (standard.version < C23_VERSION && lists_word(C23_KEYWORDS, name)) return false;
+    return !standard.is_strict || !lists_word(standard.version < C23_VERSION ? " asm typeof " : " asm ", name);
 }
 
 void parse_unit(Parser *parser) {
@@ -107,7 +114,7 @@ static bool looks_like_a_type(Parser *parser) {
                                     (before == '(' && !parser->checker->scope->depth));
 }
 
-// A built-in typedef such as _Float16 is a keyword to gcc, so `_Complex _Float16` does not declare it again.
+// A built-in typedef such as _Float32 is a keyword to gcc, so `_Complex _Float32` does not declare it again.
 static bool follows_complex(Parser *parser) {
     return parser->previous.kind == TOKEN_TYPE_KEYWORD &&
            name_info(parser->checker, parser->previous.name)->detail == SPECIFIER_COMPLEX;
@@ -139,7 +146,7 @@ static Expr *read_strings(Parser *parser) {
 static void expect_in_attribute(Parser *parser, int kind) {
     take_token(parser);
     if (parser->current.kind != kind)
-        report_fatal(parser->checker->diagnostics, parser->current.at, "expected '%c' in '__attribute__'", kind);
+        report_fatal(parser->checker->diagnostics, parser->current.at, "expected '%c' in the attribute", kind);
 }
 
 // The arguments in `aligned(2 * N)` are expressions, so the grammar is run a second time, from inside its own request
@@ -158,12 +165,29 @@ static ExprVec parse_arguments(Parser *parser) {
     return parser->arguments;
 }
 
-static Attributes *read_attribute(Parser *parser) {
+static Token read_attribute_name(Parser *parser) {
     take_token(parser);
-    Token name = parser->current;
-    if (!name.name || name.kind == TOKEN_STRING)
-        report_fatal(parser->checker->diagnostics, name.at, "expected the name of an attribute");
-    AttributeSyntax syntax = attribute_syntax(parser->checker, &name);
+    if (!parser->current.name || parser->current.kind == TOKEN_STRING)
+        report_fatal(parser->checker->diagnostics, parser->current.at, "expected the name of an attribute");
+    return parser->current;
+}
+
+// `[[name]]` or `[[vendor::name]]`, under the name that it has in `__attribute__`; or with none, if it is unknown.
+static Token read_standard_name(Parser *parser) {
+    Token name = read_attribute_name(parser);
+    const Name *vendor = is_next(parser, ':') ? name.name : NULL;
+    if (vendor) {
+        take_token(parser);
+        expect_in_attribute(parser, ':');
+        name = read_attribute_name(parser);
+    }
+    name.name = standard_attribute(parser->checker, vendor, &name);
+    return name;
+}
+
+static Attributes *read_attribute(Parser *parser, bool is_standard) {
+    Token name = is_standard ? read_standard_name(parser) : read_attribute_name(parser);
+    AttributeSyntax syntax = name.name ? attribute_syntax(parser->checker, &name) : ARGUMENTS_SKIPPED;
     const Name *word = NULL;
     ExprVec arguments = {0};
     if (is_next(parser, '(')) {
@@ -180,21 +204,44 @@ static Attributes *read_attribute(Parser *parser) {
     return syntax == ARGUMENTS_SKIPPED ? NULL : make_attribute(parser->checker, &name, word, arguments);
 }
 
+// Whether the token after the current one begins `[[`.
+static bool are_brackets_next(Parser *parser) {
+    if (!is_next(parser, '[')) return false;
+    Token before = parser->previous;
+    take_token(parser);
+    bool is_doubled = is_next(parser, '[');
+    give_back_token(parser);
+    parser->previous = before;
+    return is_doubled;
+}
+
+// The current token is `__attribute__`, or the first of two brackets.
 __attribute__((noinline)) static Attributes *read_attributes(Parser *parser) {
     Token before = parser->previous;
     for (Attributes *all = NULL;; take_token(parser)) {
-        expect_in_attribute(parser, '(');
-        expect_in_attribute(parser, '(');
-        while (!is_next(parser, ')')) {
-            if (!is_next(parser, ',')) all = merge_attributes(parser->checker, all, read_attribute(parser));
-            if (!is_next(parser, ')')) expect_in_attribute(parser, ',');
+        bool is_standard = parser->current.kind == '[';
+        int closing = is_standard ? ']' : ')';
+        if (!is_standard) expect_in_attribute(parser, '(');
+        expect_in_attribute(parser, is_standard ? '[' : '(');
+        while (!is_next(parser, closing)) {
+            if (!is_next(parser, ','))
+                all = merge_attributes(parser->checker, all, read_attribute(parser, is_standard));
+            if (!is_next(parser, closing)) expect_in_attribute(parser, ',');
         }
         take_token(parser);
-        expect_in_attribute(parser, ')');
-        if (is_next(parser, TOKEN_ATTRIBUTE_KEYWORD)) continue;
+        expect_in_attribute(parser, closing);
+        if (is_next(parser, TOKEN_ATTRIBUTE_KEYWORD) || are_brackets_next(parser)) continue;
         if (!all) parser->current = before;
         return all;
     }
+}
+
+// In `enum e : int` a type follows the colon, and in the bit-field `enum e : 3` none does.
+static bool is_type_next(Parser *parser) {
+    if (!is_next(parser, TOKEN_NAME))
+        return is_next(parser, TOKEN_TYPE_KEYWORD) || is_next(parser, TOKEN_QUALIFIER) || is_next(parser, TOKEN_TYPEOF);
+    const Binding *binding = find_binding(parser->checker, SPACE_ORDINARY, parser->ahead[parser->ahead_count - 1].name);
+    return binding && binding->entity->kind == ENTITY_TYPEDEF;
 }
 
 static void report_stray(Parser *parser) {
@@ -202,7 +249,9 @@ static void report_stray(Parser *parser) {
     unsigned char first = (unsigned char)*token_text(token);
     const char *quote = strpbrk(token_text(token), "\"'");
     if (token->kind == TOKEN_REFUSED_KEYWORD)
-        error_at(parser->checker, token->at, "'%s' (_Complex) is not supported", token->name->text);
+        error_at(parser->checker, token->at, "'%s' is not supported", token->name->text);
+    else if (quote && parser->previous.kind == TOKEN_NUMBER && !(token->flags & AFTER_SPACE))
+        error_at(parser->checker, token->at, "a digit separator needs -std=c23");
     else if (quote)
         error_at(parser->checker, token->at, "missing terminating %c character", *quote);
     else
@@ -236,9 +285,18 @@ int yylex(union Value *value, Parser *parser) {
         case ')':
             return parser->attribute_depth && parser->open_parentheses < parser->argument_parentheses ? TOKEN_END : ')';
         case TOKEN_ATOMIC_TYPE: return is_next(parser, '(') ? TOKEN_ATOMIC_TYPE : TOKEN_QUALIFIER;
-        case TOKEN_ATTRIBUTE_KEYWORD:
-            if ((value->attributes = read_attributes(parser))) return TOKEN_ATTRIBUTE;
-            continue;
+        case TOKEN_CONSTANT_KEYWORD:
+            value->expr = make_predefined_constant(parser->checker, token);
+            return TOKEN_NUMBER;
+        case ':': return parser->is_in_enum_head && is_type_next(parser) ? TOKEN_BASE_COLON : ':';
+        case '[':
+        case TOKEN_ATTRIBUTE_KEYWORD: {
+            if (token->kind == '[' && !is_next(parser, '[')) break;
+            bool follows_name = token->kind == '[' && parser->previous.kind == TOKEN_NAME && !parser->is_in_enum_head;
+            if (!(value->attributes = read_attributes(parser))) continue;
+            return follows_name && (is_next(parser, '(') || is_next(parser, '[')) ? TOKEN_NAME_ATTRIBUTE
+                                                                                  : TOKEN_ATTRIBUTE;
+        }
         case TOKEN_PRAGMA:
             apply_pragma(parser, token);
             parser->current = parser->previous;

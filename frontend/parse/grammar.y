@@ -1,4 +1,4 @@
-/* The grammar of C17 with GNU extensions. Each action makes one call into the checker.
+/* The grammar of C23 with GNU extensions. Each action makes one call into the checker.
  *
  * C is not context-free: `T * x;` is a declaration if T names a type. The adapter asks the checker, and sends NAME or
  * TYPE_NAME. A TYPE_NAME can still be declared again, which is why specifiers are split into those that have a type
@@ -24,6 +24,7 @@ typedef struct Parser Parser;
 }
 
 %code {
+#include "frontend/check/extensions.h"
 #include "frontend/parse/parser.h"
 
 #define checker (parser->checker)
@@ -52,6 +53,8 @@ typedef struct Parser Parser;
 // Whether the next token is of this kind, whether or not Bison has asked for it yet.
 #define IS_NEXT(kind) (yychar == TOKEN_YYEMPTY ? is_next(parser, kind) : yychar == (kind))
 #define END_EXTENSION(outer) (checker->diagnostics->is_in_extension = (outer))
+#define END_BODY() check_indentation(parser, yychar != TOKEN_YYEMPTY)
+#define HAS_STORAGE(specifiers) ((specifiers)->seen & ((1U << SPECIFIER_INLINE) - 1))
 #define BINARY(left, token, right) make_binary(checker, (token).kind, left, right, (token).at)
 #define DERIVATION(...) new_derivation(checker, (Derivation){__VA_ARGS__})
 }
@@ -59,20 +62,21 @@ typedef struct Parser Parser;
 %token END 0
 %token <token> NAME TYPE_NAME COMPLEX_PART FUNCTION_NAME
 %token <expr> NUMBER CHARACTER STRING
-%token <attributes> ATTRIBUTE
+%token <attributes> ATTRIBUTE NAME_ATTRIBUTE
 %token <token> TYPE_KEYWORD QUALIFIER STORAGE ATOMIC_TYPE STRUCT UNION ENUM TYPEOF ALIGNAS STATIC_ASSERT
 %token <token> IF ELSE WHILE DO FOR SWITCH CASE DEFAULT GOTO BREAK CONTINUE RETURN ASM LOCAL_LABEL
-%token <token> SIZEOF ALIGNOF GENERIC VA_ARG OFFSETOF TYPES_COMPATIBLE EXTENSION
+%token <token> SIZEOF ALIGNOF GENERIC VA_ARG OFFSETOF TYPES_COMPATIBLE EXTENSION BIT_INT PART_OF CONVERT_LANES BASE_COLON
 %token <token> ARROW INCREMENT DECREMENT SHIFT_LEFT SHIFT_RIGHT LESS_EQUAL GREATER_EQUAL EQUAL NOT_EQUAL AND OR
 %token <token> UPDATE ELLIPSIS '(' '[' '.' '&' '*' '+' '-' '~' '!' '/' '%' '<' '>' '^' '|' '?' ':' '=' ',' ';'
 %token <brace> '{' '}'
 /* These never reach the grammar, except the last, which starts a run for the arguments of an attribute. */
-%token ATTRIBUTE_KEYWORD REFUSED_KEYWORD ARGUMENTS
+%token ATTRIBUTE_KEYWORD CONSTANT_KEYWORD REFUSED_KEYWORD ARGUMENTS
 
 %precedence SHORTER
 %precedence TYPE_NAME ELSE
 %precedence PARAMETERS
 %precedence ATTRIBUTE
+%precedence NAME
 %right '=' UPDATE
 %right '?' ':'
 %left OR
@@ -90,17 +94,17 @@ typedef struct Parser Parser;
 %precedence SIZE_OF_TYPE
 %precedence '{'
 
-%type <token> name tag_keyword measure typeof generic
+%type <token> name tag_keyword measure typeof generic enum
 %type <expr> expr expression optional_expression optional_size offsetof_member test if_test loop_test switch_head for_test
 %type <exprs> arguments optional_arguments
 %type <selection> associations
 %type <type> type_name type_operand
 %type <attributes> attributes
-%type <specifiers> specifiers untyped typed tag declaring declared qualifiers no_specifiers
+%type <specifiers> specifiers untyped typed tag declaring declared qualifiers no_specifiers enum_base typeof_type
 %type <declarator> declarator direct_declarator full_declarator abstract direct_abstract parameter_declarator
 %type <derivation> suffix
 %type <parameters> open_parameters parameters parameter_names
-%type <body> record_head members member_list enum_head enumerators
+%type <body> record_head members member_list enum_head fixed_enum enumerators
 %type <flattener> items next_item designation designators
 %type <scope> block_items function_items statement_items
 %type <stmt> statement substatement label scoped_statement
@@ -125,7 +129,7 @@ external:
   | ';'
   | no_specifiers full_declarator ';' { declare(checker, $1, $2, false); finish_declarator(checker, $1, NULL); }
   | function_items '}'     { end_function(checker, $2.at); }
-  | ASM '(' STRING ')' ';' { end_assembly(checker, begin_assembly(checker, $3), $1.at); }
+  | ASM '(' STRING ')' ';' { vec_push(checker->arena, &checker->free_assembly, (Token){.name = begin_assembly(checker, $3)->text->bytes, .at = $1.at}); }
 
 extension: EXTENSION { $$ = checker->diagnostics->is_in_extension; checker->diagnostics->is_in_extension = true; }
 
@@ -154,6 +158,7 @@ old_style_declarations:
 declaration:
     specifiers ';' { declare_nothing(checker, $1); $$ = $1->at; }
   | declaring ';'  { $$ = $1->at; }
+  | fixed_enum ';' { $1->type->record->is_being_defined = false; $$ = $1->at; }
   | static_assertion
 
 local_declaration:
@@ -196,6 +201,9 @@ typed:
     TYPE_KEYWORD                          { $$ = add_keyword(checker, NULL, &$1); }
   | TYPE_NAME                             { $$ = add_typedef_name(checker, NULL, &$1); }
   | tag
+  | BIT_INT '(' expr ')'                  { $$ = add_bit_int(checker, NULL, &$1, $3); }
+  | untyped BIT_INT '(' expr ')'          { $$ = add_bit_int(checker, $1, &$2, $4); }
+  | typed BIT_INT '(' expr ')'            { $$ = add_bit_int(checker, $1, &$2, $4); }
   | untyped TYPE_KEYWORD                  { $$ = add_keyword(checker, $1, &$2); }
   | untyped TYPE_NAME                     { $$ = add_typedef_name(checker, $1, &$2); }
   | untyped tag                           { $$ = add_tag(checker, $1, $2); }
@@ -212,14 +220,15 @@ alignment:
 
 tag:
     tag_keyword attributes name                { $$ = refer_to_tag(checker, &$1, &$3, IS_NEXT(';')); }
-  | ENUM attributes name                       { $$ = refer_to_tag(checker, &$1, &$3, IS_NEXT(';')); }
+  | enum attributes name                       { parser->is_in_enum_head = false; $$ = refer_to_tag(checker, &$1, &$3, IS_NEXT(';')); }
   | members '}' attributes                     { $$ = end_record(checker, $1, $2.packing, $3); }
   | enumerators optional_comma '}' attributes  { $$ = end_enum(checker, $1, $4); }
-  | typeof '(' type_operand ')'                { checker->unevaluated--; $$ = add_type(checker, NULL, $3, $1.at); }
+  | typeof_type
   | COMPLEX_PART                               { $$ = add_typedef_name(checker, NULL, &$1); }
-  | ATOMIC_TYPE '(' type_name ')'              { $$ = add_type(checker, NULL, (TypeName){atomic_type(checker, $3.type), NULL}, $1.at); }
+  | ATOMIC_TYPE '(' type_name ')'              { $$ = add_type(checker, NULL, (TypeName){atomic_type(checker, $3.type, $1.at), NULL}, $1.at); }
 
 typeof: TYPEOF { checker->unevaluated++; }
+typeof_type: typeof '(' type_operand ')' { $$ = end_typeof(checker, &$1, $3); }
 
 type_operand:
     type_name
@@ -250,9 +259,23 @@ member_list:
   | member_list ',' declarator ':' expr attributes            { $$ = add_member(checker, $1, NULL, $3, $5, $6); }
   | member_list ',' ':' expr attributes                       { $$ = add_member(checker, $1, NULL, NULL, $4, $5); }
 
+enum: ENUM { parser->is_in_enum_head = true; }
+
 enum_head:
-    ENUM attributes name '{' { $$ = begin_tag(checker, &$1, $2, &$3, $4.depth); }
-  | ENUM attributes '{'      { $$ = begin_tag(checker, &$1, $2, NULL, $3.depth); }
+    enum attributes name '{' { parser->is_in_enum_head = false; $$ = begin_tag(checker, &$1, $2, &$3, $4.depth); }
+  | enum attributes '{'      { parser->is_in_enum_head = false; $$ = begin_tag(checker, &$1, $2, NULL, $3.depth); }
+  | fixed_enum '{'
+
+fixed_enum:
+    enum attributes name enum_base { $$ = fix_enum_type(checker, begin_tag(checker, &$1, $2, &$3, 0), $4); }
+  | enum attributes enum_base      { $$ = fix_enum_type(checker, begin_tag(checker, &$1, $2, NULL, 0), $3); }
+
+enum_base:
+    BASE_COLON             { parser->is_in_enum_head = false; $$ = no_specifiers(checker, $1.at); }
+  | enum_base TYPE_KEYWORD { $$ = add_keyword(checker, $1, &$2); }
+  | enum_base QUALIFIER    { $$ = add_keyword(checker, $1, &$2); }
+  | enum_base TYPE_NAME    { $$ = add_typedef_name(checker, $1, &$2); }
+  | enum_base typeof_type  { $$ = add_tag(checker, $1, $2); }
 
 enumerators:
     enum_head name attributes                { $$ = add_enumerator(checker, $1, &$2, $3, NULL); }
@@ -273,6 +296,7 @@ declarator:
 
 direct_declarator:
     name                         { $$ = named_declarator(checker, &$1); }
+  | NAME NAME_ATTRIBUTE          { $$ = attach_attributes(checker, named_declarator(checker, &$1), $2); }
   | '(' declarator ')'           { $$ = $2; }
   | '(' ATTRIBUTE declarator ')' { $$ = attach_attributes(checker, $3, $2); }
   | direct_declarator suffix     { $$ = derive(checker, $1, $2); }
@@ -299,6 +323,7 @@ suffix:
   | '[' qualifiers '*' ']'                     { $$ = DERIVATION(.kind = C_ARRAY, .at = $1.at, .qualifiers = $2, .is_star = true); }
   | '[' qualifiers STORAGE qualifiers expr ']' { $$ = DERIVATION(.kind = C_ARRAY, .at = $1.at, .qualifiers = add_keyword(checker, $2 ? $2 : $4, &$3), .length = $5); }
   | '(' open_parameters ')'                    { $$ = end_parameters(checker, $2, $1.at, false); }
+  | '(' open_parameters ELLIPSIS ')'           { $$ = end_parameters(checker, $2, $1.at, true); }
   | '(' parameters ')'                         { $$ = end_parameters(checker, $2, $1.at, false); }
   | '(' parameters ',' ELLIPSIS ')'            { $$ = end_parameters(checker, $2, $1.at, true); }
 
@@ -321,8 +346,8 @@ parameter_names:
   | parameter_names ',' NAME { $$ = add_parameter_name(checker, $1, &$3); }
 
 type_name:
-    specifiers          { $$ = make_type_name(checker, $1, NULL); }
-  | specifiers abstract { $$ = make_type_name(checker, $1, $2); }
+    specifiers          { $$ = make_type_name(checker, $1, NULL, HAS_STORAGE($1) && is_next(parser, '{')); }
+  | specifiers abstract { $$ = make_type_name(checker, $1, $2, HAS_STORAGE($1) && is_next(parser, '{')); }
 
 /* ---- Initializers. Each piece goes to the checker as it is read. $0, the symbol before a rule, holds the flattener. */
 
@@ -380,6 +405,7 @@ local_labels:
 
 label:
     NAME ':' attributes         { $$ = define_label(checker, &$1, $3); }
+  | ATTRIBUTE NAME ':'          { $$ = define_label(checker, &$2, $1); }
   | TYPE_NAME ':' attributes    { $$ = define_label(checker, &$1, $3); }
   | CASE expr ':'               { $$ = make_case(checker, $2, NULL, $1.at); }
   | CASE expr ELLIPSIS expr ':' { $$ = make_case(checker, $2, $4, $1.at); }
@@ -402,23 +428,24 @@ statement:
   | ASM assembly_qualifiers '(' assembly_operands ')' ';' { $$ = end_assembly(checker, $4, $1.at); }
 
 scoped_statement:
-    if if_test substatement %prec SHORTER               { $$ = end_if(checker, $2, $3, NULL); }
-  | if if_test substatement ELSE substatement           { $$ = end_if(checker, $2, $3, $5); }
-  | while loop_test substatement                     { $$ = end_loop(checker, STMT_WHILE, $2, NULL, $3); }
+    if if_test substatement %prec SHORTER            { END_BODY(); $$ = end_if(checker, $2, $3, NULL); }
+  | if if_test substatement else substatement        { END_BODY(); $$ = end_if(checker, $2, $3, $5); }
+  | while loop_test substatement                     { END_BODY(); $$ = end_loop(checker, STMT_WHILE, $2, NULL, $3); }
   | do substatement WHILE test ';'                   { $$ = end_loop(checker, STMT_DO, $4, NULL, $2); }
-  | for for_clause for_test optional_expression ')'  { begin_loop(checker, parser->current.at); }
-    substatement                                     { $$ = end_loop(checker, STMT_FOR, $3, $4, $7); }
+  | for for_clause for_test optional_expression ')'  { begin_loop(checker, parser->current.at); note_body(parser, checker->scope->at); }
+    substatement                                     { END_BODY(); $$ = end_loop(checker, STMT_FOR, $3, $4, $7); }
   | switch_head substatement                         { $$ = end_switch(checker, $1, $2); }
 
 if:     IF      { open_scope(checker, $1.at); }
+else:   ELSE    { note_body(parser, $1.at); }
 while:  WHILE   { open_scope(checker, $1.at); take_loop_pragma(checker); }
 do:     DO      { open_scope(checker, $1.at); take_loop_pragma(checker); begin_loop(checker, parser->current.at); }
 for:    FOR '(' { begin_for(checker, $1.at); take_loop_pragma(checker); }
 switch: SWITCH  { open_scope(checker, $1.at); }
 
 test:        '(' expression ')'        { $$ = check_test(checker, $2); }
-if_test:     test                      { warn_of_empty_body(parser); $$ = $1; }
-loop_test:   test                      { begin_loop(checker, parser->current.at); $$ = $1; }
+if_test:     test                      { warn_of_empty_body(parser); note_body(parser, checker->scope->at); $$ = $1; }
+loop_test:   test                      { begin_loop(checker, parser->current.at); note_body(parser, checker->scope->at); $$ = $1; }
 switch_head: switch '(' expression ')' { $$ = begin_switch(checker, $3); }
 
 for_clause:
@@ -433,13 +460,13 @@ assembly_qualifiers: %empty | assembly_qualifiers QUALIFIER | assembly_qualifier
 
 assembly: STRING { $$ = begin_assembly(checker, $1); }
 
-/* Outputs, inputs, clobbers and labels, told apart by their constraints and not by the colons. */
+/* Outputs, inputs, clobbers and labels. The checker sees to it that each stands after the right number of colons. */
 assembly_operands:
     assembly
-  | assembly_operands ':'
+  | assembly_operands ':'                       { $$ = $1; $$->colons++; }
   | assembly_operands ','
-  | assembly_operands '[' name ']'
-  | assembly_operands name
+  | assembly_operands '[' name ']'              { $$ = $1; $$->next_name = $3.name; }
+  | assembly_operands name                      { $$ = add_assembly_label(checker, $1, &$2); }
   | assembly_operands STRING                    { $$ = add_assembly_clobber(checker, $1, $2); }
   | assembly_operands STRING '(' expression ')' { $$ = add_assembly_operand(checker, $1, $2, $4); }
 
@@ -463,6 +490,7 @@ expr:
     rest_of_list                        { $$ = end_compound_literal(checker, $<flattener>5, $2.sizes); }
   | associations ')'                    { $$ = end_selection(checker, $1, $1->control->at); }
   | VA_ARG '(' expr ',' type_name ')'   { $$ = make_va_arg(checker, $3, $5, $1.at); }
+  | CONVERT_LANES '(' expr ',' type_name ')' { $$ = convert_lanes(checker, $3, $5, $1.at); }
   | offsetof_member ')'                 { $$ = make_offsetof(checker, $1, $1->at); }
   | TYPES_COMPATIBLE '(' type_name ',' type_name ')' { $$ = make_integer(checker, checker->basic[C_INT], are_compatible_unqualified($3.type, $5.type), $1.at); }
 
@@ -481,6 +509,7 @@ expr:
   | '-' expr %prec PREFIX               { $$ = make_unary(checker, '-', $2, $1.at); }
   | '~' expr %prec PREFIX               { $$ = make_unary(checker, '~', $2, $1.at); }
   | '!' expr %prec PREFIX               { $$ = make_unary(checker, '!', $2, $1.at); }
+  | PART_OF expr %prec PREFIX           { $$ = complex_part(checker, strstr($1.name->text, "imag"), $2, $1.at); }
   | extension expr %prec PREFIX         { END_EXTENSION($1); $$ = $2; }
   | AND name                            { $$ = make_label_address(checker, &$2); }
   | measure expr %prec PREFIX           { $$ = measure_expression(checker, &$1, $2); }

@@ -1,7 +1,7 @@
 // The parser: Bison's LALR tables in grammar.y, between an adapter that feeds them and the checker that they call.
 #pragma once
 
-#include "frontend/check/assembly.h"
+#include "frontend/check/extensions/assembly.h"
 #include "frontend/preprocess/preprocessor.h"
 
 // What a symbol of the grammar carries.
@@ -48,6 +48,7 @@ struct Parser {
     uint32_t brace_depth;
     int32_t open_parentheses; // since the last brace
     TokenVec strings;
+    bool is_in_enum_head; // between `enum` and the end of its name
 
     // The arguments of an attribute are parsed by a second run of the grammar.
     uint32_t attribute_depth;
@@ -81,6 +82,13 @@ void take_token(Parser *parser);
 void give_back_token(Parser *parser);
 // Decides again whether a lookahead token names a type, after a scope has been closed behind it.
 int reclassify(Parser *parser, int kind);
+
+// ---- indentation.c
+
+// The current token comes just before the body of the if, the else or the loop that starts at `guard`.
+void note_body(Parser *parser, Location guard);
+// That body has ended. With a lookahead, the current token is the one after it.
+void check_indentation(Parser *parser, bool has_lookahead);
 
 // ---- pragmas.c
 

@@ -104,7 +104,9 @@ static void apply_optimize(Parser *parser, const Pragma *pragma) {
 }
 
 static void apply_target(Parser *parser, const Pragma *pragma) {
-    for_each(word, pragma->words) check_targets(parser->checker, *word, pragma->at);
+    Checker *checker = parser->checker;
+    for_each(word, pragma->words)
+        checker->options_by_pragma.features |= read_targets(checker, *word, pragma->at).features;
 }
 
 static void push_options(Parser *parser, const Pragma *pragma) {

@@ -23,7 +23,13 @@ static bool follows_an_error(const Parser *parser) {
 static void report_expected(Parser *parser, const char *what, Location at) {
     const Token *token = &parser->current;
     if (follows_an_error(parser)) return;
-    if (token->kind == TOKEN_END)
+    if (token->kind == TOKEN_CHARACTER && parser->previous.kind == TOKEN_NUMBER && !(token->flags & AFTER_SPACE))
+        error_at(parser->checker, token->at, "a digit separator needs -std=c23");
+    else if (!is_c23(parser->checker) && parser->previous.kind == TOKEN_NAME &&
+             lists_word(C23_KEYWORDS, parser->previous.name))
+        error_at(parser->checker, parser->previous.at, "'%s' is a keyword only under -std=c23",
+                 parser->previous.name->text);
+    else if (token->kind == TOKEN_END)
         error_at(parser->checker, end_of_previous(parser), "expected %s at the end of the input", what);
     else
         error_at(parser->checker, at, "expected %s before '%.40s'", what, token_text(token));
@@ -103,7 +109,7 @@ static bool ends_item(Parser *parser, uint32_t brace_depth) {
 bool recover(Parser *parser, Scope *scope, uint32_t brace_depth) {
     Checker *checker = parser->checker;
     return_to_scope(checker, scope);
-    checker->diagnostics->is_in_extension = false;
+    checker->diagnostics->is_in_extension = parser->is_in_enum_head = false;
     bool is_stuck = parser->last_syntax_error == parser->current.at;
     parser->last_syntax_error = parser->current.at;
     if (parser->lacks_semicolon && !is_stuck && parser->brace_depth == brace_depth) {

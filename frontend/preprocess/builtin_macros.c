@@ -23,6 +23,8 @@
     X(HAS_INCLUDE, "__has_include")           \
     X(HAS_INCLUDE_NEXT, "__has_include_next") \
     X(HAS_ATTRIBUTE, "__has_attribute")       \
+    X(HAS_C_ATTRIBUTE, "__has_c_attribute")   \
+    X(HAS_EMBED, "__has_embed")               \
     X(HAS_BUILTIN, "__has_builtin")
 
 typedef enum {
@@ -96,8 +98,10 @@ static bool expect(Preprocessor *pp, const Token *name, Token *token, int kind, 
 }
 
 // The operand of __has_attribute or __has_builtin. A macro is expanded unless its own name is the answer, since
-// programs define `noreturn` and `packed`. An attribute may be written `gnu::packed`.
-static bool test_name(Preprocessor *pp, const Token *name, bool (*is_known)(const Name *)) {
+// programs define `noreturn` and `packed`. An attribute may be written `gnu::packed`, and for __has_c_attribute it
+// must be, unless the standard has it.
+static uint32_t test_name(Preprocessor *pp, const Token *name, BuiltinMacro builtin) {
+    bool (*is_known)(const Name *) = builtin == MACRO_HAS_BUILTIN ? is_known_builtin : is_known_attribute;
     Token operand, mark;
     if (!expect(pp, name, &mark, '(', "'('")) return false;
     next_unexpanded(pp, &operand);
@@ -105,25 +109,29 @@ static bool test_name(Preprocessor *pp, const Token *name, bool (*is_known)(cons
     vec_push(pp->arena, &pp->pending, operand);
     if (!expect(pp, name, &operand, TOKEN_NAME, "a name")) return false;
     next_token(pp, &mark);
-    bool is_ours = true;
+    bool is_ours = builtin != MACRO_HAS_C_ATTRIBUTE;
+    uint32_t date = builtin == MACRO_HAS_BUILTIN || mark.kind == ':' ? 0 : date_of_attribute(operand.name);
     if (mark.kind == ':') {
         is_ours = !strcmp(operand.name->text, "gnu") || !strcmp(operand.name->text, "__gnu__");
         if (!expect(pp, name, &mark, ':', "'::'") || !expect(pp, name, &operand, TOKEN_NAME, "a name")) return false;
     } else {
         vec_push(pp->arena, &pp->pending, mark);
     }
-    return expect(pp, name, &mark, ')', "')'") && is_ours && is_known(operand.name);
+    return !expect(pp, name, &mark, ')', "')'") ? 0 : date && !is_ours ? date : is_ours && is_known(operand.name);
 }
 
-static bool test_header(Preprocessor *pp, const Token *name, bool is_next) {
+static uint32_t test_file(Preprocessor *pp, const Token *name, BuiltinMacro builtin) {
     Token token;
     HeaderName header;
-    if (!expect(pp, name, &token, '(', "'('")) return false;
+    if (!expect(pp, name, &token, '(', "'('")) return 0;
     next_token(pp, &token);
-    if (read_header_name(pp, &token, &header))
-        return expect(pp, name, &token, ')', "')'") && has_header(pp, header, is_next);
+    bool is_named = read_header_name(pp, &token, &header);
+    if (is_named) next_token(pp, &token);
+    uint32_t answer = !is_named                    ? 0
+                      : builtin == MACRO_HAS_EMBED ? test_resource(pp, header, &token)
+                                                   : has_header(pp, header, builtin == MACRO_HAS_INCLUDE_NEXT);
     vec_push(pp->arena, &pp->pending, token);
-    return false;
+    return is_named && expect(pp, name, &token, ')', "')'") ? answer : 0;
 }
 
 static bool apply_pragma_operator(Preprocessor *pp, Token *token) {
@@ -134,10 +142,9 @@ static bool apply_pragma_operator(Preprocessor *pp, Token *token) {
 
 static bool apply_operator(Preprocessor *pp, BuiltinMacro builtin, Token *token) {
     if (builtin == MACRO_PRAGMA) return apply_pragma_operator(pp, token);
-    if (builtin == MACRO_HAS_INCLUDE || builtin == MACRO_HAS_INCLUDE_NEXT)
-        return give_number(token, test_header(pp, token, builtin == MACRO_HAS_INCLUDE_NEXT));
-    return give_number(token,
-                       test_name(pp, token, builtin == MACRO_HAS_BUILTIN ? is_known_builtin : is_known_attribute));
+    bool is_about_file =
+        builtin == MACRO_HAS_INCLUDE || builtin == MACRO_HAS_INCLUDE_NEXT || builtin == MACRO_HAS_EMBED;
+    return give_number(token, (is_about_file ? test_file : test_name)(pp, token, builtin));
 }
 
 bool expand_builtin_macro(Preprocessor *pp, const Macro *macro, Token *token) {

@@ -58,8 +58,8 @@ static Integer evaluate_constant(Evaluator *evaluator) {
     if (token->kind == TOKEN_NUMBER) {
         Number number;
         evaluator->has_failed |= !read_number(evaluator->pp->diagnostics, token, &number);
-        if (number.is_real) return fail(evaluator, "an integer, not a floating constant,");
-        result = (Integer){number.integer, number.is_unsigned || number.integer > INT64_MAX};
+        if (number.is_real || number.is_imaginary) return fail(evaluator, "an integer, not a floating constant,");
+        result = (Integer){(uint64_t)number.integer, number.is_unsigned || number.integer > INT64_MAX};
     } else if (token->kind == TOKEN_CHARACTER) {
         Encoding encoding = literal_encoding(token);
         result = (Integer){(uint64_t)read_character(evaluator->pp->diagnostics, token),
@@ -68,6 +68,8 @@ static Integer evaluate_constant(Evaluator *evaluator) {
         if (is_one_char && evaluator->pp->options->unsigned_char) result = (Integer){(uint8_t)result.bits, true};
     } else if (token->kind != TOKEN_NAME) {
         return fail(evaluator, "a value");
+    } else {
+        result.bits = evaluator->pp->dialect.is_c23 && !strcmp(token->name->text, "true");
     }
     advance(evaluator);
     return result;
@@ -177,4 +179,11 @@ bool evaluate_condition(Preprocessor *pp, const Token *tokens) {
     if (evaluator.token.kind != TOKEN_END_OF_LIST) fail(&evaluator, "an operator");
     while (evaluator.token.kind != TOKEN_END_OF_LIST) advance(&evaluator);
     return value.bits && !evaluator.has_failed;
+}
+
+int64_t evaluate_in_parentheses(Preprocessor *pp, Token *token) {
+    Evaluator evaluator = {.pp = pp, .token = *token};
+    Integer value = evaluate_unary(&evaluator, true);
+    *token = evaluator.token;
+    return value.is_unsigned ? (int64_t)MIN(value.bits, INT64_MAX) : (int64_t)value.bits;
 }

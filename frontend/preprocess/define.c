@@ -90,7 +90,8 @@ static bool read_body(Preprocessor *pp, Macro *macro, const Token *tokens) {
             macro->has_operators = true;
             continue;
         }
-        if (token.kind == '#' && macro->takes_arguments) {
+        if (token.kind == '#' && macro->takes_arguments &&
+            (!pp->dialect.is_assembly || body_token(pp, macro, next[1]).kind >= TOKEN_OPTIONAL)) {
             token = body_token(pp, macro, next[1]);
             if (token.kind < TOKEN_OPTIONAL) return refuse(pp, next, "'#' is not followed by a macro parameter");
             token.flags = next++->flags | STRINGIFY;

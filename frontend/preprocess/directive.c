@@ -125,6 +125,7 @@ static void obey_define(Preprocessor *pp, const Token *directive) {
     (void)directive;
     const Token *tokens = read_line(pp);
     if (!pp->options->is_preprocessed && expect_macro_name(pp, tokens)) define_macro(pp, tokens);
+    if (pp->echo && tokens->kind == TOKEN_NAME) echo_definition(pp, tokens);
 }
 
 static void obey_undef(Preprocessor *pp, const Token *directive) {
@@ -133,28 +134,41 @@ static void obey_undef(Preprocessor *pp, const Token *directive) {
     if (pp->options->is_preprocessed || !expect_macro_name(pp, tokens)) return;
     set_macro(pp, tokens->name, NULL);
     expect_end_of_line(pp, tokens + 1);
+    if (pp->echo) echo_definition(pp, tokens);
 }
 
 // <a//b.h> is not made of tokens, so a name in angle brackets is taken straight from the text.
-static void obey_include(Preprocessor *pp, const Token *directive) {
+static HeaderName read_name_of_file(Preprocessor *pp, Location *at, Token *next) {
     char *start = lexer_cursor(pp->lexer);
     start += strspn(start, " \t");
     char *end = start + strcspn(start, ">\n");
     bool is_literal = *start == '<' && *end == '>';
     if (is_literal) lexer_seek(pp->lexer, end + 1);
-    const Token *tokens = read_line(pp);
-    Location at = pp->lexer->base + (Location)(start - pp->lexer->text);
+    *at = pp->lexer->base + (Location)(start - pp->lexer->text);
+    *next = begin_expanded_line(pp, read_line(pp), *at);
+    if (is_literal) return (HeaderName){arena_string(pp->arena, start + 1, (size_t)(end - start - 1)), true};
     HeaderName name;
-    if (is_literal) {
-        name = (HeaderName){arena_string(pp->arena, start + 1, (size_t)(end - start - 1)), true};
-        expect_end_of_line(pp, tokens);
-    } else {
-        Token token = begin_expanded_line(pp, tokens, at);
-        if (!read_header_name(pp, &token, &name)) longjmp(pp->diagnostics->stop, 1);
-        next_token(pp, &token);
-        finish_expanded_line(pp, &token);
-    }
+    if (!read_header_name(pp, next, &name)) longjmp(pp->diagnostics->stop, 1);
+    next_token(pp, next);
+    return name;
+}
+
+static void obey_include(Preprocessor *pp, const Token *directive) {
+    Location at;
+    Token next;
+    HeaderName name = read_name_of_file(pp, &at, &next);
+    finish_expanded_line(pp, &next);
     include_header(pp, name, !strcmp(directive->name->text, "include_next"), at);
+}
+
+// Returns whether it leaves a token.
+static bool obey_embed(Preprocessor *pp, Token *token) {
+    Location at;
+    HeaderName name = read_name_of_file(pp, &at, token);
+    embed_resource(pp, name, token, at);
+    if (!pp->pending.count) return false;
+    *token = vec_pop(&pp->pending);
+    return true;
 }
 
 // From the line after the directive on, places have this line number, path and standing.
@@ -218,8 +232,9 @@ static const Directive directives[] = {
     {"line", .obey = obey_line},
     {"error", .obey = obey_message},
     {"warning", .obey = obey_message},
-    {"pragma", .obey = NULL}, // may leave a token, so obey_directive sees to it
-    {"sccs", .obey = NULL},   // these two are ignored
+    {"pragma", .obey = NULL}, // these two may leave a token, so obey_directive sees to them
+    {"embed", .obey = NULL},
+    {"sccs", .obey = NULL}, // these two are ignored
     {"ident", .obey = NULL},
 };
 
@@ -247,7 +262,9 @@ bool obey_directive(Preprocessor *pp, Token *token) {
     OpenFile *file = &vec_last(pp->files);
     bool opens_file = !file->is_started;
     file->is_started = true;
-    if (!directive) {
+    if (!directive && pp->dialect.is_assembly && name.kind != TOKEN_NEWLINE) {
+        lexer_skip_line(pp->lexer); // it is a comment
+    } else if (!directive) {
         if (name.kind != TOKEN_NEWLINE) (name.kind == TOKEN_NUMBER ? obey_line : refuse_directive)(pp, &name);
     } else if (directive->obey) {
         directive->obey(pp, &name);
@@ -258,6 +275,8 @@ bool obey_directive(Preprocessor *pp, Token *token) {
     } else if (!strcmp(directive->name, "pragma")) {
         read_unchecked_line(pp);
         return obey_pragma(pp, pp->line, token);
+    } else if (!strcmp(directive->name, "embed")) {
+        return obey_embed(pp, token);
     } else {
         lexer_skip_line(pp->lexer);
     }

@@ -121,7 +121,7 @@ const Name *spell_tokens(Preprocessor *pp, const Token *tokens, uint32_t count, 
     return name;
 }
 
-// The ## operator: the two spellings, joined, must read as one token.
+// The ## operator: the two spellings, joined, must read as one token. In assembly they need not.
 static void paste(Preprocessor *pp, Token *left, const Token *right, Location at) {
     const Name *first = token_spelling(left), *second = token_spelling(right);
     size_t length = (size_t)first->length + second->length;
@@ -134,12 +134,15 @@ static void paste(Preprocessor *pp, Token *left, const Token *right, Location at
     if (left->kind == TOKEN_NAME && right->kind == TOKEN_NAME) {
         joined.name = intern(text, length);
     } else if (is_valid) {
-        Lexer *lexer = lexer_open(&arena, pp->diagnostics, text, length, 0);
+        Lexer *lexer = lexer_open(&arena, pp->diagnostics, &pp->dialect, text, length, 0);
         lexer_next(lexer, &joined);
         is_valid = lexer_cursor(lexer) == text + length;
     }
     arena_release(&arena);
-    if (!is_valid) {
+    if (!is_valid && pp->dialect.is_assembly) {
+        joined =
+            (Token){intern_string(arena_format(pp->arena, "%s%s", first->text, second->text)), .kind = TOKEN_OTHER};
+    } else if (!is_valid) {
         report_error(pp->diagnostics, at, "pasting '%s' and '%s' does not give a valid token", first->text,
                      second->text);
         return;

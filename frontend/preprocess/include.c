@@ -98,6 +98,25 @@ static Found search(Preprocessor *pp, HeaderName name, bool is_next, Location at
 
 bool has_header(Preprocessor *pp, HeaderName name, bool is_next) { return search(pp, name, is_next, 0).file; }
 
+const char *find_resource(Preprocessor *pp, HeaderName name) {
+    const char *current = vec_last(pp->files).inclusion->file->path->text;
+    const char *path = name.text[0] == '/'
+                           ? name.text
+                           : arena_format(pp->arena, "%.*s%s", (int)(file_name(current) - current), current, name.text);
+    if ((!name.is_angled || path == name.text) && access(path, F_OK) == 0) return path;
+    for (uint32_t i = name.is_angled ? pp->first_angle_folder : 0; i < pp->folders.count; i++)
+        if (access(path = arena_format(pp->arena, "%s/%s", pp->folders.items[i].path, name.text), F_OK) == 0)
+            return path;
+    return NULL;
+}
+
+// For -H: a dot for each level of inclusion.
+static void list_header(const Preprocessor *pp, const SourceFile *file) {
+    for_each(open, pp->files)
+        if (!open->inclusion->file->is_builtin) fputc('.', stderr);
+    fprintf(stderr, " %s\n", file->path->text);
+}
+
 static void enter_file(Preprocessor *pp, Found found, Location at) {
     SourceFile *file = found.file;
     if (pp->files.count > MAX_INCLUDE_DEPTH)
@@ -108,8 +127,9 @@ static void enter_file(Preprocessor *pp, Found found, Location at) {
     if (!inclusion) report_limit(pp->diagnostics, at, "the total size of the source in bytes", MACRO_LOCATION);
     if (pp->options->note_file && !file->was_included && !file->is_builtin)
         pp->options->note_file(file->path->text, found.is_system, pp->options->note_context);
+    if (pp->options->lists_headers && pp->files.count && !file->is_builtin) list_header(pp, file);
     file->was_included = true;
-    pp->lexer = lexer_open(pp->arena, pp->diagnostics, file->text, file->size, inclusion->base);
+    pp->lexer = lexer_open(pp->arena, pp->diagnostics, &pp->dialect, file->text, file->size, inclusion->base);
     vec_push(pp->arena, &pp->files,
              (OpenFile){pp->lexer, inclusion, found.next_folder, pp->conditions.count, NULL, false});
 }
@@ -120,10 +140,7 @@ static _Noreturn void report_missing_header(Preprocessor *pp, const char *name, 
     Suggestion suggestion = {.typed = name};
     for (size_t i = 0; i < COUNT_OF(usual); i++)
         if (strcmp(name, usual[i]) != 0) suggest(&suggestion, usual[i]);
-    report_fatal(pp->diagnostics, at, "cannot find the header '%s'%s", name,
-                 !strcmp(name, "stdatomic.h") ? ": _Atomic is not supported"
-                 : strstr(name, "intrin.h")   ? ": vector types are not supported"
-                                              : did_you_mean(&suggestion));
+    report_fatal(pp->diagnostics, at, "cannot find the header '%s'%s", name, did_you_mean(&suggestion));
 }
 
 const SourceFile *require_header(Preprocessor *pp, HeaderName name, Location at) {
@@ -179,7 +196,9 @@ static void append_text(Preprocessor *pp, ByteVec *text, const char *more) {
 static const char *command_line_text(Preprocessor *pp, Standard standard) {
     const FrontendOptions *options = pp->options;
     ByteVec text = {0};
-    if (standard.version)
+    if (options->is_assembly)
+        append_text(pp, &text, "#define __ASSEMBLER__ 1\n");
+    else if (standard.version)
         append_text(pp, &text, arena_format(pp->arena, "#define __STDC_VERSION__ %uL\n", standard.version));
     append_text(pp, &text,
                 standard.version && !options->gnu_inline ? "#define __GNUC_STDC_INLINE__ 1\n"
@@ -193,6 +212,8 @@ static const char *command_line_text(Preprocessor *pp, Standard standard) {
                     arena_format(pp->arena, "#%s %.*s %.*s\n\n", macro->is_undefine ? "undef" : "define", length,
                                  macro->text, (int)strcspn(value, "\n"), value));
     }
+    for_each(path, options->macro_files) append_text(pp, &text, arena_format(pp->arena, "#include \"%s\"\n", *path));
+    if (options->macro_files.count) append_text(pp, &text, ";\n");
     for_each(path, options->forced_includes)
         append_text(pp, &text, arena_format(pp->arena, "#include \"%s\"\n", *path));
     vec_push(pp->arena, &text, 0);
@@ -203,7 +224,9 @@ void start_preprocessor(Preprocessor *pp, const char *path) {
     const FrontendOptions *options = pp->options;
     Standard standard = standard_named(options->standard);
     bool is_input = !strcmp(path, "-");
-    pp->has_trigraphs = (standard.is_strict || options->trigraphs) && !options->is_preprocessed;
+    pp->dialect = (Dialect){standard.version >= C23_VERSION && !options->is_assembly, options->is_assembly, false};
+    pp->has_trigraphs =
+        ((standard.is_strict && !pp->dialect.is_c23) || options->trigraphs) && !options->is_preprocessed;
     pp->main_path = intern_string(is_input ? "<stdin>" : path);
     pp->defined_name = intern_string("defined");
     pp->variadic_name = intern_string("__VA_ARGS__");
@@ -218,5 +241,8 @@ void start_preprocessor(Preprocessor *pp, const char *path) {
     define_builtin_macros(pp);
     enter_file(
         pp, (Found){.file = file_from_string(pp, intern_string("<command line>"), command_line_text(pp, standard))}, 0);
+    const Lexer *command_line = pp->lexer;
     enter_file(pp, (Found){read_builtin(pp, intern_string(BUILTIN_FOLDER "/predefined.h")), 0, true}, 0);
+    // All that the files of -imacros hold is dropped, up to the semicolon that has been put after them.
+    for (Token token; options->macro_files.count && (next_unexpanded(pp, &token), pp->lexer != command_line);) continue;
 }

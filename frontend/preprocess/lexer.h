@@ -3,10 +3,18 @@
 
 #include "frontend/diagnostics.h"
 
+// What all the lexers of a unit obey.
+typedef struct {
+    bool is_c23;         // 1'000 and u8'a' are one token each
+    bool is_assembly;    // `$` is no letter
+    bool keeps_comments; // outside directives, each is a TOKEN_COMMENT
+} Dialect;
+
 typedef struct {
     void *scanner;
     Arena *arena;
     Diagnostics *diagnostics;
+    const Dialect *dialect;
     char *text;
     Location base;     // of the first character
     uint16_t flags;    // for the next token
@@ -14,7 +22,8 @@ typedef struct {
 } Lexer;
 
 // The text is followed by TEXT_PADDING zero bytes. The lexer lives in the arena.
-Lexer *lexer_open(Arena *arena, Diagnostics *diagnostics, char *text, size_t size, Location base);
+Lexer *lexer_open(Arena *arena, Diagnostics *diagnostics, const Dialect *dialect, char *text, size_t size,
+                  Location base);
 
 // At the end of the text this gives TOKEN_END, as often as it is asked.
 void lexer_scan(Token *token, void *scanner);

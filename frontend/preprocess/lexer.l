@@ -10,6 +10,8 @@
 #include "frontend/literal.h"
 #include "frontend/preprocess/lexer.h"
 #include "support/fatal.h"
+
+#include <ctype.h>
 }
 
 %option reentrant full 8bit never-interactive noyywrap nounput noinput nodefault noyyalloc noyyrealloc noyyfree
@@ -31,10 +33,22 @@
     } while (0)
 #define SPELLED(token_kind) GIVE(token_kind, intern(yytext, (size_t)yyleng))
 
+#define GIVE_UP_TO(end, token_kind)                               \
+    do {                                                          \
+        char *token_end = (end);                                  \
+        lexer_seek(yyextra, token_end);                           \
+        GIVE(token_kind, intern(yytext, (size_t)(token_end - yytext))); \
+    } while (0)
+#define COMMENT(end)                                                                                 \
+    if (yyextra->dialect->keeps_comments && !yyextra->in_directive) GIVE_UP_TO(end, TOKEN_COMMENT); \
+    yyextra->flags |= AFTER_SPACE;                                                                   \
+    lexer_seek(yyextra, end)
+
 static char *skip_comment(Lexer *lexer, char *start);
+static char *skip_separated_digits(char *quote);
 %}
 
-letter    [A-Za-z_$\x80-\xff]
+letter    [A-Za-z_\x80-\xff]
 blank     [ \t\f\v]
 
 %%
@@ -48,8 +62,8 @@ blank     [ \t\f\v]
 %}
 
 {blank}+        yyextra->flags |= AFTER_SPACE;
-"/*"            yyextra->flags |= AFTER_SPACE; lexer_seek(yyextra, skip_comment(yyextra, yytext));
-"//"            lexer_seek(yyextra, strchrnul(yytext, '\n'));
+"/*"            COMMENT(skip_comment(yyextra, yytext));
+"//"            COMMENT(strchrnul(yytext, '\n'));
 \n{blank}*      {
                     yyextra->flags = STARTS_LINE | AFTER_SPACE;
                     if (yyextra->in_directive) {
@@ -60,13 +74,20 @@ blank     [ \t\f\v]
                 }
 
 {letter}({letter}|[0-9])*                             SPELLED(TOKEN_NAME);
-({letter}|\\)({letter}|[0-9\\])*                      {
-                    size_t length = identifier_length(yytext);
+({letter}|[$\\])({letter}|[0-9$\\])*                  {
+                    size_t length = yyextra->dialect->is_assembly ? strcspn(yytext, "$\\") : identifier_length(yytext);
                     lexer_seek(yyextra, yytext + MAX(length, 1));
                     GIVE(length ? TOKEN_NAME : TOKEN_OTHER, length ? decode_identifier(yytext, length) : intern(yytext, 1));
                 }
-\.?[0-9]({letter}|[0-9.]|[eEpP][-+])*                 SPELLED(TOKEN_NUMBER);
+\.?[0-9]({letter}|[0-9.$]|[eEpP][-+])*                {
+                    if (yytext[yyleng] == '\'' && yyextra->dialect->is_c23) GIVE_UP_TO(skip_separated_digits(yytext + yyleng), TOKEN_NUMBER);
+                    SPELLED(TOKEN_NUMBER);
+                }
 [LuU]?'([^'\\\n\0]|\\[^\n\0])*'                       SPELLED(TOKEN_CHARACTER);
+u8'([^'\\\n\0]|\\[^\n\0])*('|\\)?                     {
+                    if (!yyextra->dialect->is_c23) GIVE_UP_TO(yytext + 2, TOKEN_NAME);
+                    SPELLED(yyleng > 3 && yytext[yyleng - 1] == '\'' ? TOKEN_CHARACTER : TOKEN_OTHER);
+                }
 (u8|[LuU])?\"([^"\\\n\0]|\\[^\n\0])*\"                SPELLED(TOKEN_STRING);
 [LuU]?'([^'\\\n\0]|\\[^\n\0])*\\?                      |
 (u8|[LuU])?\"([^"\\\n\0]|\\[^\n\0])*\\?               SPELLED(TOKEN_OTHER);
@@ -106,9 +127,9 @@ void *yyrealloc(void *memory, yy_size_t size, yyscan_t scanner) {
     internal_error("the lexer's buffer cannot grow");
 }
 
-Lexer *lexer_open(Arena *arena, Diagnostics *diagnostics, char *text, size_t size, Location base) {
+Lexer *lexer_open(Arena *arena, Diagnostics *diagnostics, const Dialect *dialect, char *text, size_t size, Location base) {
     Lexer *lexer = arena_new(arena, Lexer);
-    *lexer = (Lexer){.arena = arena, .diagnostics = diagnostics, .text = text, .base = base, .flags = STARTS_LINE};
+    *lexer = (Lexer){.arena = arena, .diagnostics = diagnostics, .dialect = dialect, .text = text, .base = base, .flags = STARTS_LINE};
     yylex_init_extra(lexer, &lexer->scanner);
     yy_scan_buffer(text, size + TEXT_PADDING, lexer->scanner);
     return lexer;
@@ -128,6 +149,18 @@ static char *skip_comment(Lexer *lexer, char *start) {
     report_fatal(lexer->diagnostics, lexer->base + (Location)(start - lexer->text), "unterminated comment");
 }
 
+// The rest of a number, from a quote that may be a digit separator.
+static char *skip_separated_digits(char *quote) {
+    char *end = quote;
+    while (isalnum((unsigned char)end[*end == '\'']) || *end == '.' || *end == '_' || ((*end == '+' || *end == '-') && strchr("eEpP", end[-1]))) end++;
+    return end;
+}
+
+static bool follows_number(const Lexer *lexer, const char *quote) {
+    while (quote > lexer->text && (isalnum((unsigned char)quote[-1]) || quote[-1] == '_')) quote--;
+    return lexer->dialect->is_c23 && isdigit((unsigned char)*quote);
+}
+
 // The first of the characters in `stops` that is outside comments and quotes. The list begins with SKIPPED.
 #define SKIPPED "/\"'"
 static char *skip_to(Lexer *lexer, char *cursor, const char *stops) {
@@ -137,6 +170,8 @@ static char *skip_to(Lexer *lexer, char *cursor, const char *stops) {
         if (found == '/') {
             if (cursor[1] == '*') cursor = skip_comment(lexer, cursor);
             else cursor = cursor[1] == '/' ? strchrnul(cursor, '\n') : cursor + 1;
+        } else if (found == '\'' && isalnum((unsigned char)cursor[1]) && follows_number(lexer, cursor)) {
+            cursor = skip_separated_digits(cursor);
         } else if (found == '"' || found == '\'') {
             for (cursor++; *cursor != found && *cursor != '\n'; cursor++) cursor += *cursor == '\\' && cursor[1] != '\n';
             cursor += *cursor == found;

@@ -129,7 +129,7 @@ bool obey_pragma_operator(Preprocessor *pp, const Token *string, Token *token) {
         *end++ = *next;
     }
     end = stpcpy(end, ending);
-    Lexer *lexer = lexer_open(&scratch, pp->diagnostics, text, (size_t)(end - text), 0);
+    Lexer *lexer = lexer_open(&scratch, pp->diagnostics, &pp->dialect, text, (size_t)(end - text), 0);
     lexer->in_directive = true;
     TokenVec line = {0};
     for (Token next = {0}; next.kind != TOKEN_NEWLINE;) {

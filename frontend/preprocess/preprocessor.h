@@ -42,6 +42,11 @@ typedef struct {
     uint16_t space_before, space_after; // left by macros at its ends that expanded to nothing
 } MacroArgument;
 
+typedef struct {
+    const char *text;
+    bool is_angled;
+} HeaderName;
+
 // The caller sets the first four fields, and leaves the rest zero.
 typedef struct {
     Arena *arena;
@@ -58,6 +63,8 @@ typedef struct {
     bool owes_space;  // to the next token, from a macro or argument that expanded to nothing
     uint32_t counter; // __COUNTER__
     bool has_trigraphs;
+    Dialect dialect;
+    struct Printer *echo;       // for -dD: it is told of each #define and #undef
     Vec(Macro *) pushed_macros; // by #pragma push_macro; one without a location stands for "not defined"
     Map poisoned;               // name id to the location of its #pragma GCC poison
 
@@ -82,6 +89,8 @@ void next_token(Preprocessor *pp, Token *token);
 
 // -E: the tokens as text, with line markers.
 void print_preprocessed(Preprocessor *pp, FILE *out);
+// Prints a #define or an #undef of the name that has just been obeyed.
+void echo_definition(Preprocessor *pp, const Token *name);
 // -E -dM: the macros that are defined at the end.
 void print_macros(Preprocessor *pp, FILE *out);
 // --emit tokens: one token a line.
@@ -133,6 +142,15 @@ void refuse_if_poisoned(Preprocessor *pp, const Token *token);
 
 // condition.c. Evaluates the tokens of an #if.
 bool evaluate_condition(Preprocessor *pp, const Token *tokens);
+// The same for an expression in parentheses, from its `(` on. `token` then holds the one that follows.
+int64_t evaluate_in_parentheses(Preprocessor *pp, Token *token);
+
+// embed.c
+// Makes the numbers the next tokens to be read. `token` is the first after the name, and is left at the end of the
+// line.
+void embed_resource(Preprocessor *pp, HeaderName name, Token *token, Location at);
+// The value of __has_embed. It reads up to the closing parenthesis.
+uint32_t test_resource(Preprocessor *pp, HeaderName name, Token *token);
 
 // folders.c
 // Fills in `folders` and `first_angle_folder`.
@@ -143,15 +161,12 @@ static inline uint64_t file_identity(const struct stat *status) {
 }
 
 // include.c
-typedef struct {
-    const char *text;
-    bool is_angled;
-} HeaderName;
-
 // Reads "name" or <name> from expanded tokens, of which `token` is the first, and then holds the last.
 bool read_header_name(Preprocessor *pp, Token *token, HeaderName *name);
 // `is_next` asks for the search of #include_next.
 bool has_header(Preprocessor *pp, HeaderName name, bool is_next);
+// Where a file of this name is, by the same search, but without reading it; null if there is none.
+const char *find_resource(Preprocessor *pp, HeaderName name);
 // A missing one is fatal.
 const SourceFile *require_header(Preprocessor *pp, HeaderName name, Location at);
 void include_header(Preprocessor *pp, HeaderName name, bool is_next, Location at);

@@ -10,7 +10,7 @@
 
 enum { MOST_BLANK_LINES = 8 };
 
-typedef struct {
+typedef struct Printer {
     FILE *out;
     bool has_markers;
     const Name *path;
@@ -59,6 +59,7 @@ static bool could_merge(const Token *left, const Token *right) {
     bool is_word = !ispunct(first) || first == '_' || first == '$';
     if (left->kind == TOKEN_NUMBER) return is_word || strchr(".+-'", first);
     if (left->kind == TOKEN_NAME) return is_word || first == '"' || first == '\'';
+    if (left->kind == TOKEN_COMMENT) return false;
     if (left->kind == TOKEN_OTHER) return *spelling->text == '\\' && right->kind == TOKEN_NAME;
     if (left->kind == '.' && isdigit(first)) return true;
     if (is_word || spelling->length > 2) return false;
@@ -102,13 +103,26 @@ static void print_token(Printer *printer, const Sources *sources, const Place *p
     fputs_unlocked(token_text(token), printer->out);
     printer->is_line_empty = false;
     printer->previous = *token;
+    for (const char *next = token->kind == TOKEN_COMMENT ? token->name->text : ""; *next; next++)
+        printer->line += *next == '\n';
+}
+
+// A comment among the arguments of a macro is dropped.
+static bool read_with_comments(Preprocessor *pp, Token *token) {
+    do {
+        pp->dialect.keeps_comments = pp->options->keeps_comments;
+        next_unexpanded(pp, token);
+        pp->dialect.keeps_comments = false;
+    } while (token->kind == TOKEN_COMMENT && vec_last(pp->files).inclusion->file->is_builtin);
+    return token->kind != TOKEN_END;
 }
 
 void print_preprocessed(Preprocessor *pp, FILE *out) {
     Printer printer = {.out = out, .has_markers = !pp->options->no_line_markers, .is_line_empty = true};
     Place place = {.path = pp->main_path, .line = 1};
     move_to(&printer, &place);
-    for (Token token; next_unexpanded(pp, &token), token.kind != TOKEN_END;) {
+    if (pp->options->keeps_definitions) pp->echo = &printer;
+    for (Token token; read_with_comments(pp, &token);) {
         if (!pp->pending.count) {
             place = sources_place(pp->sources, token.at);
             name_new_files(&printer, pp->sources);
@@ -118,6 +132,7 @@ void print_preprocessed(Preprocessor *pp, FILE *out) {
     }
     name_new_files(&printer, pp->sources);
     if (!printer.is_line_empty) end_line(&printer);
+    pp->echo = NULL;
 }
 
 static const char *kind_name(int kind) {
@@ -149,11 +164,26 @@ static void print_macro(const Preprocessor *pp, const Macro *macro, FILE *out) {
         fprintf(out, "%s%s%s%s%s", token->flags & AFTER_SPACE ? " " : "", token->flags & STRINGIFY ? "#" : "",
                 token->kind == TOKEN_END_OF_OPTIONAL ? ")" : token_text(token),
                 token->kind == TOKEN_OPTIONAL ? "(" : "", token->flags & PASTE_WITH_NEXT ? " ##" : "");
-    fputc('\n', out);
+}
+
+void echo_definition(Preprocessor *pp, const Token *name) {
+    Printer *printer = pp->echo;
+    Place place = sources_place(pp->sources, name->at);
+    if (!printer->is_line_empty) end_line(printer);
+    name_new_files(printer, pp->sources);
+    move_to(printer, &place);
+    if (find_macro(pp, name->name))
+        print_macro(pp, find_macro(pp, name->name), printer->out);
+    else
+        fprintf(printer->out, "#undef %s", name->name->text);
+    end_line(printer);
 }
 
 void print_macros(Preprocessor *pp, FILE *out) {
     for (Token token; next_token(pp, &token), token.kind != TOKEN_END;) continue;
-    for_each(macro, pp->macros)
-        if (*macro && !(*macro)->builtin) print_macro(pp, *macro, out);
+    for_each(macro, pp->macros) {
+        if (!*macro || (*macro)->builtin) continue;
+        print_macro(pp, *macro, out);
+        fputc('\n', out);
+    }
 }

@@ -50,8 +50,12 @@ static void code_assembly_operands(Body *body, AssemblyOperandVec *operands) {
     for (uint32_t i = 0, count = code_count(body->coder, operands->count); i < count; i++) {
         if (body->reads) vec_push(&body->module->arena, operands, (AssemblyOperand){0});
         operands->items[i].type = code_type(body->coder, operands->items[i].type);
-        CODE(body->coder, operands->items[i].constraint);
+        operands->items[i].constraint =
+            (Constraint)code_number(body->coder, operands->items[i].constraint, CONSTRAINT_COUNT - 1);
         CODE(body->coder, operands->items[i].number);
+        CODE(body->coder, operands->items[i].is_early);
+        CODE(body->coder, operands->items[i].may_spill);
+        CODE(body->coder, operands->items[i].constant);
     }
 }
 

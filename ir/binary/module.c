@@ -1,6 +1,7 @@
 // A module in binary. Whatever may be referred to comes before anything that refers to it:
 //
-//     options | files | inlined calls | shapes | names of symbols | tree of descriptions | descriptions | symbols
+//     options | files | inlined calls | assembly | shapes | names of symbols | tree of descriptions | descriptions |
+//     symbols
 //
 // A reader makes each object empty, and then runs the very lines that wrote it.
 #include "ir/binary.h"
@@ -8,7 +9,7 @@
 #include "ir/description.h"
 
 uint64_t binary_form_version(void) {
-    enum { LAYOUT = 1 }; // of the functions in this folder
+    enum { LAYOUT = 2 }; // of the functions in this folder
 #define X(name, word) word " "
     uint64_t hash = mix_text(LAYOUT, SYMBOL_FLAGS(X) INST_FLAGS(X) BRANCH_CONSTRUCTS(X));
 #undef X
@@ -39,6 +40,13 @@ static void code_tables(Coder *coder, Module *module) {
     for (uint32_t i = 1, count = code_count(coder, module->inlined_calls.count); i < count; i++) {
         Position call = code_position(coder, module, reads ? (Position){0} : module->inlined_calls.items[i]);
         if (reads) vec_push(&module->arena, &module->inlined_calls, call);
+    }
+    for (uint32_t i = 0, count = code_count(coder, module->assembly.count); i < count; i++) {
+        if (reads) vec_push(&module->arena, &module->assembly, (FreeAssembly){0});
+        FreeAssembly *piece = &module->assembly.items[i];
+        piece->text = code_name(coder, piece->text);
+        piece->position = code_position(coder, module, piece->position);
+        coder->has_failed |= !piece->text;
     }
     for (uint32_t i = 0, count = code_count(coder, module->member_shapes.count); i < count; i++) {
         if (reads) vec_push(&module->arena, &module->member_shapes, (MemberShape){0});
@@ -107,6 +115,7 @@ static void code_symbol(Coder *coder, Module *module, Symbol *symbol) {
     CODE(coder, symbol->priority);
     CODE(coder, symbol->exit_priority);
     CODE(coder, symbol->size);
+    CODE(coder, symbol->features);
     CODE(coder, symbol->size_arguments[0]);
     CODE(coder, symbol->size_arguments[1]);
     symbol->section = code_name(coder, symbol->section);

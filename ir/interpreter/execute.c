@@ -154,7 +154,7 @@ static void enter(Machine *machine, const Code *code, Arguments *arguments, Fram
 static IrValue *result_register(const Results *results, const Signature *signature, uint32_t index) {
     bool is_integer = ir_is_integer(signature->results[index]);
     bool is_second = index && ir_is_integer(signature->results[0]) == is_integer;
-    if (signature->results[index] == IR_F80) return (IrValue *)&results->x87;
+    if (signature->results[index] == IR_F80) return (IrValue *)&results->x87[index];
     return (IrValue *)(is_integer ? &results->general[is_second] : &results->vector[is_second]);
 }
 
@@ -234,14 +234,26 @@ static uint32_t labelled_successor(Machine *machine, const Block *from, uint64_t
 
 // ---- The loop
 
-// An asm has no instructions, so an output is the input that shares its register, if there is one.
+// Where an asm has no instructions, an output is the input that shares its register, if there is one.
 static IrValue assembly_output(Machine *machine, const Frame *frame, const Inst *inst) {
     const Inst *source = inst->op == OP_OUTPUT ? arg(inst, 0) : inst;
+    if (source->assembly->text->length) stop(machine, "cannot interpret an asm that has instructions");
     uint32_t input = input_tied_to(source->assembly, output_index(inst));
     if (input < source->arg_count) return operand(frame, source, input);
     if (inst->type && source->assembly->outputs.items[output_index(inst)].constraint == IN_NAMED_REGISTER)
         stop(machine, "cannot interpret an asm that reads a register: the interpreter has none");
     return (IrValue){0};
+}
+
+// The interpreter has one thread.
+static IrValue update_atomically(Machine *machine, const Frame *frame, const Inst *inst) {
+    uint64_t address = word_operand(frame, inst, 0);
+    IrValue old = read_value(as_pointer(address), inst->type), value = operand(frame, inst, 1);
+    if (inst->op == OP_SWAP_IF) value = old.low == value.low ? operand(frame, inst, 2) : old;
+    if (inst->op != OP_SWAP_IF && inst->op != OP_SWAP)
+        evaluate_operation(fetching_operation(inst->op), inst->type, inst->type, old, value, &value);
+    store(machine, address, inst->type, value);
+    return old;
 }
 
 // Any instruction that goes on to the next one.
@@ -264,10 +276,7 @@ static inline void run_straight(Machine *machine, Frame *frame, const Inst *inst
     case OP_STACK_SAVE: *result = pointer_value(machine->stack_top); break;
     case OP_STACK_RESTORE: machine->stack_top = as_pointer(address); break;
     case OP_VA_START: start_variadic(frame, as_pointer(address)); break;
-    case OP_SWAP_IF:
-        *result = read_value(as_pointer(address), inst->type);
-        store(machine, address, inst->type, result->low == second.low ? operand(frame, inst, 2) : *result);
-        break;
+    case OP_MACHINE: stop(machine, "cannot interpret the machine's instruction '%s'", arg(inst, 0)->symbol->name->text);
     case OP_FRAME_ADDRESS: stop(machine, "cannot interpret 'frame_address': the interpreter has no machine frames");
     case OP_ASM:
     case OP_OUTPUT: *result = assembly_output(machine, frame, inst); break;
@@ -278,7 +287,9 @@ static inline void run_straight(Machine *machine, Frame *frame, const Inst *inst
     case OP_SLOT_END:
     case OP_BARRIER: break;
     default:
-        if (!evaluate_inst(inst, first, second, result))
+        if (op_has(inst->op, IS_ATOMIC))
+            *result = update_atomically(machine, frame, inst);
+        else if (!evaluate_inst(inst, first, second, result))
             stop(machine, second.low ? "a division overflows" : "division by zero");
     }
     frame->inst = inst->next;

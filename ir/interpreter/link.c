@@ -3,6 +3,7 @@
 #include "ir/interpreter/machine.h"
 
 #include <dlfcn.h>
+#include <gnu/lib-names.h>
 #include <sys/mman.h>
 
 typedef struct {
@@ -120,6 +121,7 @@ static uint64_t resolve(Linker *linker, const Symbol *symbol, uint64_t *addresse
     Service *service = find_service(linker->machine, symbol->name->text);
     uint64_t address = service ? add_code(linker->machine, (Code){.service = service})
                                : (uintptr_t)dlsym(RTLD_DEFAULT, symbol->name->text);
+    if (!address) address = (uintptr_t)dlsym(dlopen(LIBGCC_S_SO, RTLD_NOW), symbol->name->text);
     if (!address && is_vector_function(symbol->name->text)) address = add_code(linker->machine, (Code){0});
     if (!address) address = section_end(linker, symbol->name->text);
     if (!address && !symbol_has(symbol, SYMBOL_WEAK))

@@ -20,7 +20,7 @@ typedef struct {
 
 // The registers in which results come back.
 typedef struct {
-    IrValue general[2], vector[2], x87;
+    IrValue general[2], vector[2], x87[2];
 } Results;
 
 // A function of libc that must act on the interpreted program, and not on the interpreter.

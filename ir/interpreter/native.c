@@ -1,7 +1,7 @@
 // Calls between the interpreted program and machine code, with no assembler and no library.
 //
 // System V fills integer registers, vector registers and the stack independently. So one C prototype, with six
-// integers, eight doubles and a large struct, can pass any arguments at all. Only results need several prototypes,
+// integers, eight vectors and a large struct, can pass any arguments at all. Only results need several prototypes,
 // one for each pair of registers.
 #include "ir/interpreter/machine.h"
 
@@ -24,11 +24,14 @@ typedef struct {
     double vector;
 } OneOfEach;
 
-typedef enum { ONE_OF_EACH, TWO_GENERAL, TWO_VECTOR, ON_X87 } ResultKind;
+typedef int64_t WholeVector __attribute__((vector_size(sizeof(IrValue))));
+
+typedef enum { ONE_OF_EACH, TWO_GENERAL, TWO_VECTOR, WHOLE_VECTOR, ON_X87, TWO_ON_X87 } ResultKind;
 
 static ResultKind result_kind(const Signature *signature) {
     IrType first = signature->results[0], second = signature->results[1];
-    if (first == IR_F80) return ON_X87;
+    if (first == IR_F80) return second ? TWO_ON_X87 : ON_X87;
+    if (ir_is_vector(first)) return WHOLE_VECTOR;
     if (!second || ir_is_integer(first) != ir_is_integer(second)) return ONE_OF_EACH;
     return ir_is_integer(first) ? TWO_GENERAL : TWO_VECTOR;
 }
@@ -37,9 +40,13 @@ static ResultKind result_kind(const Signature *signature) {
 typedef union {
     IrValue value;
     double number;
+    WholeVector whole;
 } VectorRegister;
 
 static double as_double(IrValue value) { return (VectorRegister){value}.number; }
+
+static WholeVector as_whole(IrValue value) { return (VectorRegister){value}.whole; }
+static IrValue from_whole(WholeVector whole) { return (VectorRegister){.whole = whole}.value; }
 
 static IrValue from_double(double number) {
     VectorRegister bits = {{0}};
@@ -47,14 +54,17 @@ static IrValue from_double(double number) {
     return bits.value;
 }
 
-static void refuse_vectors(Machine *machine, const Signature *signature) {
-    bool has_vector = ir_is_vector(signature->results[0]) || ir_is_vector(signature->results[1]);
+static void refuse_over_aligned(Machine *machine, const Signature *signature) {
     for (uint32_t i = 0; i < signature->parameter_count; i++)
-        has_vector |=
-            ir_is_vector(signature->parameters[i].type) || signature->parameters[i].byval_align > sizeof(IrValue);
-    if (has_vector)
-        stop(machine, "the interpreter cannot pass a vector or an over-aligned struct to or from a library");
+        if (signature->parameters[i].byval_align > sizeof(IrValue))
+            stop(machine, "the interpreter cannot pass an over-aligned struct to or from a library");
 }
+
+// In memory a complex number is two real ones (C17 6.2.5p13).
+typedef union {
+    long double _Complex whole;
+    long double parts[2];
+} TwoOnX87;
 
 // ---- Out
 
@@ -65,17 +75,22 @@ static void refuse_vectors(Machine *machine, const Signature *signature) {
 
 Results call_native(Machine *machine, uint64_t address, const Signature *signature, const Arguments *arguments,
                     size_t stack_bytes) {
-    refuse_vectors(machine, signature);
+    refuse_over_aligned(machine, signature);
     if (stack_bytes > MOST_STACK_BYTES)
         stop(machine, "the interpreter cannot pass more than %d bytes on the stack to a library", MOST_STACK_BYTES);
     StackArguments stack;
     if (stack_bytes) memcpy(&stack, arguments->stack, stack_bytes);
     const uint64_t *g = arguments->general;
-    double v[VECTOR_ARGUMENTS];
-    for (int i = 0; i < VECTOR_ARGUMENTS; i++) v[i] = as_double(arguments->vector[i]);
+    WholeVector v[VECTOR_ARGUMENTS];
+    for (int i = 0; i < VECTOR_ARGUMENTS; i++) v[i] = as_whole(arguments->vector[i]);
 
     ResultKind kind = result_kind(signature);
-    if (kind == ON_X87) return (Results){.x87 = value_from_number(IR_F80, CALL_FOR(long double))};
+    if (kind == ON_X87) return (Results){.x87 = {value_from_number(IR_F80, CALL_FOR(long double))}};
+    if (kind == WHOLE_VECTOR) return (Results){.vector = {from_whole(CALL_FOR(WholeVector))}};
+    if (kind == TWO_ON_X87) {
+        TwoOnX87 pair = {CALL_FOR(long double _Complex)};
+        return (Results){.x87 = {value_from_number(IR_F80, pair.parts[0]), value_from_number(IR_F80, pair.parts[1])}};
+    }
     if (kind == TWO_GENERAL) {
         TwoGeneral pair = CALL_FOR(TwoGeneral);
         return (Results){.general = {{pair.first, 0}, {pair.second, 0}}};
@@ -93,27 +108,30 @@ Results call_native(Machine *machine, uint64_t address, const Signature *signatu
 static Results call_back(const Code *code, Arguments *arguments) {
     if (!code->fn)
         stop(code->machine, "a library called a label, or a function such as exit or longjmp, by its address");
-    refuse_vectors(code->machine, code->fn->signature);
+    refuse_over_aligned(code->machine, code->fn->signature);
     return run_function(code->machine, code, arguments);
 }
 
 // The registers are as the caller left them. The stub has pushed the last two parameters.
-#define DEFINE_ENTRY(name, Result, ...)                                                                               \
-    static Result name(uint64_t g0, uint64_t g1, uint64_t g2, uint64_t g3, uint64_t g4, uint64_t g5, double v0,       \
-                       double v1, double v2, double v3, double v4, double v5, double v6, double v7, const Code *code, \
-                       char *stack) {                                                                                 \
-        Arguments arguments = {{g0, g1, g2, g3, g4, g5},                                                              \
-                               {from_double(v0), from_double(v1), from_double(v2), from_double(v3), from_double(v4),  \
-                                from_double(v5), from_double(v6), from_double(v7)},                                   \
-                               stack};                                                                                \
-        Results results = call_back(code, &arguments);                                                                \
-        return (Result){__VA_ARGS__};                                                                                 \
+#define DEFINE_ENTRY(name, Result, ...)                                                                                \
+    static Result name(uint64_t g0, uint64_t g1, uint64_t g2, uint64_t g3, uint64_t g4, uint64_t g5, WholeVector v0,   \
+                       WholeVector v1, WholeVector v2, WholeVector v3, WholeVector v4, WholeVector v5, WholeVector v6, \
+                       WholeVector v7, const Code *code, char *stack) {                                                \
+        Arguments arguments = {{g0, g1, g2, g3, g4, g5},                                                               \
+                               {from_whole(v0), from_whole(v1), from_whole(v2), from_whole(v3), from_whole(v4),        \
+                                from_whole(v5), from_whole(v6), from_whole(v7)},                                       \
+                               stack};                                                                                 \
+        Results results = call_back(code, &arguments);                                                                 \
+        return (Result){__VA_ARGS__};                                                                                  \
     }
 
 DEFINE_ENTRY(enter_for_one_of_each, OneOfEach, results.general[0].low, as_double(results.vector[0]))
 DEFINE_ENTRY(enter_for_two_general, TwoGeneral, results.general[0].low, results.general[1].low)
 DEFINE_ENTRY(enter_for_two_vector, TwoVector, as_double(results.vector[0]), as_double(results.vector[1]))
-DEFINE_ENTRY(enter_for_x87, long double, number_of(IR_F80, results.x87))
+DEFINE_ENTRY(enter_for_x87, long double, number_of(IR_F80, results.x87[0]))
+DEFINE_ENTRY(enter_for_whole_vector, WholeVector, results.vector[0].low, (int64_t)results.vector[0].high)
+DEFINE_ENTRY(enter_for_two_on_x87, long double _Complex,
+             (TwoOnX87){.parts = {number_of(IR_F80, results.x87[0]), number_of(IR_F80, results.x87[1])}}.whole)
 
 void write_stub(Code *code) {
     enum { ENTRY_AT = 17 };
@@ -132,7 +150,9 @@ void write_stub(Code *code) {
     const uintptr_t entries[] = {[ONE_OF_EACH] = (uintptr_t)enter_for_one_of_each,
                                  [TWO_GENERAL] = (uintptr_t)enter_for_two_general,
                                  [TWO_VECTOR] = (uintptr_t)enter_for_two_vector,
-                                 [ON_X87] = (uintptr_t)enter_for_x87};
+                                 [WHOLE_VECTOR] = (uintptr_t)enter_for_whole_vector,
+                                 [ON_X87] = (uintptr_t)enter_for_x87,
+                                 [TWO_ON_X87] = (uintptr_t)enter_for_two_on_x87};
     memcpy(code->stub, stub, sizeof stub);
     memcpy(code->stub + ENTRY_AT, &entries[code->fn ? result_kind(code->fn->signature) : ONE_OF_EACH], sizeof *entries);
 }

@@ -21,8 +21,7 @@ static void read_header(Reader *reader) {
         module->no_trapping_math = take_word(reader, "no_trapping_math");
         for (unsigned i = 0; i < MATH_LIBERTY_COUNT; i++)
             if (take_word(reader, liberty_names[i])) module->target.liberties |= (MathLiberties)(1 << i);
-        for (unsigned i = 0; i < CPU_FEATURE_COUNT; i++)
-            if (take_word(reader, feature_names[i])) module->target.features |= features_turned_on(feature_names[i]);
+        while (take_feature(reader, &module->target.features)) continue;
         end_line(reader);
     }
 }
@@ -108,6 +107,10 @@ static void read_module(Reader *reader) {
     while (reader->token.kind == LEXEME_NEWLINE) take_lexeme(reader);
     read_header(reader);
     read_position_tables(reader);
+    for (; take_word(reader, "asm"); end_line(reader)) {
+        const Name *text = read_name(reader, LEXEME_STRING, "assembly in quotes");
+        vec_push(&reader->module->arena, &reader->module->assembly, (FreeAssembly){text, read_position(reader)});
+    }
     IndexVec lines = declare_symbols(*reader);
     for (; reader->token.kind != LEXEME_END; end_line(reader)) read_definition(reader);
     for_each(symbol, reader->module->symbols) {

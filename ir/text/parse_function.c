@@ -190,6 +190,21 @@ static uint8_t read_register(Reader *reader) {
     return (uint8_t)number;
 }
 
+static void read_constraint(Reader *reader, AssemblyOperand *operand) {
+    operand->constraint = at_number(reader) ? IN_OUTPUT : IN_NAMED_REGISTER;
+    for (Constraint each = 0; each < CONSTRAINT_COUNT && operand->constraint == IN_NAMED_REGISTER; each++)
+        if (constraint_words[each] && take_word(reader, constraint_words[each])) operand->constraint = each;
+    if (operand->constraint == IN_OUTPUT) operand->number = (uint8_t)read_unsigned(reader, UINT8_MAX);
+    if (operand->constraint == IN_NAMED_REGISTER) operand->number = read_register(reader);
+    operand->is_early = take_word(reader, "early");
+    while (take_word(reader, "or")) {
+        if (take_word(reader, "memory"))
+            operand->may_spill = true;
+        else
+            operand->constant = read_name(reader, LEXEME_STRING, "'memory', or a letter in quotes")->text[0];
+    }
+}
+
 // The inputs of an asm if `written` is set, or else its outputs.
 static AssemblyOperandVec read_assembly_operands(const Body *body, WrittenInst *written) {
     Reader *reader = body->reader;
@@ -200,12 +215,7 @@ static AssemblyOperandVec read_assembly_operands(const Body *body, WrittenInst *
         AssemblyOperand operand = {.type = read_type(reader)};
         if (written) read_operand(body, written, operand.type);
         expect_word(reader, "in");
-        if (at_number(reader))
-            operand = (AssemblyOperand){operand.type, IN_OUTPUT, (uint8_t)read_unsigned(reader, UINT8_MAX)};
-        else if (take_word(reader, "memory"))
-            operand.constraint = IN_MEMORY;
-        else if (!take_word(reader, "register"))
-            operand = (AssemblyOperand){operand.type, IN_NAMED_REGISTER, read_register(reader)};
+        read_constraint(reader, &operand);
         vec_push(&reader->module->arena, &operands, operand);
     }
     return operands;
@@ -250,7 +260,7 @@ static void read_operands(const Body *body, WrittenInst *written, IrType type) {
     if (!type && role != WRITES_NO_TYPE) type = read_type(body->reader);
     inst->type = role == WRITES_RESULT_TYPE ? type : fixed_result_type(inst->op);
     uint32_t count = inst->op == OP_RET ? result_count(body->fn->signature) : op_info[inst->op].operand_count;
-    for (uint32_t i = 0; i < count; i++) {
+    for (uint32_t i = 0; i < count && (!i || count != ANY_COUNT || at_word(body->reader, ",")); i++) {
         if (i) expect_word(body->reader, ",");
         IrType implied = operand_type(body->fn, inst, i);
         read_operand(body, written, !implied && role == WRITES_OPERAND_TYPE ? type : implied);

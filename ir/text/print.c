@@ -200,8 +200,10 @@ static void print_assembly_operands(const Printer *printer, AssemblyOperandVec o
         else
             fprintf(out, " in %s",
                     each->constraint == IN_NAMED_REGISTER ? register_words[each->number]
-                    : each->constraint == IN_MEMORY       ? "memory"
-                                                          : "register");
+                                                          : constraint_words[each->constraint]);
+        fprintf(out, "%s%s%s", each->is_early ? " early" : "", each->may_spill ? " or memory" : "",
+                each->constant ? " or " : "");
+        if (each->constant) print_string(&each->constant, 1, out);
     }
     fputc(')', out);
 }
@@ -355,6 +357,7 @@ static void print_symbol_settings(const Symbol *symbol, FILE *out) {
     print_text_setting("warning", symbol->call_warning, out);
     print_setting("allocates", symbol->size_arguments[0], out);
     print_setting("times", symbol->size_arguments[1], out);
+    for_each_bit(bit, symbol->features) fprintf(out, " %s", feature_names[bit]);
 }
 
 static void print_locals(const Printer *printer) {
@@ -451,6 +454,12 @@ static void print_header(const Module *module, FILE *out) {
     for (uint32_t i = 1; i < module->inlined_calls.count; i++) {
         fprintf(out, "inlined %u", i);
         print_position(module->inlined_calls.items[i], out);
+        fputc('\n', out);
+    }
+    for_each(piece, module->assembly) {
+        fputs("asm ", out);
+        print_string(piece->text->text, piece->text->length, out);
+        print_position(piece->position, out);
         fputc('\n', out);
     }
 }

@@ -239,6 +239,15 @@ Position read_position(Reader *reader) {
     return position;
 }
 
+bool take_feature(Reader *reader, CpuFeatures *features) {
+    for (unsigned i = 0; i < CPU_FEATURE_COUNT; i++) {
+        if (!take_word(reader, feature_names[i])) continue;
+        *features |= features_turned_on(feature_names[i]);
+        return true;
+    }
+    return false;
+}
+
 void read_symbol_settings(Reader *reader, Symbol *symbol) {
     for (;;) {
         int bit = take_listed_word(reader, symbol_flag_words);
@@ -262,7 +271,7 @@ void read_symbol_settings(Reader *reader, Symbol *symbol) {
             symbol->size_arguments[1] = (uint16_t)read_unsigned(reader, UINT16_MAX);
         else if (take_word(reader, "section"))
             symbol->section = read_name(reader, LEXEME_STRING, "a section's name in quotes");
-        else
+        else if (!take_feature(reader, &symbol->features))
             return;
     }
 }

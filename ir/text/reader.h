@@ -65,6 +65,8 @@ IrType read_type(Reader *reader);
 Symbol *read_symbol(Reader *reader, int64_t *offset);
 // `at LINE:COLUMN file N inlined N`, if present.
 Position read_position(Reader *reader);
+// Adds the feature of a processor that the next word names, if it names one.
+bool take_feature(Reader *reader, CpuFeatures *features);
 // Flags, size, alignment and so on, in any order.
 void read_symbol_settings(Reader *reader, Symbol *symbol);
 

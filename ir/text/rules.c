@@ -16,7 +16,7 @@ bool is_name_character(char c) { return isalnum((unsigned char)c) || (c && strch
 
 WrittenType written_type(Op op) {
     if (is_compare(op) || op == OP_STORE || op == OP_IS_CONSTANT) return WRITES_OPERAND_TYPE;
-    bool is_statement = op_has(op, HAS_EFFECT) && op != OP_CALL && op != OP_SWAP_IF && op != OP_ASM;
+    bool is_statement = op_has(op, HAS_EFFECT) && op != OP_CALL && !op_has(op, IS_ATOMIC) && op != OP_ASM;
     return is_statement ? WRITES_NO_TYPE : WRITES_RESULT_TYPE;
 }
 
@@ -27,13 +27,13 @@ IrType operand_type(const Function *fn, const Inst *inst, uint32_t index) {
     if (shape == SHAPE_VECTOR_BY && index + 1 >= op_info[inst->op].operand_count) return IR_I32;
     if (shape == SHAPE_VECTOR || shape == SHAPE_VECTOR_BY) return plain_vector(operand_bytes_of(inst->op, inst->type));
     if (shape != SHAPE_SPECIAL) return is_compare(inst->op) || shape == SHAPE_CONVERT ? IR_VOID : inst->type;
+    if (op_has(inst->op, IS_ATOMIC)) return index ? inst->type : IR_I64;
     switch (inst->op) {
     case OP_PHI:
     case OP_FMA: return inst->type;
     case OP_FROUND: return index ? IR_I32 : inst->type;
     case OP_LOAD_IF: return index ? inst->type : IR_I64;
     case OP_SELECT: return index ? inst->type : IR_VOID;
-    case OP_SWAP_IF: return index ? inst->type : IR_I64;
     case OP_RET: return index < COUNT_OF(fn->signature->results) ? fn->signature->results[index] : IR_VOID;
     case OP_CALL:
         if (!index) return IR_I64;

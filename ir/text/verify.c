@@ -50,7 +50,7 @@ static void check_position(Verifier *verifier, Position position) {
 
 static void check_signature(Verifier *verifier, const Signature *signature) {
     IrType first = signature->results[0], second = signature->results[1];
-    REQUIRE(!second || (first && first != IR_F80 && second != IR_F80), "these two results cannot come together");
+    REQUIRE(!second || (first && (first == IR_F80) == (second == IR_F80)), "these two results cannot come together");
     for (uint32_t i = 0; i < signature->parameter_count; i++) {
         const Parameter *parameter = &signature->parameters[i];
         REQUIRE(parameter->type != IR_VOID, "parameter %u is void", i + 1);
@@ -153,6 +153,7 @@ static uint32_t wanted_operand_count(const Function *fn, const Inst *inst) {
     if (inst->op == OP_PHI) return inst->block->preds.count;
     if (inst->op == OP_CALL) return inst->signature->parameter_count + 1;
     if (inst->op == OP_ASM) return inst->assembly->inputs.count;
+    if (inst->op == OP_MACHINE) return MAX(MIN(inst->arg_count, MOST_MACHINE_OPERANDS), 2);
     if (inst->op == OP_RET) return result_count(fn->signature);
     return op_info[inst->op].operand_count;
 }
@@ -211,7 +212,8 @@ static bool has_proper_constant(const Inst *inst) {
 static bool has_fitting_types(const Inst *inst) {
     IrType result = inst->type, first = inst->arg_count ? arg(inst, 0)->type : IR_VOID;
     if (op_has(inst->op, IS_WIDE_ONLY) && (ir_is_narrow(result) || ir_is_narrow(first))) return false;
-    if (inst->op == OP_SWAP_IF) return ir_is_integer(result);
+    if (op_has(inst->op, IS_ATOMIC)) return ir_is_integer(result);
+    if (inst->op == OP_MACHINE) return result && arg(inst, 0)->op == OP_GLOBAL;
     if (inst->op == OP_CALL) return result == inst->signature->results[0];
     if (inst->op == OP_ASM)
         return result == (inst->assembly->outputs.count ? inst->assembly->outputs.items[0].type : IR_VOID);

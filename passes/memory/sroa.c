@@ -139,7 +139,8 @@ static bool cut_into_parts(Splitter *splitter, const Aggregate *aggregate) {
 
 static Inst *part_slot(Splitter *splitter, const Aggregate *aggregate, uint32_t offset) {
     Part *part = &splitter->parts[offset];
-    if (!part->slot) part->slot = new_slot(splitter->fn, part->size, part->size, aggregate->slot->name);
+    if (!part->slot)
+        part->slot = new_slot(splitter->fn, part->size, MIN(part->size, STACK_ALIGNMENT), aggregate->slot->name);
     return part->slot;
 }
 

@@ -210,6 +210,7 @@ static bool is_possible(const Caller *caller, const Inst *call, Function *callee
     if (callee->signature->is_variadic && symbol_has(symbol, SYMBOL_ALWAYS_INLINE))
         passed.parameter_count = MIN(passed.parameter_count, callee->signature->parameter_count);
     if (symbol_has(symbol, SYMBOL_NO_INLINE) || !signatures_match(&passed, callee->signature)) return false;
+    if (!target_has(target_of(caller->fn), symbol->features)) return false;
     if (!symbol_has(symbol, SYMBOL_INLINE_ONLY | SYMBOL_ALWAYS_INLINE) && !is_final_definition(callee->module, symbol))
         return false;
     return summary_of(caller, callee)->can_be_inlined;

@@ -72,6 +72,7 @@ static Symbol *make_copy(Specializer *specializer, const Function *original, uin
     Symbol *symbol = new_local_symbol(module, name, SYMBOL_FUNCTION);
     symbol->flags |= original->symbol->flags & ~(uint32_t)OF_THE_ORIGINAL;
     symbol->unit = original->symbol->unit;
+    symbol->features = original->symbol->features;
     describe_copy(module, symbol, original->symbol->description);
     Function *fn = symbol->function = clone_function(original);
     fn->symbol = symbol;

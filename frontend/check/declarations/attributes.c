@@ -1,5 +1,5 @@
-// GNU attributes. Each is one of three things: understood, harmless to ignore, or refused because ignoring it would
-// change what the program means. The parser never sees the last two kinds.
+// Attributes, GNU's and C23's. Each is one of three things: understood, harmless to ignore, or refused because ignoring
+// it would change what the program means. The parser never sees the last two kinds.
 #include "frontend/check/expressions.h"
 #include "frontend/check/known_names.h"
 
@@ -59,6 +59,7 @@ static const struct {
     {"transparent_union", SETS_FLAG, ATTRIBUTE_TRANSPARENT},
     {"nocommon", SETS_FLAG, ATTRIBUTE_NEVER_COMMON},
     {"warn_unused_result", SETS_FLAG, ATTRIBUTE_WANTED_RESULT},
+    {"nodiscard", SETS_FLAG, ATTRIBUTE_WANTED_RESULT | ATTRIBUTE_EXCUSABLE_RESULT},
     {"weak", SETS_SYMBOL_FLAG, SYMBOL_WEAK},
     {"used", SETS_SYMBOL_FLAG, SYMBOL_USED},
     {"retain", SETS_SYMBOL_FLAG, SYMBOL_USED | SYMBOL_RETAINED},
@@ -115,7 +116,39 @@ static unsigned find_row(const Name *name) {
 bool is_known_attribute(const Name *name) {
     unsigned row = find_row(name);
     if (row >= HARMLESS_ROW) return row == HARMLESS_ROW;
-    return attribute_table[row].action != VECTOR_SIZE && attribute_table[row].action != MITIGATION;
+    return attribute_table[row].action != MITIGATION;
+}
+
+// What C23's own attributes are called here, and the values that __has_c_attribute gives for them (6.10.2).
+static const struct {
+    const char *name, *meaning;
+    uint32_t date;
+} standard_attributes[] = {
+    {"deprecated", "deprecated", 201904}, {"fallthrough", "fallthrough", 201910}, {"maybe_unused", "unused", 202106},
+    {"nodiscard", "nodiscard", 202003},   {"noreturn", "noreturn", 202202},       {"_Noreturn", "noreturn", 202202},
+    {"unsequenced", "leaf", 202207},      {"reproducible", "leaf", 202207}, // promises, which need not be used
+};
+
+static size_t find_standard_row(const Name *name) {
+    size_t row = 0;
+    while (row < COUNT_OF(standard_attributes) &&
+           strcmp(standard_attributes[row].name, without_underscores(name)->text) != 0)
+        row++;
+    return row;
+}
+
+uint32_t date_of_attribute(const Name *name) {
+    size_t row = find_standard_row(name);
+    return row < COUNT_OF(standard_attributes) ? standard_attributes[row].date : 0;
+}
+
+const Name *standard_attribute(Checker *checker, const Name *vendor, const Token *name) {
+    if (vendor && !strcmp(without_underscores(vendor)->text, "gnu")) return name->name;
+    if (!vendor && date_of_attribute(name->name))
+        return intern_string(standard_attributes[find_standard_row(name->name)].meaning);
+    warn_at(checker, WARN_ATTRIBUTES, name->at, "unknown attribute '%s%s%s' is ignored", vendor ? vendor->text : "",
+            vendor ? "::" : "", name->name->text);
+    return NULL;
 }
 
 static unsigned row_of(Checker *checker, const Name *name) {
@@ -130,6 +163,7 @@ static void refuse_attribute(Checker *checker, const Token *name) {
 AttributeSyntax attribute_syntax(Checker *checker, const Token *name) {
     unsigned row = row_of(checker, name->name);
     if (row == REFUSED_ROW) refuse_attribute(checker, name);
+    if (row == HARMLESS_ROW && strstr(name->name->text, "fallthrough")) checker->function.may_fall_through = true;
     if (row == UNKNOWN_ROW) {
         Suggestion suggestion = {.typed = without_underscores(name->name)->text};
         for (unsigned i = 0; i < HARMLESS_ROW; i++) suggest(&suggestion, attribute_table[i].name);
@@ -230,7 +264,9 @@ Attributes *make_attribute(Checker *checker, const Token *name, const Name *word
         break;
     case OPTIMIZE: result->options = optimize_arguments(checker, arguments); break;
     case TARGET:
-        for_each(each, arguments) check_targets(checker, string_argument(checker, *each, name->at)->text, (*each)->at);
+        for_each(each, arguments)
+            result->options.features |=
+                read_targets(checker, string_argument(checker, *each, name->at)->text, (*each)->at).features;
         break;
     case MITIGATION: // may be turned off, since it is never on
         if (!lists_word(" skip keep ", string_argument(checker, first, name->at))) refuse_attribute(checker, name);
@@ -337,6 +373,7 @@ void apply_entity_attributes(Checker *checker, Entity *entity, const Attributes 
     entity->is_never_common |= has_attribute(attributes, ATTRIBUTE_NEVER_COMMON);
     entity->is_weak_reference |= has_attribute(attributes, ATTRIBUTE_WEAK_REFERENCE);
     entity->has_wanted_result |= has_attribute(attributes, ATTRIBUTE_WANTED_RESULT);
+    entity->is_result_excusable |= has_attribute(attributes, ATTRIBUTE_EXCUSABLE_RESULT);
     if (attributes->format.format || attributes->format.translated) entity->format = attributes->format;
     if (attributes->symbol_flags & SYMBOL_WEAK && entity->linkage != LINKAGE_EXTERNAL)
         error_at(checker, entity->at, "the weak symbol '%s' must have external linkage", name_text(entity->name));

@@ -6,7 +6,7 @@
 //     extern int table[];     makes the entity
 //     int table[8];           gives it a length, and is a tentative definition: `finish_unit` makes it a real one,
 //     int table[] = {1};      unless a definition such as this has come by then
-#include "frontend/check/assembly.h"
+#include "frontend/check/extensions/assembly.h"
 
 #include <inttypes.h>
 
@@ -43,7 +43,7 @@ static void declare_typedef(Checker *checker, const Declarator *declarator, cons
     if (old && old->entity->kind == ENTITY_TYPEDEF && !type->is_variably_modified) {
         const CType *was = old->entity->type;
         bool is_same = are_compatible(was, type) &&
-                       (is_error(type) || is_error(was) || (was->record == type->record && was->size == type->size));
+                       (is_error(type) || is_error(was) || (!was->record == !type->record && was->size == type->size));
         if (!is_same && old->entity->at)
             report_conflict(checker, declarator, declared, old->entity);
         else
@@ -147,8 +147,17 @@ Entity *declare_function(Checker *checker, const Specifiers *specifiers, const D
 static Entity *declare_object(Checker *checker, const Specifiers *specifiers, const Declarator *declarator, CType *type,
                               bool has_initializer) {
     const char *name = declarator->name->text;
-    Specifier storage = specifiers->storage;
     bool is_local = checker->scope->depth > 0, is_thread = has_specifier(specifiers, SPECIFIER_THREAD_LOCAL);
+    bool is_constexpr = has_specifier(specifiers, SPECIFIER_CONSTEXPR);
+    Specifier storage = specifiers->storage;
+    if (storage == SPECIFIER_AUTO && specifiers->base == SPECIFIER_AUTO_TYPE) storage = SPECIFIER_NONE;
+    if (is_constexpr && (!has_initializer || is_thread || storage == SPECIFIER_EXTERN || type->is_variably_modified ||
+                         type->qualifiers != QUALIFIER_CONST))
+        error_at(
+            checker, declarator->at,
+            "the constexpr object '%s' needs an initializer, and cannot be extern, thread-local, volatile or atomic",
+            name);
+    if (is_constexpr && !is_local && !storage) storage = SPECIFIER_STATIC;
     bool is_automatic = is_local && storage != SPECIFIER_STATIC && storage != SPECIFIER_EXTERN;
     if (!is_local && storage >= SPECIFIER_AUTO)
         error_at(checker, declarator->at, "'%s' is outside any function, so it cannot be 'auto' or 'register'", name);
@@ -178,6 +187,7 @@ static Entity *declare_object(Checker *checker, const Specifiers *specifiers, co
             bind_entity(checker, entity);
         }
     }
+    entity->is_constexpr = is_constexpr;
     if (is_thread) entity->symbol_flags |= SYMBOL_THREAD | (checker->options->initial_exec ? SYMBOL_INITIAL_EXEC : 0);
     uint32_t alignment = requested_alignment(checker, specifiers, declarator, type);
     entity->alignment = MAX(entity->alignment, alignment);
@@ -197,17 +207,21 @@ static void check_specifiers(Checker *checker, const Specifiers *specifiers, con
     bool is_object = storage != SPECIFIER_TYPEDEF && !is_function(type);
     if (has_function_specifier(specifiers) && (is_object || storage == SPECIFIER_TYPEDEF))
         error_at(checker, declarator->at, "'%s' is not a function, so it cannot be 'inline' or '_Noreturn'", name);
+    if (has_specifier(specifiers, SPECIFIER_CONSTEXPR) && !is_object)
+        error_at(checker, declarator->at, "'%s' is not a variable, so it cannot be 'constexpr'", name);
     if (has_initializer && !is_object)
         error_at(checker, declarator->at, "'%s' is not a variable, so it cannot have an initializer", name);
     if (specifiers->has_alignas && (storage == SPECIFIER_TYPEDEF || storage == SPECIFIER_REGISTER))
         error_at(checker, declarator->at, "a typedef or a 'register' variable cannot have '_Alignas'");
     if (storage == SPECIFIER_TYPEDEF && has_specifier(specifiers, SPECIFIER_THREAD_LOCAL))
         error_at(checker, declarator->at, "a typedef cannot be thread-local");
-    if (checker->scope->is_for_clause && (!is_object || storage == SPECIFIER_STATIC || storage == SPECIFIER_EXTERN))
+    if (checker->scope->is_for_clause && !is_c23(checker) &&
+        (!is_object || storage == SPECIFIER_STATIC || storage == SPECIFIER_EXTERN))
         error_at(checker, declarator->at, "a 'for' loop may declare only automatic variables, and '%s' is not one",
                  name);
     if (specifiers->base == SPECIFIER_AUTO_TYPE && (!has_initializer || declarator->first))
-        error_at(checker, declarator->at, "'__auto_type' needs a plain variable with an initializer");
+        error_at(checker, declarator->at, "'%s' needs a plain variable with an initializer",
+                 has_specifier(specifiers, SPECIFIER_AUTO_TYPE) ? "__auto_type" : "auto");
     const Derivation *last = declarator->last;
     if (last && last->kind == C_FUNCTION && last->parameters->is_name_list && last->parameters->entities.count) {
         const Entity *first = last->parameters->entities.items[0];
@@ -238,7 +252,7 @@ Specifiers *declare(Checker *checker, Specifiers *specifiers, Declarator *declar
         specifiers->entity = declare_object(checker, specifiers, declarator, declared.type, has_initializer);
         specifiers->cleanup = declarator->attributes ? declarator->attributes->cleanup : NULL;
         specifiers->was_in_static_initializer = checker->in_static_initializer;
-        checker->in_static_initializer = specifiers->entity->kind == ENTITY_STATIC;
+        checker->in_static_initializer = specifiers->entity->kind == ENTITY_STATIC || specifiers->entity->is_constexpr;
     }
     return specifiers;
 }
@@ -253,7 +267,7 @@ void check_object_type(Checker *checker, Entity *entity) {
     else if (size_of(type) > MAX_OBJECT_BYTES)
         error_at(checker, entity->at, "'%s' is too large: its %" PRIu64 " bytes exceed the limit of %d", name,
                  size_of(type), MAX_OBJECT_BYTES);
-    else if (!refuse_unsupported(checker, type, entity->at))
+    else
         return;
     entity->type = checker->basic[C_ERROR];
 }
@@ -273,7 +287,8 @@ Flattener *plain_initializer(Checker *checker, const Specifiers *specifiers, Exp
     Entity *entity = specifiers->entity;
     if (entity && specifiers->base == SPECIFIER_AUTO_TYPE) {
         value = use_value(checker, value);
-        entity->type = qualify(checker, value->type->unqualified, specifiers);
+        CType *type = qualify(checker, value->type->unqualified, specifiers);
+        entity->type = add_qualifiers(checker->arena, type, entity->is_constexpr ? QUALIFIER_CONST : 0);
     }
     // `int x = x;` is the customary way to say that x is left uninitialized on purpose.
     if (entity && value->kind == EXPR_ENTITY) entity->is_assigned = true;

@@ -39,7 +39,8 @@ Declarator *attach_attributes(Checker *checker, Declarator *declarator, Attribut
 }
 
 void refuse_storage(Checker *checker, const Specifiers *specifiers, Specifier allowed, const char *place) {
-    if ((specifiers->storage && specifiers->storage != allowed) || has_specifier(specifiers, SPECIFIER_THREAD_LOCAL))
+    if ((specifiers->storage && specifiers->storage != allowed) || has_specifier(specifiers, SPECIFIER_THREAD_LOCAL) ||
+        has_specifier(specifiers, SPECIFIER_CONSTEXPR))
         error_at(checker, specifiers->at, "%s cannot have this storage class", place);
     if (has_function_specifier(specifiers))
         error_at(checker, specifiers->at, "%s cannot be 'inline' or '_Noreturn'", place);
@@ -89,11 +90,12 @@ static CType *derive_array(Checker *checker, CType *element, const Derivation *s
     if (has_failed(length)) return length->type;
     if (length->kind != EXPR_INTEGER) warn_at(checker, WARN_VLA, step->at, "this array has a variable length");
     if (length->kind != EXPR_INTEGER) return variable_array(checker, element, length, sizes);
-    if (length->integer < 0 && length->type->is_signed)
+    if (integer_value(length) < 0 && length->type->is_signed)
         return fail_type_at(checker, length->at, "the size of an array is negative");
     if (length->integer == 0) warn_at(checker, WARN_PEDANTIC, length->at, "an array of size zero is an extension");
-    return has_variable_size(element) ? variable_array(checker, element, length, sizes)
-                                      : checked_array(checker, element, (uint64_t)length->integer, length->at);
+    return has_variable_size(element)
+               ? variable_array(checker, element, length, sizes)
+               : checked_array(checker, element, length->high ? UINT64_MAX : (uint64_t)length->integer, length->at);
 }
 
 static CType *derive_pointer(Checker *checker, CType *target, const Specifiers *qualifiers, bool may_alias) {
@@ -155,12 +157,18 @@ TypeName declared_type(Checker *checker, Specifiers *specifiers, Declarator *dec
         check_limit(checker, type->depth, MAX_TYPE_NESTING, "the nesting of a type", step->at);
         check_limit(checker, type->parts, MAX_TYPE_PARTS, "the number of parts in a type", step->at);
     }
+    if (has_specifier(specifiers, SPECIFIER_CONSTEXPR)) type = add_qualifiers(checker->arena, type, QUALIFIER_CONST);
     return (TypeName){attributes && !attributes->vector_size ? apply_type_attributes(checker, type, attributes) : type,
                       sizes};
 }
 
-TypeName make_type_name(Checker *checker, Specifiers *specifiers, Declarator *declarator) {
-    refuse_storage(checker, specifiers, SPECIFIER_NONE, "a type name");
+TypeName make_type_name(Checker *checker, Specifiers *specifiers, Declarator *declarator, bool is_of_literal) {
+    bool may_have_storage = is_of_literal && (specifiers->storage == SPECIFIER_STATIC ||
+                                              specifiers->storage == SPECIFIER_REGISTER || !specifiers->storage);
+    if (may_have_storage)
+        checker->literal_storage = specifiers;
+    else
+        refuse_storage(checker, specifiers, SPECIFIER_NONE, "a type name");
     declarator = or_abstract(checker, declarator, specifiers->at);
     TypeName name = declared_type(checker, specifiers, declarator, false);
     uint32_t alignment = MAX(specifiers->alignment, asked_alignment(declarator->attributes));
@@ -226,7 +234,7 @@ ParameterList *add_parameter_name(Checker *checker, ParameterList *list, const T
 Derivation *end_parameters(Checker *checker, ParameterList *list, Location at, bool is_variadic) {
     close_scope(checker);
     list->is_variadic = is_variadic;
-    list->is_name_list |= list->entities.count == 0;
+    list->is_name_list |= list->entities.count == 0 && !is_variadic && !is_c23(checker);
     for_each_pointer(parameter, list->entities) {
         if (!is_void(parameter->type)) continue;
         if (list->entities.count == 1 && !parameter->name && !parameter->type->qualifiers && !parameter->is_register &&

@@ -5,6 +5,7 @@
 // A word that permits or tunes is a hint. One that promises is obeyed, if need be by not optimizing the function at
 // all. Any other is refused. The options of the command line hold in every function besides. Since code moves
 // from one function to another, an instruction or a floating liberty that one gives up is lost to the whole file.
+// The instructions that one adds are its own, and it is inlined only where they are allowed too.
 #include "frontend/check/declarations.h"
 
 #include <ctype.h>
@@ -107,15 +108,22 @@ static CpuFeatures features_ruled_out(const char *word) {
     return ALL_FEATURES & (CpuFeatures)~kept;
 }
 
-void check_targets(Checker *checker, const char *list, Location at) {
+OptionChange read_targets(Checker *checker, const char *list, Location at) {
+    OptionChange change = {0};
     StringVec words = split_at_commas(&checker->scratch, list);
-    for_each(word, words) checker->withdrawn.features |= features_ruled_out(*word);
-    for_each(word, words)
-        if (**word && (matches_any(WORDS_IN(target_promises), *word) ||
-                       !matches_any(WORDS_IN(target_hints), without("no-", *word))))
-            error_at(checker, at, "the option '%s' of 'target' is not supported", *word);
+    for_each_pointer(word, words) {
+        CpuFeatures added = features_turned_on(word);
+        if (word != without("arch=", word)) find_processor(without("arch=", word), &added);
+        change.features |= added | (added & CPU_SSE4_2 ? CPU_POPCNT : 0);
+        checker->withdrawn.features |= features_ruled_out(word);
+        if (*word && (matches_any(WORDS_IN(target_promises), word) ||
+                      !matches_any(WORDS_IN(target_hints), without("no-", word))))
+            error_at(checker, at, "the option '%s' of 'target' is not supported", word);
+    }
+    return change;
 }
 
 void change_options(Entity *function, OptionChange change) {
     function->options = (uint8_t)((function->options & ~change.off) | change.on);
+    function->features |= change.features;
 }

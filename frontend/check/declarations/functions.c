@@ -117,9 +117,8 @@ Scope *begin_body(Checker *checker, uint32_t brace_depth) {
     if (!is_void(checker->function.result) && !is_complete(checker->function.result))
         checker->function.result = fail_type_at(checker, function->at, "'%s' returns the incomplete type '%s'",
                                                 function->name->text, show(checker, checker->function.result));
-    refuse_unsupported(checker, checker->function.result, function->at);
     for_each(parameter, list->entities) {
-        if (!(*parameter)->name)
+        if (!(*parameter)->name && !is_c23(checker))
             warn_at(checker, WARN_DECLARATION, (*parameter)->at, "a parameter of a function definition needs a name");
         check_object_type(checker, *parameter);
     }

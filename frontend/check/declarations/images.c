@@ -14,15 +14,18 @@
 // A sparse initializer is smaller as parts.
 enum { WIDEST_GAP = 256 };
 
-void write_part(uint8_t *place, uint64_t room, const InitialPart *part, int64_t integer) {
+void write_part(uint8_t *place, uint64_t room, const InitialPart *part, int64_t address) {
     const Expr *value = part->value;
     uint64_t size = MIN(part_size(part), room);
+    Uint128 integer = (Uint128)(value && value->kind == EXPR_INTEGER ? integer_value(value) : address);
     if (part->bit_field) {
         for (unsigned i = 0, bit = part->bit_field->shift; i < part->bit_field->width && bit / 8 < size; i++, bit++)
-            place[bit / 8] = (uint8_t)((place[bit / 8] & ~(1U << bit % 8)) | ((uint64_t)integer >> i & 1) << bit % 8);
+            place[bit / 8] = (uint8_t)((place[bit / 8] & ~(1U << bit % 8)) | (integer >> i & 1) << bit % 8);
     } else if (!value || value->kind == EXPR_STRING) {
         memset(place, 0, size);
         if (value) memcpy(place, value->bytes->text, MIN(size, value->bytes->length));
+    } else if (part->type->kind == C_FLOAT128) {
+        memcpy(place, value->real, size);
     } else if (value->kind == EXPR_REAL) {
         IrValue bits = value_from_number(ir_type_of(part->type), real_value(value));
         memcpy(place, &bits, size);
@@ -38,8 +41,7 @@ static bool absorb(Arena *arena, Image *image, const InitialPart *part) {
     if (value && !is_number(value) && value->kind != EXPR_STRING) return false;
     if (part->offset < image->kept_end || end > bytes->count + WIDEST_GAP || end > MAX_DATA_BYTES) return false;
     while (bytes->count < end) vec_push(arena, bytes, 0);
-    if (end > part->offset)
-        write_part(bytes->items + part->offset, end - part->offset, part, value ? value->integer : 0);
+    if (end > part->offset) write_part(bytes->items + part->offset, end - part->offset, part, 0);
     return true;
 }
 

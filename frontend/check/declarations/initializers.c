@@ -43,7 +43,8 @@ struct Flattener {
     Checker *checker;
     Arena *arena;
     Entity *entity;
-    bool is_static;
+    bool is_static; // or constexpr: its values must be constants
+    bool was_in_static_initializer;
     Initializer result;
     Image image;
     Vec(List) lists;
@@ -58,6 +59,9 @@ struct Flattener {
     Arena scratch_before;
     uint32_t bindings_before;
 };
+
+// A vector is initialized as an array is.
+static bool has_elements(const CType *type) { return is_array(type) || is_vector(type); }
 
 static void add_part(Flattener *flattener, InitialPart part) {
     Initializer *result = &flattener->result;
@@ -74,15 +78,21 @@ static void clear_if_set(Flattener *flattener, CType *type, uint64_t offset) {
 static bool is_static_value(const InitialPart *part) {
     ConstantAddress address;
     if (is_number(part->value) || has_failed(part->value) || is_label_difference(part->value)) return true;
-    return is_scalar(part->type) && !part->bit_field && evaluate_address(part->value, &address);
+    return is_simple(part->type) && !part->bit_field && evaluate_address(part->value, &address);
 }
 
 static void add_value(Flattener *flattener, InitialPart part, Expr *value);
 
-// In GNU C, a compound literal initializes a static variable as its list would.
-static void add_literal(Flattener *flattener, InitialPart target, const Entity *literal) {
+// In GNU C, a compound literal initializes a static variable as its list would. So does a constexpr object in C23.
+static const Initializer *list_behind(const Expr *value) {
+    while (value->kind == EXPR_CONVERT && is_vector(value->type)) value = value->left;
+    if (value->kind == EXPR_LITERAL) return value->entity->initializer;
+    return value->kind == EXPR_ENTITY && value->entity->is_constexpr ? value->entity->contents : NULL;
+}
+
+static void add_list(Flattener *flattener, InitialPart target, const Initializer *list) {
     clear_if_set(flattener, target.type, target.offset);
-    for_each(inner, literal->initializer->parts) {
+    for_each(inner, list->parts) {
         InitialPart moved = {target.offset + inner->offset, inner->type, inner->bit_field, inner->value};
         if (moved.value && !is_array(moved.type))
             add_value(flattener, moved, moved.value);
@@ -91,15 +101,38 @@ static void add_literal(Flattener *flattener, InitialPart target, const Entity *
     }
 }
 
+static bool is_exact(Checker *checker, Expr *value, Expr *converted) {
+    if (is_pointer(converted->type)) return converted->kind == EXPR_INTEGER && !is_true(converted);
+    value = use_value(checker, value);
+    if (!is_number(value) || !is_number(converted)) return true;
+    if (is_real(value->type))
+        return is_real(converted->type) && !(exact_value(value) < exact_value(converted)) &&
+               !(exact_value(value) > exact_value(converted));
+    bool is_negative = value->type->is_signed && integer_value(value) < 0;
+    return integer_value(convert(checker, converted, value->type)) == integer_value(value) &&
+           (is_real(converted->type) || is_negative == (converted->type->is_signed && integer_value(converted) < 0));
+}
+
 static void add_value(Flattener *flattener, InitialPart part, Expr *value) {
     Checker *checker = flattener->checker;
+    if (is_atomic(part.type)) part.type = part.type->unqualified;
     part.value = convert_as_assignment(checker, value, part.type, "in initialization");
-    if (flattener->is_static && is_record(part.type) && part.value->kind == EXPR_LITERAL) {
-        add_literal(flattener, part, part.value->entity);
+    if (flattener->is_static && part.type->kind >= C_STRUCT && list_behind(part.value)) {
+        add_list(flattener, part, list_behind(part.value));
         return;
     }
+    if (flattener->is_static && part.value->kind == EXPR_PARTS) {
+        CType *type = part.type->base;
+        for (uint64_t i = 0; i < (uint64_t)part.type->length; i++)
+            add_value(flattener, (InitialPart){.offset = part.offset + i * type->size, .type = type},
+                      part.value->arguments[i % part.value->argument_count]);
+        return;
+    }
+    if (flattener->entity->is_constexpr && !has_failed(part.value) && !is_exact(checker, value, part.value))
+        error_at(checker, value->at, "a constexpr object cannot hold exactly this value");
     if (flattener->is_static && !is_static_value(&part))
-        error_at(checker, value->at, "the initializer of a static variable is not a constant");
+        error_at(checker, value->at, "the initializer of a %s is not a constant",
+                 flattener->entity->is_constexpr ? "constexpr object" : "static variable");
     add_part(flattener, part);
 }
 
@@ -128,7 +161,7 @@ static uint64_t add_string(Flattener *flattener, InitialPart target, Expr *strin
 
 // Moves past unnamed bit-fields, and says whether any subobject is left.
 static bool has_room(Level *level) {
-    if (is_array(level->type)) return level->type->length < 0 || level->index < (uint64_t)level->type->length;
+    if (has_elements(level->type)) return level->type->length < 0 || level->index < (uint64_t)level->type->length;
     const Record *record = level->type->record;
     while (level->index < record->members.count && !record->members.items[level->index].name &&
            record->members.items[level->index].is_bit_field)
@@ -153,7 +186,7 @@ static bool choose_member(Flattener *flattener, UnionChoice choice) {
 static InitialPart current_part(Flattener *flattener) {
     const Level *level = &vec_last(flattener->levels);
     CType *type = level->type;
-    if (is_array(type))
+    if (has_elements(type))
         return (InitialPart){.offset = level->offset + level->index * size_of(type->base), .type = type->base};
     if (type->kind == C_UNION && choose_member(flattener, (UnionChoice){level->offset, level->index, type->record->id}))
         clear_if_set(flattener, type, level->offset);
@@ -174,7 +207,7 @@ static bool designate_element(Flattener *flattener, const Designator *designator
     if (!integer_constant(checker, designator->low, "an array designator", &low) ||
         !integer_constant(checker, designator->high ? designator->high : designator->low, "an array designator", &high))
         return false;
-    if (!is_array(level->type))
+    if (!has_elements(level->type))
         return reject_at(checker, at, "an array designator cannot initialize '%s'", show(checker, level->type));
     if (low < 0 || (level->type->length >= 0 && high >= level->type->length))
         return reject_at(checker, at, "the designator [%" PRId64 "] is outside the bounds of '%s'",
@@ -272,7 +305,8 @@ static void repeat_item(Flattener *flattener, const List *list) {
 
 // Whether the value initializes the whole subobject, and not just its first part. A list, which is null, always does.
 static bool fills(const CType *type, const Expr *value) {
-    if (!value || (!is_array(type) && !is_record(type)) || has_failed(value)) return true;
+    if (!value || (!has_elements(type) && !is_record(type)) || has_failed(value)) return true;
+    if (is_vector(type)) return is_vector(value->type);
     return is_array(type) ? is_string_for(type, value) : are_compatible_unqualified(type, value->type);
 }
 
@@ -315,13 +349,20 @@ static InitialPart move_cursor(Flattener *flattener, List *list, const Expr *val
 
 // The subobject that the next item initializes. `value` is null for a list.
 static InitialPart begin_item(Flattener *flattener, const Expr *value, Location at) {
+    if (has_variable_size(flattener->entity->type) && (value || flattener->lists.count)) {
+        flattener->entity->type =
+            fail_type_at(flattener->checker, at, "a variable-length array can have only the initializer {}");
+        if (flattener->lists.count) vec_last(flattener->lists).target = no_target(flattener);
+    }
     if (!flattener->lists.count) return (InitialPart){.type = flattener->entity->type};
     List *list = &vec_last(flattener->lists);
     bool is_first = !list->has_items;
     list->has_items = true;
     if (list->must_be_empty && is_first) list->target = refuse_flexible_array(flattener, list->at);
     if (is_error(list->target.type)) return list->target;
-    list->takes_one_item |= is_first && value && !list->is_designated && is_string_for(list->target.type, value);
+    list->takes_one_item |=
+        is_first && value && !list->is_designated &&
+        (is_string_for(list->target.type, value) || (is_vector(list->target.type) && is_vector(value->type)));
     if (list->takes_one_item) return is_first ? list->target : warn_of_excess(flattener, list, at);
     return move_cursor(flattener, list, value, at);
 }
@@ -366,7 +407,7 @@ void add_item(Flattener *flattener, Expr *value) {
         length = add_string(flattener, target, value);
     } else if (is_array(target.type) && flattener->is_static && value->kind == EXPR_LITERAL &&
                are_compatible_unqualified(target.type, value->type)) {
-        add_literal(flattener, target, value->entity);
+        add_list(flattener, target, value->entity->initializer);
         length = (uint64_t)value->type->length;
     } else if (is_array(target.type) && !has_failed(value)) {
         error_at(flattener->checker, value->at,
@@ -383,7 +424,7 @@ Flattener *open_list(Flattener *flattener, Location at) {
     List list = {.target = target,
                  .at = at,
                  .base = flattener->levels.count,
-                 .takes_one_item = !is_array(target.type) && !is_record(target.type),
+                 .takes_one_item = !has_elements(target.type) && !is_record(target.type),
                  .must_be_empty = is_misplaced_flexible_array(flattener, target.type)};
     vec_push(flattener->arena, &flattener->lists, list);
     if (list.takes_one_item) return flattener;
@@ -396,7 +437,8 @@ void close_list(Flattener *flattener) {
     Checker *checker = flattener->checker;
     List list = vec_pop(&flattener->lists);
     if (!list.has_items && !is_error(list.target.type)) {
-        warn_at(checker, WARN_PEDANTIC, list.at, "an empty initializer is an extension");
+        if (!is_c23(checker))
+            warn_at(checker, WARN_PEDANTIC, list.at, "an empty initializer is an extension before C23");
         if (list.takes_one_item) add_value(flattener, list.target, make_int(checker, 0, list.at));
     }
     flattener->levels.count = list.base;
@@ -410,11 +452,24 @@ static Expr *copy_constant(Arena *arena, const Expr *expr) {
     return copy;
 }
 
+static Initializer *copy_contents(Arena *arena, const Initializer *initializer) {
+    Initializer *copy = arena_new(arena, Initializer);
+    for_each(part, initializer->parts) {
+        vec_push(arena, &copy->parts, *part);
+        if (part->value) vec_last(copy->parts).value = copy_constant(arena, part->value);
+    }
+    return copy;
+}
+
 Flattener *begin_initializer(Checker *checker, Entity *entity, Location at) {
     Flattener *flattener = arena_take(&checker->flattening, sizeof(Flattener));
     if (!entity) entity = new_entity(checker, ENTITY_AUTOMATIC, NULL, checker->basic[C_ERROR], at);
-    *flattener = (Flattener){checker, &checker->flattening, entity, .is_static = entity->kind == ENTITY_STATIC};
-    if (has_variable_size(entity->type) || (is_unsized_array(entity->type) && has_variable_size(entity->type->base)))
+    *flattener = (Flattener){checker, &checker->flattening, entity,
+                             .is_static = entity->kind == ENTITY_STATIC || entity->is_constexpr,
+                             .was_in_static_initializer = checker->in_static_initializer};
+    checker->in_static_initializer |= flattener->is_static;
+    if ((has_variable_size(entity->type) && !entity->name) ||
+        (is_unsized_array(entity->type) && has_variable_size(entity->type->base)))
         entity->type = fail_type_at(checker, at, "a variable-length array cannot have an initializer");
     if (!is_unsized_array(entity->type)) check_object_type(checker, entity);
     return flattener;
@@ -427,7 +482,11 @@ Entity *end_initializer(Flattener *flattener) {
     entity->is_assigned = true;
     if (is_unsized_array(entity->type))
         entity->type = checked_array(checker, entity->type->base, flattener->length, entity->at);
-    if (entity->type->qualifiers == QUALIFIER_CONST && flattener->result.parts.count == 1 && is_scalar(entity->type)) {
+    checker->in_static_initializer = flattener->was_in_static_initializer;
+    if (entity->is_constexpr && !is_simple(entity->type)) {
+        if (!checker->diagnostics->error_count) entity->contents = copy_contents(checker->arena, entity->initializer);
+    } else if (entity->type->qualifiers == QUALIFIER_CONST && flattener->result.parts.count == 1 &&
+               is_scalar(entity->type)) {
         const Expr *value = flattener->result.parts.items[0].value;
         ConstantAddress address;
         if (is_number(value) || evaluate_address(value, &address))

@@ -1,20 +1,48 @@
-// The types that `mode`, `vector_size`, `_Complex` and `_Atomic` make. Most have no values in minicc, but a struct in a
-// header may mention one, and its other members must be where gcc puts them. So each has gcc's size and alignment.
+// The types that `mode`, `vector_size` and `_Atomic` make, and those that have a name from the start.
 #include "frontend/check/expressions.h"
 
 #include <stdlib.h>
 
+static void declare_type(Checker *checker, const char *name, const CType *model, uint8_t variant) {
+    CType *type = copy_type(checker->arena, model);
+    type->variant = variant;
+    if (variant) type->alias = intern_string(name);
+    bind_entity(checker, new_entity(checker, ENTITY_TYPEDEF, intern_string(name), type, 0));
+}
+
+void declare_machine_types(Checker *checker) {
+    static const struct {
+        const char *name;
+        CKind kind;
+        uint8_t variant;
+    } types[] = {{"__int128_t", C_INT128, 0},
+                 {"__uint128_t", C_UINT128, 0},
+                 {"__float80", C_LDOUBLE, 0},
+                 {"__float128", C_FLOAT128, 0},
+                 {"_Float128", C_FLOAT128, 0},
+                 {"_Float32", C_FLOAT, INTERCHANGE_FLOAT},
+                 {"_Float64", C_DOUBLE, INTERCHANGE_FLOAT},
+                 {"_Float32x", C_DOUBLE, EXTENDED_FLOAT},
+                 {"_Float64x", C_LDOUBLE, EXTENDED_FLOAT}};
+    for (size_t i = 0; i < COUNT_OF(types); i++)
+        declare_type(checker, types[i].name, checker->basic[types[i].kind], types[i].variant);
+    checker->va_list_type = make_va_list(checker);
+    declare_type(checker, "__builtin_va_list", checker->va_list_type, 0);
+    checker->nullptr_type = copy_type(checker->arena, pointer_to(checker->arena, checker->basic[C_VOID]));
+    checker->nullptr_type->variant = NULL_POINTER;
+    checker->nullptr_type->alias = intern_string("nullptr_t");
+}
+
 static const struct {
     const char *name;
-    Mode mode;
+    CKind kind;
+    bool is_complex;
 } modes[] = {
-    {"QI", {MODE_INTEGER, 1}},   {"HI", {MODE_INTEGER, 2}},      {"SI", {MODE_INTEGER, 4}},
-    {"DI", {MODE_INTEGER, 8}},   {"TI", {MODE_INTEGER, 16}},     {"byte", {MODE_INTEGER, 1}},
-    {"word", {MODE_INTEGER, 8}}, {"pointer", {MODE_INTEGER, 8}}, {"unwind_word", {MODE_INTEGER, 8}},
-    {"HF", {MODE_REAL, 2}},      {"SF", {MODE_REAL, 4}},         {"DF", {MODE_REAL, 8}},
-    {"XF", {MODE_REAL, 16}},     {"TF", {MODE_QUAD, 16}},        {"HC", {MODE_COMPLEX, 4}},
-    {"SC", {MODE_COMPLEX, 8}},   {"DC", {MODE_COMPLEX, 16}},     {"XC", {MODE_COMPLEX, 32}},
-    {"TC", {MODE_COMPLEX, 32}},
+    {"QI", C_SCHAR, false},         {"HI", C_SHORT, false},   {"SI", C_INT, false},     {"DI", C_LONG, false},
+    {"TI", C_INT128, false},        {"byte", C_SCHAR, false}, {"word", C_LONG, false},  {"pointer", C_LONG, false},
+    {"SF", C_FLOAT, false},         {"DF", C_DOUBLE, false},  {"XF", C_LDOUBLE, false}, {"TF", C_FLOAT128, false},
+    {"SC", C_FLOAT, true},          {"DC", C_DOUBLE, true},   {"XC", C_LDOUBLE, true},  {"TC", C_FLOAT128, true},
+    {"unwind_word", C_LONG, false},
 };
 
 // V4SF is a vector of four SF.
@@ -24,34 +52,15 @@ Mode mode_named(Checker *checker, const char *name, Location at) {
     unsigned long lanes = *name == 'V' ? strtoul(name + 1, &element, 10) : 1;
     for (size_t i = 0; i < COUNT_OF(modes) && lanes <= MOST_LANES && is_power_of_two(lanes); i++)
         if (!strcmp(modes[i].name, element ? element : name))
-            return element ? (Mode){MODE_VECTOR, (uint32_t)lanes * modes[i].mode.size} : modes[i].mode;
+            return (Mode){modes[i].kind, modes[i].is_complex, element ? (uint32_t)lanes : 0};
     error_at(checker, at, "the mode '%s' is not supported", name);
     return (Mode){0};
 }
 
-CType *unsupported_type(Checker *checker, const char *what, uint64_t size) {
-    return new_type(checker->arena,
-                    (CType){.kind = C_UNSUPPORTED, .size = size, .alignment = (uint32_t)size, .unsupported = what});
-}
-
-CType *complex_type(Checker *checker, uint64_t part_size) {
-    CType *type = unsupported_type(checker, "_Complex", part_size);
-    type->size *= 2;
-    return type;
-}
-
-// If its size is 1, 2, 4, 8 or 16, it is aligned to that. But under gcc an array of it keeps the alignment of `type`.
-CType *atomic_type(Checker *checker, CType *type) {
-    if (is_error(type)) return type;
-    uint64_t size = size_of(type);
-    CType *atomic = unsupported_type(checker, "_Atomic", size);
-    atomic->alignment =
-        MAX(alignment_of(type), is_power_of_two(size) && size <= LARGEST_ALIGNMENT ? (uint32_t)size : 1);
-    atomic->element_alignment = alignment_of(type);
-    atomic->has_asked_alignment = has_asked_alignment(type);
-    // The size is taken now, so the atomic version of an incomplete struct stays incomplete.
-    if (type->record && !is_complete(type)) atomic->record = arena_new(checker->arena, Record);
-    return atomic;
+CType *atomic_type(Checker *checker, CType *type, Location at) {
+    if (is_array(type) || is_function(type))
+        return fail_type_at(checker, at, "'%s' cannot be '_Atomic'", show(checker, type));
+    return add_qualifiers(checker->arena, type, QUALIFIER_ATOMIC);
 }
 
 CType *aligned_type(Checker *checker, const CType *type, uint32_t alignment) {
@@ -61,26 +70,26 @@ CType *aligned_type(Checker *checker, const CType *type, uint32_t alignment) {
     return copy;
 }
 
-static CType *vector_type(Checker *checker, const CType *element, uint32_t size, Location at) {
-    if ((is_arithmetic(element) || element->kind == C_UNSUPPORTED) && size >= element->size && is_power_of_two(size))
-        return unsupported_type(checker, "a vector type (vector_size)", size);
-    return fail_type_at(checker, at, "there is no vector of %u bytes with elements of the type '%s'", size,
-                        show(checker, element));
+static CType *vector_type(Checker *checker, CType *lane, uint64_t size, Location at) {
+    enum { MOST_LANES = 1024 };
+    bool is_lane = (is_integer(lane) && lane->kind != C_BOOL && !lane->variant) || is_real(lane);
+    if (!is_lane || size < lane->size || !is_power_of_two(size))
+        return fail_type_at(checker, at, "there is no vector of %u bytes with lanes of the type '%s'", (unsigned)size,
+                            show(checker, lane));
+    check_limit(checker, size / lane->size, MOST_LANES, "the number of lanes in a vector", at);
+    return add_qualifiers(checker->arena, vector_of(checker->arena, lane, size), lane->qualifiers);
 }
 
 static CType *apply_mode(Checker *checker, CType *type, Mode mode, Location at) {
-    if (mode.kind == MODE_VECTOR) return vector_type(checker, type, mode.size, at);
-    if (type->kind == C_UNSUPPORTED)
-        return mode.kind == MODE_COMPLEX ? complex_type(checker, mode.size / 2)
-                                         : unsupported_type(checker, type->unsupported, mode.size);
-    if (is_pointer(type) && mode.kind == MODE_INTEGER && mode.size == POINTER_SIZE) return type;
-    if (mode.kind == MODE_COMPLEX || !(mode.kind == MODE_INTEGER ? is_integer(type) : is_real(type)))
+    if (is_pointer(type) && mode.kind == C_LONG && !mode.lanes) return type;
+    CType *scalar = checker->basic[mode.kind];
+    if (mode.is_complex ? !is_complex(type) : is_real(scalar) ? !is_real(type) : !is_integer(type))
         return fail_type_at(checker, at, "this mode does not suit '%s'", show(checker, type));
-    if (mode.kind == MODE_QUAD) return unsupported_type(checker, "__float128", mode.size);
-    for (CKind kind = is_real(type) ? C_FLOAT : C_SCHAR; kind <= (is_real(type) ? C_LDOUBLE : C_ULONG); kind++)
-        if (checker->basic[kind]->size == mode.size && checker->basic[kind]->is_signed == type->is_signed)
-            return add_qualifiers(checker->arena, checker->basic[kind], type->qualifiers);
-    return unsupported_type(checker, is_real(type) ? "_Float16" : "__int128", mode.size);
+    if (is_integer(scalar) && !type->is_signed) scalar = checker->basic[unsigned_kind(mode.kind)];
+    CType *result = mode.is_complex ? complex_of(checker->arena, scalar)
+                    : mode.lanes    ? vector_type(checker, scalar, mode.lanes * scalar->size, at)
+                                    : scalar;
+    return add_qualifiers(checker->arena, result, type->qualifiers);
 }
 
 CType *apply_type_attributes(Checker *checker, CType *type, const Attributes *attributes) {

@@ -53,15 +53,21 @@ void redeclare_tag(Checker *checker, const CType *type, Location at) {
     if (!find_local_binding(checker, SPACE_TAG, type->record->tag)) new_tag(checker, type->kind, type->record->tag, at);
 }
 
+static void report_redefinition(Checker *checker, const CType *type, Location at) {
+    error_at(checker, at, "redefinition of '%s'", show(checker, type));
+    note_at(checker, type->record->at, "the previous definition is here");
+}
+
 TagBody *begin_tag(Checker *checker, const Token *keyword, Attributes *attributes, const Token *name,
                    uint32_t brace_depth) {
     const Binding *binding = name ? find_local_binding(checker, SPACE_TAG, name->name) : NULL;
     CType *type =
         binding && check_tag_kind(checker, binding->entity->type, keyword, name) ? binding->entity->type : NULL;
     Location at = name ? name->at : keyword->at;
-    if (type && (type->record->is_complete || type->record->is_being_defined)) {
-        error_at(checker, at, "redefinition of '%s'", show(checker, type));
-        note_at(checker, type->record->at, "the previous definition is here");
+    bool is_defined = type && type->record->is_complete && (is_record(type) || type->record->enumerators.count);
+    const CType *repeated = is_defined && is_c23(checker) ? type : NULL;
+    if (type && (is_defined || type->record->is_being_defined)) {
+        if (!repeated) report_redefinition(checker, type, at);
         type = NULL;
     }
     if (!type) type = new_tag(checker, kind_of_tag(keyword), name ? name->name : NULL, at);
@@ -69,12 +75,55 @@ TagBody *begin_tag(Checker *checker, const Token *keyword, Attributes *attribute
     type->record->is_being_defined = true;
     return scratch_new(checker, TagBody, .type = type, .at = keyword->at, .attributes = attributes,
                        .scope = checker->scope, .brace_depth = brace_depth,
-                       .is_in_extension = checker->diagnostics->is_in_extension);
+                       .is_in_extension = checker->diagnostics->is_in_extension, .repeated = repeated);
+}
+
+// Two types without tags can be alike only by their contents.
+static bool are_alike_inside(const CType *a, const CType *b);
+static bool are_like_members(const Member *a, const Member *b) {
+    bool are_anonymous = !a->name && is_record(a->type) && is_record(b->type);
+    return a->name == b->name && a->offset == b->offset && a->width == b->width && a->shift == b->shift &&
+           (are_anonymous ? are_alike_inside(a->type, b->type) : are_compatible(a->type, b->type));
+}
+
+static bool are_alike_inside(const CType *a, const CType *b) {
+    const Record *x = a->record, *y = b->record;
+    if (a->kind != b->kind || x->size != y->size || x->alignment != y->alignment ||
+        x->members.count != y->members.count || x->enumerators.count != y->enumerators.count)
+        return false;
+    for (uint32_t i = 0; i < x->members.count; i++)
+        if (!are_like_members(&x->members.items[i], &y->members.items[i])) return false;
+    return !x->enumerators.count ||
+           !memcmp(x->enumerators.items, y->enumerators.items, x->enumerators.count * sizeof(Enumerator));
+}
+
+// In C23, two definitions with one tag and the same contents make compatible types (6.2.7). The later one becomes a
+// copy of the earlier, so that their members have the same alias tags. It takes that one's id first, since a member
+// may point to the struct itself.
+static bool merge_definitions(const CType *earlier, const CType *later) {
+    Record *record = later->record;
+    uint32_t own_id = record->id;
+    record->id = earlier->record->id;
+    bool are_same = are_alike_inside(earlier, later);
+    record->id = own_id;
+    if (are_same) *record = *earlier->record;
+    return are_same;
 }
 
 Specifiers *defined_tag(Checker *checker, const TagBody *body) {
-    body->type->record->is_being_defined = false;
-    body->type->record->is_complete = true;
+    Record *record = body->type->record;
+    record->is_being_defined = false;
+    record->is_complete = true;
+    if (record->tag && is_c23(checker)) {
+        CType **last = &name_info(checker, record->tag)->last_tag;
+        const Binding *visible = find_binding(checker, SPACE_TAG, record->tag);
+        while (visible && (visible->entity->type == body->type || !visible->entity->type->record->is_complete))
+            visible = visible->shadowed;
+        bool is_merged = visible && merge_definitions(visible->entity->type, body->type);
+        if (body->repeated && !is_merged) report_redefinition(checker, body->repeated, record->at);
+        if (!is_merged && *last && *last != body->type) merge_definitions(*last, body->type);
+        *last = body->type;
+    }
     Specifiers *specifiers = add_type(checker, NULL, (TypeName){body->type, NULL}, body->at);
     specifiers->defines_tag = true;
     return specifiers;
@@ -100,8 +149,6 @@ static void append_member(Checker *checker, Record *record, Member member) {
     type = innermost_element(type);
     record->has_const_member |=
         type->qualifiers & QUALIFIER_CONST || (is_record(type) && type->record->has_const_member);
-    if (type->kind == C_UNSUPPORTED) record->unsupported = type->unsupported;
-    if (is_record(type) && type->record->unsupported) record->unsupported = type->record->unsupported;
     member.number = ++checker->member_count;
     vec_push(checker->arena, &record->members, member);
     enter_names(checker, record, &member);
@@ -111,8 +158,7 @@ static void set_width(Checker *checker, Member *member, Expr *expr) {
     const char *name = name_text(member->name);
     int64_t width = 0;
     if (is_error(member->type) || !integer_constant(checker, expr, "the width of a bit-field", &width)) return;
-    if (!is_integer(member->type) &&
-        !(member->type->kind == C_UNSUPPORTED && !strcmp(member->type->unsupported, "__int128")))
+    if (!is_integer(member->type) || is_atomic(member->type))
         error_at(checker, member->at, "the bit-field '%s' must have an integer type, not '%s'", name,
                  show(checker, member->type));
     else if (width < 0)
@@ -144,7 +190,9 @@ TagBody *add_member(Checker *checker, TagBody *body, Specifiers *specifiers, Dec
     body->specifiers = specifiers;
     if (!declarator && !width) {
         const CType *type = resolve_specifiers(checker, specifiers);
-        if (!is_record(type) || !specifiers->defines_tag || type->record->tag) {
+        bool is_anonymous =
+            is_record(type) && (checker->options->ms_extensions || (specifiers->defines_tag && !type->record->tag));
+        if (!is_anonymous) {
             if (!is_error(type))
                 warn_at(checker, WARN_DECLARATION, specifiers->at, "the declaration does not declare a member");
             return body;

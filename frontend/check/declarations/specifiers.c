@@ -15,7 +15,11 @@ Specifiers *add_keyword(Checker *checker, Specifiers *specifiers, const Token *k
     Specifier which = name_info(checker, keyword->name)->detail;
     const char *text = keyword->name->text;
     if (which <= SPECIFIER_REGISTER) {
-        if (specifiers->storage)
+        // In C23, `auto` may stand beside a storage class, and then only asks for the type to be inferred.
+        bool is_beside_auto = is_c23(checker) && (which == SPECIFIER_AUTO) != (specifiers->storage == SPECIFIER_AUTO);
+        if (specifiers->storage && is_beside_auto)
+            specifiers->storage = which == SPECIFIER_AUTO ? specifiers->storage : which;
+        else if (specifiers->storage)
             error_at(checker, keyword->at, "'%s' follows another storage class", text);
         else
             specifiers->storage = which;
@@ -73,6 +77,17 @@ Specifiers *add_tag(Checker *checker, Specifiers *specifiers, Specifiers *tag) {
     return specifiers;
 }
 
+Specifiers *add_bit_int(Checker *checker, Specifiers *specifiers, const Token *keyword, Expr *width) {
+    int64_t bits = 2;
+    if (integer_constant(checker, width, "the width of a _BitInt", &bits) && (bits < 1 || bits > WIDEST_INTEGER))
+        error_at(checker, width->at,
+                 bits < 1 ? "the width of a _BitInt must be positive"
+                          : "a _BitInt of more than 128 bits is not supported");
+    specifiers = add_keyword(checker, specifiers, keyword);
+    specifiers->bit_count = (uint8_t)(bits < 1 || bits > WIDEST_INTEGER ? 2 : bits);
+    return specifiers;
+}
+
 Specifiers *add_attributes(Checker *checker, Specifiers *specifiers, Attributes *attributes) {
     if (!specifiers) specifiers = no_specifiers(checker, attributes->at);
     specifiers->attributes = merge_attributes(checker, specifiers->attributes, attributes);
@@ -100,20 +115,17 @@ void refuse_feature(Checker *checker, const char *what, Location at) {
     }
 }
 
-bool refuse_unsupported(Checker *checker, const CType *type, Location at) {
-    type = innermost_element(type);
-    const char *what = type->kind == C_UNSUPPORTED ? type->unsupported
-                       : is_record(type)           ? type->record->unsupported
-                                                   : NULL;
-    if (what) refuse_feature(checker, what, at);
-    return what;
-}
-
 TypeName type_of_expression(Checker *checker, Expr *expr) {
     if (is_bit_field(expr)) error_at(checker, expr->at, "'typeof' cannot be applied to a bit-field");
     // An expression of a variably modified type is evaluated, since it may hold the cast that sets its sizes.
     Expr *effects = expr->type->is_variably_modified && expr->kind != EXPR_ENTITY ? use_value(checker, expr) : NULL;
     return (TypeName){expr->type, effects};
+}
+
+Specifiers *end_typeof(Checker *checker, const Token *keyword, TypeName operand) {
+    checker->unevaluated--;
+    if (strstr(keyword->name->text, "unqual")) operand.type = without_qualifiers(checker->arena, operand.type);
+    return add_type(checker, NULL, operand, keyword->at);
 }
 
 // C_ERROR if the keywords make no type.
@@ -124,9 +136,10 @@ static CKind basic_kind(const Specifiers *specifiers) {
     if ((is_signed && is_unsigned) || (is_short && longs)) return C_ERROR;
     switch (specifiers->base) {
     case SPECIFIER_NONE:
-    case SPECIFIER_INT128:
     case SPECIFIER_INT:
         return (CKind)((is_short ? C_SHORT : longs == 2 ? C_LLONG : longs ? C_LONG : C_INT) + is_unsigned);
+    case SPECIFIER_BIT_INT:
+    case SPECIFIER_INT128: return is_short || longs ? C_ERROR : is_unsigned ? C_UINT128 : C_INT128;
     case SPECIFIER_CHAR: return is_short || longs ? C_ERROR : is_signed ? C_SCHAR : is_unsigned ? C_UCHAR : C_CHAR;
     case SPECIFIER_DOUBLE: return is_short || has_sign || longs == 2 ? C_ERROR : longs ? C_LDOUBLE : C_DOUBLE;
     default:
@@ -136,7 +149,7 @@ static CKind basic_kind(const Specifiers *specifiers) {
 }
 
 CType *qualify(Checker *checker, CType *type, const Specifiers *specifiers) {
-    if (has_specifier(specifiers, SPECIFIER_ATOMIC)) return atomic_type(checker, type);
+    if (has_specifier(specifiers, SPECIFIER_ATOMIC)) type = atomic_type(checker, type, specifiers->at);
     if (specifiers->qualifiers & QUALIFIER_RESTRICT) {
         const CType *element = innermost_element(type);
         if (!is_error(element) && (!is_pointer(element) || is_function(element->base)))
@@ -145,21 +158,29 @@ CType *qualify(Checker *checker, CType *type, const Specifiers *specifiers) {
     return add_qualifiers(checker->arena, type, specifiers->qualifiers);
 }
 
+static CType *type_of_keywords(Checker *checker, const Specifiers *specifiers) {
+    if (!has_type_keyword(specifiers) && !specifiers->base)
+        warn_at(checker, WARN_IMPLICIT_INT, specifiers->at, "the type is missing, and defaults to 'int'%s",
+                specifiers->storage == SPECIFIER_AUTO ? "; inferring it needs -std=c23" : "");
+    CType *type = checker->basic[basic_kind(specifiers)];
+    if (is_error(type)) return fail_type_at(checker, specifiers->at, "these type specifiers cannot be combined");
+    if (specifiers->base != SPECIFIER_BIT_INT) return type;
+    if (type->is_signed && specifiers->bit_count < 2)
+        return fail_type_at(checker, specifiers->at, "a signed _BitInt needs at least 2 bits");
+    return bit_precise_type(checker->arena, specifiers->bit_count, type->is_signed);
+}
+
 CType *resolve_specifiers(Checker *checker, Specifiers *specifiers) {
     if (specifiers->is_resolved) return specifiers->named.type;
     CType *type = specifiers->named.type;
-    bool is_complex = has_specifier(specifiers, SPECIFIER_COMPLEX);
-    if (!type && is_complex && !has_type_keyword(specifiers)) type = checker->basic[C_DOUBLE];
-    if (!type) {
-        if (!has_type_keyword(specifiers))
-            warn_at(checker, WARN_IMPLICIT_INT, specifiers->at, "the type is missing, and defaults to 'int'");
-        type = checker->basic[basic_kind(specifiers)];
-        if (is_error(type)) error_at(checker, specifiers->at, "these type specifiers cannot be combined");
-        if (specifiers->base == SPECIFIER_INT128) type = unsupported_type(checker, "__int128", 2 * sizeof(uint64_t));
-    }
-    if (is_complex && !is_error(type))
-        type = is_arithmetic(type) || (type->kind == C_UNSUPPORTED && is_power_of_two(type->size))
-                   ? complex_type(checker, type->size)
+    bool has_complex = has_specifier(specifiers, SPECIFIER_COMPLEX);
+    if (!type && has_complex && !has_type_keyword(specifiers)) type = checker->basic[C_DOUBLE];
+    if (!type && !has_type_keyword(specifiers) && has_specifier(specifiers, SPECIFIER_AUTO) && is_c23(checker))
+        specifiers->base = SPECIFIER_AUTO_TYPE;
+    if (!type) type = type_of_keywords(checker, specifiers);
+    if (has_complex && !is_error(type))
+        type = is_real(type) || (is_integer(type) && type->kind != C_BOOL && !type->variant)
+                   ? complex_of(checker->arena, type)
                    : fail_type_at(checker, specifiers->at, "these type specifiers cannot be combined");
     specifiers->is_resolved = true;
     return specifiers->named.type = qualify(checker, type, specifiers);

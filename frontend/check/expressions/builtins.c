@@ -5,6 +5,7 @@
 //
 // Each is a row of the table `builtins`, with the signature that its arguments are checked against.
 #include "frontend/check/expressions/queries.h"
+#include "frontend/check/extensions.h"
 #include "frontend/check/known_names.h"
 
 #include <math.h>
@@ -161,11 +162,92 @@ static Expr *checked_arithmetic(Call *call) {
         target->kind == C_BOOL || target->qualifiers & QUALIFIER_CONST)
         return fail_at(checker, call->at, "'__builtin_%s' needs two integers and a pointer to a writable integer",
                        call->builtin->name);
+    if (is_wide(left->type) || is_wide(right->type) || is_wide(target))
+        return check_wide_overflow(checker, (Op)call->builtin->detail, left, right, place, call->at);
     Expr *expr = new_expr(checker, EXPR_OVERFLOW, call->result, call->at, left, right);
     expr->op = (Op)call->builtin->detail;
     expr->condition = place;
     adopt(checker, expr, place);
     return expr;
+}
+
+// The third argument gives only the type.
+static Expr *would_overflow(Call *call) {
+    Checker *checker = call->checker;
+    Expr *example = use_value(checker, call->arguments[2]);
+    const Member *field = bit_field_of(example);
+    CType *type =
+        field ? bit_precise_type(checker->arena, field->width, example->type->is_signed) : example->type->unqualified;
+    add_effect(checker, &call->setup, example);
+    call->arguments[2] = make_address(checker, make_temporary(checker, type, call->at), call->at);
+    return checked_arithmetic(call);
+}
+
+static ExprVec all_arguments(const Call *call) {
+    return (ExprVec){call->arguments, call->argument_count, call->argument_count};
+}
+static Expr *shuffle(Call *call) {
+    return (call->builtin->detail ? shuffle_by_list : shuffle_by_mask)(call->checker, all_arguments(call), call->at);
+}
+
+static Expr *join_complex(Call *call) {
+    if (!are_alike(call->arguments[0]->type, call->arguments[1]->type))
+        return fail_at(call->checker, call->at, "the two arguments of '__builtin_complex' must have one type");
+    return make_complex(call->checker, call->arguments[0], call->arguments[1]);
+}
+static Expr *take_part(Call *call) {
+    return complex_part(call->checker, call->builtin->detail, call->arguments[0], call->at);
+}
+static Expr *conjugate(Call *call) { return make_unary(call->checker, '~', call->arguments[0], call->at); }
+
+// libgcc asks the processor before main starts, and keeps a bit for each feature in the fourth word of __cpu_model.
+static Expr *supports_feature(Call *call) {
+    static const char *const features[] = {"cmov",
+                                           "mmx",
+                                           "popcnt",
+                                           "sse",
+                                           "sse2",
+                                           "sse3",
+                                           "ssse3",
+                                           "sse4.1",
+                                           "sse4.2",
+                                           "avx",
+                                           "avx2",
+                                           "sse4a",
+                                           "fma4",
+                                           "xop",
+                                           "fma",
+                                           "avx512f",
+                                           "bmi",
+                                           "bmi2",
+                                           "aes",
+                                           "pclmul",
+                                           "avx512vl",
+                                           "avx512bw",
+                                           "avx512dq",
+                                           "avx512cd",
+                                           "avx512er",
+                                           "avx512pf",
+                                           "avx512vbmi",
+                                           "avx512ifma",
+                                           "avx5124vnniw",
+                                           "avx5124fmaps",
+                                           "avx512vpopcntdq",
+                                           "avx512vbmi2"};
+    Checker *checker = call->checker;
+    const Expr *name = decayed_string(call->arguments[0]);
+    int bit = 0;
+    while (name && bit < (int)COUNT_OF(features) && strcmp(features[bit], name->bytes->text) != 0) bit++;
+    if (!name || bit == COUNT_OF(features))
+        return fail_at(checker, call->at, "this feature is not supported in '__builtin_cpu_supports'");
+    Entity *model = new_entity(checker, ENTITY_STATIC, intern_string("__cpu_model"),
+                               array_of(checker->arena, checker->basic[C_UINT], 4), call->at);
+    model->linkage = LINKAGE_EXTERNAL;
+    Expr *word = make_subscript(checker, entity_expr(checker, model, call->at), integer(call, 3), call->at);
+    return binary(call, binary(call, word, TOKEN_SHIFT_RIGHT, integer(call, bit)), '&', integer(call, 1));
+}
+static Expr *find_features(Call *call) {
+    return call_runtime(call->checker, "__cpu_indicator_init", 0, call->result, (ExprVec){0}, call->at);
 }
 
 static Expr *infinity(Call *call) { return make_real(call->checker, call->result, INFINITY, call->at); }
@@ -179,15 +261,16 @@ static Expr *not_a_number(Call *call) {
     return make_real(call->checker, call->result, value, call->at);
 }
 
-// A conversion might raise an exception, so a long double's sign is read from its last byte in memory.
+// A conversion might raise an exception, so the sign of a number of more than a word is read from its last byte in
+// memory.
 static Expr *sign_bit_of(Call *call, Expr *value) {
-    enum { SIGN_BYTE = 9 };
     Checker *checker = call->checker;
     if (is_number(value)) return integer(call, signbit(real_value(value)) != 0);
-    if (value->type->kind == C_LDOUBLE) {
+    if (value->type->kind >= C_LDOUBLE) {
+        int64_t sign_byte = value->type->kind == C_LDOUBLE ? 9 : 15;
         Expr *address = make_address(checker, share_value(checker, value, &call->setup), call->at);
         Expr *bytes = as_rvalue(checker, address, pointer_to(checker->arena, checker->basic[C_SCHAR]));
-        value = make_subscript(checker, bytes, integer(call, SIGN_BYTE), call->at);
+        value = make_subscript(checker, bytes, integer(call, sign_byte), call->at);
     } else {
         value = make_operation(checker, OP_BITCAST, checker->basic[value->type->kind == C_FLOAT ? C_INT : C_LONG],
                                value, NULL, call->at);
@@ -270,11 +353,14 @@ static Expr *is_unordered(Call *call) {
     {name, "iu", rewrite, detail}, {name "l", "iz", rewrite, detail}, {name "ll", "iZ", rewrite, detail}
 #define FOR_REALS(name, d, f, l, rewrite, detail) \
     {name, d, rewrite, detail}, {name "f", f, rewrite, detail}, {name "l", l, rewrite, detail}
+#define FOR_FORMATS(name, more, rewrite, detail) \
+    {name "f32", "f" more, rewrite, detail}, {name "f64", "d" more, rewrite, detail}, {name "f32x", "d" more, rewrite, detail}, \
+    {name "f64x", "D" more, rewrite, detail}, {name "f128", "q" more, rewrite, detail}, {name "q", "q" more, rewrite, detail}
 #define MATH(name) FOR_REALS(name, "dd", "ff", "DD", NULL, 0)
 #define MATH_OF_TWO(name) FOR_REALS(name, "ddd", "fff", "DDD", NULL, 0)
 #define CHECKED(prefix, name, suffix, signature, op) {prefix name suffix "_overflow", signature, checked_arithmetic, op}
 #define OVERFLOWS(name, op) \
-    CHECKED("", name, "", "b???", op), \
+    CHECKED("", name, "", "b???", op), {name "_overflow_p", "b???", would_overflow, op}, \
     CHECKED("s", name, "", "bii?", op), CHECKED("s", name, "l", "bll?", op), CHECKED("s", name, "ll", "bLL?", op), \
     CHECKED("u", name, "", "buu?", op), CHECKED("u", name, "l", "bzz?", op), CHECKED("u", name, "ll", "bZZ?", op)
 #define LIBRARY(name, signature) {name, signature, NULL, 0}
@@ -288,7 +374,7 @@ static const Builtin builtins[] = {
     {"alloca", "pz", intrinsic, OP_ALLOCA},
     {"frame_address", "pu", frame_word, 0}, {"return_address", "pu", frame_word, 1},
     {"extract_return_addr", "pp", first_argument, 0},
-    {"va_start", "va?", intrinsic, OP_VA_START},
+    {"va_start", "va.", intrinsic, OP_VA_START},
     {"va_end", "va", first_argument, 0},
     {"va_copy", "vaa", copy_va_list, 0},
     {"constant_p", "i?", is_constant_argument, 0},
@@ -311,6 +397,14 @@ static const Builtin builtins[] = {
     FOR_REALS("huge_val", "d", "f", "D", infinity, 0),
     FOR_REALS("inf", "d", "f", "D", infinity, 0),
     FOR_REALS("nan", "dS", "fS", "DS", not_a_number, 0),
+    FOR_FORMATS("huge_val", "", infinity, 0), FOR_FORMATS("inf", "", infinity, 0), FOR_FORMATS("nan", "S", not_a_number, 0),
+    {"fabsq", "qq", operation, OP_FABS}, {"fabsf128", "qq", operation, OP_FABS},
+    {"copysignq", "qqq", copy_sign, 0}, {"copysignf128", "qqq", copy_sign, 0},
+    {"complex", "?rr", join_complex, 0},
+    FOR_REALS("creal", "dc", "fk", "DC", take_part, false), FOR_REALS("cimag", "dc", "fk", "DC", take_part, true),
+    FOR_REALS("conj", "cc", "kk", "CC", conjugate, 0),
+    {"shuffle", "???.", shuffle, false}, {"shufflevector", "????.", shuffle, true},
+    {"cpu_supports", "iS", supports_feature, 0}, {"cpu_init", "v", find_features, 0},
     FOR_REALS("fabs", "dd", "ff", "DD", operation, OP_FABS),
     FOR_REALS("copysign", "ddd", "fff", "DDD", copy_sign, 0),
     FOR_REALS("signbit", "ir", "if", "iD", sign_bit, 0),
@@ -357,7 +451,8 @@ static const Builtin *find_row(const char *name) {
 static bool has_prefix(const Name *name, const char *start) { return !strncmp(name->text, start, strlen(start)); }
 
 bool is_known_builtin(const Name *name) {
-    return lists_word(" __builtin_va_arg __builtin_offsetof __builtin_types_compatible_p ", name) ||
+    return lists_word(" __builtin_va_arg __builtin_offsetof __builtin_types_compatible_p __builtin_convertvector ",
+                      name) ||
            is_atomic_builtin(name) || (has_prefix(name, prefix) && find_row(name->text + strlen(prefix)));
 }
 
@@ -365,12 +460,14 @@ bool is_known_builtin(const Name *name) {
 // more arguments.
 static CType *type_of_letter(Checker *checker, char letter) {
     static const CKind kinds[] = {
-        ['v'] = C_VOID,  ['b'] = C_BOOL,  ['h'] = C_USHORT, ['i'] = C_INT,   ['u'] = C_UINT,   ['l'] = C_LONG,
-        ['z'] = C_ULONG, ['L'] = C_LLONG, ['Z'] = C_ULLONG, ['f'] = C_FLOAT, ['d'] = C_DOUBLE, ['D'] = C_LDOUBLE,
-        ['p'] = C_VOID,  ['P'] = C_VOID,  ['s'] = C_CHAR,   ['S'] = C_CHAR};
+        ['v'] = C_VOID,   ['b'] = C_BOOL,     ['h'] = C_USHORT, ['i'] = C_INT,    ['u'] = C_UINT,
+        ['l'] = C_LONG,   ['z'] = C_ULONG,    ['L'] = C_LLONG,  ['Z'] = C_ULLONG, ['f'] = C_FLOAT,
+        ['d'] = C_DOUBLE, ['D'] = C_LDOUBLE,  ['p'] = C_VOID,   ['P'] = C_VOID,   ['s'] = C_CHAR,
+        ['S'] = C_CHAR,   ['q'] = C_FLOAT128, ['k'] = C_FLOAT,  ['c'] = C_DOUBLE, ['C'] = C_LDOUBLE};
     if (letter == '?' || letter == 'r') return checker->basic[C_ERROR];
     if (letter == 'a') return pointer_to(checker->arena, checker->va_list_type->base);
     CType *type = checker->basic[kinds[(int)letter]];
+    if (strchr("kcC", letter)) return complex_of(checker->arena, type);
     if (letter == 'P' || letter == 'S') type = add_qualifiers(checker->arena, type, QUALIFIER_CONST);
     return strchr("pPsS", letter) ? pointer_to(checker->arena, type) : type;
 }
@@ -403,8 +500,17 @@ static Entity *library_function(Checker *checker, const Name *name, CType *type,
     return function;
 }
 
-// `row` is in the table above, and means nothing for an atomic builtin.
-static Entity *bind_builtin(Checker *checker, const Name *name, CType *type, int64_t row) {
+Expr *call_runtime(Checker *checker, const char *name, uint32_t symbol_flags, CType *result, ExprVec arguments,
+                   Location at) {
+    CType *type = type_of_signature(checker, "v");
+    type->base = result;
+    Entity *function = library_function(checker, intern_string(name), type, at);
+    function->symbol_flags |= symbol_flags;
+    return new_list_expr(checker, EXPR_CALL, result, at, use_value(checker, entity_expr(checker, function, at)),
+                         arguments);
+}
+
+Entity *bind_builtin(Checker *checker, const Name *name, CType *type, int64_t row) {
     Entity entity = {.name = name, .type = type, .kind = ENTITY_BUILTIN, .integer = row};
     return bind_for_good(checker, name, arena_copy(checker->arena, &entity, sizeof entity));
 }
@@ -447,6 +553,7 @@ Entity *declare_implicitly(Checker *checker, const Token *name) {
 }
 
 Expr *call_builtin(Checker *checker, const Entity *entity, ExprVec arguments, Location at) {
+    if (entity->integer < 0) return call_intrinsic(checker, entity, arguments, at);
     if (!has_prefix(entity->name, prefix)) return call_atomic_builtin(checker, entity->name, arguments, at);
     const CType *type = entity->type;
     Call call = {checker, &builtins[entity->integer], arguments.items, arguments.count, type->base, at, NULL};
@@ -470,7 +577,7 @@ Expr *call_builtin(Checker *checker, const Entity *entity, ExprVec arguments, Lo
 Expr *make_va_arg(Checker *checker, Expr *list, TypeName name, Location at) {
     CType *type = name.type->unqualified;
     list = use_value(checker, list);
-    if (has_failed(list) || is_error(type) || refuse_unsupported(checker, type, at)) return failed_expr(checker, at);
+    if (has_failed(list) || is_error(type)) return failed_expr(checker, at);
     if (!is_pointer(list->type) || list->type->base->record != checker->va_list_type->base->record)
         return fail_at(checker, at, "the first argument of 'va_arg' must be a 'va_list', not '%s'",
                        show(checker, list->type));

@@ -21,7 +21,9 @@ static const struct {
     {"dgettext,dcgettext", 0, {.translated = 2}},
     {"setjmp,_setjmp,sigsetjmp,__sigsetjmp,vfork,getcontext,swapcontext", SYMBOL_RETURNS_TWICE, {0}},
     {"exit,abort", SYMBOL_NO_RETURN, {0}},
+    {"creal,crealf,creall,cimag,cimagf,cimagl,conj,conjf,conjl", 0, {0}},
 };
+enum { BUILT_IN_ROW = COUNT_OF(well_known) }; // the last, counted from 1: calls of these go to their builtins
 
 void mark_well_known_functions(Checker *checker) {
     for (size_t i = 0; i < COUNT_OF(well_known); i++) {
@@ -42,6 +44,10 @@ ExprVec add_argument(Checker *checker, ExprVec arguments, Expr *argument) {
     check_limit(checker, arguments.count + 1, MAX_PARAMETERS, "the number of arguments", argument->at);
     vec_push(&checker->scratch, &arguments, argument);
     return arguments;
+}
+
+ExprVec copy_expr_list(Checker *checker, Expr *const *items, size_t count) {
+    return (ExprVec){arena_copy(&checker->scratch, items, count * sizeof(Expr *)), (uint32_t)count, (uint32_t)count};
 }
 
 static Expr *convert_argument(Checker *checker, Expr *argument, CType *type) {
@@ -86,6 +92,12 @@ Expr *make_call(Checker *checker, Expr *callee, ExprVec arguments, Location at) 
         const Entity *named = callee->entity;
         at = callee->at;
         if (named->kind == ENTITY_BUILTIN) return call_builtin(checker, named, arguments, at);
+        if (named->linkage == LINKAGE_EXTERNAL && name_info(checker, named->name)->library == BUILT_IN_ROW &&
+            !named->is_defined && !checker->options->no_builtins && named->type->has_prototype) {
+            Token builtin = {.name = intern_string(arena_format(&checker->scratch, "__builtin_%s", named->name->text)),
+                             .at = at};
+            return make_call(checker, make_name(checker, &builtin, true), arguments, at);
+        }
         if (named->details && named->details->inline_body) callee->entity = named->details->inline_body;
     }
     callee = use_value(checker, callee);
@@ -98,8 +110,7 @@ Expr *make_call(Checker *checker, Expr *callee, ExprVec arguments, Location at) 
     const Entity *function = called_function(call);
     if (!is_void(type->base) && !is_complete(type->base))
         return fail_at(checker, at, "the function returns the incomplete type '%s'", show(checker, type->base));
-    if (refuse_unsupported(checker, type->base, at) ||
-        !check_argument_count(checker, type, function, arguments.count, at) ||
+    if (!check_argument_count(checker, type, function, arguments.count, at) ||
         !convert_arguments(checker, type, arguments))
         return failed_expr(checker, at);
     const Expr *text = arguments.count == 1 ? decayed_string(arguments.items[0]) : NULL;

@@ -5,6 +5,7 @@
 // An address such as `&table[2]` is known only to the linker. It stays a tree, and `evaluate_address` reads it as a
 // base and an offset.
 #include "frontend/check/expressions/queries.h"
+#include "frontend/check/extensions.h"
 
 #include <math.h>
 
@@ -31,7 +32,7 @@ bool evaluate_address(const Expr *expr, ConstantAddress *address) {
         *address = expr->kind == EXPR_LABEL ? (ConstantAddress){expr, 0} : (ConstantAddress){NULL, expr->integer};
         return true;
     }
-    if (expr->type->size != POINTER_SIZE || is_real(expr->type)) return false;
+    if (!is_pointer(expr->type) && !(is_integer(expr->type) && bit_width(expr->type) == 8 * POINTER_SIZE)) return false;
     if (expr->kind == EXPR_ADDRESS) return evaluate_place(expr->left, address);
     if (expr->kind == EXPR_CONVERT) return evaluate_address(expr->left, address);
     if (expr->kind != EXPR_BINARY || (expr->op != OP_OFFSET && expr->op != OP_ADD && expr->op != OP_SUB)) return false;
@@ -55,14 +56,7 @@ static bool is_of_object(ConstantAddress address) {
     return address.base && !(address.base->kind == EXPR_ENTITY && address.base->entity->symbol_flags & SYMBOL_WEAK);
 }
 
-// Out of range, the result is undefined; this saturates, as gcc does.
-static int64_t real_to_integer(long double value, const CType *type) {
-    uint64_t largest = largest_value(type);
-    int64_t smallest = type->is_signed ? (int64_t)~largest : 0;
-    if (isnan(value)) return 0;
-    if (value < 0) return value <= (long double)smallest ? smallest : (int64_t)value;
-    return (int64_t)(value >= (long double)largest ? largest : (uint64_t)value);
-}
+static bool is_past_the_ir(const CType *type) { return is_wide(type) || type->kind == C_FLOAT128; }
 
 static Expr *fold_conversion(Checker *checker, Expr *expr) {
     const Expr *operand = expr->left;
@@ -76,9 +70,9 @@ static Expr *fold_conversion(Checker *checker, Expr *expr) {
         return make_integer(checker, type, type->kind == C_BOOL ? address.offset != 0 : address.offset, expr->at);
     }
     if (type->kind == C_BOOL) return make_integer(checker, type, is_true(operand), expr->at);
-    if (operand->kind == EXPR_REAL)
-        return is_real(type) ? make_real(checker, type, real_value(operand), expr->at)
-                             : make_integer(checker, type, real_to_integer(real_value(operand), type), expr->at);
+    if (is_past_the_ir(type) || is_past_the_ir(operand->type) || (operand->kind == EXPR_REAL && !is_real(type)))
+        return fold_wide(checker, expr);
+    if (operand->kind == EXPR_REAL) return make_real(checker, type, real_value(operand), expr->at);
     if (is_real(type))
         return make_real(checker, type,
                          operand->type->is_signed ? (long double)operand->integer
@@ -148,7 +142,8 @@ static bool is_same_base(const Expr *a, const Expr *b) {
 static Expr *fold_addresses(Checker *checker, Expr *expr) {
     ConstantAddress a, b;
     int64_t value;
-    if (!evaluate_address(expr->right, &b) || !evaluate_address(expr->left, &a)) return expr;
+    if (is_wide(expr->left->type) || !evaluate_address(expr->right, &b) || !evaluate_address(expr->left, &a))
+        return expr;
     if (is_same_base(a.base, b.base) && compute_integer(expr->op, IR_I64, a.offset, b.offset, &value))
         return make_integer(checker, expr->type, value, expr->at);
     bool is_null_test = (is_of_object(a) && !b.base && !b.offset) || (is_of_object(b) && !a.base && !a.offset);
@@ -160,30 +155,68 @@ static Expr *fold_addresses(Checker *checker, Expr *expr) {
 Expr *fold(Checker *checker, Expr *expr) {
     if (expr->kind == EXPR_CONVERT) return fold_conversion(checker, expr);
     if (is_number(expr->left) && (!expr->right || is_number(expr->right)))
-        return expr->left->kind == EXPR_REAL ? fold_reals(checker, expr) : fold_integers(checker, expr);
+        return (is_past_the_ir(expr->left->type) ? fold_wide
+                : expr->left->kind == EXPR_REAL  ? fold_reals
+                                                 : fold_integers)(checker, expr);
     bool may_be_addresses = expr->op == OP_SUB ? expr->right->kind != EXPR_INTEGER || is_pointer(expr->right->type)
                                                : is_int_compare(expr->op) && checker->in_static_initializer;
     return may_be_addresses ? fold_addresses(checker, expr) : expr;
 }
 
-bool integer_constant(Checker *checker, Expr *expr, const char *what, int64_t *value) {
+Expr *constant_integer(Checker *checker, Expr *expr, const char *what) {
+    if (is_constexpr_object(expr)) expr = use_value(checker, expr);
     expr = without_queries(checker, expr);
-    bool is_constant = expr->kind == EXPR_INTEGER && is_integer(expr->type);
-    if (is_constant)
-        *value = expr->integer;
-    else if (!has_failed(expr))
-        error_at(checker, expr->at, "%s must be an integer constant expression", what);
-    return is_constant;
+    if (has_failed(expr) || (expr->kind == EXPR_INTEGER && is_integer(expr->type))) return expr;
+    return fail_at(checker, expr->at, "%s must be an integer constant expression", what);
+}
+
+bool integer_constant(Checker *checker, Expr *expr, const char *what, int64_t *value) {
+    expr = constant_integer(checker, expr, what);
+    if (has_failed(expr)) return false;
+    if (is_wide(expr->type) && expr->high != (expr->type->is_signed && expr->integer < 0 ? -1 : 0))
+        return reject_at(checker, expr->at, "%s must fit in 64 bits", what);
+    *value = expr->integer;
+    return true;
+}
+
+static Expr *copy_to(Checker *checker, const Expr *constant, Location at) {
+    Expr *copy = arena_copy(&checker->scratch, constant, sizeof(Expr));
+    copy->at = at;
+    return copy;
+}
+
+// What the initializer of a constexpr object gives to a scalar in it.
+static Expr *find_in_contents(Checker *checker, const Expr *lvalue) {
+    if (is_complex(lvalue->type)) {
+        Expr *real = find_in_contents(checker, make_part(checker, (Expr *)lvalue, 0)),
+             *imaginary = find_in_contents(checker, make_part(checker, (Expr *)lvalue, 1));
+        return real && imaginary ? make_complex(checker, real, imaginary) : NULL;
+    }
+    uint64_t offset = 0;
+    for (const Expr *outer = lvalue; outer->kind == EXPR_MEMBER; outer = outer->left) offset += outer->member->offset;
+    const Initializer *contents = whole_object(lvalue)->entity->contents;
+    if (!contents) return NULL;
+    Expr *value = make_int(checker, 0, lvalue->at);
+    for_each(part, contents->parts) {
+        if (offset < part->offset || offset >= part->offset + part_size(part)) continue;
+        if (part->bit_field && is_bit_field(lvalue) && part->bit_field->shift != lvalue->member->shift) continue;
+        bool is_exact = part->offset == offset && are_alike(part->type, lvalue->type);
+        value = !part->value ? make_int(checker, 0, lvalue->at)
+                : is_exact   ? copy_to(checker, part->value, lvalue->at)
+                             : NULL;
+    }
+    return value ? as_rvalue(checker, value, lvalue->type) : NULL;
 }
 
 Expr *known_contents(Checker *checker, const Expr *lvalue) {
+    if (is_constexpr_object(lvalue) && !is_simple(whole_object(lvalue)->type)) return find_in_contents(checker, lvalue);
+    if (lvalue->kind == EXPR_LITERAL && is_complex(lvalue->type) && lvalue->entity->initializer->parts.count == 2)
+        return make_complex(checker, lvalue->entity->initializer->parts.items[0].value,
+                            lvalue->entity->initializer->parts.items[1].value);
     if (lvalue->kind == EXPR_LITERAL && lvalue->entity->initializer->parts.count == 1)
         return lvalue->entity->initializer->parts.items[0].value;
-    if (lvalue->kind == EXPR_ENTITY && lvalue->entity->constant) {
-        Expr *copy = arena_copy(&checker->scratch, lvalue->entity->constant, sizeof(Expr));
-        copy->at = lvalue->at;
-        return copy;
-    }
+    if (lvalue->kind == EXPR_ENTITY && lvalue->entity->constant)
+        return copy_to(checker, lvalue->entity->constant, lvalue->at);
     ConstantAddress address;
     if (lvalue->kind != EXPR_DEREFERENCE || !is_character(lvalue->type) || !evaluate_place(lvalue, &address))
         return NULL;

@@ -1,7 +1,7 @@
 // Conversions (C17 6.3): from an expression to its value, between arithmetic types, by assignment, and by cast.
 //
 // An lvalue that is used for its value keeps its node and its qualified type; lowering loads it.
-#include "frontend/check/expressions.h"
+#include "frontend/check/extensions.h"
 
 #include <inttypes.h>
 
@@ -18,7 +18,8 @@ const Member *bit_field_of(const Expr *expr) {
 }
 
 bool is_null_pointer(const Expr *expr) {
-    if (expr->kind != EXPR_INTEGER || expr->integer != 0) return false;
+    if (is_nullptr(expr->type)) return true;
+    if (expr->kind != EXPR_INTEGER || is_true(expr)) return false;
     return is_integer(expr->type) || (is_void(expr->type->base) && !expr->type->base->qualifiers);
 }
 
@@ -38,10 +39,13 @@ Expr *use_value_or_void(Checker *checker, Expr *expr) {
     if (is_array(type) || is_function(type)) return decay(checker, expr);
     if (type->record && !type->record->is_complete)
         return fail_at(checker, expr->at, "the value has the incomplete type '%s'", show(checker, type));
-    if (type->kind >= C_STRUCT)
-        return refuse_unsupported(checker, type, expr->at) ? failed_expr(checker, expr->at) : expr;
+    if (is_atomic(type) && is_lvalue(expr)) return read_atomic(checker, expr);
+    if (type->kind >= C_STRUCT) return expr;
     if (expr->kind == EXPR_ENTITY && !expr->entity->is_assigned) note_read(checker, expr);
-    Expr *contents = checker->in_static_initializer ? known_contents(checker, expr) : NULL;
+    if (expr->kind == EXPR_ENTITY && is_warning_on(checker->diagnostics, WARN_MAYBE_UNINITIALIZED)) doubt_value(expr);
+    bool may_be_known =
+        checker->in_static_initializer || (type->qualifiers & QUALIFIER_CONST && is_constexpr_object(expr));
+    Expr *contents = may_be_known ? known_contents(checker, expr) : NULL;
     return contents ? contents : expr;
 }
 
@@ -53,10 +57,13 @@ Expr *use_value(Checker *checker, Expr *expr) {
 Expr *use_condition(Checker *checker, Expr *expr) {
     expr = use_value(checker, expr);
     if (checker->in_static_initializer && is_pointer(expr->type)) return convert(checker, expr, checker->basic[C_BOOL]);
+    if (is_scalar(expr->type) && !is_simple(expr->type))
+        return make_binary(checker, TOKEN_NOT_EQUAL, expr, make_int(checker, 0, expr->at), expr->at);
     return require(checker, expr, is_scalar(expr->type), "a condition must be a number or a pointer", expr->at);
 }
 
 CType *argument_type(Checker *checker, CType *type) {
+    if (type->variant) return type->unqualified;
     return type->kind == C_FLOAT                    ? checker->basic[C_DOUBLE]
            : is_integer(type) && type->kind < C_INT ? checker->basic[C_INT]
                                                     : type->unqualified;
@@ -65,7 +72,7 @@ CType *argument_type(Checker *checker, CType *type) {
 CType *promoted_type(Checker *checker, const Expr *expr) {
     enum { INT_BITS = 32 };
     const CType *type = expr->type;
-    if (!is_integer(type)) return type->unqualified;
+    if (!is_integer(type) || type->variant) return type->unqualified;
     if (type->kind <= C_INT) return checker->basic[C_INT];
     const Member *field = bit_field_of(expr);
     if (field && field->width <= INT_BITS)
@@ -73,22 +80,65 @@ CType *promoted_type(Checker *checker, const Expr *expr) {
     return type->alias && !type->record ? type->unqualified : checker->basic[type->kind];
 }
 
-CType *common_type(Checker *checker, const Expr *left, const Expr *right) {
-    CType *higher = promoted_type(checker, left), *lower = promoted_type(checker, right);
-    if (higher->kind < lower->kind) SWAP(higher, lower);
+// Among integers of one width a _BitInt comes last, and among floating types of one format _FloatN comes first and
+// _FloatNx last (C23 6.3.1.1 and H.4.3).
+static unsigned rank_with_variant(const CType *type) {
+    if (is_integer(type)) return 4 * bit_width(type) + (type->variant ? 0 : 1 + (type->kind >= C_LLONG));
+    return 4 * (WIDEST_INTEGER + type->kind) + (type->variant == INTERCHANGE_FLOAT ? 2 : !type->variant);
+}
+
+static CType *higher_type(Checker *checker, CType *higher, CType *lower) {
+    bool are_plain = !higher->variant && !lower->variant;
+    if (are_plain ? higher->kind < lower->kind : rank_with_variant(higher) < rank_with_variant(lower))
+        SWAP(higher, lower);
     // A signed type of higher rank that is no wider cannot hold all the other's values.
-    bool turns_unsigned = higher->is_signed && !lower->is_signed && higher->size == lower->size;
-    return turns_unsigned ? checker->basic[unsigned_kind(higher->kind)] : higher;
+    if (!higher->is_signed || lower->is_signed || bit_width(higher) != bit_width(lower)) return higher;
+    return higher->variant ? lower : checker->basic[unsigned_kind(MAX(higher->kind, C_SCHAR))];
+}
+
+CType *common_type(Checker *checker, const Expr *left, const Expr *right) {
+    CType *a = promoted_type(checker, left), *b = promoted_type(checker, right);
+    if (!is_complex(a) && !is_complex(b)) return higher_type(checker, a, b);
+    return complex_of(checker->arena, higher_type(checker, is_complex(a) ? a->base : a, is_complex(b) ? b->base : b));
 }
 
 Expr *as_rvalue(Checker *checker, Expr *expr, CType *type) {
     if (has_failed(expr) || is_error(type)) return failed_expr(checker, expr->at);
+    const CType *from = expr->type;
+    if ((is_complex(from) && is_arithmetic(type) && (!are_alike(from, type) || expr->kind == EXPR_PARTS)) ||
+        (is_complex(type) && !is_complex(from)))
+        return convert_complex(checker, expr, type);
     Expr *result = new_expr(checker, EXPR_CONVERT, type->unqualified, expr->at, expr, NULL);
-    return is_scalar(type) && (is_number(expr) || is_pointer(expr->type)) ? fold(checker, result) : result;
+    if (!is_scalar(type)) return result;
+    if (is_number(expr) || is_pointer(from)) return fold(checker, result);
+    return is_simple(from) && is_simple(type) ? result : emulate(checker, result);
 }
 
 Expr *convert(Checker *checker, Expr *expr, CType *type) {
-    return expr->type->kind == type->kind ? expr : as_rvalue(checker, expr, type);
+    return are_alike(expr->type, type) ? expr : as_rvalue(checker, expr, type);
+}
+
+static bool is_whole_number(const CType *type) {
+    return is_pointer(type) || (is_integer(type) && type->kind != C_BOOL);
+}
+
+Expr *reinterpret(Checker *checker, Expr *value, CType *type) {
+    Location at = value->at;
+    value = use_value(checker, value);
+    CType *from = value->type->unqualified;
+    if (has_failed(value) || are_compatible_unqualified(from, type)) return value;
+    uint64_t size = MAX(size_of(from), size_of(type));
+    bool are_numbers = (is_whole_number(from) || from->kind == C_BOOL) && is_whole_number(type);
+    if (are_numbers || (is_vector(from) && is_vector(type) && from->size == type->size))
+        return as_rvalue(checker, value, type);
+    Expr *room = make_temporary(checker, size_of(from) < size ? type : from, at),
+         *address = make_address(checker, room, at), *steps = NULL;
+    if (size_of(from) < size) {
+        Expr *zeros = view_as(checker, address, integer_of_size(checker, size, false), at);
+        add_effect(checker, &steps, make_assignment(checker, zeros, make_int(checker, 0, at), at));
+    }
+    add_effect(checker, &steps, new_expr(checker, EXPR_ASSIGN, from, at, view_as(checker, address, from, at), value));
+    return make_comma(checker, steps, view_as(checker, address, type, at), at);
 }
 
 typedef enum { FITS, DROPS_QUALIFIERS, OTHER_SIGN, OTHER_POINTER, MIXES_INTEGER, MIXES_FUNCTION, DOES_NOT_FIT } Fit;
@@ -97,8 +147,9 @@ typedef enum { FITS, DROPS_QUALIFIERS, OTHER_SIGN, OTHER_POINTER, MIXES_INTEGER,
 static unsigned rank_of(const CType *integer) { return (MAX(integer->kind, C_SCHAR) - C_SCHAR) / 2U; }
 
 static Fit pointer_fit(const CType *to, const CType *from) {
-    Fit fit = from->qualifiers & ~to->qualifiers ? DROPS_QUALIFIERS : FITS;
+    Fit fit = from->qualifiers & ~to->qualifiers & ~QUALIFIER_ATOMIC ? DROPS_QUALIFIERS : FITS;
     if (is_void(to) || is_void(from)) return is_function(to) || is_function(from) ? MIXES_FUNCTION : fit;
+    if (is_atomic(to) != is_atomic(from)) return OTHER_POINTER;
     if (are_compatible_unqualified(to, from)) return fit;
     bool is_same_rank = is_integer(to) && is_integer(from) && !(to->record && from->record) && to->kind != C_BOOL &&
                         from->kind != C_BOOL && rank_of(to) == rank_of(from);
@@ -109,8 +160,11 @@ static Fit assignment_fit(const Expr *expr, const CType *to) {
     const CType *from = expr->type;
     if (is_arithmetic(to) && is_arithmetic(from)) return FITS;
     if (is_pointer(to) && is_null_pointer(expr)) return FITS;
-    if (is_pointer(to) && is_pointer(from)) return pointer_fit(to->base, from->base);
     if (to->kind == C_BOOL && is_pointer(from)) return FITS;
+    if (is_nullptr(to) || is_nullptr(from)) return DOES_NOT_FIT;
+    if (is_pointer(to) && is_pointer(from)) return pointer_fit(to->base, from->base);
+    if (is_vector(to) && is_vector(from) && to->length == from->length && to->size == from->size)
+        return is_real(to->base) == is_real(from->base) ? FITS : DOES_NOT_FIT;
     if ((is_pointer(to) && is_integer(from)) || (is_integer(to) && is_pointer(from))) return MIXES_INTEGER;
     return are_compatible_unqualified(to, from) ? FITS : DOES_NOT_FIT;
 }
@@ -118,7 +172,8 @@ static Fit assignment_fit(const Expr *expr, const CType *to) {
 bool is_assignable(Expr *expr, const CType *type) { return assignment_fit(expr, type) <= OTHER_SIGN; }
 
 static void warn_if_truncated(Checker *checker, const Expr *constant, const CType *type, const char *context) {
-    if (!is_integer(type) || type->kind == C_BOOL || type->size >= constant->type->size || is_in_macro(constant->at))
+    if (!is_integer(type) || type->kind == C_BOOL || type->size >= MIN(constant->type->size, sizeof(long)) ||
+        is_in_macro(constant->at))
         return;
     int64_t limit = INT64_C(1) << bit_width(type);
     if (constant->integer >= limit || constant->integer < -limit)
@@ -138,7 +193,6 @@ Expr *convert_as_assignment(Checker *checker, Expr *expr, CType *type, const cha
     expr = use_value(checker, expr);
     Fit fit = assignment_fit(expr, type);
     if (fit == DOES_NOT_FIT) {
-        if (refuse_unsupported(checker, type, expr->at)) return failed_expr(checker, expr->at);
         return fail_at(checker, expr->at, "incompatible types %s: cannot convert '%s' to '%s'", context,
                        show(checker, expr->type), show(checker, type));
     }
@@ -180,22 +234,30 @@ static void warn_of_cast(Checker *checker, const Expr *expr, const CType *to, Lo
     }
 }
 
+static bool can_cast(const CType *from, const CType *to) {
+    if (is_void(to)) return true;
+    if (is_vector(from) || is_vector(to))
+        return (is_vector(from) || is_integer(from)) && (is_vector(to) || is_integer(to)) && from->size == to->size;
+    if (!is_scalar(to) || !is_scalar(from)) return is_record(to) && have_same_tag(from, to);
+    bool is_floating = is_real(from) || is_complex(from) || is_real(to) || is_complex(to);
+    return is_complete(to) && !(is_floating && (is_pointer(from) || is_pointer(to)));
+}
+
 Expr *make_cast(Checker *checker, TypeName name, Expr *expr, Location at) {
     CType *type = name.type;
     if (!is_void(type))
         expr = use_value(checker, expr);
-    else if (expr->kind != EXPR_ENTITY || !is_scalar(expr->type))
+    else if (expr->kind != EXPR_ENTITY || !is_scalar(expr->type) || is_atomic(expr->type))
         expr = use_value_or_void(checker, expr);
     const CType *from = expr->type;
-    if (is_error(type) || has_failed(expr) || refuse_unsupported(checker, type, at)) return failed_expr(checker, at);
+    if (is_error(type) || has_failed(expr)) return failed_expr(checker, at);
     if (type->has_alignas) return fail_at(checker, at, "'_Alignas' is not allowed in a cast");
-    if (type->kind == C_UNION && from->record != type->record) return cast_to_union(checker, type, expr);
-    bool is_valid = is_scalar(type) ? is_complete(type) && is_scalar(from) && !(is_pointer(type) && is_real(from)) &&
-                                          !(is_real(type) && is_pointer(from))
-                                    : is_void(type) || (is_record(type) && from->record == type->record);
-    if (!is_valid) return fail_at(checker, at, "cannot cast '%s' to '%s'", show(checker, from), show(checker, type));
+    if (type->kind == C_UNION && !have_same_tag(from, type)) return cast_to_union(checker, type, expr);
+    if (!can_cast(from, type))
+        return fail_at(checker, at, "cannot cast '%s' to '%s'", show(checker, from), show(checker, type));
     warn_of_cast(checker, expr, type, at);
-    Expr *result = as_rvalue(checker, expr, type);
+    bool keeps_bits = !is_void(type) && is_vector(type) != is_vector(from);
+    Expr *result = as_rvalue(checker, keeps_bits ? reinterpret(checker, expr, type->unqualified) : expr, type);
     result->at = at;
     result->flags |= EXPR_IS_CAST;
     // `*(float *)&bits` breaks the aliasing rules in plain sight, and its author means it.

@@ -3,6 +3,7 @@
 #include "frontend/check/expressions.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 
 typedef struct {
     Checker *checker;
@@ -50,6 +51,12 @@ static bool read_amount(FormatCheck *check) {
 // The length modifier, as the signed integer type that it names.
 static CKind read_length(FormatCheck *check) {
     const char *text = check->cursor;
+    if (*text == 'w') { // C23's wN and wfN; the fast types of glibc are longs, but for that of 8 bits
+        char *end;
+        unsigned long bits = strtoul(text + 1 + (text[1] == 'f'), &end, 10);
+        check->cursor = end;
+        return bits == 8 ? C_SCHAR : bits == 64 || text[1] == 'f' ? C_LONG : bits == 16 ? C_SHORT : C_INT;
+    }
     if (!*text || !strchr("hlLqjzZt", *text)) return C_INT;
     bool is_doubled = text[1] == text[0] && (*text == 'h' || *text == 'l');
     check->cursor += 1 + is_doubled;
@@ -63,7 +70,7 @@ static CType *wanted_type(const FormatCheck *check, char letter, CKind length) {
     Checker *checker = check->checker;
     bool is_pointed_to = check->is_scanf || letter == 'n', is_wide = length == C_LONG || letter == 'S' || letter == 'C';
     CType *type;
-    if (strchr("diouxXbn", letter))
+    if (strchr("diouxXbBn", letter))
         type = checker->basic[(is_pointed_to ? length : MAX(length, C_INT)) + !strchr("din", letter)];
     else if (strchr("aAeEfFgG", letter))
         type = checker->basic[length == C_LLONG ? C_LDOUBLE : check->is_scanf && !is_wide ? C_FLOAT : C_DOUBLE];
@@ -116,7 +123,7 @@ static bool is_fixed_text(const Expr *format) {
     case EXPR_BINARY: return is_fixed_text(format->left);
     case EXPR_COMMA: return is_fixed_text(format->right);
     case EXPR_INTEGER: return true;
-    case EXPR_ENTITY: return format->entity->constant;
+    case EXPR_ENTITY: return is_pointer(format->type) && format->entity->constant;
     case EXPR_ADDRESS:
         if (format->left->kind == EXPR_DEREFERENCE) return is_fixed_text(format->left->left);
         return format->left->kind == EXPR_STRING ||

@@ -3,7 +3,7 @@
 //     a[i]  =>  *(a + i)          p->m  =>  (*p).m          x += 2  =>  update(x, old_value + 2)
 //
 // An update works out where its target is only once, so `a[i++] += 2` increments `i` once.
-#include "frontend/check/expressions.h"
+#include "frontend/check/extensions.h"
 
 #include <inttypes.h>
 
@@ -61,6 +61,7 @@ Expr *make_subscript(Checker *checker, Expr *array, Expr *index, Location at) {
     array = use_value(checker, array);
     index = use_value(checker, index);
     if (has_failed(array) || has_failed(index)) return failed_expr(checker, at);
+    if (is_vector(array->type) && is_integer(index->type)) return subscript_vector(checker, array, index, at);
     if (!is_pointer(array->type) && is_pointer(index->type)) SWAP(array, index);
     if (!is_pointer(array->type) || is_function(array->type->base))
         return fail_at(checker, at,
@@ -107,12 +108,27 @@ Expr *make_member(Checker *checker, Expr *operand, const Token *name, bool is_ar
     }
 }
 
+Expr *make_part(Checker *checker, Expr *whole, int64_t index) {
+    CType *type = whole->type->base;
+    if (whole->kind == EXPR_PARTS && is_number(whole->arguments[0]) &&
+        is_number(whole->arguments[whole->argument_count - 1]) && whole->argument_count <= 2)
+        return whole->arguments[index % whole->argument_count];
+    unsigned qualifiers = whole->type->qualifiers & (QUALIFIER_CONST | QUALIFIER_VOLATILE);
+    Expr *part =
+        new_expr(checker, EXPR_MEMBER, add_qualifiers(checker->arena, type, qualifiers), whole->at, whole, NULL);
+    part->member = scratch_new(checker, Member, .type = type, .offset = (uint64_t)index * type->size,
+                               .alignment = type->alignment);
+    part->flags = is_vector(whole->type) ? EXPR_ALIASES_ANYTHING : whole->flags & EXPR_ALIASES_ANYTHING;
+    if (whole->kind == EXPR_ENTITY) whole->entity->is_assigned = true; // usage.c does not follow parts
+    return part;
+}
+
 static bool check_modifiable(Checker *checker, const Expr *target, const char *action, Location at) {
     const CType *type = target->type;
     const Name *name = target->kind == EXPR_ENTITY   ? target->entity->name
                        : target->kind == EXPR_MEMBER ? target->member->name
                                                      : NULL;
-    if (has_failed(target) || refuse_unsupported(checker, type, at)) return false;
+    if (has_failed(target)) return false;
     if (!is_lvalue(target)) return reject_at(checker, at, "cannot %s this expression: it is not an lvalue", action);
     if (is_array(type)) return reject_at(checker, at, "cannot %s an array", action);
     if (!is_complete(type))
@@ -132,28 +148,40 @@ Expr *make_assignment(Checker *checker, Expr *left, Expr *right, Location at) {
     if (right->kind == EXPR_CONDITIONAL && left->kind == EXPR_ENTITY) left->entity->last_read = 0;
     right = convert_as_assignment(checker, right, left->type, "in assignment");
     note_write(checker, left);
+    if (is_atomic(left->type) && !has_failed(right)) return assign_atomic(checker, left, right);
     return has_failed(right) ? right : new_expr(checker, EXPR_ASSIGN, left->type->unqualified, at, left, right);
 }
 
-static Expr *update(Checker *checker, int kind, Expr *left, Expr *right, const char *action, Location at) {
+// The arithmetic on other types than these takes several nodes, so the operand must run before any of them.
+static bool is_plain(const CType *type) { return !is_compound(type) && !type->variant && !is_atomic(type); }
+
+static Expr *update(Checker *checker, int kind, Expr *left, Expr *right, bool is_postfix, const char *action,
+                    Location at) {
     if (!check_modifiable(checker, left, action, at)) return failed_expr(checker, at);
     note_read(checker, left);
     note_write(checker, left);
+    Expr *setup = NULL;
+    if (!is_plain(left->type) || !is_plain(right->type)) right = share_value(checker, right, &setup);
     Expr *old = convert(checker, new_expr(checker, EXPR_OLD_VALUE, left->type->unqualified, at, NULL, NULL),
                         promoted_type(checker, left));
     Expr *result = make_binary(checker, kind, old, right, at);
     if (has_failed(result)) return result;
-    if (is_pointer(result->type) != is_pointer(left->type))
+    if (is_pointer(result->type) != is_pointer(left->type) || is_vector(result->type) != is_vector(left->type))
         return fail_at(checker, at, "invalid operands of types '%s' and '%s' for a compound assignment",
                        show(checker, left->type), show(checker, right->type));
+    if (is_atomic(left->type))
+        return make_comma(checker, setup, update_atomic(checker, kind, left, right, is_postfix, at), at);
     result->flags |= EXPR_RIGHT_FIRST;
-    return new_expr(checker, EXPR_UPDATE, left->type->unqualified, at, left, convert(checker, result, left->type));
+    Expr *expr =
+        new_expr(checker, EXPR_UPDATE, left->type->unqualified, at, left, convert(checker, result, left->type));
+    if (is_postfix) expr->flags |= EXPR_IS_POSTFIX;
+    return make_comma(checker, setup, expr, at);
 }
 
 Expr *make_update(Checker *checker, const Token *token, Expr *left, Expr *right) {
     char first = token->name->text[0];
     int kind = first == '<' ? TOKEN_SHIFT_LEFT : first == '>' ? TOKEN_SHIFT_RIGHT : first;
-    return update(checker, kind, left, right, "assign to", token->at);
+    return update(checker, kind, left, right, false, "assign to", token->at);
 }
 
 Expr *make_increment(Checker *checker, const Token *token, Expr *operand, bool is_postfix) {
@@ -161,9 +189,7 @@ Expr *make_increment(Checker *checker, const Token *token, Expr *operand, bool i
     const char *action = is_up ? "increment" : "decrement";
     if (is_record(operand->type))
         return fail_at(checker, token->at, "cannot %s a value of type '%s'", action, show(checker, operand->type));
-    Expr *expr = update(checker, is_up ? '+' : '-', operand, make_int(checker, 1, token->at), action, token->at);
-    if (is_postfix) expr->flags |= EXPR_IS_POSTFIX;
-    return expr;
+    return update(checker, is_up ? '+' : '-', operand, make_int(checker, 1, token->at), is_postfix, action, token->at);
 }
 
 Expr *size_expr(Checker *checker, CType *type, Location at) {

@@ -1,6 +1,6 @@
 // The operators that work on values (C17 6.5.3.3 and 6.5.5 to 6.5.17). Each converts its operands and picks the IR
 // operation from their type. Pointer arithmetic is scaled here, so that `p + i` is an offset in bytes.
-#include "frontend/check/expressions.h"
+#include "frontend/check/extensions.h"
 
 typedef struct {
     const char *text;
@@ -28,6 +28,11 @@ static Operator operator_of(int kind) {
     }
 }
 
+Op operation_for(int kind, const CType *type) {
+    Operator row = operator_of(kind);
+    return is_real(type) ? row.on_reals : type->is_signed ? row.on_signed : row.on_unsigned;
+}
+
 // Whether the function that is being read has this option.
 static bool has_option(const Checker *checker, unsigned option) {
     return checker->function.entity && checker->function.entity->options & option;
@@ -35,13 +40,15 @@ static bool has_option(const Checker *checker, unsigned option) {
 
 Expr *make_operation(Checker *checker, Op op, CType *type, Expr *left, Expr *right, Location at) {
     if (has_failed(left) || (right && has_failed(right))) return failed_expr(checker, at);
+    if (is_bit_precise(left->type)) return operate_on_bits(checker, op, type, left, right, at);
     Expr *expr = new_expr(checker, right ? EXPR_BINARY : EXPR_UNARY, type, at, left, right);
     expr->op = op;
     if (type->is_signed && (op == OP_ADD || op == OP_SUB || op == OP_MUL || op == OP_NEG) && !checker->options->wrapv &&
         !has_option(checker, OPTION_WRAPS))
         expr->flags = EXPR_NO_WRAP;
     bool waits = is_real(type) && right && has_option(checker, OPTION_USES_FENV) && !checker->in_static_initializer;
-    return waits ? expr : fold(checker, expr);
+    if (!waits) expr = fold(checker, expr);
+    return is_simple(left->type) || is_number(expr) ? expr : emulate(checker, expr);
 }
 
 Expr *make_unary(Checker *checker, int kind, Expr *operand, Location at) {
@@ -50,6 +57,9 @@ Expr *make_unary(Checker *checker, int kind, Expr *operand, Location at) {
     if (kind == '!')
         return is_number(operand) ? make_int(checker, !is_true(operand), at)
                                   : new_expr(checker, EXPR_NOT, checker->basic[C_INT], at, operand, NULL);
+    if (is_complex(operand->type)) return complex_unary(checker, kind, operand, at);
+    if (is_vector(operand->type) && (kind != '~' || is_integer(operand->type->base)))
+        return vector_unary(checker, kind, operand, at);
     if (kind == '~' ? !is_integer(operand->type) : !is_arithmetic(operand->type))
         return fail_at(checker, at, "invalid operand of type '%s' for unary '%c'", show(checker, operand->type), kind);
     CType *type = promoted_type(checker, operand);
@@ -115,23 +125,27 @@ static Expr *compare_pointers(Checker *checker, Op op, Expr *left, Expr *right, 
 // Macros often hold such code in a branch that is never taken, so they are left alone.
 static void warn_of_constant_operand(Checker *checker, Op op, const CType *type, const Expr *right, Location at) {
     if (right->kind != EXPR_INTEGER || is_in_macro(at) || checker->unevaluated) return;
-    if (op_has(op, MAY_TRAP) && right->integer == 0) warn_at(checker, WARN_DIVISION_BY_ZERO, at, "division by zero");
+    if (op_has(op, MAY_TRAP) && !is_true(right)) warn_at(checker, WARN_DIVISION_BY_ZERO, at, "division by zero");
     if (op_has(op, IS_SHIFT) && (uint64_t)right->integer >= bit_width(type))
         warn_at(checker, WARN_SHIFT_COUNT, at, "the shift count is negative, or not less than the width of '%s'",
                 show(checker, type));
 }
+
+static bool is_pointer_or_integer(const CType *type) { return is_pointer(type) || is_integer(type); }
 
 Expr *make_binary(Checker *checker, int kind, Expr *left, Expr *right, Location at) {
     Operator row = operator_of(kind);
     left = use_value(checker, left);
     right = use_value(checker, right);
     const CType *a = left->type, *b = right->type;
-    if ((is_integer(a) && is_integer(b)) || (row.on_reals && is_arithmetic(a) && is_arithmetic(b))) {
+    bool has_complex = is_complex(a) || is_complex(b), are_numbers = is_arithmetic(a) && is_arithmetic(b);
+    if ((is_integer(a) && is_integer(b)) || (row.on_reals && are_numbers && !has_complex)) {
         bool is_shift = kind == TOKEN_SHIFT_LEFT || kind == TOKEN_SHIFT_RIGHT;
         CType *type = is_shift ? promoted_type(checker, left) : common_type(checker, left, right);
         Op op = is_real(type) ? row.on_reals : type->is_signed ? row.on_signed : row.on_unsigned;
         warn_of_constant_operand(checker, op, type, right, at);
-        if (op == OP_FEQ || op == OP_FNE)
+        if (is_int_compare(op) && !type->is_signed) warn_of_signs(checker, op, left, right, at);
+        if ((op == OP_FEQ || op == OP_FNE) && type->kind != C_FLOAT128)
             warn_at(checker, WARN_FLOAT_EQUAL, at, "floating values are compared with '%s'", row.text);
         return make_operation(checker, op, is_compare(op) ? checker->basic[C_INT] : type, convert(checker, left, type),
                               convert(checker, right, type), at);
@@ -142,8 +156,12 @@ Expr *make_binary(Checker *checker, int kind, Expr *left, Expr *right, Location 
     if (kind == '+' && is_integer(a) && is_pointer(b)) return move_pointer(checker, right, left, false, at);
     if (kind == '-' && is_pointer(a) && is_pointer(b) && are_compatible_unqualified(a->base, b->base))
         return subtract_pointers(checker, left, right, at);
-    if (is_compare(row.on_unsigned) && is_scalar(a) && is_scalar(b) && !is_real(a) && !is_real(b))
+    if (is_compare(row.on_unsigned) && is_pointer_or_integer(a) && is_pointer_or_integer(b))
         return compare_pointers(checker, row.on_unsigned, left, right, at);
+    Expr *result = are_numbers && has_complex     ? complex_binary(checker, kind, left, right, at)
+                   : is_vector(a) || is_vector(b) ? vector_binary(checker, kind, left, right, at)
+                                                  : NULL;
+    if (result) return result;
     return fail_at(checker, at, "invalid operands of types '%s' and '%s' for binary '%s'", show(checker, a),
                    show(checker, b), row.text);
 }
@@ -158,7 +176,8 @@ Expr *make_logical(Checker *checker, ExprKind kind, Expr *left, Expr *right, Loc
 }
 
 static CType *merged_pointer_type(Checker *checker, const Expr *left, const Expr *right, Location at) {
-    if (is_null_pointer(right) && is_pointer(left->type)) return left->type;
+    if (is_null_pointer(right) && is_pointer(left->type) && !(is_nullptr(left->type) && is_pointer(right->type)))
+        return left->type;
     if (is_null_pointer(left) && is_pointer(right->type)) return right->type;
     if (!is_pointer(left->type) || !is_pointer(right->type)) {
         warn_at(checker, WARN_POINTER_INTEGER, at, "one branch of '?:' is a pointer and the other is an integer");
@@ -180,9 +199,8 @@ static CType *merged_type(Checker *checker, const Expr *left, const Expr *right,
     if (is_arithmetic(a) && is_arithmetic(b)) return common_type(checker, left, right);
     if (is_void(a) != is_void(b)) warn_at(checker, WARN_PEDANTIC, at, "only one branch of '?:' is void");
     if (is_void(a) || is_void(b)) return checker->basic[C_VOID];
-    if (is_record(a) && a->record == b->record) return a;
-    if (is_scalar(a) && is_scalar(b) && !is_real(a) && !is_real(b))
-        return merged_pointer_type(checker, left, right, at);
+    if ((is_record(a) || is_vector(a)) && is_assignable((Expr *)right, a)) return a;
+    if (is_pointer_or_integer(a) && is_pointer_or_integer(b)) return merged_pointer_type(checker, left, right, at);
     return fail_type_at(checker, at, "the branches of '?:' have the incompatible types '%s' and '%s'", show(checker, a),
                         show(checker, b));
 }

@@ -1,6 +1,6 @@
 // Expression nodes, and the expressions that have no operands: constants, strings, names, compound literals and
 // _Generic (C17 6.5.1).
-#include "frontend/check/expressions.h"
+#include "frontend/check/extensions.h"
 #include "frontend/literal.h"
 
 void adopt(Checker *checker, Expr *parent, const Expr *child) {
@@ -19,6 +19,14 @@ Expr *new_expr(Checker *checker, ExprKind kind, CType *type, Location at, Expr *
     return expr;
 }
 
+Expr *new_list_expr(Checker *checker, ExprKind kind, CType *type, Location at, Expr *left, ExprVec arguments) {
+    Expr *expr = new_expr(checker, kind, type, at, left, NULL);
+    expr->arguments = arguments.items;
+    expr->argument_count = arguments.count;
+    for_each(argument, arguments) adopt(checker, expr, *argument);
+    return expr;
+}
+
 Expr *make_intrinsic(Checker *checker, Op op, CType *type, Expr *left, Expr *right, Location at) {
     Expr *expr = new_expr(checker, EXPR_INTRINSIC, type, at, left, right);
     expr->op = op;
@@ -29,15 +37,25 @@ Expr *failed_expr(Checker *checker, Location at) {
     return new_expr(checker, EXPR_ERROR, checker->basic[C_ERROR], at, NULL, NULL);
 }
 
-Expr *make_integer(Checker *checker, CType *type, int64_t value, Location at) {
+Expr *make_integer(Checker *checker, CType *type, Int128 value, Location at) {
     Expr *expr = new_expr(checker, EXPR_INTEGER, type, at, NULL, NULL);
-    unsigned bits = bit_width(type);
-    expr->integer = type->is_signed ? sign_extend((uint64_t)value, bits) : (int64_t)((uint64_t)value & low_mask(bits));
+    unsigned unused = WIDEST_INTEGER - bit_width(type);
+    Uint128 raised = (Uint128)value << unused;
+    value = type->is_signed ? (Int128)raised >> unused : (Int128)(raised >> unused);
+    expr->integer = (int64_t)value;
+    expr->high = is_wide(type) ? (int64_t)(value >> 64) : 0;
+    return expr;
+}
+
+Expr *make_float128(Checker *checker, CType *type, Float128 value, Location at) {
+    Expr *expr = new_expr(checker, EXPR_REAL, type, at, NULL, NULL);
+    memcpy(expr->real, &value, sizeof value);
     return expr;
 }
 
 Expr *make_real(Checker *checker, CType *type, long double value, Location at) {
     enum { SIGNIFICANT_BYTES = 10 }; // the rest of a long double is padding
+    if (type->kind == C_FLOAT128) return make_float128(checker, type, value, at);
     Expr *expr = new_expr(checker, EXPR_REAL, type, at, NULL, NULL);
     if (type->kind == C_FLOAT) value = (float)value;
     if (type->kind == C_DOUBLE) value = (double)value;
@@ -45,27 +63,53 @@ Expr *make_real(Checker *checker, CType *type, long double value, Location at) {
     return expr;
 }
 
+Expr *make_predefined_constant(Checker *checker, const Token *keyword) {
+    char first = keyword->name->text[0];
+    return make_integer(checker, first == 'n' ? checker->nullptr_type : checker->basic[C_BOOL], first == 't',
+                        keyword->at);
+}
+
+static Expr *real_constant(Checker *checker, const Number *number, Location at) {
+    CType *type = checker->basic[C_FLOAT + number->precision];
+    if (number->type_name) type = find_binding(checker, SPACE_ORDINARY, intern_string(number->type_name))->entity->type;
+    return type->kind == C_FLOAT128 ? make_float128(checker, type, number->widest, at)
+                                    : make_real(checker, type, number->real, at);
+}
+
+// Its type is the first in the list of C17 6.4.4.1 that holds the value, or the narrowest _BitInt that does.
+static Expr *integer_constant_of(Checker *checker, const Number *number, Location at) {
+    if (number->is_bit_precise) {
+        unsigned width = 1;
+        while (width < WIDEST_INTEGER && number->integer >> width) width++;
+        if ((width += !number->is_unsigned) > WIDEST_INTEGER)
+            return fail_at(checker, at, "a _BitInt of more than %d bits is not supported", WIDEST_INTEGER);
+        return make_integer(checker, bit_precise_type(checker->arena, width, !number->is_unsigned),
+                            (Int128)number->integer, at);
+    }
+    for (CKind kind = higher_kind(C_INT, number->long_count); kind <= C_ULLONG; kind++) {
+        CType *type = checker->basic[kind];
+        bool is_listed = type->is_signed ? !number->is_unsigned : number->is_unsigned || !number->is_decimal;
+        if (is_listed && number->integer <= largest_value(type))
+            return make_integer(checker, type, (Int128)number->integer, at);
+    }
+    warn_at(checker, WARN_OVERFLOW, at, "the constant is too large for a signed type, so it is unsigned");
+    return make_integer(checker, checker->basic[C_ULLONG], (Int128)number->integer, at);
+}
+
 Expr *make_number(Checker *checker, const Token *token) {
     Number number;
     if (!read_number(checker->diagnostics, token, &number)) return failed_expr(checker, token->at);
-    CKind real_kind = number.is_float ? C_FLOAT : number.long_count ? C_LDOUBLE : C_DOUBLE;
-    if (number.is_real) return make_real(checker, checker->basic[real_kind], number.real, token->at);
-    // The first type in the list of C17 6.4.4.1 that holds the value.
-    for (CKind kind = higher_kind(C_INT, number.long_count); kind <= C_ULLONG; kind++) {
-        CType *type = checker->basic[kind];
-        bool is_listed = type->is_signed ? !number.is_unsigned : number.is_unsigned || !number.is_decimal;
-        if (is_listed && number.integer <= largest_value(type))
-            return make_integer(checker, type, (int64_t)number.integer, token->at);
-    }
-    warn_at(checker, WARN_OVERFLOW, token->at, "the constant is too large for a signed type, so it is unsigned");
-    return make_integer(checker, checker->basic[C_ULLONG], (int64_t)number.integer, token->at);
+    Expr *value = (number.is_real ? real_constant : integer_constant_of)(checker, &number, token->at);
+    return number.is_imaginary && !has_failed(value) ? make_complex(checker, make_int(checker, 0, token->at), value)
+                                                     : value;
 }
 
 static CType *unit_type(Checker *checker, Encoding encoding, CKind plain) {
-    return checker->basic[encoding == ENCODING_UTF16   ? C_USHORT
-                          : encoding == ENCODING_UTF32 ? C_UINT
-                          : encoding == ENCODING_WIDE  ? C_INT
-                                                       : plain];
+    return checker->basic[encoding == ENCODING_UTF16                     ? C_USHORT
+                          : encoding == ENCODING_UTF32                   ? C_UINT
+                          : encoding == ENCODING_WIDE                    ? C_INT
+                          : encoding == ENCODING_UTF8 && is_c23(checker) ? C_UCHAR
+                                                                         : plain];
 }
 
 Expr *make_character(Checker *checker, const Token *token) {
@@ -122,6 +166,7 @@ static bool stands_for(const Entity *callee, const Entity *function) {
 Expr *make_name(Checker *checker, const Token *name, bool is_called) {
     const Binding *binding = find_binding(checker, SPACE_ORDINARY, name->name);
     Entity *entity = binding ? binding->entity : find_builtin(checker, name);
+    if (!entity) entity = find_intrinsic(checker, name->name);
     if (!entity && is_called && !name_info(checker, name->name)->is_excused) entity = declare_implicitly(checker, name);
     if (!entity) {
         report_unknown_name(checker, name, "undeclared identifier");
@@ -154,7 +199,15 @@ Expr *parenthesize(Expr *expr) {
 Flattener *begin_compound_literal(Checker *checker, CType *type, Location at) {
     if (is_function(type) || is_void(type))
         type = fail_type_at(checker, at, "a compound literal cannot have the type '%s'", show(checker, type));
-    Entity *entity = new_entity(checker, checker->function.entity ? ENTITY_AUTOMATIC : ENTITY_STATIC, NULL, type, at);
+    const Specifiers *storage = checker->literal_storage ? checker->literal_storage : &(Specifiers){0};
+    checker->literal_storage = NULL;
+    bool is_constexpr = has_specifier(storage, SPECIFIER_CONSTEXPR);
+    bool is_automatic = checker->function.entity && storage->storage != SPECIFIER_STATIC;
+    Entity *entity = new_entity(checker, is_automatic ? ENTITY_AUTOMATIC : ENTITY_STATIC, NULL, type, at);
+    entity->is_constexpr = is_constexpr;
+    if (has_specifier(storage, SPECIFIER_THREAD_LOCAL)) entity->symbol_flags = SYMBOL_THREAD;
+    if (is_automatic && entity->symbol_flags)
+        error_at(checker, at, "a thread-local compound literal in a function must be 'static'");
     entity->alignment = type->has_alignas ? type->alignment : 0;
     type->has_alignas = false;
     return open_list(begin_initializer(checker, entity, at), at);

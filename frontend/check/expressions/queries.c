@@ -53,7 +53,7 @@ static bool can_wait(const Checker *checker, const Expr *operand) {
     const Entity *function = checker->function.entity;
     if (!function || checker->in_static_initializer || checker->unevaluated) return false;
     bool is_forced = checker->options->is_for_debugging && function->symbol_flags & SYMBOL_ALWAYS_INLINE;
-    return (checker->options->optimize || is_forced) && is_scalar(operand->type) && is_harmless(operand, true);
+    return (checker->options->optimize || is_forced) && is_simple(operand->type) && is_harmless(operand, true);
 }
 
 Expr *ask_if_constant(Checker *checker, Expr *value, Location at) {

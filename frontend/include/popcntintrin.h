@@ -1,0 +1,2 @@
+// POPCNT.
+#include <smmintrin.h>

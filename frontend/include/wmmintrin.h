@@ -1,0 +1,2 @@
+// AES and PCLMUL.
+#include <smmintrin.h>

@@ -1,0 +1,2 @@
+// The intrinsics on general registers.
+#include <immintrin.h>

@@ -1,0 +1,2 @@
+// All the intrinsics.
+#include <immintrin.h>
