@@ -89,7 +89,7 @@ static bool answer(const CommandLine *line, const char *word, const char *next) 
         print_command_help(command);
     else if (strcmp(word, "--version") == 0)
         puts("minicc " MINICC_VERSION "\nIt takes the options and the extensions of the Free Software Foundation's C "
-                                      "compiler, and is no part of it.");
+             "compiler, and is no part of it.");
     else
         return command == &compile_command && answer_question(&line->options, word, next);
     return true;

@@ -2,7 +2,8 @@
 //
 //     -c a.c -o out/b.o    =>    out/b.i            a.c -o out/prog    =>    out/prog-a.i            a.c    =>    a-a.i
 //
-// minicc has no temporary files to keep, since its stages hand each other a module. So each is made by a run of its own.
+// minicc has no temporary files to keep, since its stages hand each other a module. So each is made by a run of its
+// own.
 #include "driver/side_files.h"
 
 #include "driver/compiler.h"
@@ -10,7 +11,8 @@
 const char *side_file_name(const CompileOptions *options, const char *source, const char *extension) {
     Arena *arena = options->arena;
     const char *own = with_extension(arena, file_name(source), ""), *output = options->output;
-    if (!output || !strcmp(output, "-") || !strcmp(output, "/dev/null")) return arena_format(arena, "%s%s", own, extension);
+    if (!output || !strcmp(output, "-") || !strcmp(output, "/dev/null"))
+        return arena_format(arena, "%s%s", own, extension);
     if (options->saves_temporaries == SAVES_HERE) output = file_name(output);
     if (options->stage != STAGE_LINKED) return with_extension(arena, output, extension);
     if (!strcmp(file_name(output), "a.out")) output = with_extension(arena, output, "");

@@ -5,6 +5,7 @@
 // After each declaration its tree is lowered and freed, so memory does not grow with the amount of code.
 #include "frontend/lower/lowerer.h"
 #include "frontend/parse/parser.h"
+#include "ir/vectors.h"
 
 typedef struct {
     Arena arena;
@@ -39,6 +40,16 @@ static void take_definitions(void *context) {
     arena_release(&checker->flattening);
 }
 
+// A function that uses intrinsics or wide vectors keeps the features that it was lowered for.
+static void withdraw_from_target(Module *module, Target withdrawn) {
+    if (withdrawn.features & module->target.features)
+        for_each_function(fn, module)
+            for_each_inst_in(inst, fn)
+                if (inst->op == OP_MACHINE || is_wide_vector(inst->type))
+                    fn->symbol->features |= module->target.features;
+    module->target = target_without(module->target, withdrawn);
+}
+
 static void compile(Unit *unit, FrontendStage stage) {
     const FrontendOptions *options = unit->pp.options;
     unit->checker = (Checker){
@@ -48,6 +59,7 @@ static void compile(Unit *unit, FrontendStage stage) {
     unit->lowerer.checker = &unit->checker;
     if (stage == FRONTEND_IR) {
         unit->lowerer.module = module_new(unit->pp.main_path->text);
+        unit->lowerer.module->target = options->target;
         unit->lowerer.module->is_shared = options->is_shared;
         unit->lowerer.module->no_builtins = options->no_builtins;
         unit->lowerer.module->no_trapping_math = options->no_trapping_math;
@@ -61,7 +73,7 @@ static void compile(Unit *unit, FrontendStage stage) {
     take_definitions(unit);
     if (!unit->lowerer.module || unit->diagnostics.error_count) return;
     finish_module(&unit->lowerer);
-    unit->lowerer.module->target = target_without(options->target, unit->checker.withdrawn);
+    withdraw_from_target(unit->lowerer.module, unit->checker.withdrawn);
 }
 
 // A fatal error leaves by the jump, from any depth; everything that must be freed is in the unit.

@@ -31,7 +31,10 @@ static bool is_name_of(int number, const char *name) {
     return !strncmp(name, full + 1, 2) && (!name[2] || !strcmp(name + 2, "l"));
 }
 
+// gcc also takes its own numbers for the first eight.
 int find_register(const char *name) {
+    static const char *const numbered[] = {"ax", "dx", "cx", "bx", "si", "di", "bp", "sp"};
+    if (*name >= '0' && *name <= '7' && !name[1]) name = numbered[*name - '0'];
     for (int number = 0; number < NAMED_REGISTER_COUNT; number++)
         if (is_name_of(number, name + (*name == '%'))) return number;
     return -1;

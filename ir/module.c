@@ -86,7 +86,7 @@ bool is_defined(const Symbol *symbol) {
 }
 
 bool is_final_definition(const Module *module, const Symbol *symbol) {
-    if (!is_defined(symbol) || symbol_has(symbol, SYMBOL_WEAK | SYMBOL_COMMON)) return false;
+    if (!is_defined(symbol) || symbol_has(symbol, SYMBOL_WEAK | SYMBOL_COMMON | SYMBOL_NAKED)) return false;
     return !module->is_shared || symbol_has(symbol, SYMBOL_LOCAL | SYMBOL_HIDDEN | SYMBOL_PROTECTED);
 }
 

@@ -51,7 +51,8 @@ typedef enum __attribute__((packed)) {
     X(KEEPS_LOOPS, "keeps_loops")     /* none of its loops becomes a call of memset or its like */        \
     X(GUARDED, "guarded")             /* has a stack canary under any -fstack-protector option */         \
     X(UNGUARDED, "unguarded")         /* never has one */                                                 \
-    X(FORWARDING, "forwarding")       /* passes on its variadic arguments, and so exists only where it is inlined */
+    X(FORWARDING, "forwarding")       /* passes on its variadic arguments, so exists only inlined */      \
+    X(NAKED, "naked")                 /* nothing but assembly, which makes its own frame and returns */
 
 enum {
 #define X(name, word) SYMBOL_BIT_##name,
@@ -176,5 +177,5 @@ static inline const Name *name_in_unit(const Symbol *symbol) {
 static inline bool symbol_has(const Symbol *symbol, uint32_t flags) { return symbol->flags & flags; }
 // Whether the object file will hold a definition.
 bool is_defined(const Symbol *symbol);
-// Whether the body or the contents seen here are the ones that the running program uses.
+// Whether the body or the contents seen here are the ones that the running program uses, and mean what they say.
 bool is_final_definition(const Module *module, const Symbol *symbol);

@@ -1,8 +1,8 @@
 // An object with the user's assembly in it, as source for the GNU assembler.
 //
 // Our own code and data are encoded as always, and go in as bytes with their relocations. But nobody knows yet how long
-// the user's part is, so the object is "elastic": whatever depends on a distance in the code is spliced in as text, with
-// a label, a "mark", for each place that it names.
+// the user's part is, so the object is "elastic": whatever depends on a distance in the code is spliced in as text,
+// with a label, a "mark", for each place that it names.
 //
 //     f:  .byte 0x85,0xff          # test edi, edi
 //         je .Lat.f.5              a jump
@@ -24,20 +24,26 @@ void add_splice(Section *section, uint64_t offset, uint64_t length, const char *
 
 static const Symbol *mark_at(Object *object, const Symbol *start, uint32_t offset) {
     const Placement *origin = placement_of(object, start);
-    Symbol *mark = private_symbol(object, SYMBOL_LABEL, "at", arena_format(&object->arena, "%s.%u", start->name->text, offset));
+    Symbol *mark =
+        private_symbol(object, SYMBOL_LABEL, "at", arena_format(&object->arena, "%s.%u", start->name->text, offset));
     return place_symbol(object, mark, origin->section, origin->offset + offset, 0)->symbol;
 }
 
-const char *mark_name(Object *object, const Symbol *start, uint32_t offset) { return gnu_name(object, mark_at(object, start, offset)); }
+const char *mark_name(Object *object, const Symbol *start, uint32_t offset) {
+    return gnu_name(object, mark_at(object, start, offset));
+}
 
-void append_code_address(Object *object, Section *section, uint32_t type, const Symbol *start, uint32_t offset, int64_t addend) {
-    append_relocation(section, type, object->is_elastic ? mark_at(object, start, offset) : start, object->is_elastic ? addend : addend + offset, type == R_X86_64_64 ? 8 : 4);
+void append_code_address(Object *object, Section *section, uint32_t type, const Symbol *start, uint32_t offset,
+                         int64_t addend) {
+    append_relocation(section, type, object->is_elastic ? mark_at(object, start, offset) : start,
+                      object->is_elastic ? addend : addend + offset, type == R_X86_64_64 ? 8 : 4);
 }
 
 void append_code_distance(Object *object, Section *section, const Symbol *start, uint32_t from, uint32_t to) {
     if (object->is_elastic) {
         const char *first = mark_name(object, start, from);
-        add_splice(section, section->bytes.count, 4, arena_format(&object->arena, "    .long %s - %s", mark_name(object, start, to), first));
+        add_splice(section, section->bytes.count, 4,
+                   arena_format(&object->arena, "    .long %s - %s", mark_name(object, start, to), first));
     }
     append_integer(section, to - from, 4);
 }
@@ -64,7 +70,8 @@ const char *gnu_name(Object *object, const Symbol *symbol) {
 }
 
 const char *with_origin(Object *object, const char *text, Position position) {
-    return arena_format(&object->arena, "# %u %s 1\n    %s\n# 0 \"\" 2", MAX(position.line, 1), quoted(object, object->module->files.items[position.file]->text), text);
+    return arena_format(&object->arena, "# %u %s 1\n    %s\n# 0 \"\" 2", MAX(position.line, 1),
+                        quoted(object, object->module->files.items[position.file]->text), text);
 }
 
 static void print_bytes(FILE *out, const Section *section, uint64_t from, uint64_t to) {
@@ -94,9 +101,13 @@ static void declare(Object *object, FILE *out, const Placement *placement) {
         fprintf(out, ".comm %s, %" PRIu64 ", %u\n", name, placement->size, MAX(symbol->align, 1));
     else if (symbol_has(symbol, SYMBOL_WEAK) || (placement->section && !is_local(placement)))
         fprintf(out, ".%s %s\n", symbol_has(symbol, SYMBOL_WEAK) ? "weak" : "globl", name);
-    if (symbol_has(symbol, SYMBOL_HIDDEN | SYMBOL_PROTECTED)) fprintf(out, ".%s %s\n", symbol_has(symbol, SYMBOL_HIDDEN) ? "hidden" : "protected", name);
+    if (symbol_has(symbol, SYMBOL_HIDDEN | SYMBOL_PROTECTED))
+        fprintf(out, ".%s %s\n", symbol_has(symbol, SYMBOL_HIDDEN) ? "hidden" : "protected", name);
     if (placement->section || symbol_has(symbol, SYMBOL_THREAD))
-        fprintf(out, ".type %s, @%s\n", name, symbol_has(symbol, SYMBOL_THREAD) ? "tls_object" : symbol->kind == SYMBOL_DATA ? "object" : "function");
+        fprintf(out, ".type %s, @%s\n", name,
+                symbol_has(symbol, SYMBOL_THREAD) ? "tls_object"
+                : symbol->kind == SYMBOL_DATA     ? "object"
+                                                  : "function");
     if (!placement->section || !placement->size) return;
     if (symbol->kind == SYMBOL_DATA)
         fprintf(out, ".size %s, %" PRIu64 "\n", name, placement->size);
@@ -105,11 +116,14 @@ static void declare(Object *object, FILE *out, const Placement *placement) {
 }
 
 static void open_section(Object *object, FILE *out, const Section *section) {
-    static const char *const types[] = {[SHT_PROGBITS] = "progbits", [SHT_NOBITS] = "nobits", [SHT_NOTE] = "note", [SHT_INIT_ARRAY] = "init_array", [SHT_FINI_ARRAY] = "fini_array", [SHT_PREINIT_ARRAY] = "preinit_array"};
+    static const char *const types[] = {
+        [SHT_PROGBITS] = "progbits",     [SHT_NOBITS] = "nobits",         [SHT_NOTE] = "note",
+        [SHT_INIT_ARRAY] = "init_array", [SHT_FINI_ARRAY] = "fini_array", [SHT_PREINIT_ARRAY] = "preinit_array"};
     static const struct {
         uint32_t flag;
         char letter;
-    } letters[] = {{SHF_ALLOC, 'a'}, {SHF_WRITE, 'w'}, {SHF_EXECINSTR, 'x'}, {SHF_TLS, 'T'}, {SHF_GNU_RETAIN, 'R'}, {SHF_LARGE, 'l'}};
+    } letters[] = {{SHF_ALLOC, 'a'}, {SHF_WRITE, 'w'},      {SHF_EXECINSTR, 'x'},
+                   {SHF_TLS, 'T'},   {SHF_GNU_RETAIN, 'R'}, {SHF_LARGE, 'l'}};
     fprintf(out, "\n\n.section %s, \"", quoted(object, section->name->text));
     for (size_t i = 0; i < COUNT_OF(letters); i++)
         if (section->flags & letters[i].flag) fputc(letters[i].letter, out);
@@ -118,9 +132,11 @@ static void open_section(Object *object, FILE *out, const Section *section) {
 
 static void print_relocation(Object *object, FILE *out, const Relocation *relocation) {
 #define X(name) [R_X86_64_##name] = #name
-    static const char *const types[] = {X(64), X(32), X(PC32), X(PLT32), X(GOTPCREL), X(GOTPCRELX), X(GOTTPOFF), X(TLSGD), X(DTPOFF64)};
+    static const char *const types[] = {X(64),        X(32),       X(PC32),  X(PLT32),   X(GOTPCREL),
+                                        X(GOTPCRELX), X(GOTTPOFF), X(TLSGD), X(DTPOFF64)};
 #undef X
-    fprintf(out, "\n    .reloc ., R_X86_64_%s, %s%+" PRId64, types[relocation->type], gnu_name(object, relocation->target), relocation->addend);
+    fprintf(out, "\n    .reloc ., R_X86_64_%s, %s%+" PRId64, types[relocation->type],
+            gnu_name(object, relocation->target), relocation->addend);
 }
 
 // `labels` are sorted, and those of this section come first. Returns the rest.
@@ -130,7 +146,8 @@ static Placement **print_section(Object *object, FILE *out, const Section *secti
     for (uint64_t at = 0, end = section_size(section);;) {
         uint64_t to_splice = splice < section->splices.count ? section->splices.items[splice].offset : UINT64_MAX;
         uint64_t to_label = *labels && (*labels)->section == section ? (*labels)->offset : UINT64_MAX;
-        uint64_t to_relocation = relocation < section->relocations.count ? section->relocations.items[relocation].offset : UINT64_MAX;
+        uint64_t to_relocation =
+            relocation < section->relocations.count ? section->relocations.items[relocation].offset : UINT64_MAX;
         uint64_t next = MIN(MIN(to_splice, to_label), MIN(to_relocation, end));
         print_bytes(out, section, at, next);
         at = next;
@@ -149,13 +166,16 @@ static Placement **print_section(Object *object, FILE *out, const Section *secti
 }
 
 void print_gnu_source(Object *object, FILE *out) {
-    fprintf(out, ".file %s\n.section .note.GNU-stack, \"\", @progbits\n.text\n", quoted(object, map_prefix(&object->arena, object->options->prefix_maps, object->module->name)));
-    for_each(piece, object->module->assembly) fprintf(out, "%s\n", with_origin(object, piece->text->text, piece->position));
+    fprintf(out, ".file %s\n.section .note.GNU-stack, \"\", @progbits\n.text\n",
+            quoted(object, map_prefix(&object->arena, object->options->prefix_maps, object->module->name)));
+    for_each(piece, object->module->assembly)
+        fprintf(out, "%s\n", with_origin(object, piece->text->text, piece->position));
     for (uint32_t i = 0; i < object->placements.count; i++) declare(object, out, object->placements.items[i]);
     for_each_pointer(section, object->sections) {
         for_each(relocation, section->relocations) {
             const Placement *target = placement_of(object, relocation->target);
-            if (!is_local(target) && !is_bound_late(relocation, target)) relocation->target = mark_at(object, target->symbol, 0);
+            if (!is_local(target) && !is_bound_late(relocation, target))
+                relocation->target = mark_at(object, target->symbol, 0);
         }
     }
     Vec(Placement *) labels = {0};

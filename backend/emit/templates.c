@@ -20,7 +20,8 @@ void encode_assembly(const MFunction *mf, Section *section, const MInst *inst) {
 }
 
 static void print_named_register(FILE *out, Reg reg, unsigned size, char modifier) {
-    static const uint8_t sizes[] = {['b'] = 1, ['w'] = 2, ['k'] = 4, ['q'] = 8, ['a'] = 8, ['A'] = 8, ['V'] = 8, ['x'] = 16, ['t'] = WIDE_VECTOR};
+    static const uint8_t sizes[] = {
+        ['b'] = 1, ['w'] = 2, ['k'] = 4, ['q'] = 8, ['a'] = 8, ['A'] = 8, ['V'] = 8, ['x'] = 16, ['t'] = WIDE_VECTOR};
     fprintf(out, "%s%s", modifier == 'a' ? "(" : "", modifier == 'V' ? "" : "%");
     if (modifier == 'h')
         fprintf(out, "%ch", reg <= RBX ? "acdb"[hardware_number(reg)] : '?');
@@ -41,11 +42,13 @@ static void print_operand(Object *object, FILE *out, const PlacedOperand *operan
         print_named_register(out, operand->reg, operand->size, modifier);
     } else if (operand->is_constant) {
         if (!modifier || !strchr("acnpP", modifier)) fputc('$', out);
-        print_sum(object, out, address->symbol, modifier == 'n' ? (int64_t)-(uint64_t)operand->constant : operand->constant);
+        print_sum(object, out, address->symbol,
+                  modifier == 'n' ? (int64_t) - (uint64_t)operand->constant : operand->constant);
         if (address->symbol && modifier == 'a') fputs("(%rip)", out);
     } else {
         int64_t displacement = address->displacement + (modifier == 'H' ? 8 : 0);
-        if (displacement || !address->base) print_sum(object, out, address->base ? NULL : address->symbol, displacement);
+        if (displacement || !address->base)
+            print_sum(object, out, address->base ? NULL : address->symbol, displacement);
         if (address->base) print_named_register(out, address->base, 8, 'a');
         if (!address->base && modifier != 'P' && modifier != 'p') fputs("(%rip)", out);
     }
@@ -54,7 +57,9 @@ static void print_operand(Object *object, FILE *out, const PlacedOperand *operan
 const char *assembly_text(const MFunction *mf, const MInst *inst) {
     Object *object = mf->object;
     const PlacedAssembly *assembly = &mf->assemblies.items[inst->address.displacement];
-    if (assembly->fault) fatal("%s:%u: %s", object->module->files.items[inst->position.file]->text, inst->position.line, assembly->fault);
+    if (assembly->fault)
+        fatal("%s:%u: %s", object->module->files.items[inst->position.file]->text, inst->position.line,
+              assembly->fault);
     char *text = NULL;
     size_t length = 0;
     FILE *out = open_memstream(&text, &length);

@@ -21,6 +21,8 @@ typedef struct {
 } Frame;
 
 static Frame lay_out_frame(MFunction *mf) {
+    mf->clobbered = CALLER_SAVED;
+    if (symbol_has(mf->source->symbol, SYMBOL_NAKED)) return (Frame){.pushed_bytes = mf->stack_bytes = 8};
     RegSet written = mf->named_registers & ~(mf->has_frame_pointer ? REG_BIT(RBP) : 0);
     for_each_machine_inst(inst, mf) written |= physical_writes(inst);
     mf->clobbered = written & CALLER_SAVED;

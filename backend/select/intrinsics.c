@@ -18,12 +18,14 @@ typedef struct {
 
 // Only IR that was written by hand can be wrong.
 static _Noreturn void refuse(const Inst *inst) {
-    fatal("line %u: these are not the operands of an instruction called %s", inst->position.line, arg(inst, 0)->symbol->name->text);
+    fatal("line %u: these are not the operands of an instruction called %s", inst->position.line,
+          arg(inst, 0)->symbol->name->text);
 }
 
 static Inst *take(Operands *operands, OperandType type) {
     Inst *value = operands->next < operands->inst->arg_count ? arg(operands->inst, operands->next++) : NULL;
-    if (!value || (type == NONE ? !is_int_constant(value) : is_xmm_operand(type) == ir_is_integer(value->type))) refuse(operands->inst);
+    if (!value || (type == NONE ? !is_int_constant(value) : is_xmm_operand(type) == ir_is_integer(value->type)))
+        refuse(operands->inst);
     return value;
 }
 
@@ -72,7 +74,8 @@ static void select_by_row(Selector *selector, const Inst *inst, MOp op, Reg dst)
     Operands operands = {selector, inst, 1};
     MInst machine = make_r(op, size_for(info, inst), dst);
     Inst *left = info->role == WRITES ? NULL : take(&operands, info->first);
-    bool is_shift = has_form(op, FORM_RI) && is_xmm_operand(info->first) && ir_is_integer(arg(inst, inst->arg_count - 1)->type);
+    bool is_shift =
+        has_form(op, FORM_RI) && is_xmm_operand(info->first) && ir_is_integer(arg(inst, inst->arg_count - 1)->type);
     Inst *second = take(&operands, !is_shift ? info->second : info->rm ? GPR : NONE);
     if (left && mop_has(op, COMMUTES) && is_in_memory(selector, left)) SWAP(left, second);
     if (left) machine.left = use_register(selector, left);

@@ -198,6 +198,7 @@ static void survey_function(Selector *selector) {
         }
     }
     mf->has_frame_pointer |= mf->has_dynamic_stack || mf->options->keep_frame_pointer || !mf->options->optimize;
+    if (symbol_has(selector->fn->symbol, SYMBOL_NAKED)) mf->has_frame_pointer = false;
     if (needs_canary(mf)) mf->canary = new_frame_object(mf, sizeof(uint64_t), sizeof(uint64_t)).frame_object + 1;
     has_stack_memory |= mf->canary;
     selector->may_tail_call = mf->options->optimize && !mf->options->code.no_tail_calls && !has_stack_memory &&

@@ -101,6 +101,7 @@ typedef struct {
     Scope *scope, *file_scope;
     CurrentFunction function;
     uint32_t unevaluated; // inside this many sizeof, typeof or _Generic
+    uint32_t skipped;     // inside this many operands that a constant condition rules out
     bool in_static_initializer;
     const struct Specifiers *literal_storage; // those of a type name with a storage class, until its compound literal
     uint32_t default_visibility;              // symbol flags from -fvisibility
@@ -116,6 +117,8 @@ typedef struct {
     EntityVec defined;            // by the current external declaration
     Vec(const CType *) own_enums; // under -g: those that are not from system headers
 } Checker;
+
+static inline bool is_never_run(const Checker *checker) { return checker->unevaluated || checker->skipped; }
 
 #define error_at(checker, ...) report_error((checker)->diagnostics, __VA_ARGS__)
 #define warn_at(checker, ...) report_warning((checker)->diagnostics, __VA_ARGS__)

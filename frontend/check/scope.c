@@ -95,7 +95,7 @@ void reopen_scope(Checker *checker, Scope *scope) {
 void return_to_scope(Checker *checker, Scope *scope) {
     while (checker->scope != scope) hide_scope(checker);
     if (scope->depth == 0) checker->function = (CurrentFunction){0};
-    checker->unevaluated = 0;
+    checker->unevaluated = checker->skipped = 0;
     checker->in_static_initializer = false;
     checker->literal_storage = NULL;
 }

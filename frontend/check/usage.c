@@ -27,7 +27,7 @@ static bool may_repeat(const Checker *checker, const Entity *variable) {
 
 void note_read(Checker *checker, const Expr *lvalue) {
     Entity *variable = tracked_variable(lvalue);
-    if (!variable || checker->unevaluated || checker->scope->is_for_step || checker->scope->is_dead) return;
+    if (!variable || is_never_run(checker) || checker->scope->is_for_step || checker->scope->is_dead) return;
     variable->last_read = lvalue->at;
     if (variable->first_read) return;
     variable->first_read = lvalue->at;
@@ -72,6 +72,8 @@ void check_usage(Checker *checker, const Entity *entity) {
         return;
     if (entity->kind == ENTITY_FUNCTION)
         warn_at(checker, WARN_UNUSED_FUNCTION, entity->at, "unused function '%s'", entity->name->text);
+    else if (entity->is_parameter && checker->function.entity && checker->function.entity->symbol_flags & SYMBOL_NAKED)
+        return;
     else if (entity->is_parameter)
         warn_at(checker, WARN_UNUSED_PARAMETER, entity->at, "unused parameter '%s'", entity->name->text);
     else if (entity->kind == ENTITY_AUTOMATIC || entity->kind == ENTITY_STATIC)

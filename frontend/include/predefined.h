@@ -225,3 +225,10 @@
 #define __FLT128_MIN__ 0x1p-16382F128
 #define __FLT128_EPSILON__ 0x1p-112F128
 #define __FLT128_DENORM_MIN__ 0x1p-16494F128
+
+// Builtins that are easier said than built.
+#define __builtin_ia32_pause() ({ __asm__ __volatile__(".byte 0xf3, 0x90"); })
+#define __builtin_ia32_rdtsc() ({ unsigned __low, __high; __asm__ __volatile__(".byte 0x0f, 0x31" : "=a"(__low), "=d"(__high)); (unsigned long long)__high << 32 | __low; })
+#define __builtin_LINE() __LINE__
+#define __builtin_FILE() __FILE__
+#define __builtin_FUNCTION() __func__

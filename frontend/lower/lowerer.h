@@ -232,6 +232,8 @@ void write_lane(Lowerer *lowerer, const Expr *lane, Inst *value);
 
 void lower_assembly(Lowerer *lowerer, const AssemblyStmt *statement);
 // What stands outside functions.
+// Ends a function with the attribute `naked`, and drops the code up to `arrival`, which gave the parameters a home.
+void strip_naked_function(Lowerer *lowerer, Inst *arrival);
 void lower_free_assembly(Lowerer *lowerer);
 // Marks as used what the `templates` mention, and empties that list.
 void keep_mentioned_names(Lowerer *lowerer);

@@ -275,8 +275,11 @@ void lower_function(Lowerer *lowerer, Entity *function) {
     if (lowerer->checker->options->debug) begin_function_description(lowerer, function);
     set_position(lowerer, function->at);
     Function *fn = lower_prologue(lowerer, function);
+    Inst *arrival = entry_block(fn)->last;
     lower_list(lowerer, definition->body);
-    if (is_reachable(lowerer)) {
+    if (function->symbol_flags & SYMBOL_NAKED) {
+        strip_naked_function(lowerer, arrival);
+    } else if (is_reachable(lowerer)) {
         bool is_main = function->type->base->kind == C_INT && !strcmp(function->name->text, "main");
         set_position(lowerer, definition->end);
         lower_return(lowerer, is_main ? int_constant(fn, IR_I32, 0) : NULL, NULL);

@@ -59,7 +59,8 @@ static void warn(const Search *search, uint64_t variable, const Inst *branch, co
     while (!search->names[load->id] || accessed_by(search, load) != variable) load = load->next;
     const Expr *name = search->names[load->id];
     warn_at(search->lowerer->checker, WARN_MAYBE_UNINITIALIZED, name->at,
-            "'%s' may be used uninitialized: one path from the test on line %u does not set it", name->entity->name->text, branch->position.line);
+            "'%s' may be used uninitialized: one path from the test on line %u does not set it",
+            name->entity->name->text, branch->position.line);
 }
 
 // A switch may cover all the values that can come, so its default is left out.
@@ -67,8 +68,10 @@ static void search_batch(const Search *search, const Function *fn) {
     find_facts(search, fn);
     uint64_t reported = 0;
     for_each_block(block, fn) {
-        for (uint32_t i = block->last->op == OP_SWITCH; block->succs.count > 1 && i < block->succs.count && block->last->op != OP_INDIRECT; i++) {
-            uint64_t unset = search->facts[succ(block, i)->id].is_bound & ~search->facts[block->id].may_be_set & ~reported;
+        for (uint32_t i = block->last->op == OP_SWITCH;
+             block->succs.count > 1 && i < block->succs.count && block->last->op != OP_INDIRECT; i++) {
+            uint64_t unset =
+                search->facts[succ(block, i)->id].is_bound & ~search->facts[block->id].may_be_set & ~reported;
             reported |= unset;
             for (; unset; unset &= unset - 1) warn(search, unset & -unset, block->last, succ(block, i));
         }
@@ -79,8 +82,9 @@ void warn_of_unset_variables(Lowerer *lowerer) {
     enum { MOST_STEPS = 1 << 24 }; // a warning is not worth quadratic time
     const Function *fn = lowerer->builder.fn;
     Arena *arena = &lowerer->scratch;
-    Search search = {lowerer, arena_array(arena, uint32_t, fn->id_count), arena_array(arena, const Expr *, fn->id_count),
-                     arena_array(arena, BlockFacts, fn->blocks.count), 0};
+    Search search = {lowerer, arena_array(arena, uint32_t, fn->id_count),
+                     arena_array(arena, const Expr *, fn->id_count), arena_array(arena, BlockFacts, fn->blocks.count),
+                     0};
     uint32_t count = 0;
     for_each(read, lowerer->doubtful_reads) {
         const Entity *variable = read->name->entity;
@@ -88,5 +92,6 @@ void warn_of_unset_variables(Lowerer *lowerer) {
         search.names[read->load->id] = read->name;
         if (!search.numbers[variable->address->id]) search.numbers[variable->address->id] = ++count;
     }
-    for (; search.first < count && (uint64_t)search.first / BATCH * fn->id_count < MOST_STEPS; search.first += BATCH) search_batch(&search, fn);
+    for (; search.first < count && (uint64_t)search.first / BATCH * fn->id_count < MOST_STEPS; search.first += BATCH)
+        search_batch(&search, fn);
 }

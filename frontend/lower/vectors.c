@@ -10,7 +10,8 @@
 
 bool is_register_vector(const Lowerer *lowerer, const CType *type) {
     return is_vector(type) && is_simple(type->base) && type->base->kind != C_LDOUBLE &&
-           (type->size == NARROW_BYTES || (type->size == WIDE_BYTES && target_has(target_of(lowerer->builder.fn), CPU_AVX)));
+           (type->size == NARROW_BYTES ||
+            (type->size == WIDE_BYTES && target_has(target_of(lowerer->builder.fn), CPU_AVX)));
 }
 
 static Inst *in_lowest_lane(Builder *builder, Inst *scalar) {
@@ -23,18 +24,22 @@ static Inst *zip_lanes(Builder *builder, Inst **lanes, uint32_t count, uint32_t 
     if (count == 1) return in_lowest_lane(builder, lanes[0]);
     Inst *low = zip_lanes(builder, lanes, count / 2, size);
     bool are_alike = !memcmp(lanes, lanes + count / 2, count / 2 * sizeof(Inst *));
-    return build_lanes(builder, OP_VZIP, ir_integer_type(count / 2 * size), low, are_alike ? low : zip_lanes(builder, lanes + count / 2, count / 2, size));
+    return build_lanes(builder, OP_VZIP, ir_integer_type(count / 2 * size), low,
+                       are_alike ? low : zip_lanes(builder, lanes + count / 2, count / 2, size));
 }
 
 static Inst *build_half(Builder *builder, Inst **lanes, uint32_t size) {
     uint32_t count = NARROW_BYTES / size, known = 0;
     uint64_t words[2] = {0, 0};
-    for (; known < count && lanes[known]->op == OP_CONST; known++) memcpy((char *)words + (size_t)known * size, &lanes[known]->integer, size);
-    return known == count ? bits_constant(builder->fn, IR_V128, words[0], words[1]) : zip_lanes(builder, lanes, count, size);
+    for (; known < count && lanes[known]->op == OP_CONST; known++)
+        memcpy((char *)words + (size_t)known * size, &lanes[known]->integer, size);
+    return known == count ? bits_constant(builder->fn, IR_V128, words[0], words[1])
+                          : zip_lanes(builder, lanes, count, size);
 }
 
 static Inst *join_halves(Builder *builder, Inst *low, Inst *high) {
-    if (low == high && low->op == OP_CONST) return bits_constant(builder->fn, IR_V256, (uint64_t)low->integer, low->high_bits);
+    if (low == high && low->op == OP_CONST)
+        return bits_constant(builder->fn, IR_V256, (uint64_t)low->integer, low->high_bits);
     return build_inst(builder, OP_VJOIN, IR_V256, 2, (Inst *[]){low, high});
 }
 
@@ -47,9 +52,12 @@ Inst *build_vector(Lowerer *lowerer, const CType *type, Inst **lanes) {
         is_splat &= lanes[i] == lanes[0];
     }
     if (is_splat && lanes[0]->op != OP_CONST && target_has(target_of(builder->fn), CPU_AVX2))
-        return build_convert(builder, OP_VSPLAT, vector_type(ir_integer_type(size), (uint32_t)type->size), in_lowest_lane(builder, lanes[0]));
+        return build_convert(builder, OP_VSPLAT, vector_type(ir_integer_type(size), (uint32_t)type->size),
+                             in_lowest_lane(builder, lanes[0]));
     Inst *low = build_half(builder, lanes, size);
-    return type->size == NARROW_BYTES ? low : join_halves(builder, low, is_splat ? low : build_half(builder, lanes + half, size));
+    return type->size == NARROW_BYTES
+               ? low
+               : join_halves(builder, low, is_splat ? low : build_half(builder, lanes + half, size));
 }
 
 Inst *lower_operand(Lowerer *lowerer, const Expr *expr) {
@@ -59,7 +67,8 @@ Inst *lower_operand(Lowerer *lowerer, const Expr *expr) {
 // The instruction's name is that of a symbol, so that equal instructions have equal operands.
 Inst *lower_machine(Lowerer *lowerer, const Expr *expr) {
     Inst *operands[MOST_MACHINE_OPERANDS];
-    operands[0] = global_address(lowerer->builder.fn, declare_symbol(lowerer->module, expr->left->bytes, SYMBOL_FUNCTION), 0);
+    operands[0] =
+        global_address(lowerer->builder.fn, declare_symbol(lowerer->module, expr->left->bytes, SYMBOL_FUNCTION), 0);
     for (uint32_t i = 0; i < expr->argument_count; i++) operands[1 + i] = lower_operand(lowerer, expr->arguments[i]);
     IrType type = is_vector(expr->type) ? plain_vector((uint32_t)expr->type->size) : ir_type_of(expr->type);
     set_position(lowerer, expr->at);
@@ -77,10 +86,12 @@ Inst *lower_vector(Lowerer *lowerer, const Expr *expr) {
         return lower_vector(lowerer, expr->left);
     case EXPR_BINARY: {
         Inst *left = lower_vector(lowerer, expr->left);
-        return build_lanes(builder, expr->op, ir_type_of(expr->left->type->base), left, lower_operand(lowerer, expr->right));
+        return build_lanes(builder, expr->op, ir_type_of(expr->left->type->base), left,
+                           lower_operand(lowerer, expr->right));
     }
     case EXPR_PARTS:
-        for (uint32_t i = 0; i < expr->type->length; i++) lanes[i] = i < expr->argument_count ? lower_value(lowerer, expr->arguments[i]) : lanes[0];
+        for (uint32_t i = 0; i < expr->type->length; i++)
+            lanes[i] = i < expr->argument_count ? lower_value(lowerer, expr->arguments[i]) : lanes[0];
         return build_vector(lowerer, expr->type, lanes);
     default: break;
     }
@@ -92,7 +103,9 @@ Inst *lower_vector(Lowerer *lowerer, const Expr *expr) {
 
 // Elsewhere in memory, the lane is an object of its own, and its neighbours may belong to another thread.
 bool is_register_lane(const Lowerer *lowerer, const Expr *expr) {
-    if (expr->kind != EXPR_MEMBER || !is_register_vector(lowerer, expr->left->type) || expr->type->qualifiers & QUALIFIER_VOLATILE) return false;
+    if (expr->kind != EXPR_MEMBER || !is_register_vector(lowerer, expr->left->type) ||
+        expr->type->qualifiers & QUALIFIER_VOLATILE)
+        return false;
     const Expr *whole = expr->left;
     if (whole->kind == EXPR_ENTITY) return whole->entity->kind == ENTITY_AUTOMATIC && !whole->entity->is_address_taken;
     return whole->kind != EXPR_DEREFERENCE && whole->kind != EXPR_MEMBER && whole->kind != EXPR_LITERAL;
@@ -103,10 +116,12 @@ Inst *read_lane(Lowerer *lowerer, const Expr *lane) {
     Inst *vector = lower_vector(lowerer, lane->left);
     int64_t offset = (int64_t)lane->member->offset;
     if (is_wide_vector(vector->type))
-        vector = build_inst(builder, OP_VHALF, IR_V128, 2, (Inst *[]){vector, int_constant(builder->fn, IR_I32, offset / NARROW_BYTES)});
+        vector = build_inst(builder, OP_VHALF, IR_V128, 2,
+                            (Inst *[]){vector, int_constant(builder->fn, IR_I32, offset / NARROW_BYTES)});
     if (offset % NARROW_BYTES) vector = build_lanes_by(builder, OP_VSLIDE, IR_I8, vector, offset % NARROW_BYTES);
     IrType type = ir_type_of(lane->type);
-    return build_resize(builder, type, build_convert(builder, OP_SCALAR, ir_is_narrow(type) ? IR_I32 : type, vector), false);
+    return build_resize(builder, type, build_convert(builder, OP_SCALAR, ir_is_narrow(type) ? IR_I32 : type, vector),
+                        false);
 }
 
 // The value goes to every lane, and a mask keeps one.
@@ -116,7 +131,9 @@ void write_lane(Lowerer *lowerer, const Expr *lane, Inst *value) {
     Inst *values[WIDE_BYTES], *marks[WIDE_BYTES] = {NULL};
     for (int64_t i = 0; i < type->length; i++) values[i] = value;
     marks[lane->member->offset / lane->type->size] = bits_constant(builder->fn, value->type, UINT64_MAX, 0);
-    Inst *mask = build_vector(lowerer, type, marks), *changed = build_binary(builder, OP_VAND, build_vector(lowerer, type, values), mask);
+    Inst *mask = build_vector(lowerer, type, marks),
+         *changed = build_binary(builder, OP_VAND, build_vector(lowerer, type, values), mask);
     Inst *kept = build_binary(builder, OP_VANDN, mask, lower_vector(lowerer, lane->left));
-    build_store(builder, lower_object(lowerer, lane->left).address, build_binary(builder, OP_VOR, kept, changed), (AliasTag){0});
+    build_store(builder, lower_object(lowerer, lane->left).address, build_binary(builder, OP_VOR, kept, changed),
+                (AliasTag){0});
 }

@@ -55,6 +55,10 @@ typedef struct Parser Parser;
 #define END_EXTENSION(outer) (checker->diagnostics->is_in_extension = (outer))
 #define END_BODY() check_indentation(parser, yychar != TOKEN_YYEMPTY)
 #define HAS_STORAGE(specifiers) ((specifiers)->seen & ((1U << SPECIFIER_INLINE) - 1))
+// An operand that a constant condition rules out draws no warning about its values.
+#define IS_KNOWN(condition, truth) ((condition)->kind == EXPR_INTEGER && ((condition)->integer != 0) == (truth))
+#define SKIP_IF(condition, truth) (checker->skipped += IS_KNOWN(condition, truth))
+#define RESUME_IF(condition, truth) (checker->skipped -= IS_KNOWN(condition, truth))
 #define BINARY(left, token, right) make_binary(checker, (token).kind, left, right, (token).at)
 #define DERIVATION(...) new_derivation(checker, (Derivation){__VA_ARGS__})
 }
@@ -532,9 +536,10 @@ expr:
   | expr '&' expr                       { $$ = BINARY($1, $2, $3); }
   | expr '^' expr                       { $$ = BINARY($1, $2, $3); }
   | expr '|' expr                       { $$ = BINARY($1, $2, $3); }
-  | expr AND expr                       { $$ = make_logical(checker, EXPR_AND, $1, $3, $2.at); }
-  | expr OR expr                        { $$ = make_logical(checker, EXPR_OR, $1, $3, $2.at); }
-  | expr '?' optional_expression ':' expr { $$ = make_conditional(checker, $1, $3, $5, $2.at); }
+  | expr AND { SKIP_IF($1, false); } expr { RESUME_IF($1, false); $$ = make_logical(checker, EXPR_AND, $1, $4, $2.at); }
+  | expr OR { SKIP_IF($1, true); } expr { RESUME_IF($1, true); $$ = make_logical(checker, EXPR_OR, $1, $4, $2.at); }
+  | expr '?' { SKIP_IF($1, false); } optional_expression ':' { RESUME_IF($1, false); SKIP_IF($1, true); } expr
+                                        { RESUME_IF($1, true); $$ = make_conditional(checker, $1, $4, $7, $2.at); }
   | expr '=' expr                       { $$ = make_assignment(checker, $1, $3, $2.at); }
   | expr UPDATE expr                    { $$ = make_update(checker, &$2, $1, $3); }
 

@@ -7,7 +7,10 @@
 
 // Null for one that is not written at the start of a line.
 static const Token *first_of_line(const Token *token) {
-    return !is_in_macro(token->at) && token->flags & STARTS_LINE && !strchr("{};", token->kind < UINT8_MAX ? token->kind : ' ') ? token : NULL;
+    return !is_in_macro(token->at) && token->flags & STARTS_LINE &&
+                   !strchr("{};", token->kind < UINT8_MAX ? token->kind : ' ')
+               ? token
+               : NULL;
 }
 
 static const Token *next_of(Parser *parser) {
@@ -35,11 +38,14 @@ void check_indentation(Parser *parser, bool has_lookahead) {
     const Token *next = scope->body_at ? first_of_line(has_lookahead ? &parser->current : next_of(parser)) : NULL;
     if (!next || next->kind == TOKEN_ELSE || next->kind == TOKEN_WHILE || next->kind == TOKEN_PRAGMA) return;
     Sources *sources = parser->pp->sources;
-    Place guard = sources_place(sources, scope->guard_at), body = sources_place(sources, scope->body_at), after = sources_place(sources, next->at);
+    Place guard = sources_place(sources, scope->guard_at), body = sources_place(sources, scope->body_at),
+          after = sources_place(sources, next->at);
     if (guard.inclusion != after.inclusion || body.inclusion != after.inclusion) return;
     const char *outer = indentation_at(parser, &guard), *inner = indentation_at(parser, &body);
     const char *text = after.inclusion->file->text + (scope->guard_at - after.inclusion->base);
     bool is_deeper = strlen(inner) > strlen(outer) && !strncmp(inner, outer, strlen(outer));
-    if (is_deeper && body.column == after.column && !strcmp(inner, indentation_at(parser, &after)) && !memchr(text, '#', next->at - scope->guard_at))
-        warn_at(checker, WARN_MISLEADING_INDENTATION, next->at, "this statement is indented as if line %u guarded it; are braces missing?", guard.line);
+    if (is_deeper && body.column == after.column && !strcmp(inner, indentation_at(parser, &after)) &&
+        !memchr(text, '#', next->at - scope->guard_at))
+        warn_at(checker, WARN_MISLEADING_INDENTATION, next->at,
+                "this statement is indented as if line %u guarded it; are braces missing?", guard.line);
 }

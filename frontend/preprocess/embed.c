@@ -33,7 +33,8 @@ static void read_clause(Preprocessor *pp, Token *token, TokenVec *clause) {
 }
 
 static Parameters read_parameters(Preprocessor *pp, Token *token) {
-    static const char *const spellings[] = {" prefix __prefix__ ", " suffix __suffix__ ", " if_empty __if_empty__ ", " limit __limit__ "};
+    static const char *const spellings[] = {" prefix __prefix__ ", " suffix __suffix__ ", " if_empty __if_empty__ ",
+                                            " limit __limit__ "};
     Parameters parameters = {.limit = UINT64_MAX};
     while (token->kind == TOKEN_NAME || token->kind == ':') {
         Token name = *token;
@@ -43,7 +44,8 @@ static Parameters read_parameters(Preprocessor *pp, Token *token) {
         if ((kind == UNKNOWN || token->kind != '(') && !parameters.unknown.kind) parameters.unknown = name;
         if (token->kind == '(' && kind != LIMIT) {
             read_clause(pp, token, &parameters.clauses[kind]);
-        } else if (token->kind == '(' && (int64_t)(parameters.limit = (uint64_t)evaluate_in_parentheses(pp, token)) < 0) {
+        } else if (token->kind == '(' &&
+                   (int64_t)(parameters.limit = (uint64_t)evaluate_in_parentheses(pp, token)) < 0) {
             report_error(pp->diagnostics, name.at, "the limit of #embed cannot be negative");
         }
     }
@@ -58,12 +60,14 @@ static ByteVec read_resource(Preprocessor *pp, const char *path, uint64_t limit,
     ssize_t count = descriptor < 0 ? -1 : 1;
     while (count > 0 && bytes.count < limit && bytes.count <= MAX_EMBEDDED_BYTES) {
         vec_reserve(pp->arena, &bytes, CHUNK);
-        if ((count = read(descriptor, bytes.items + bytes.count, MIN(CHUNK, limit - bytes.count))) > 0) bytes.count += (uint32_t)count;
+        if ((count = read(descriptor, bytes.items + bytes.count, MIN(CHUNK, limit - bytes.count))) > 0)
+            bytes.count += (uint32_t)count;
     }
     int error = errno;
     if (descriptor >= 0) close(descriptor);
     if (count < 0) report_fatal(pp->diagnostics, at, "cannot read '%s': %s", path, strerror(error));
-    if (bytes.count > MAX_EMBEDDED_BYTES) report_limit(pp->diagnostics, at, "the size of an embedded file in bytes", MAX_EMBEDDED_BYTES);
+    if (bytes.count > MAX_EMBEDDED_BYTES)
+        report_limit(pp->diagnostics, at, "the size of an embedded file in bytes", MAX_EMBEDDED_BYTES);
     if (pp->options->note_file) pp->options->note_file(path, false, pp->options->note_context);
     return bytes;
 }
@@ -75,7 +79,8 @@ static void push_clause(Preprocessor *pp, TokenVec clause) {
 void embed_resource(Preprocessor *pp, HeaderName name, Token *token, Location at) {
     Parameters parameters = read_parameters(pp, token);
     const Token *wrong = parameters.unknown.kind ? &parameters.unknown : is_at_end(token) ? NULL : token;
-    if (wrong) report_fatal(pp->diagnostics, wrong->at, "the parameter '%s' of #embed is not supported", token_text(wrong));
+    if (wrong)
+        report_fatal(pp->diagnostics, wrong->at, "the parameter '%s' of #embed is not supported", token_text(wrong));
     const char *path = find_resource(pp, name);
     if (!path) report_fatal(pp->diagnostics, at, "cannot find the file '%s'", name.text);
     ByteVec bytes = read_resource(pp, path, parameters.limit, at);

@@ -88,7 +88,7 @@ static bool sink_store(Function *fn, Block *join) {
 static bool sink_operation(Function *fn, Inst *phi) {
     Inst *insts[MOST_ARMS], *first = arg(phi, 0);
     if (!is_total(first) || may_raise(fn, first) || is_compare(first->op) || first->op == OP_OFFSET ||
-        is_vector_op(first->op) || first->arg_count > 2)
+        is_vector_op(first->op) || first->op == OP_MACHINE || first->arg_count > 2)
         return false;
     uint32_t operand = first->arg_count == 2 && arg(phi, 1)->op == first->op && arg(arg(phi, 1), 0) == arg(first, 0);
     for (uint32_t i = 0; i < phi->arg_count; i++) {

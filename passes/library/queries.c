@@ -10,9 +10,10 @@
 // Bounds on the bytes from a pointer to the end of its object, and on the size of all of that object.
 typedef struct {
     uint64_t least, most, whole;
+    bool is_adrift; // after a step of unknown size: the optimizer's `(p - n) + 16` goes outside the object and back
 } Extent;
 
-static const Extent UNKNOWN = {0, UINT64_MAX, UINT64_MAX};
+static const Extent UNKNOWN = {0, UINT64_MAX, UINT64_MAX, true};
 
 // The operand of an alloca or of an allocating call that is the first or the second factor of its size; or null.
 static Inst *size_factor(const Inst *object, unsigned which) {
@@ -41,11 +42,12 @@ static uint64_t moved(uint64_t bytes, int64_t step, uint64_t whole) {
 
 static Extent stepped(Extent extent, int64_t step) {
     if (extent.whole == UINT64_MAX) return UNKNOWN;
+    if (extent.is_adrift) return extent;
     return (Extent){step >= 0 ? moved(extent.least, step, extent.whole) : extent.least,
-                    moved(extent.most, step, extent.whole), extent.whole};
+                    moved(extent.most, step, extent.whole), extent.whole, false};
 }
 
-static Extent anywhere_in(Extent extent) { return (Extent){0, extent.whole, extent.whole}; }
+static Extent anywhere_in(Extent extent) { return (Extent){0, extent.whole, extent.whole, true}; }
 
 static Extent extent_of(const Inst *pointer, uint32_t *steps_left) {
     if (!*steps_left) return UNKNOWN;
@@ -56,17 +58,18 @@ static Extent extent_of(const Inst *pointer, uint32_t *steps_left) {
     }
     if (pointer->op != OP_PHI && pointer->op != OP_SELECT) {
         uint64_t size = size_of_object(pointer);
-        return stepped((Extent){size, size, size}, pointer->op == OP_GLOBAL ? pointer->offset : 0);
+        return stepped((Extent){size, size, size, false}, pointer->op == OP_GLOBAL ? pointer->offset : 0);
     }
-    Extent all = {UINT64_MAX, 0, 0};
+    Extent all = {UINT64_MAX, 0, 0, false};
     bool is_stepped = false; // round a loop
     for (uint32_t i = pointer->op == OP_SELECT; i < pointer->arg_count; i++) {
         is_stepped |= without_offsets(arg(pointer, i)) == pointer;
         if (without_offsets(arg(pointer, i)) == pointer) continue;
         Extent one = extent_of(arg(pointer, i), steps_left);
-        all = (Extent){MIN(all.least, one.least), MAX(all.most, one.most), MAX(all.whole, one.whole)};
+        all = (Extent){MIN(all.least, one.least), MAX(all.most, one.most), MAX(all.whole, one.whole),
+                       all.is_adrift || one.is_adrift};
     }
-    return is_stepped ? anywhere_in(all) : all;
+    return is_stepped || all.is_adrift ? anywhere_in(all) : all;
 }
 
 // Code that works out the bytes after a pointer into one object, whose size or place in it is not a constant; or null.

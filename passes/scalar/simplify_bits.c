@@ -168,7 +168,7 @@ static Inst *simplify_left_shift(Simplifier *simplifier, Inst *inst, Inst *a, In
 static Inst *simplify_shift(Simplifier *simplifier, Inst *inst, Inst *a, Inst *b) {
     Op op = inst->op;
     int64_t bits = ir_bits(inst->type), inner = 0;
-    if (is_constant(a, 0)) return a;
+    if (is_constant(a, 0) || (op == OP_SAR && is_constant(a, -1))) return a;
     if (op == OP_SAR && is_non_negative(a)) return rewrite(inst, OP_SHR, a, b);
     if (has_constant(b, OP_AND, &inner) && !(~inner & (bits - 1))) return rewrite(inst, op, a, arg(b, 0));
     if (b->op != OP_CONST) return NULL;

@@ -5,6 +5,8 @@
 //     x + 3 == 5      =>      x == 2              c ? x < y : 0      =>      (c != 0) & (x < y)
 #include "passes/scalar/simplify.h"
 
+#include <math.h>
+
 // A comparison with a constant is decided if it gives one answer at both ends of the value's range.
 static Inst *decide_by_bits(Simplifier *simplifier, const Inst *inst, const Inst *a, const Inst *b) {
     uint64_t ones = possible_ones(a), sign = UINT64_C(1) << (ir_bits(a->type) - 1);
@@ -101,7 +103,10 @@ static bool is_never_below_zero(const Inst *value, unsigned depth) {
     return true;
 }
 
+static bool is_constant_nan(const Inst *value) { return value->op == OP_CONST && isnan(float_value(value)); }
+
 static Inst *simplify_float_compare(Simplifier *simplifier, Inst *inst, Inst *a, Inst *b) {
+    if (is_constant_nan(a) || is_constant_nan(b)) return constant_like(simplifier, inst, inst->op == OP_FNE);
     if (inst->op == OP_FLT && b->op == OP_CONST && float_value(b) <= 0 && is_never_below_zero(a, 5))
         return constant_like(simplifier, inst, 0);
     if (a->op != OP_FCONVERT || !is_exactly_float(a) || !is_exactly_float(b)) return NULL;

@@ -112,7 +112,7 @@ static Survey survey_function(Function *fn, bool between_calls, Arena *arena) {
     require_dominators(fn);
     Survey survey = {.fn = fn, .arena = arena};
     for_each_inst_in(inst, fn) {
-        if (inst->op == OP_PHI || inst->op == OP_PIN) continue;
+        if (inst->op == OP_PHI || inst->op == OP_PIN || inst->op == OP_MACHINE || inst->op == OP_ASM) continue;
         for (uint32_t i = 0; i < inst->arg_count; i++) survey_operand(&survey, (Use){inst, i});
         if (between_calls && (inst->op == OP_CALL || !inst->next)) survey.first_open = survey.groups.count;
     }

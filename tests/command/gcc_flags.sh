@@ -95,7 +95,7 @@ test_promises_and_misspellings_are_not_taken_for_hints() {
     for flag in -march=bogus -march=i686 -mtune=bogus -ftree-bogus -fipa-bogus -finline-bogus -fno-inline-atomics \
         -fno-dollars-in-identifiers -fno-unit-at-a-time -fstrict-flex-arrays=3 -fdiagnostics-format=json \
         -ffp-contract=maybe -fno-eliminate-unused-debug-types -fstack-reuse=none -mno-sse2 \
-        -fno-input-charset=UTF-8 -Wa,--execstack -I- -specs=hardened; do
+        -fno-input-charset=UTF-8 -I- -specs=hardened; do
         refuses 2 "'$flag'" minicc -c "$HELLO" $flag
     done
     refuses 2 "not 'fastest'" minicc -c "$HELLO" -ftls-model=fastest
@@ -157,4 +157,36 @@ END
     prints '2 -2 1' minicc run --verify -march=x86-64-v2 a.c -lm
     minicc -S -march=x86-64-v2 a.c -o newer.s
     holds newer.s fisttp
+}
+
+test_the_stages_are_kept_on_request() {
+    printf '#define ANSWER 42\nint main(void) { volatile char room[200]; room[0] = ANSWER; return room[0]; }\n' >main.c
+    minicc -save-temps -fstack-usage -c main.c
+    holds main.i 'room[0] = 42'
+    holds main.s 'main:'
+    holds main.su "main.c:2:5:main"
+    below 200 "$(cut -f2 main.su)"
+    minicc main.o
+    status 42 ./a.out
+}
+
+test_the_preprocessor_shows_comments_definitions_and_headers() {
+    echo '#define FROM_FILE 7
+          int never_seen;' >macros.h
+    echo '#include "inner.h"' >outer.h
+    : >inner.h
+    printf '#include "outer.h"\n#define LOCAL 1\nint x = FROM_FILE; /* a remark */\n' >main.c
+    status 0 minicc -E -C -dD -H -imacros macros.h main.c
+    holds stdout 'int x = 7; /* a remark */'
+    holds stdout '#define LOCAL 1'
+    lacks stdout never_seen
+    holds stderr '.. inner.h'
+}
+
+test_the_version_is_the_same_to_everyone() {
+    printf '#include <math.h>\n__GNUC__.__GNUC_MINOR__.__GNUC_PATCHLEVEL__\n' | minicc -E -P -x c - | tail -1 | tr -d ' ' >claimed
+    prints "$(cat claimed)" minicc -dumpfullversion
+    status 0 minicc --version
+    holds stdout 'Free Software Foundation' # how Meson knows which options to use
+    prints "$(cat stdout)" "$(dirname "$MINICC")/mini-cc" --version
 }

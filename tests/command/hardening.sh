@@ -175,3 +175,15 @@ int main(void) { char here; register char *top __asm__("rsp"); return !(top <= &
 END
     for level in -O0 -O2; do status 0 minicc run $level -Werror stack.c; done
 }
+
+test_a_place_counted_back_from_the_end_has_room() {
+    cat >main.c <<'END'
+#include <string.h>
+int main(int count, char **words) {
+    char text[16] = "abc", *end = text + sizeof text;
+    memmove(end - count, text, count);
+    return text[15];
+}
+END
+    for level in 1 2 3; do status 97 minicc run -O2 -D_FORTIFY_SOURCE=$level main.c; done
+}

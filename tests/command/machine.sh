@@ -13,9 +13,9 @@ features() { echo | minicc --emit ir -x c - "$@" | sed -n 's/^module "[^"]*" *//
 test_feature_flags_combine_as_under_gcc() {
     prints '' features
     prints 'sse3 ssse3 sse4.1 sse4.2 popcnt' features -march=x86-64-v2
-    prints 'sse3 ssse3 sse4.1 sse4.2 avx avx2 fma popcnt lzcnt bmi bmi2 movbe' features -march=x86-64-v3
+    prints 'sse3 ssse3 sse4.1 sse4.2 avx avx2 fma popcnt lzcnt bmi bmi2 movbe f16c' features -march=x86-64-v3
     prints 'sse3 ssse3 sse4.1 sse4.2 avx fma popcnt' features -mfma
-    prints 'sse3 ssse3 popcnt lzcnt bmi bmi2 movbe' features -mno-sse4 -march=haswell
+    prints 'sse3 ssse3 popcnt lzcnt bmi bmi2 movbe pclmul' features -mno-sse4 -march=haswell
     prints 'sse3 ssse3 sse4.1 sse4.2' features -mavx2 -mno-avx -mno-popcnt
     prints 'bmi2' features -march=znver3 -mbmi2 -march=x86-64 -mtune=znver3
     refuses 2 'beyond AVX2' features -mavx512f

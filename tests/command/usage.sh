@@ -59,16 +59,14 @@ test_hints_change_nothing() {
 
 test_flags_that_change_meaning_are_refused_by_name() {
     for flag in -m32 -fsanitize=address -fopenmp -fshort-enums -ftrapv -mabi=ms -pg -undef \
-        -fno-such-thing -Wa,-adhln; do
+        -fno-such-thing; do
         refuses 2 "'$flag'" minicc -c "$HELLO" $flag
     done
     absent hello.o
 }
 
 test_other_languages_are_refused_by_name() {
-    echo '.text' >gnu.s
     echo 'class A {};' >other.cpp
-    refuses 1 'GNU assembler' minicc -c gnu.s
     refuses 1 'C++' minicc -c other.cpp
 }
 

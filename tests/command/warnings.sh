@@ -2,8 +2,8 @@
 
 test_an_error_that_cannot_be_checked_is_admitted() {
     echo 'int x;' >empty.c
-    status 0 minicc -c empty.c -Werror -Werror=sign-compare
-    holds stderr "warning: '-Werror=sign-compare' stops nothing"
+    status 0 minicc -c empty.c -Werror -Werror=sign-conversion
+    holds stderr "warning: '-Werror=sign-conversion' stops nothing"
     status 0 minicc -c empty.c -Werror -Wsign-compare -Wimplicit-fallthrough=3 -Wno-such-thing -Wno-error=such-thing
     test ! -s stderr
     printf '#pragma GCC diagnostic error "-Wconversion"\nint x;\n' >pragma.c
@@ -37,4 +37,11 @@ test_errors_stop_at_the_limit_that_is_asked_for() {
     lacks stderr second
     refuses 1 second minicc -c errors.c -fmax-errors=2
     lacks stderr third
+}
+
+test_an_operand_that_never_runs_draws_no_warning() {
+    echo 'int f(long n) { return (0 && n > 5UL) + (1 || n / 0) + (1 ? n : n << 99) + (0 ? n < 5UL : n); }' >dead.c
+    minicc -c -Wall -Wextra -Werror dead.c
+    echo 'int f(long n) { return 1 && n > 5UL; }' >live.c
+    refuses 1 sign-compare minicc -c -Wall -Wextra -Werror live.c
 }

@@ -1,19 +1,14 @@
-// A template that is only partly understood is refused.
-__asm__("mfence"); // error: inline assembly
-
-void f(int n, long wide, short narrow, char flag, int *p) {
-    int unset;
-    __asm__("bswap %0; bswap %0" : "+r"(n));                                    // error: inline assembly
-    __asm__("bswap %k0" : "+r"(wide));                                          // error: inline assembly
-    __asm__("bswapq %0" : "+r"(n));                                             // error: inline assembly
-    __asm__("bswap %0" : "=r"(unset));                                          // error: inline assembly
-    __asm__("bswap %0" : : "r"(n));                                             // error: inline assembly
-    __asm__("bswap %1" : "+r"(n));                                              // error: inline assembly
-    __asm__("rol $1, %0" : "+r"(narrow));                                       // error: inline assembly
-    __asm__("rol $1+2, %0" : "+r"(n));                                          // error: inline assembly
-    __asm__("rol %%cl, %0" : "+r"(n));                                          // error: inline assembly
-    __asm__("xchg %0, %1" : "+r"(n), "+r"(*p));                                 // error: inline assembly
-    __asm__("lock cmpxchg %3, %1" : "+a"(n), "+m"(*p), "=@ccz"(flag) : "r"(1)); // error: inline assembly
-    __asm__("rep movsb");                                                       // error: inline assembly
-    __asm__("bswap %0" : "+r"(n + 1));                                          // error: must be an lvalue
+// Faults in the operands of an asm are found before the assembler starts.
+void f(int n, int *p) {
+    __asm__("bswap %1" : "+r"(n));              // error: names no operand
+    __asm__("bswap %[other]" : [value] "+r"(n)); // error: names no operand
+    __asm__("bswap %0" : "r"(n));               // error: lists its outputs
+    __asm__("bswap %0" : : "=r"(n));            // error: lists its outputs
+    __asm__("bswap %0" : "+r"(n + 1));          // error: must be an lvalue
+    __asm__("inc %0" : "+m"(n) : "3"(*p));      // error: the constraint '3'
+    __asm__("nop" : : : "rxx");                 // error: 'rxx'
+    __asm__("paddb %0, %0" : "+y"(n));          // error: the constraint '+y'
+    __asm__("nop" : "=@ccq"(n));                // error: the constraint '=@ccq'
 }
+
+register long fixed __asm__("r12"); // error: global register variables

@@ -3,14 +3,14 @@
 #
 #     headers.sh MINICC
 #
-# complex.h, tgmath.h and stdatomic.h are outside the subset; glibc has no ndbm.h, stropts.h or trace.h.
+# glibc has no ndbm.h, stropts.h or trace.h.
 set -uo pipefail
 minicc=${1:?usage: headers.sh MINICC}
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
-standard=(assert ctype errno fenv float inttypes iso646 limits locale math setjmp signal stdalign stdarg stdbool stddef
-    stdint stdio stdlib stdnoreturn string threads time uchar wchar wctype)
+standard=(assert complex ctype errno fenv float inttypes iso646 limits locale math setjmp signal stdalign stdarg
+    stdatomic stdbit stdbool stdckdint stddef stdint stdio stdlib stdnoreturn string tgmath threads time uchar wchar wctype)
 posix=(aio arpa/inet cpio dirent dlfcn fcntl fmtmsg fnmatch ftw glob grp iconv langinfo libgen monetary mqueue net/if
     netdb netinet/in netinet/tcp nl_types poll pthread pwd regex sched search semaphore spawn strings sys/ipc sys/mman
     sys/msg sys/resource sys/select sys/sem sys/shm sys/socket sys/stat sys/statvfs sys/time sys/times sys/types sys/uio

@@ -54,7 +54,7 @@ set(CMAKE_C_EXTENSIONS OFF)
 add_executable(program main.c)
 target_compile_features(program PUBLIC c_std_17)
 END
-    CC=minicc cmake -B out --toolchain "$ROOT/packaging/toolchain.cmake"
+    CC=minicc cmake -B out
     cmake --build out
     out/program
 }

@@ -187,8 +187,9 @@ Test(encoder, agrees_with_nasm_on_every_form) {
     fputs("bits 64\ndefault rel\n", text.stream);
     for (MOp op = 0; op < M_COUNT; op++) {
         uint32_t before = listing.insts.count;
-        if (!mop_has(op, PSEUDO)) add_row(&listing, op);
-        cr_expect(mop_has(op, PSEUDO) || listing.insts.count > before, "%s has no form", x86_info[op].mnemonic);
+        if (mop_has(op, PSEUDO) || op == M_ASM) continue;
+        add_row(&listing, op);
+        cr_expect(listing.insts.count > before, "%s has no form", x86_info[op].mnemonic);
     }
     output_commit(&text);
 

@@ -76,6 +76,7 @@ static const struct {
     {"malloc", SETS_SYMBOL_FLAG, SYMBOL_MALLOC},
     {"cold", SETS_SYMBOL_FLAG, SYMBOL_COLD},
     {"optnone", SETS_SYMBOL_FLAG, SYMBOL_UNOPTIMIZED},
+    {"naked", SETS_SYMBOL_FLAG, SYMBOL_NAKED | SYMBOL_NO_INLINE | SYMBOL_USED | SYMBOL_UNGUARDED},
     {"stack_protect", SETS_SYMBOL_FLAG, SYMBOL_GUARDED},
     {"no_stack_protector", SETS_SYMBOL_FLAG, SYMBOL_UNGUARDED},
 };
@@ -87,6 +88,7 @@ enum { HARMLESS_ROW = COUNT_OF(attribute_table), REFUSED_ROW, UNKNOWN_ROW };
 static const char harmless[] =
     // Permissions and advice
     " artificial assume_aligned alloc_align flatten hot leaf noclone no_icf nonnull noplt nothrow returns_nonnull"
+    " simd target_clones"
     // For warnings that minicc does not give
     " access designated_init fallthrough nonstring sentinel tainted_args warn_if_not_aligned warn_unused"
     // Exemptions from what minicc does not do, and details of it
@@ -97,8 +99,8 @@ static const char harmless[] =
     " callee_pop_aggregate_return cdecl fastcall gcc_struct regparm sseregparm stdcall sysv_abi thiscall ";
 static const char refused[] =
     " address_space copy ext_vector_type force_align_arg_pointer ifunc interrupt ms_abi ms_hook_prologue ms_struct"
-    " naked no_caller_saved_registers nodirect_extern_access noinit overloadable patchable_function_entry persistent"
-    " scalar_storage_order simd symver target_clones unavailable ";
+    " no_caller_saved_registers nodirect_extern_access noinit overloadable patchable_function_entry persistent"
+    " scalar_storage_order symver unavailable ";
 
 // `__packed__` is `packed`.
 static const Name *without_underscores(const Name *name) {

@@ -160,7 +160,8 @@ static Entity *declare_object(Checker *checker, const Specifiers *specifiers, co
     if (is_constexpr && !is_local && !storage) storage = SPECIFIER_STATIC;
     bool is_automatic = is_local && storage != SPECIFIER_STATIC && storage != SPECIFIER_EXTERN;
     if (!is_local && storage >= SPECIFIER_AUTO)
-        error_at(checker, declarator->at, "'%s' is outside any function, so it cannot be 'auto' or 'register'", name);
+        error_at(checker, declarator->at, "'%s' is outside any function, so it cannot be 'auto' or 'register'%s", name,
+                 storage == SPECIFIER_AUTO ? "" : "; global register variables are not supported");
     if (is_automatic && is_thread)
         error_at(checker, declarator->at, "the thread-local variable '%s' must be 'static' or 'extern' in a function",
                  name);

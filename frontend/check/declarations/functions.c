@@ -161,7 +161,8 @@ void end_function(Checker *checker, Location end) {
     Entity *function = current->entity;
     check_jumps(checker);
     Stmt *body = end_block(checker);
-    bool needs_result = !is_void(current->result) && !is_error(current->result);
+    bool needs_result =
+        !is_void(current->result) && !is_error(current->result) && !(function->symbol_flags & SYMBOL_NAKED);
     if (body->completes && is_sound(checker) && needs_result && strcmp(function->name->text, "main") != 0)
         warn_at(checker, WARN_RETURN_TYPE, end,
                 "control reaches the end of the non-void function '%s' without a return", function->name->text);

@@ -152,6 +152,13 @@ static Expr *choose_expression(Call *call) {
     return call->arguments[value ? 1 : 2];
 }
 
+// The numbers are gcc's. The argument is promoted as for `...`, and is not evaluated.
+static Expr *classify_type(Call *call) {
+    const CType *type = use_value(call->checker, call->arguments[0])->type;
+    if (is_record(type)) return integer(call, type->kind == C_UNION ? 13 : 12);
+    return integer(call, is_integer(type) ? 1 : is_pointer(type) ? 5 : is_real(type) ? 8 : is_complex(type) ? 9 : -1);
+}
+
 static Expr *checked_arithmetic(Call *call) {
     Checker *checker = call->checker;
     Expr *left = use_value(checker, call->arguments[0]), *right = use_value(checker, call->arguments[1]),
@@ -379,6 +386,7 @@ static const Builtin builtins[] = {
     {"va_copy", "vaa", copy_va_list, 0},
     {"constant_p", "i?", is_constant_argument, 0},
     {"choose_expr", "????", choose_expression, 0},
+    {"classify_type", "i?", classify_type, 0},
     {"object_size", "zPi", object_size, 0},
     {"dynamic_object_size", "zPi", object_size, DYNAMIC_SIZE},
     {"va_arg_pack", "i", argument_pack, false}, {"va_arg_pack_len", "i", argument_pack, true},
@@ -408,8 +416,9 @@ static const Builtin builtins[] = {
     FOR_REALS("fabs", "dd", "ff", "DD", operation, OP_FABS),
     FOR_REALS("copysign", "ddd", "fff", "DDD", copy_sign, 0),
     FOR_REALS("signbit", "ir", "if", "iD", sign_bit, 0),
-    {"isnan", "ir", test_nan, 0},
-    {"isinf", "ir", test_infinity, TOKEN_EQUAL},
+    FOR_REALS("isnan", "ir", "if", "iD", test_nan, 0),
+    FOR_REALS("isinf", "ir", "if", "iD", test_infinity, TOKEN_EQUAL),
+    FOR_REALS("finite", "id", "if", "iD", test_infinity, '<'),
     {"isfinite", "ir", test_infinity, '<'},
     {"isinf_sign", "ir", sign_of_infinity, 0},
     {"isnormal", "ir", is_normal, 0},
@@ -520,6 +529,12 @@ Entity *find_builtin(Checker *checker, const Token *token) {
     if (is_atomic_builtin(name)) return bind_builtin(checker, name, type_of_signature(checker, "?."), 0);
     if (!has_prefix(name, prefix) && !has_prefix(name, "__sync_") && !has_prefix(name, "__atomic_")) return NULL;
     const Builtin *builtin = has_prefix(name, prefix) ? find_row(name->text + strlen(prefix)) : NULL;
+    // Any other function of the library will do, once a header has declared it.
+    Entity *declared = builtin || !has_prefix(name, prefix)
+                           ? NULL
+                           : name_info(checker, intern_string(name->text + strlen(prefix)))->linked;
+    if (declared && declared->kind == ENTITY_FUNCTION && declared->linkage == LINKAGE_EXTERNAL)
+        return bind_for_good(checker, name, declared);
     if (!builtin) {
         refuse_feature(checker, arena_format(checker->arena, "the builtin '%s'", name->text), token->at);
         name_info(checker, name)->is_excused = true;

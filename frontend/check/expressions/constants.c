@@ -109,7 +109,7 @@ static Expr *fold_integers(Checker *checker, Expr *expr) {
     int64_t a = expr->left->integer, b = expr->right ? expr->right->integer : 0, value;
     if (!compute_integer(expr->op, ir_type_of(expr->left->type), a, b, &value)) return expr;
     Expr *result = make_integer(checker, expr->type, value, expr->at);
-    if (expr->flags & EXPR_NO_WRAP && !is_in_macro(expr->at) && !checker->unevaluated &&
+    if (expr->flags & EXPR_NO_WRAP && !is_in_macro(expr->at) && !is_never_run(checker) &&
         overflows(expr->op, a, b, result->integer))
         warn_at(checker, WARN_OVERFLOW, expr->at, "integer overflow in an expression of type '%s'",
                 show(checker, expr->type));

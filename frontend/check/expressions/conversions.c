@@ -36,6 +36,8 @@ static Expr *decay(Checker *checker, Expr *expr) {
 
 Expr *use_value_or_void(Checker *checker, Expr *expr) {
     const CType *type = expr->type;
+    if (is_function(type) && expr->kind == EXPR_ENTITY && expr->entity->kind == ENTITY_BUILTIN)
+        return make_address(checker, expr, expr->at);
     if (is_array(type) || is_function(type)) return decay(checker, expr);
     if (type->record && !type->record->is_complete)
         return fail_at(checker, expr->at, "the value has the incomplete type '%s'", show(checker, type));

@@ -14,6 +14,8 @@ Expr *make_address(Checker *checker, Expr *operand, Location at) {
     if (is_bit_field(operand))
         return fail_at(checker, at, "cannot take the address of the bit-field '%s'", operand->member->name->text);
     const Expr *object = whole_object(operand);
+    if (object->kind == EXPR_ENTITY && object->entity->kind == ENTITY_BUILTIN)
+        return fail_at(checker, at, "the builtin '%s' can only be called", object->entity->name->text);
     if (object->kind == EXPR_ENTITY && object->entity->is_register)
         return fail_at(checker, at, "cannot take the address of the 'register' variable '%s'",
                        object->entity->name->text);
@@ -43,7 +45,7 @@ Expr *view_as(Checker *checker, Expr *pointer, CType *type, Location at) {
 static void check_bounds(Checker *checker, const Expr *array, const Expr *index) {
     if (array->kind == EXPR_ENTITY && is_array(array->type) && array->type->length >= 0 &&
         index->kind == EXPR_INTEGER && (uint64_t)index->integer > (uint64_t)array->type->length &&
-        !is_in_macro(index->at) && !checker->unevaluated)
+        !is_in_macro(index->at) && !is_never_run(checker))
         warn_at(checker, WARN_ARRAY_BOUNDS, index->at, "the index %" PRId64 " is outside the bounds of '%s'",
                 index->integer, show(checker, array->type));
 }

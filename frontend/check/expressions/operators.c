@@ -124,7 +124,7 @@ static Expr *compare_pointers(Checker *checker, Op op, Expr *left, Expr *right, 
 
 // Macros often hold such code in a branch that is never taken, so they are left alone.
 static void warn_of_constant_operand(Checker *checker, Op op, const CType *type, const Expr *right, Location at) {
-    if (right->kind != EXPR_INTEGER || is_in_macro(at) || checker->unevaluated) return;
+    if (right->kind != EXPR_INTEGER || is_in_macro(at) || is_never_run(checker)) return;
     if (op_has(op, MAY_TRAP) && !is_true(right)) warn_at(checker, WARN_DIVISION_BY_ZERO, at, "division by zero");
     if (op_has(op, IS_SHIFT) && (uint64_t)right->integer >= bit_width(type))
         warn_at(checker, WARN_SHIFT_COUNT, at, "the shift count is negative, or not less than the width of '%s'",

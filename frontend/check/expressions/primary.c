@@ -183,8 +183,8 @@ Expr *make_name(Checker *checker, const Token *name, bool is_called) {
         expr->flags = EXPR_IS_ENUMERATOR;
         return expr;
     }
-    if (entity->kind == ENTITY_BUILTIN && !is_called)
-        return fail_at(checker, name->at, "the builtin '%s' can only be called", name->name->text);
+    if (entity->kind == ENTITY_BUILTIN && !is_called && !is_function(entity->type))
+        return fail_at(checker, name->at, "the intrinsic '%s' can only be called", name->name->text);
     if (entity->kind == ENTITY_TYPEDEF || is_error(entity->type)) return failed_expr(checker, name->at);
     Expr *expr = entity_expr(checker, entity, name->at);
     if (binding && binding->type) expr->type = binding->type;

@@ -35,7 +35,8 @@ static Parts split(Formula *formula, Expr *value) {
     if (value->kind != EXPR_PARTS) value = share_value(checker, value, &formula->setup);
     Expr *parts[2];
     for (int i = 0; i < 2; i++) {
-        parts[i] = convert(checker, value->kind == EXPR_PARTS ? value->arguments[i] : make_part(checker, value, i), formula->type);
+        parts[i] = convert(checker, value->kind == EXPR_PARTS ? value->arguments[i] : make_part(checker, value, i),
+                           formula->type);
         if (value->kind == EXPR_PARTS) parts[i] = share_value(checker, parts[i], &formula->setup);
     }
     return (Parts){parts[0], parts[1]};
@@ -54,7 +55,9 @@ static Expr *binary(const Formula *formula, Expr *left, int kind, Expr *right) {
                           convert(formula->checker, left, type), convert(formula->checker, right, type), formula->at);
 }
 
-static Expr *negated(const Formula *formula, Expr *part) { return make_unary(formula->checker, '-', part, formula->at); }
+static Expr *negated(const Formula *formula, Expr *part) {
+    return make_unary(formula->checker, '-', part, formula->at);
+}
 
 static Expr *imaginary_or_zero(const Formula *formula, Parts number) {
     if (number.imaginary) return number.imaginary;
@@ -66,8 +69,8 @@ Expr *convert_complex(Checker *checker, Expr *expr, CType *type) {
     if (!is_complex(expr->type)) return join_parts(checker, type, expr, make_int(checker, 0, expr->at));
     Formula formula = {checker, is_complex(type) ? type->base : expr->type->base, expr->at, NULL};
     Parts parts = split(&formula, expr);
-    Expr *result =
-        is_complex(type) ? join_parts(checker, type, parts.real, parts.imaginary) : as_rvalue(checker, parts.real, type);
+    Expr *result = is_complex(type) ? join_parts(checker, type, parts.real, parts.imaginary)
+                                    : as_rvalue(checker, parts.real, type);
     return make_comma(checker, formula.setup, result, expr->at);
 }
 
@@ -81,8 +84,9 @@ Expr *complex_unary(Checker *checker, int kind, Expr *operand, Location at) {
 }
 
 static Parts product(const Formula *formula, Parts a, Parts b) {
-    return (Parts){binary(formula, binary(formula, a.real, '*', b.real), '-', binary(formula, a.imaginary, '*', b.imaginary)),
-                   binary(formula, binary(formula, a.real, '*', b.imaginary), '+', binary(formula, a.imaginary, '*', b.real))};
+    return (Parts){
+        binary(formula, binary(formula, a.real, '*', b.real), '-', binary(formula, a.imaginary, '*', b.imaginary)),
+        binary(formula, binary(formula, a.real, '*', b.imaginary), '+', binary(formula, a.imaginary, '*', b.real))};
 }
 
 static Parts quotient(const Formula *formula, Parts a, Parts b) {
@@ -93,7 +97,8 @@ static Parts quotient(const Formula *formula, Parts a, Parts b) {
 
 static Expr *call_libgcc(const Formula *formula, int kind, Parts a, Parts b) {
     Checker *checker = formula->checker;
-    const char *name = arena_format(&checker->scratch, "__%s%cc3", kind == '*' ? "mul" : "div", "sdxt"[formula->type->kind - C_FLOAT]);
+    const char *name =
+        arena_format(&checker->scratch, "__%s%cc3", kind == '*' ? "mul" : "div", "sdxt"[formula->type->kind - C_FLOAT]);
     return call_runtime(checker, name, SYMBOL_NO_READ | SYMBOL_NO_WRITE, complex_of(checker->arena, formula->type),
                         EXPR_LIST(checker, a.real, a.imaginary, b.real, b.imaginary), formula->at);
 }
@@ -125,7 +130,8 @@ static Expr *multiply_or_divide(Formula *formula, int kind, Parts a, Parts b) {
     if (!is_number(is_nan))
         is_nan = new_expr(checker, EXPR_EXPECT, is_nan->type, formula->at, is_nan, make_int(checker, 0, formula->at));
     Expr *plain = join_parts(checker, careful->type, quick.real, quick.imaginary);
-    return make_comma(checker, formula->setup, make_conditional(checker, is_nan, careful, plain, formula->at), formula->at);
+    return make_comma(checker, formula->setup, make_conditional(checker, is_nan, careful, plain, formula->at),
+                      formula->at);
 }
 
 Expr *complex_binary(Checker *checker, int kind, Expr *left, Expr *right, Location at) {
@@ -147,7 +153,8 @@ Expr *complex_binary(Checker *checker, int kind, Expr *left, Expr *right, Locati
     }
     if (kind == '*' && !a.imaginary) SWAP(a, b);
     if (!b.imaginary)
-        return finish(&formula, (Parts){binary(&formula, a.real, kind, b.real), binary(&formula, a.imaginary, kind, b.real)});
+        return finish(&formula,
+                      (Parts){binary(&formula, a.real, kind, b.real), binary(&formula, a.imaginary, kind, b.real)});
     return multiply_or_divide(&formula, kind, (Parts){a.real, imaginary_or_zero(&formula, a)}, b);
 }
 

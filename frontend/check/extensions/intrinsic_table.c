@@ -94,6 +94,7 @@ const Intrinsic intrinsics[] = {
     // MMX, and what SSE and SSE2 added to it.
     ROW("setzero_si64", "m", "setr"), SET("pi8", "mb"), SET("pi16", "mh"), SET("pi32", "mi"),
     ROW("cvtsi32_si64", "mi", "MOVD_IN"), ROW("cvtsi64_m64", "ml", "MOVQ_IN"), ROW("cvtsi64_si32", "im", "lane a 0 4"), ROW("cvtm64_si64", "lm", "lane a 0 8"),
+    ROW("_m_from_int", "mi", "MOVD_IN"), ROW("_m_from_int64", "ml", "MOVQ_IN"), ROW("_m_to_int", "im", "lane a 0 4"), ROW("_m_to_int64", "lm", "lane a 0 8"),
     ROW("movepi64_pi64", "mv", "cast"), ROW("movpi64_epi64", "vm", "cast"),
     ROW("set_epi64", "vmm", "PUNPCKLQDQ b a"), ROW("setr_epi64", "vmm", "PUNPCKLQDQ"), ROW("set1_epi64", "vm", "PUNPCKLQDQ a a"),
     HALF("add_pi8", "PADDB"), HALF("add_pi16", "PADDW"), HALF("add_pi32", "PADDD"), HALF("add_si64", "PADDQ"),
@@ -122,6 +123,11 @@ const Intrinsic intrinsics[] = {
     TWO("hsub_epi16", "PHSUBW"), TWO("hsub_epi32", "PHSUBD"), TWO("hsubs_epi16", "PHSUBSW"),
     TWO("sign_epi8", "PSIGNB"), TWO("sign_epi16", "PSIGNW"), TWO("sign_epi32", "PSIGND"),
     TWO("maddubs_epi16", "PMADDUBSW"), TWO("mulhrs_epi16", "PMULHRSW"), TWO("shuffle_epi8", "PSHUFB"), ROW("alignr_epi8", "VVV#", "PALIGNR"),
+
+    NEEDS(CPU_SSSE3, NO_SUCH_WIDTH),
+    ROW("abs_pi8", "mm", "PABSB"), ROW("abs_pi16", "mm", "PABSW"), ROW("abs_pi32", "mm", "PABSD"),
+    HALF("sign_pi8", "PSIGNB"), HALF("sign_pi16", "PSIGNW"), HALF("sign_pi32", "PSIGND"),
+    HALF("maddubs_pi16", "PMADDUBSW"), HALF("mulhrs_pi16", "PMULHRSW"),
 
     NEEDS(CPU_SSE4_1, CPU_AVX),
     ROW("round_ps", "FF#", "ROUNDPS"), ROW("round_pd", "DD#", "ROUNDPD"), ROUND("floor", 1), ROUND("ceil", 2),

@@ -57,7 +57,7 @@ static Float128 compute_real(Op op, Float128 a, Float128 b) {
 }
 
 // Each conversion is the machine's own from one type to the other, so that it rounds once.
-#define TO_REAL(checker, type, value, at)                                   \
+#define TO_REAL(checker, type, value, at)                                             \
     ((type)->kind == C_FLOAT     ? make_real(checker, type, (float)(value), at)       \
      : (type)->kind == C_DOUBLE  ? make_real(checker, type, (double)(value), at)      \
      : (type)->kind == C_LDOUBLE ? make_real(checker, type, (long double)(value), at) \
@@ -68,14 +68,19 @@ static Expr *fold_conversion(Checker *checker, const Expr *operand, CType *type,
     if (operand->kind == EXPR_INTEGER) {
         Int128 value = integer_value(operand);
         if (!is_real(type)) return make_integer(checker, type, value, at);
-        return operand->type->is_signed ? TO_REAL(checker, type, value, at) : TO_REAL(checker, type, (Uint128)value, at);
+        return operand->type->is_signed ? TO_REAL(checker, type, value, at)
+                                        : TO_REAL(checker, type, (Uint128)value, at);
     }
     Float128 value = exact_value(operand);
     if (is_real(type)) return TO_REAL(checker, type, value, at);
     Uint128 largest = largest_value(type);
     Int128 smallest = type->is_signed ? (Int128)~largest : 0;
     if (value < 0) return make_integer(checker, type, value <= (Float128)smallest ? smallest : (Int128)value, at);
-    return make_integer(checker, type, (Int128)(value >= (Float128)largest ? largest : value > 0 ? (Uint128)value : 0), at);
+    return make_integer(checker, type,
+                        (Int128)(value >= (Float128)largest ? largest
+                                 : value > 0                ? (Uint128)value
+                                                            : 0),
+                        at);
 }
 
 Expr *fold_wide(Checker *checker, Expr *expr) {
