@@ -229,6 +229,7 @@
 // Builtins that are easier said than built.
 #define __builtin_ia32_pause() ({ __asm__ __volatile__(".byte 0xf3, 0x90"); })
 #define __builtin_ia32_rdtsc() ({ unsigned __low, __high; __asm__ __volatile__(".byte 0x0f, 0x31" : "=a"(__low), "=d"(__high)); (unsigned long long)__high << 32 | __low; })
+#define __builtin_thread_pointer() ({ void *__base; __asm__(".byte 0x64, 0x48, 0x8b, 0x04, 0x25, 0, 0, 0, 0" : "=a"(__base)); __base; })
 #define __builtin_LINE() __LINE__
 #define __builtin_FILE() __FILE__
 #define __builtin_FUNCTION() __func__

@@ -44,21 +44,15 @@ bool has_types(const Inst *call, const char *types) {
     return !call->signature->results[1] && !has_byval(call->signature);
 }
 
-// The program may define a function of the same name. If it does so weakly, the library's may yet take its place.
-static bool may_be_library(const Symbol *callee, const Function *caller) {
-    return !is_defined(callee) || (symbol_has(callee, SYMBOL_WEAK) && !symbol_has(caller->symbol, SYMBOL_WEAK));
-}
-
 Inst *call_library(Builder *builder, const char *name, IrType result, uint32_t count, Inst *const *arguments) {
     Symbol *callee = add_declaration(builder->fn, intern_string(name));
-    if (!may_be_library(callee, builder->fn) || symbol_has(callee, SYMBOL_LOCAL) || callee->kind != SYMBOL_FUNCTION)
-        return NULL;
+    if (is_defined(callee) || symbol_has(callee, SYMBOL_LOCAL) || callee->kind != SYMBOL_FUNCTION) return NULL;
     return build_added_call(builder, callee, result, count, arguments);
 }
 
-static bool calls_library(const Function *fn, const Inst *inst) {
+static bool calls_library(const Inst *inst) {
     const Symbol *callee = direct_callee(inst);
-    return callee && may_be_library(callee, fn) && callee->name->length <= strlen("__fprintf_chk") &&
+    return callee && !is_defined(callee) && callee->name->length <= strlen("__fprintf_chk") &&
            !(inst->flags & INST_FORWARDS);
 }
 
@@ -88,7 +82,7 @@ bool expand_builtins(Function *fn, PassContext *context) {
     bool changed = false;
     InstVec calls = {0};
     for_each_inst_in(inst, fn) {
-        if (!is_query(inst) && (fn->module->no_builtins || !calls_library(fn, inst))) continue;
+        if (!is_query(inst) && (fn->module->no_builtins || !calls_library(inst))) continue;
         Inst *result = fold(fn, inst);
         changed |= result != inst;
         if (result->op == OP_CALL) vec_push(&context->scratch, &calls, result);

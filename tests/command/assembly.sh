@@ -94,6 +94,17 @@ int main(void) { double real = 1.5; long sum = keep(1, 2, 3, 4, 5, 6, &real); pr
 END
 }
 
+test_outputs_go_to_memory_when_registers_run_out() {
+    gives '1 2 3 4 5 6' <<'END'
+int main(void) {
+    long a, b, c, d, e, f = 5;
+    asm("movq $1, %0; movq $2, %1; movq $3, %2; movq $4, %3; movq %6, %4; incq %5"
+        : "=&g"(a), "=&g"(b), "=&rm"(c), "=&g"(d), "=g"(e), "+g"(f) : "S"(5L) : "rax", "rdx", "r8", "r9", "r10", "r11", "r12", "r13", "r14");
+    printf("%ld %ld %ld %ld %ld %ld\n", a, b, c, d, e, f);
+}
+END
+}
+
 test_a_variable_may_name_its_register() {
     gives 'said 14' <<'END'
 static long write_out(const char *text, long length) {

@@ -67,3 +67,11 @@ test_pragma_weak_makes_an_alias_that_can_be_replaced() {
     minicc main.c library.c own.c -o replaced
     status 4 ./replaced
 }
+
+test_copy_takes_the_section_and_not_the_linkage() {
+    echo '__attribute__((weak, section(".text.own"))) int model(void) { return 1; }
+          __attribute__((copy(model))) int follower(void) { return 2; }' >copy.c
+    minicc -c copy.c
+    objdump -t copy.o >symbols
+    grep -Eq ' g +F \.text\.own.*follower' symbols
+}

@@ -2,7 +2,7 @@
 void wiped(void) __attribute__((zero_call_used_regs("all")));      // error: 'zero_call_used_regs' is not supported
 void unwiped(void) __attribute__((zero_call_used_regs("skip"), stdcall, no_sanitize_coverage));
 void thunked(void) __attribute__((indirect_branch("thunk")));      // error: 'indirect_branch' is not supported
-void cloned(void) __attribute__((simd));                           // error: 'simd' is not supported
+void cloned(void) __attribute__((symver("f@1")));                  // error: 'symver' is not supported
 void trapping(void) __attribute__((optimize("O2,trapv")));         // error: 'trapv' of 'optimize'
 void tuned(void) __attribute__((optimize(3, "Os", "-funroll-loops", "no-tree-vectorize")));
 void in_kernel(void) __attribute__((target("general-regs-only"))); // error: 'general-regs-only' of 'target'
@@ -19,7 +19,7 @@ int odd __attribute__((vector_size(12)));                          // error: no 
 #pragma GCC pop_options                                            // warning: no matching
 #pragma pack(pop)                                                  // warning: no matching
 #pragma omp parallel                                               // warning: is ignored
-#if __has_attribute(zero_call_used_regs) || __has_attribute(simd) || !__has_attribute(weakref)
+#if __has_attribute(zero_call_used_regs) || __has_attribute(symver) || !__has_attribute(weakref)
 #error __has_attribute is wrong
 #endif
 typedef int old_type __attribute__((deprecated));

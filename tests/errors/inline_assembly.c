@@ -1,6 +1,6 @@
 // Faults in the operands of an asm are found before the assembler starts.
 void f(int n, int *p) {
-    __asm__("bswap %1" : "+r"(n));              // error: names no operand
+    __asm__("bswap %2" : "+r"(n));              // error: names no operand
     __asm__("bswap %[other]" : [value] "+r"(n)); // error: names no operand
     __asm__("bswap %0" : "r"(n));               // error: lists its outputs
     __asm__("bswap %0" : : "=r"(n));            // error: lists its outputs

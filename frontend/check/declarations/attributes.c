@@ -14,6 +14,7 @@ typedef enum {
     VISIBILITY,
     THREAD_MODEL,
     CLEANUP,
+    COPY,
     MODE,
     FORMAT,
     FORMAT_ARGUMENT,
@@ -47,6 +48,7 @@ static const struct {
     {"visibility", VISIBILITY, 0},
     {"tls_model", THREAD_MODEL, 0},
     {"cleanup", CLEANUP, 0},
+    {"copy", COPY, 0},
     {"format", FORMAT, 0},
     {"format_arg", FORMAT_ARGUMENT, 0},
     {"constructor", PRIORITY, SYMBOL_CONSTRUCTOR},
@@ -98,7 +100,7 @@ static const char harmless[] =
     // The default, or only for 32-bit code
     " callee_pop_aggregate_return cdecl fastcall gcc_struct regparm sseregparm stdcall sysv_abi thiscall ";
 static const char refused[] =
-    " address_space copy ext_vector_type force_align_arg_pointer ifunc interrupt ms_abi ms_hook_prologue ms_struct"
+    " address_space ext_vector_type force_align_arg_pointer ifunc interrupt ms_abi ms_hook_prologue ms_struct"
     " no_caller_saved_registers nodirect_extern_access noinit overloadable patchable_function_entry persistent"
     " scalar_storage_order symver unavailable ";
 
@@ -241,6 +243,19 @@ static OptionChange optimize_arguments(Checker *checker, ExprVec arguments) {
     return change;
 }
 
+// As in gcc, linkage, visibility and inlining are not copied. Only functions are taken.
+static void copy_attributes(Checker *checker, Attributes *result, const Expr *model, const Token *name) {
+    enum { COPIED = SYMBOL_NO_RETURN | SYMBOL_RETURNS_TWICE | SYMBOL_NO_READ | SYMBOL_NO_WRITE | SYMBOL_MALLOC | SYMBOL_COLD };
+    if (!model || model->kind != EXPR_ENTITY || !is_function(model->type) || model->entity->symbol_flags & (SYMBOL_CONSTRUCTOR | SYMBOL_DESTRUCTOR | SYMBOL_NAKED)) {
+        refuse_attribute(checker, name);
+        return;
+    }
+    result->symbol_flags = model->entity->symbol_flags & COPIED;
+    result->format = model->entity->format;
+    result->alignment = model->entity->alignment;
+    if (model->entity->details) result->details.section = model->entity->details->section;
+}
+
 Attributes *make_attribute(Checker *checker, const Token *name, const Name *word, ExprVec arguments) {
     unsigned row = row_of(checker, name->name);
     Attributes *result = scratch_new(checker, Attributes, .at = name->at);
@@ -293,6 +308,7 @@ Attributes *make_attribute(Checker *checker, const Token *name, const Name *word
         else if (!first || !has_failed(first))
             error_at(checker, name->at, "the argument of 'cleanup' must be a function");
         break;
+    case COPY: copy_attributes(checker, result, first, name); break;
     case FORMAT:
         if (strstr(kind, "printf") || strstr(kind, "scanf"))
             result->format =
