@@ -90,6 +90,8 @@ test_calibrating_makes_a_table_that_fits() {
 test_bad_tables_are_refused() {
     printf 'program,variant,seconds,slots\na,hand,0,5\n' >timings.csv
     refuses 1 'timings.csv:2: error: a time must be above 0' minicc calibrate --fit timings.csv -o cost.csv
+    sed "1s/foreign_calls/Foreign Calls/" "$ROOT/ml/models/timings.csv" >renamed.csv
+    refuses 1 "none named 'foreign_calls'" minicc calibrate --fit renamed.csv -o cost.csv
     absent cost.csv
     printf 'term,cycles\nslots,1\nwarp,2\n' >cost.csv
     refuses 1 "cost.csv:3: error: the cost model has no term 'warp'" minicc -c "$ROOT/samples/hello.c" --cost-model cost.csv

@@ -62,8 +62,22 @@ static Timing read_timing(const CsvTable *table, const CsvRow *row) {
     return timing;
 }
 
+// A table may lack a term, or have a column of its own; if it does both, the term is probably misspelled.
+static void check_columns(const CsvTable *table) {
+    enum { OTHER_COLUMNS = 3 };
+    uint32_t known = OTHER_COLUMNS;
+    const char *missing = NULL;
+    for (CostTerm term = 0; term < TERM_COUNT; term++) {
+        if (csv_find_column(table, term_names[term]) == NO_COLUMN) missing = term_names[term];
+        else known++;
+    }
+    if (missing && known < table->column_count)
+        fatal_at(table->path, table->header.line, "there is a column that names no term, and none named '%s'", missing);
+}
+
 static Timings read_timings(const char *path, Arena *arena) {
     CsvTable table = csv_read(arena, path, "variant");
+    check_columns(&table);
     Timings timings = {arena, .build_count = table.rows.count};
     Map programs = {0}, codebases = {0};
     for_each(row, table.rows) {
