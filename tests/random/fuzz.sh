@@ -1,11 +1,11 @@
 #!/bin/bash
 # Checks minicc against gcc on generated programs.
 #
-#     fuzz.sh BUILD [split-]csmith|[split-]programs|signatures FIRST_SEED COUNT
+#     fuzz.sh BUILD [split-]csmith|[split-]programs|extended|signatures FIRST_SEED COUNT
 #
 # The seed picks both the program and minicc's options. A failing program is kept in BUILD/random/failures.
 set -uo pipefail
-[ $# = 4 ] || { echo "usage: fuzz.sh BUILD [split-]csmith|[split-]programs|signatures FIRST_SEED COUNT" >&2; exit 2; }
+[ $# = 4 ] || { echo "usage: fuzz.sh BUILD [split-]csmith|[split-]programs|extended|signatures FIRST_SEED COUNT" >&2; exit 2; }
 build=$1 generator=$2 first=$3 count=$4
 minicc=$build/minicc
 scratch=$(mktemp -d)
@@ -34,9 +34,9 @@ ours() { timeout 60 "$minicc" "${options[@]}" "${common[@]}" "$@" 2>&1 | head -n
 
 # A program that gcc's build does not finish quickly is skipped: some of Csmith's never end.
 check_whole() {
-    "${oracle[@]}" -o "$scratch/expected" "$program" -lm || return $DIFFER
+    "${oracle[@]}" -o "$scratch/expected" "$program" -lm -latomic || return $DIFFER
     run expected 0.5 || return $SKIPPED
-    if [[ $generator == split-* ]]; then build_split "$1"; else ours -o "$scratch/ours" "$program" -lm; fi &&
+    if [[ $generator == split-* ]]; then build_split "$1"; else ours -o "$scratch/ours" "$program" -lm -latomic; fi &&
         agrees ours || return $DIFFER
 }
 
@@ -68,7 +68,12 @@ check_programs() {
     check_whole "$1"
 }
 
-link_halves() { gcc -o "$scratch/$1" "$scratch/$2-caller.o" "$scratch/$3-callee.o"; }
+check_extended() {
+    "$build/random/programs" --extended "$1" >"$program" || return $DIFFER
+    check_whole "$1"
+}
+
+link_halves() { gcc -o "$scratch/$1" "$scratch/$2-caller.o" "$scratch/$3-callee.o" -latomic; }
 
 check_signatures() {
     "$build/random/signatures" "$1" >"$program" &&

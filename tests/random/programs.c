@@ -5,8 +5,13 @@
 // Every template is free of undefined behaviour whatever fills it: arithmetic wraps or works on narrowed operands,
 // indices stay in bounds, expressions have no side effects, and every loop ends. A program prints a checksum after
 // each function, formula and kernel that main calls.
+//
+// With --extended, the functions also work on the types of extended.h, and there are no formulas or kernels.
 
 #include "dice.h"
+#include "extended.h"
+
+#include <string.h>
 
 enum {
     FUNCTIONS = 6,
@@ -163,6 +168,7 @@ static const char *const kernel_real_elements[] = {"r[i]", "r[i]", "r[i + $s]", 
 
 typedef struct {
     Dice dice;
+    bool is_extended;
     int pointer_type, real_pointer_type; // what p and q, and r, point to
     long work[FUNCTIONS];                // the statements that a call executes, at most
     int parameter_count[FUNCTIONS];
@@ -190,6 +196,25 @@ static void write_expression(Generator *g, const char *form, const char *leaf) {
 
 // The index of an enclosing loop, or of one that has ended.
 static int some_counter(Generator *g) { return below(&g->dice, g->loop_depth ? g->loop_depth : MAX_LOOP_DEPTH); }
+
+static void expand_extended_hole(Generator *g, char hole) {
+    static const char *const wide_leaves[] = {"w0", "w2", "(i128)$1", "(u128)$1", "(i128)$k", "(u128)$k << 64 | $k"};
+    Dice *dice = &g->dice;
+    const char *wide_leaf = PICK(dice, wide_leaves);
+    switch (hole) {
+    case 'I': write_expression(g, PICK(dice, wide_forms), wide_leaf); break;
+    case 'C': write_expression(g, PICK(dice, complex_forms), "$2"); break;
+    case 'X': write_expression(g, PICK(dice, quad_forms), "$3"); break;
+    case 'A': write_expression(g, PICK(dice, vector_forms), "$4"); break;
+    case '1': EXPAND_ONE(g, wide_places); break;
+    case '2': EXPAND_ONE(g, complex_places); break;
+    case '3': EXPAND_ONE(g, quad_places); break;
+    case '4': EXPAND_ONE(g, vector_places); break;
+    case '5': expand(g, "t_$T"); break;
+    case 'u': printf("u%d", 8 << below(dice, 4)); break;
+    default: abort();
+    }
+}
 
 static void expand_kernel_hole(Generator *g, char hole) {
     static const char *const integer_leaves[] = {"$y", "$y", "$y", "$y", "n1", "$k", "$n", "i", "q[$n]"};
@@ -249,7 +274,7 @@ static void expand_hole(Generator *g, char hole) {
     case '/': putchar("/%"[below(dice, 2)]); break;
     case '<': printf("%s", PICK(dice, comparisons)); break;
     case 'B': write_block(g); break;
-    default: expand_kernel_hole(g, hole);
+    default: (strchr("ICXA12345u", hole) ? expand_extended_hole : expand_kernel_hole)(g, hole);
     }
 }
 
@@ -321,6 +346,13 @@ static void write_call(Generator *g, int callee) {
     printf(")");
 }
 
+static void write_simple_statement(Generator *g) {
+    if (g->is_extended && !one_in(&g->dice, 5))
+        EXPAND_ONE(g, extended_statements);
+    else
+        EXPAND_ONE(g, simple_statements);
+}
+
 static void write_statement(Generator *g) {
     Dice *dice = &g->dice;
     int kind = below(dice, 12 + 8 * g->block_depth), callee = below(dice, FUNCTIONS);
@@ -342,7 +374,7 @@ static void write_statement(Generator *g) {
     } else if (kind < 13 && g->loop_depth > 0) {
         expand(g, one_in(dice, 8) ? "if ($c && $c) goto done;" : kind % 2 ? "if $c break;" : "if $c continue;");
     } else {
-        EXPAND_ONE(g, simple_statements);
+        write_simple_statement(g);
     }
     putchar('\n');
 }
@@ -355,7 +387,7 @@ static void write_block(Generator *g) {
         if (g->block_depth <= MAX_BLOCK_DEPTH) {
             write_statement(g);
         } else {
-            EXPAND_ONE(g, simple_statements);
+            write_simple_statement(g);
             putchar('\n');
         }
     }
@@ -379,6 +411,7 @@ static void write_locals(Generator *g, int parameters) {
     expand(g, "i32 taken = $n, local[8] = {$n, $n, [5] = limit}, *alias = &taken;\n"
               "u32 swap_0 = 1, swap_1 = limit, swap_2 = $k;\n"
               "Record record = records[limit & 3];\nPair pair = {$n, $q};\nWord word = {$k};\n");
+    if (g->is_extended) expand(g, extended_locals);
 }
 
 static void write_function(Generator *g) {
@@ -394,8 +427,10 @@ static void write_function(Generator *g) {
     printf(") {\n");
     write_locals(g, parameters);
     g->repeats = 1;
-    for (int count = between(&g->dice, 1, 6); count > 0; count--) write_statement(g);
+    g->block_depth = g->is_extended ? 2 : 0; // less nesting leaves more of the statements to run
+    for (int count = between(&g->dice, 1, g->is_extended ? 16 : 6); count > 0; count--) write_statement(g);
     printf("done:\n");
+    if (g->is_extended) expand(g, extended_ending);
     for (int i = 0; i < g->integer_count; i++)
         if (!one_in(&g->dice, 4)) printf("MIX(n%d);\n", i);
     for (int i = 0; i < g->real_count; i++)
@@ -459,8 +494,12 @@ static void write_main(Generator *g) {
         printf("));\nprintf(\"f%d %%lx\\n\", sum);\n", f);
     }
     printf("}\nfor (int i = 0; i < 35; i++) mix_record(&records[i & 3]), mix(grid[i / 7][i %% 7]);\n");
-    printf("mix_arrays();\nprintf(\"arrays %%lx\\n\", sum);\n"
-           "for (int k = 0; k < KERNELS; printf(\"kernel%%d %%lx\\n\", k++, sum))\n"
+    printf("mix_arrays();\nprintf(\"arrays %%lx\\n\", sum);\n");
+    if (g->is_extended) {
+        printf("return 0;\n}\n");
+        return;
+    }
+    printf("for (int k = 0; k < KERNELS; printf(\"kernel%%d %%lx\\n\", k++, sum))\n"
            "for (int n = 0; n < 100; n += 1 + n / 4, mix_arrays())\n"
            "fill_arrays(sum), kernels[k](a_%s + sum %% 40, a_%s + 20, a_%s + n %% 3, n, sum);\n",
            array, array, reals);
@@ -470,14 +509,15 @@ static void write_main(Generator *g) {
 }
 
 int main(int argc, char **argv) {
-    Generator g = {.dice = dice_from_arguments(argc, argv)};
+    bool is_extended = argc > 1 && !strcmp(argv[1], "--extended");
+    Generator g = {.dice = dice_from_arguments(argc - is_extended, argv + is_extended), .is_extended = is_extended};
     g.pointer_type = below(&g.dice, INTEGER_TYPES - 1);
     g.real_pointer_type = between(&g.dice, INTEGER_TYPES, LENGTH(types) - 1);
-    printf("%senum { SIZE = 192 };\nstatic i32 grid[5][7];\n", prelude);
+    printf("%s%senum { SIZE = 192 };\nstatic i32 grid[5][7];\n", prelude, is_extended ? extended_prelude : "");
     for (int type = 0; type < LENGTH(types); type++) printf("%s a_%s[SIZE];\n", types[type], types[type]);
     for (; g.function < FUNCTIONS; g.function++) write_function(&g);
-    write_formulas(&g);
-    write_kernels(&g);
+    if (!is_extended) write_formulas(&g);
+    if (!is_extended) write_kernels(&g);
     write_array_helpers();
     write_main(&g);
     return 0;

@@ -4,19 +4,22 @@ SEED ?= 1
 COUNT ?= 100
 FUZZ := tests/random/fuzz.sh $(BUILD)
 
-.PHONY: fuzz fuzz-csmith fuzz-programs fuzz-split abi-test headers-test bootstrap random-quick
+.PHONY: fuzz fuzz-csmith fuzz-programs fuzz-extended fuzz-split abi-test headers-test bootstrap random-quick
 
-$(BUILD)/random/%: tests/random/%.c tests/random/dice.h
+$(BUILD)/random/%: tests/random/%.c $(wildcard tests/random/*.h)
 	@mkdir -p $(@D)
 	$(CC) $(ALL_CFLAGS) -o $@ $<
 
-fuzz: fuzz-csmith fuzz-programs
+fuzz: fuzz-csmith fuzz-programs fuzz-extended
 
 fuzz-csmith: $(MINICC)
 	@$(FUZZ) csmith $(SEED) $(COUNT)
 
 fuzz-programs: $(MINICC) $(BUILD)/random/programs
 	@$(FUZZ) programs $(SEED) $(COUNT)
+
+fuzz-extended: $(MINICC) $(BUILD)/random/programs
+	@$(FUZZ) extended $(SEED) $(COUNT)
 
 fuzz-split: $(MINICC) $(BUILD)/random/programs $(BUILD)/random/split
 	@$(FUZZ) split-csmith $(SEED) $(COUNT)

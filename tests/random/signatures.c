@@ -10,28 +10,45 @@
 enum { RECORDS = 40, FUNCTIONS = 100, MAX_MEMBERS = 6, MAX_PARAMETERS = 14, SMALL_ENOUGH_TO_NEST = 8 };
 
 // Types are numbered, the scalars first, and named T0, T1... Repeats make a type more likely.
+typedef enum { INTEGER, POINTER, REAL, COMPLEX, VECTOR } Kind;
 static const struct {
     const char *name;
+    Kind kind;
     int bits;         // the widest bit-field, or 0 if there can be none
     bool is_promoted; // when passed to `...`
-} scalars[] = {{"_Bool", 1, true},
-               {"char", 8, true},
-               {"unsigned char", 8, true},
-               {"short", 16, true},
-               {"unsigned short", 16, true},
-               {"int", 32, false},
-               {"unsigned", 32, false},
-               {"long", 64, false},
-               {"unsigned long long", 64, false},
-               {"void *", 0, false},
-               {"float", 0, true},
-               {"float", 0, true},
-               {"float", 0, true},
-               {"double", 0, false},
-               {"double", 0, false},
-               {"long double", 0, false}};
+} scalars[] = {{"_Bool", INTEGER, 1, true},
+               {"char", INTEGER, 8, true},
+               {"unsigned char", INTEGER, 8, true},
+               {"short", INTEGER, 16, true},
+               {"unsigned short", INTEGER, 16, true},
+               {"int", INTEGER, 32, false},
+               {"unsigned", INTEGER, 32, false},
+               {"long", INTEGER, 64, false},
+               {"unsigned long long", INTEGER, 64, false},
+               {"void *", POINTER, 0, false},
+               {"float", REAL, 0, true},
+               {"float", REAL, 0, true},
+               {"float", REAL, 0, true},
+               {"double", REAL, 0, false},
+               {"double", REAL, 0, false},
+               {"long double", REAL, 0, false},
+               {"__int128", INTEGER, 128, false},
+               {"unsigned __int128", INTEGER, 128, false},
+               {"_Float32", REAL, 0, false},
+               {"_Float128", REAL, 0, false},
+               {"_Complex float", COMPLEX, 0, false},
+               {"_Complex double", COMPLEX, 0, false},
+               {"_Complex long double", COMPLEX, 0, false},
+               {"char __attribute__((vector_size(4)))", VECTOR, 0, false},
+               {"short __attribute__((vector_size(8)))", VECTOR, 0, false},
+               {"float __attribute__((vector_size(8)))", VECTOR, 0, false},
+               {"int __attribute__((vector_size(16)))", VECTOR, 0, false},
+               {"double __attribute__((vector_size(16)))", VECTOR, 0, false},
+               {"_Atomic short", INTEGER, 0, true},
+               {"_Atomic double", REAL, 0, false},
+               {"_Atomic _Complex float", COMPLEX, 0, false}};
 
-enum { SCALARS = LENGTH(scalars), POINTER = 9, TYPES = SCALARS + RECORDS };
+enum { SCALARS = LENGTH(scalars), TYPES = SCALARS + RECORDS };
 
 typedef struct {
     int type;
@@ -56,6 +73,10 @@ static const char prelude[] =
     "#include <stdarg.h>\n#include <stddef.h>\n"
     "int printf(const char *, ...);\nvoid *memset(void *, int, size_t);\n"
     "static long next(long *seed) { return *seed = (long)(*seed * 6364136223846793005UL + 1442695040888963407); }\n"
+    "static __int128 wide(long *seed) { return (__int128)(next(seed) >> 1) * 0xfedcba9876543211 >> 7; }\n"
+    "static long double real(long *seed) { return (next(seed) >> 4) / 4.0L; }\n"
+    "static void add(unsigned long *hash, unsigned __int128 n) { *hash = *hash * 31 + n + 7 * (n >> 64); }\n"
+    "#define EACH_LANE(x, action) ({ for (size_t i = 0; i < sizeof x / sizeof x[0]; i++) action; })\n"
     "static void print_bytes(const void *bytes, size_t size) {\n"
     "    for (size_t i = 0; i < size; i++) printf(\"%02x\", ((const unsigned char *)bytes)[i]);\n"
     "    printf(\" \");\n"
@@ -63,14 +84,19 @@ static const char prelude[] =
 
 // Each type gets two macros, FILLn(place) and HASHn(place). They use no pointers, since members may be misaligned.
 static void write_scalar(int type) {
+    static const struct {
+        const char *fill, *hash;
+    } macros[] = {
+        [INTEGER] = {"x = wide(&seed)", "add(&hash, x)"},
+        [POINTER] = {"x = (void *)next(&seed)", "add(&hash, (long)x)"},
+        [REAL] = {"x = real(&seed)", "add(&hash, (__int128)(x * 4))"},
+        [COMPLEX] =
+            {"x = real(&seed), x += real(&seed) * 1.0iL",
+             "({ _Complex long double z = x * 4; add(&hash, (long)__real__ z), add(&hash, (long)__imag__ z); })"},
+        [VECTOR] = {"EACH_LANE(x, x[i] = next(&seed) >> 40)", "EACH_LANE(x, add(&hash, (long)x[i]))"}};
     printf("typedef %s T%d;\n", scalars[type].name, type);
-    if (type <= POINTER) {
-        printf("#define FILL%d(x) x = (T%d)(next(&seed) >> 7%s)\n", type, type, type == 0 ? " & 1" : "");
-        printf("#define HASH%d(x) hash = hash * 31 + (unsigned long)x\n", type);
-    } else {
-        printf("#define FILL%d(x) x = (T%d)(next(&seed) >> 4) / 4\n", type, type);
-        printf("#define HASH%d(x) hash = hash * 31 + (unsigned long)(long)(x * 4)\n", type);
-    }
+    printf("#define FILL%d(x) %s\n", type, type == 0 ? "x = next(&seed) >> 7 & 1" : macros[scalars[type].kind].fill);
+    printf("#define HASH%d(x) %s\n", type, macros[scalars[type].kind].hash);
 }
 
 static Member choose_member(Generator *g, int record) {
@@ -106,7 +132,7 @@ static Record write_definition(Generator *g, int type) {
         if (member.is_named) write_attribute(g, 30);
         printf(";");
         if (is_union && member.is_named && (record.only < 0 || one_in(&g->dice, 2))) record.only = i;
-        g->leaves[type] += g->leaves[member.type] * (member.is_array ? member.length : 1);
+        if (member.is_named) g->leaves[type] += g->leaves[member.type] * (member.is_array ? member.length : 1);
     }
     printf(" }");
     write_attribute(g, 8);
@@ -150,12 +176,18 @@ static void write_prototype(int function, int result, const int *parameters, int
     printf(fixed < count ? ", ...)" : ")");
 }
 
+// gcc's own va_arg goes astray after a named parameter that is only padding.
+static bool suits_variadic(const Generator *g, int type, int position, int fixed) {
+    if (position < fixed && !g->leaves[type]) return false;
+    return position < fixed - 1 || type >= SCALARS || !scalars[type].is_promoted;
+}
+
 static void write_function(Generator *g, int function) {
     int parameters[MAX_PARAMETERS], result = below(&g->dice, TYPES), count = between(&g->dice, 1, MAX_PARAMETERS);
     int fixed = one_in(&g->dice, 3) ? between(&g->dice, 1, count) : count;
     for (int i = 0; i < count; i++) {
         do parameters[i] = below(&g->dice, one_in(&g->dice, 3) ? SCALARS : TYPES);
-        while (fixed < count && i >= fixed - 1 && parameters[i] < SCALARS && scalars[parameters[i]].is_promoted);
+        while (fixed < count && !suits_variadic(g, parameters[i], i, fixed));
     }
     write_prototype(function, result, parameters, fixed, count);
     printf("\n#ifdef CALLEE\n{\n");
