@@ -15,7 +15,8 @@ static void load_library(const char *path) {
 
 static void load_named_library(Arena *arena, const char *name, StringVec folders) {
     if (is_part_of_libc(name)) return;
-    const char *file = arena_format(arena, "lib%s.so", name);
+    // libatomic.so is in a folder of gcc's, where the loader does not look.
+    const char *file = !strcmp(name, "atomic") ? "libatomic.so.1" : arena_format(arena, "lib%s.so", name);
     for_each(folder, folders) {
         const char *path = arena_format(arena, "%s/%s", *folder, file);
         if (!strchr(file, '/') && access(path, F_OK) == 0) file = path;
