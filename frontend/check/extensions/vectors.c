@@ -3,8 +3,8 @@
 //
 //     typedef int Four __attribute__((vector_size(16)));
 //     a + 1    =>    vadd(a, {1, 1, 1, 1})             a / b    =>    {a[0] / b[0], a[1] / b[1], ...}
-#include "frontend/check/extensions.h"
 #include "ir/vectors.h"
+#include "frontend/check/extensions.h"
 
 static Expr *join_lanes(Checker *checker, CType *type, ExprVec lanes, Expr *setup, Location at) {
     for_each(lane, lanes) {
@@ -45,8 +45,8 @@ static Expr *compare_in_registers(Checker *checker, Op op, Expr *left, Expr *rig
     Op relation = is_float ? op : comparisons[op].as_signed;
     if (is_inverted) relation = negated_compare(relation);
     bool is_swapped = relation == OP_LT || relation == OP_FGT || relation == OP_FGE;
-    Op native = find_vector_op(current_target(checker), LANES_COMPARE, is_swapped ? swapped_compare(relation) : relation,
-                               lanes_of(left->type));
+    Op native = find_vector_op(current_target(checker), LANES_COMPARE,
+                               is_swapped ? swapped_compare(relation) : relation, lanes_of(left->type));
     if (native == OP_COUNT) return NULL;
     if (is_unsigned) {
         Expr *highest = make_integer(checker, mask->base, (Int128)largest_value(mask->base) + 1, at);
@@ -66,7 +66,8 @@ static Expr *operate_in_registers(Checker *checker, Op op, Expr *left, Expr *rig
     bool has_one_count = right->kind == EXPR_PARTS && right->argument_count == 1 && is_number(right->arguments[0]);
     Op by_constant = op == OP_SHL ? OP_VSHL : op == OP_SHR ? OP_VSHR : OP_VSAR;
     if (op_has(op, IS_SHIFT) && has_one_count && target_has_lanes(target, by_constant, lanes))
-        return new_operation(checker, by_constant, left->type, left, make_int(checker, (uint8_t)right->arguments[0]->integer, at), at);
+        return new_operation(checker, by_constant, left->type, left,
+                             make_int(checker, (uint8_t)right->arguments[0]->integer, at), at);
     Op native = find_vector_op(target, LANES_COMPUTE, op, lanes);
     return native == OP_COUNT ? NULL : new_operation(checker, native, left->type, left, right, at);
 }
@@ -75,12 +76,15 @@ static Expr *operate_in_registers(Checker *checker, Op op, Expr *left, Expr *rig
 static Expr *as_operand(Checker *checker, Expr *operand, CType *type) {
     const CType *own = operand->type;
     if (is_integer(own) || (is_real(own) && is_real(type->base))) return make_splat(checker, type, operand);
-    bool suits = is_vector(own) && own->size == type->size && own->length == type->length && is_real(own->base) == is_real(type->base);
+    bool suits = is_vector(own) && own->size == type->size && own->length == type->length &&
+                 is_real(own->base) == is_real(type->base);
     return !suits ? NULL : own->unqualified == type->unqualified ? operand : as_rvalue(checker, operand, type);
 }
 
+// The left one gives the type; but a comparison is unsigned if either is.
 Expr *vector_binary(Checker *checker, int kind, Expr *left, Expr *right, Location at) {
     CType *type = is_vector(left->type) ? left->type : right->type;
+    if (is_vector(right->type) && is_unsigned_compare(operation_for(kind, right->type->base))) type = right->type;
     Op op = operation_for(kind, type->base);
     left = as_operand(checker, left, type);
     right = as_operand(checker, right, type);
@@ -104,7 +108,9 @@ Expr *vector_unary(Checker *checker, int kind, Expr *operand, Location at) {
     if (!is_real(type->base)) return vector_binary(checker, '-', make_int(checker, 0, at), operand, at);
     CType *bits = mask_type(checker, type);
     Expr *signs = make_splat(checker, type, make_real(checker, checker->basic[C_DOUBLE], -0.0L, at));
-    return as_rvalue(checker, vector_binary(checker, '^', as_rvalue(checker, operand, bits), as_rvalue(checker, signs, bits), at), type);
+    return as_rvalue(
+        checker, vector_binary(checker, '^', as_rvalue(checker, operand, bits), as_rvalue(checker, signs, bits), at),
+        type);
 }
 
 // ---- Lanes
@@ -126,7 +132,8 @@ static bool share_vectors(Checker *checker, ExprVec arguments, uint32_t count, E
         Expr *vector = arguments.items[i] = share_value(checker, arguments.items[i], setup);
         if (has_failed(vector)) return false;
         if (!is_vector(vector->type) || !are_alike(vector->type->base, arguments.items[0]->type->base))
-            return reject_at(checker, vector->at, "a shuffle needs vectors with lanes of one type, not '%s'", show(checker, vector->type));
+            return reject_at(checker, vector->at, "a shuffle needs vectors with lanes of one type, not '%s'",
+                             show(checker, vector->type));
     }
     return true;
 }
@@ -178,10 +185,13 @@ Expr *shuffle_by_list(Checker *checker, ExprVec arguments, Location at) {
     ExprVec lanes = {0};
     for (uint32_t i = 2; i < arguments.count; i++) {
         int64_t index, length = first->type->length;
-        if (!integer_constant(checker, arguments.items[i], "the index of a lane", &index)) return failed_expr(checker, at);
+        if (!integer_constant(checker, arguments.items[i], "the index of a lane", &index))
+            return failed_expr(checker, at);
         if (index < -1 || index >= length + second->type->length)
             return fail_at(checker, arguments.items[i]->at, "the two vectors have no such lane");
-        vec_push(&checker->scratch, &lanes, index < length ? make_part(checker, first, MAX(index, 0)) : make_part(checker, second, index - length));
+        vec_push(&checker->scratch, &lanes,
+                 index < length ? make_part(checker, first, MAX(index, 0))
+                                : make_part(checker, second, index - length));
     }
     if (!is_power_of_two(lanes.count)) return fail_at(checker, at, "the number of lanes must be a power of two");
     CType *lane = first->type->base;
