@@ -371,6 +371,10 @@ static bool take_argument(Call *call, char letter, Expr *argument) {
     CType *type = is_indirect            ? pointer_to(checker->arena, access->type)
                   : strchr("ve", letter) ? access->type
                                          : checker->basic[C_INT];
+    argument = use_value(checker, argument);
+    const CType *target = is_indirect && is_pointer(argument->type) ? argument->type->base : access->type;
+    if (is_indirect && is_complete(target) && size_of(target) != size_of(access->type))
+        return reject_at(checker, argument->at, "'%s' has another size than the atomic object", show(checker, target));
     argument = run(access, make_cast(checker, (TypeName){type, NULL}, argument, access->at));
     if (has_failed(argument)) return false;
     if (is_indirect) argument = view_as(checker, argument, access->type, access->at);
@@ -385,11 +389,15 @@ static bool take_argument(Call *call, char letter, Expr *argument) {
 static Expr *compare_and_swap(Call *call, Action action) {
     Access *access = &call->access;
     Checker *checker = access->checker;
-    Expr *found = store_in_temporary(checker, to_bits(access, call->expected), access->bits, &access->setup);
+    // A copy of a long double would lose its padding, which the library compares too.
+    bool is_in_place = is_large(access) && action == TRY_OR_FETCH;
+    Expr *found = is_in_place
+                      ? call->expected
+                      : store_in_temporary(checker, to_bits(access, call->expected), access->bits, &access->setup);
     Expr *is_swapped = swap_if(access, found, to_bits(access, call->value));
     if (action == SWAP_IF) return from_bits(access, found);
     call->type = checker->basic[C_BOOL];
-    if (action == TRY_TO_SWAP) return is_swapped;
+    if (action == TRY_TO_SWAP || is_in_place) return is_swapped;
     Expr *tell =
         make_comma(checker, assign(access, call->expected, from_bits(access, found)), integer(access, 0), access->at);
     return make_logical(checker, EXPR_OR, is_swapped, tell, access->at);
