@@ -4,11 +4,19 @@
 #include <complex.h>
 #include <math.h>
 
-#define __TG_ZERO(x) _Generic(__real__(x), float: (__typeof__(x))0, long double: (__typeof__(x))0, default: (__typeof__(x))0 + 0.0)
-#define __TG_COMPLEX(name, x) _Generic(__real__(x), float: name##f, long double: name##l, default: name)
+// The functions for _Float128 are declared only on request.
+#if defined _GNU_SOURCE || defined __STDC_WANT_IEC_60559_TYPES_EXT__
+#define __TG_QUAD(kind, name) kind _Float128: name##f128,
+#else
+#define __TG_QUAD(kind, name) kind _Float128: name##l,
+#endif
+#define __TG_USUAL(kind, name) kind float: name##f, kind _Float32: name##f, kind long double: name##l, kind _Float64x: name##l,
+#define __TG_ROWS(kind, name) __TG_USUAL(kind, name) __TG_QUAD(kind, name)
+#define __TG_ZERO(x) _Generic(__real__(x), float: (__typeof__(+(x)))0, _Float32: (__typeof__(+(x)))0, default: (__typeof__(+(x)))0 + 0.0)
+#define __TG_ONE(name, x) _Generic((x), __TG_ROWS(, name) default: name)
+#define __TG_COMPLEX(name, x) __TG_ONE(name, __real__(x))
 #define __TG_EITHER(name, twin, x) \
-    _Generic((x), float: name##f, long double: name##l, float _Complex: twin##f, double _Complex: twin, long double _Complex: twin##l, default: name)
-#define __TG_ONE(name, x) _Generic((x), float: name##f, long double: name##l, default: name)
+    _Generic((x), __TG_ROWS(, name) __TG_ROWS(_Complex, twin) _Complex double: twin, _Complex _Float64: twin, _Complex _Float32x: twin, default: name)
 #define __TG_TWO(name, x, y) __TG_ONE(name, __TG_ZERO(x) + __TG_ZERO(y))
 
 #define acos(x) __TG_EITHER(acos, cacos, x)(x)
@@ -56,7 +64,7 @@
 #define trunc(x) __TG_ONE(trunc, x)(x)
 #define frexp(x, y) __TG_ONE(frexp, x)(x, y)
 #define ldexp(x, y) __TG_ONE(ldexp, x)(x, y)
-#define nexttoward(x, y) __TG_ONE(nexttoward, x)(x, y)
+#define nexttoward(x, y) _Generic((x), __TG_USUAL(, nexttoward) default: nexttoward)(x, y)
 #define scalbn(x, y) __TG_ONE(scalbn, x)(x, y)
 #define scalbln(x, y) __TG_ONE(scalbln, x)(x, y)
 #define pow(x, y) __TG_EITHER(pow, cpow, __TG_ZERO(x) + __TG_ZERO(y))(x, y)
