@@ -342,8 +342,8 @@ void check_declaration_order(Checker *checker, Location at) {
 }
 
 void check_static_assertion(Checker *checker, Location at, Expr *condition, const Expr *message) {
-    int64_t value;
-    if (integer_constant(checker, condition, "the condition of a static assertion", &value) && !value)
+    condition = constant_integer(checker, condition, "the condition of a static assertion");
+    if (!has_failed(condition) && !is_true(condition))
         error_at(checker, at, "static assertion failed%s%s", message ? ": " : "", message ? message->bytes->text : "");
 }
 

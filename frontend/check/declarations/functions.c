@@ -19,8 +19,8 @@ bool begin_function(Checker *checker, Specifiers *specifiers, Declarator *declar
     }
     list->is_of_definition = true;
     CType *type = declared_type(checker, specifiers, declarator, false).type;
-    if (specifiers->storage == SPECIFIER_TYPEDEF)
-        error_at(checker, declarator->at, "a function definition cannot be a typedef");
+    if (specifiers->storage == SPECIFIER_TYPEDEF || has_specifier(specifiers, SPECIFIER_CONSTEXPR))
+        error_at(checker, declarator->at, "a function definition cannot be a typedef, or 'constexpr'");
     if (list->star_at) error_at(checker, list->star_at, "'[*]' is allowed only in a function prototype");
     checker->function = (CurrentFunction){.head = scratch_new(checker, FunctionHead, specifiers, declarator, type),
                                           .scope = list->scope,

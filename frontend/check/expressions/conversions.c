@@ -236,6 +236,7 @@ static void warn_of_cast(Checker *checker, const Expr *expr, const CType *to, Lo
 
 static bool can_cast(const CType *from, const CType *to) {
     if (is_void(to)) return true;
+    if (is_nullptr(from)) return is_pointer(to) || to->kind == C_BOOL;
     if (is_vector(from) || is_vector(to))
         return (is_vector(from) || is_integer(from)) && (is_vector(to) || is_integer(to)) && from->size == to->size;
     if (!is_scalar(to) || !is_scalar(from)) return is_record(to) && have_same_tag(from, to);
@@ -253,7 +254,7 @@ Expr *make_cast(Checker *checker, TypeName name, Expr *expr, Location at) {
     if (is_error(type) || has_failed(expr)) return failed_expr(checker, at);
     if (type->has_alignas) return fail_at(checker, at, "'_Alignas' is not allowed in a cast");
     if (type->kind == C_UNION && !have_same_tag(from, type)) return cast_to_union(checker, type, expr);
-    if (!can_cast(from, type))
+    if (!can_cast(from, type) || (is_nullptr(type) && !is_null_pointer(expr)))
         return fail_at(checker, at, "cannot cast '%s' to '%s'", show(checker, from), show(checker, type));
     warn_of_cast(checker, expr, type, at);
     bool keeps_bits = !is_void(type) && is_vector(type) != is_vector(from);

@@ -26,7 +26,8 @@ Expr *make_address(Checker *checker, Expr *operand, Location at) {
 
 Expr *make_dereference(Checker *checker, Expr *operand, Location at) {
     operand = use_value(checker, operand);
-    operand = require(checker, operand, is_pointer(operand->type), "unary '*' needs a pointer", at);
+    operand = require(checker, operand, is_pointer(operand->type) && !is_nullptr(operand->type),
+                      "unary '*' needs a pointer", at);
     if (has_failed(operand)) return operand;
     Expr *expr = new_expr(checker, EXPR_DEREFERENCE, operand->type->base, at, operand, NULL);
     expr->flags = operand->flags & EXPR_ALIASES_ANYTHING;

@@ -132,6 +132,9 @@ static void warn_of_constant_operand(Checker *checker, Op op, const CType *type,
 }
 
 static bool is_pointer_or_integer(const CType *type) { return is_pointer(type) || is_integer(type); }
+static bool suits_nullptr(Op op, const Expr *other) {
+    return is_equality(op) && (is_pointer(other->type) || is_null_pointer(other));
+}
 
 Expr *make_binary(Checker *checker, int kind, Expr *left, Expr *right, Location at) {
     Operator row = operator_of(kind);
@@ -151,6 +154,9 @@ Expr *make_binary(Checker *checker, int kind, Expr *left, Expr *right, Location 
                               convert(checker, right, type), at);
     }
     if (is_error(a) || is_error(b)) return failed_expr(checker, at);
+    if ((is_nullptr(a) && !suits_nullptr(row.on_signed, right)) ||
+        (is_nullptr(b) && !suits_nullptr(row.on_signed, left)))
+        return fail_at(checker, at, "'nullptr' can only be tested for equality with a pointer");
     if ((kind == '+' || kind == '-') && is_pointer(a) && is_integer(b))
         return move_pointer(checker, left, right, kind == '-', at);
     if (kind == '+' && is_integer(a) && is_pointer(b)) return move_pointer(checker, right, left, false, at);
