@@ -10,7 +10,8 @@ enum { WORD_BYTES = 8, WORD_BITS = 64 };
 
 static WordPair widen(Lowerer *lowerer, Inst *value, bool is_signed) {
     Inst *low = build_resize(&lowerer->builder, IR_I64, value, is_signed);
-    return (WordPair){low, is_signed ? build_immediate(&lowerer->builder, OP_SAR, low, WORD_BITS - 1) : word_constant(lowerer, 0)};
+    return (WordPair){low, is_signed ? build_immediate(&lowerer->builder, OP_SAR, low, WORD_BITS - 1)
+                                     : word_constant(lowerer, 0)};
 }
 
 static WordPair cut_pair(Lowerer *lowerer, WordPair pair, const CType *type) {
@@ -20,14 +21,17 @@ static WordPair cut_pair(Lowerer *lowerer, WordPair pair, const CType *type) {
 // ---- Memory
 
 static Object word_of(Lowerer *lowerer, const Object *object, int64_t offset) {
-    CType *type = add_qualifiers(lowerer->checker->arena, lowerer->checker->basic[C_ULONG], object->type->qualifiers & QUALIFIER_VOLATILE);
+    CType *type = add_qualifiers(lowerer->checker->arena, lowerer->checker->basic[C_ULONG],
+                                 object->type->qualifiers & QUALIFIER_VOLATILE);
     return (Object){.address = build_offset(&lowerer->builder, object->address, offset), .type = type};
 }
 
 static WordPair load_pair(Lowerer *lowerer, Inst *address, const CType *type) {
     Builder *builder = &lowerer->builder;
     Inst *low = build_load(builder, IR_I64, address, (AliasTag){0});
-    return cut_pair(lowerer, (WordPair){low, build_load(builder, IR_I64, build_offset(builder, address, WORD_BYTES), (AliasTag){0})}, type);
+    return cut_pair(
+        lowerer,
+        (WordPair){low, build_load(builder, IR_I64, build_offset(builder, address, WORD_BYTES), (AliasTag){0})}, type);
 }
 
 void store_pair(Lowerer *lowerer, const Object *object, WordPair value) {
@@ -49,7 +53,8 @@ static Inst *access_field(Lowerer *lowerer, const Object *object, const WordPair
         words[i] = cut_to_width(lowerer, words[i], piece.width, object->type->is_signed);
     }
     Object result = {.address = temporary_slot(lowerer, object->type), .type = object->type};
-    store_pair(lowerer, &result, words[1] ? (WordPair){words[0], words[1]} : widen(lowerer, words[0], object->type->is_signed));
+    store_pair(lowerer, &result,
+               words[1] ? (WordPair){words[0], words[1]} : widen(lowerer, words[0], object->type->is_signed));
     return result.address;
 }
 
@@ -69,14 +74,17 @@ static bool is_sign_extended(WordPair pair) {
 static Inst *high_product(Builder *builder, WordPair a, WordPair b) {
     if (is_sign_extended(a) && is_sign_extended(b)) return build_binary(builder, OP_MULHI, a.low, b.low);
     Inst *high = build_binary(builder, OP_UMULHI, a.low, b.low);
-    if (!is_constant(a.high, 0)) high = build_binary(builder, OP_ADD, high, build_binary(builder, OP_MUL, a.high, b.low));
-    return is_constant(b.high, 0) ? high : build_binary(builder, OP_ADD, high, build_binary(builder, OP_MUL, a.low, b.high));
+    if (!is_constant(a.high, 0))
+        high = build_binary(builder, OP_ADD, high, build_binary(builder, OP_MUL, a.high, b.low));
+    return is_constant(b.high, 0) ? high
+                                  : build_binary(builder, OP_ADD, high, build_binary(builder, OP_MUL, a.low, b.high));
 }
 
 // The upper word of a sum, a difference or a product, given the lower.
 static Inst *high_word(Builder *builder, Op op, WordPair a, WordPair b, Inst *low) {
     if (op == OP_MUL) return high_product(builder, a, b);
-    Inst *wraps = op == OP_ADD ? build_binary(builder, OP_ULT, low, a.low) : build_binary(builder, OP_ULT, a.low, b.low);
+    Inst *wraps =
+        op == OP_ADD ? build_binary(builder, OP_ULT, low, a.low) : build_binary(builder, OP_ULT, a.low, b.low);
     Inst *carry = build_resize(builder, IR_I64, wraps, false);
     return build_binary(builder, op, build_binary(builder, op, a.high, b.high), carry);
 }
@@ -89,11 +97,13 @@ static WordPair shift_pair(Lowerer *lowerer, Op op, WordPair pair, Inst *count) 
     Inst *giver = is_left ? pair.low : pair.high, *taker = is_left ? pair.high : pair.low;
     Inst *moved = build_binary(builder, op, giver, count);
     Inst *fill = op == OP_SAR ? build_immediate(builder, OP_SAR, giver, WORD_BITS - 1) : word_constant(lowerer, 0);
-    if (count->op == OP_CONST && count->integer & WORD_BITS) return is_left ? (WordPair){fill, moved} : (WordPair){moved, fill};
+    if (count->op == OP_CONST && count->integer & WORD_BITS)
+        return is_left ? (WordPair){fill, moved} : (WordPair){moved, fill};
     Op back = is_left ? OP_SHR : OP_SHL;
     Inst *crossing = count->op == OP_CONST && count->integer
                          ? build_immediate(builder, back, giver, -count->integer & (WORD_BITS - 1))
-                         : build_binary(builder, back, build_immediate(builder, back, giver, 1), build_unary(builder, OP_NOT, count));
+                         : build_binary(builder, back, build_immediate(builder, back, giver, 1),
+                                        build_unary(builder, OP_NOT, count));
     taker = build_binary(builder, OP_OR, build_binary(builder, is_left ? OP_SHL : OP_SHR, taker, count), crossing);
     if (count->op != OP_CONST) {
         Inst *is_far = build_immediate(builder, OP_AND, count, WORD_BITS);
@@ -107,7 +117,8 @@ static WordPair operate(Lowerer *lowerer, Op op, WordPair a, WordPair b) {
     Builder *builder = &lowerer->builder;
     if (op_has(op, IS_SHIFT)) return shift_pair(lowerer, op, a, b.low);
     Inst *low = build_binary(builder, op, a.low, b.low);
-    return (WordPair){low, op_has(op, IS_LOGIC) ? build_binary(builder, op, a.high, b.high) : high_word(builder, op, a, b, low)};
+    return (WordPair){low, op_has(op, IS_LOGIC) ? build_binary(builder, op, a.high, b.high)
+                                                : high_word(builder, op, a, b, low)};
 }
 
 Inst *compare_pairs(Lowerer *lowerer, Op op, WordPair a, WordPair b) {
@@ -116,15 +127,20 @@ Inst *compare_pairs(Lowerer *lowerer, Op op, WordPair a, WordPair b) {
         WordPair changes = operate(lowerer, OP_XOR, a, b);
         return build_immediate(builder, op, build_binary(builder, OP_OR, changes.low, changes.high), 0);
     }
-    Inst *by_low = build_binary(builder, comparisons[op].as_unsigned, a.low, b.low), *by_high = build_binary(builder, op, a.high, b.high);
+    Inst *by_high = build_binary(builder, op, a.high, b.high);
+    // In `a < 0` and `a > -1`, no low word could tip the balance.
+    if (is_constant(b.low, comparisons[op].holds[1] == comparisons[op].holds[2] ? 0 : -1)) return by_high;
+    Inst *by_low = build_binary(builder, comparisons[op].as_unsigned, a.low, b.low);
     return build_select(builder, build_binary(builder, OP_EQ, a.high, b.high), by_low, by_high);
 }
 
 WordPair lower_pair(Lowerer *lowerer, const Expr *expr) {
     if (!is_wide(expr->type)) return widen(lowerer, lower_value(lowerer, expr), expr->type->is_signed);
-    if (expr->kind == EXPR_INTEGER) return (WordPair){word_constant(lowerer, expr->integer), word_constant(lowerer, expr->high)};
+    if (expr->kind == EXPR_INTEGER)
+        return (WordPair){word_constant(lowerer, expr->integer), word_constant(lowerer, expr->high)};
     if (expr->kind == EXPR_CONVERT) return cut_pair(lowerer, lower_pair(lowerer, expr->left), expr->type);
-    if (expr->kind != EXPR_UNARY && expr->kind != EXPR_BINARY) return load_pair(lowerer, lower_value(lowerer, expr), expr->type);
+    if (expr->kind != EXPR_UNARY && expr->kind != EXPR_BINARY)
+        return load_pair(lowerer, lower_value(lowerer, expr), expr->type);
     WordPair left = lower_pair(lowerer, expr->left);
     if (expr->kind == EXPR_BINARY) return operate(lowerer, expr->op, left, lower_pair(lowerer, expr->right));
     Inst *word = word_constant(lowerer, expr->op == OP_NEG ? 0 : -1);
@@ -139,10 +155,13 @@ Inst *lower_overflow(Lowerer *lowerer, const Expr *expr) {
     WordPair a = lower_pair(lowerer, expr->left), b = lower_pair(lowerer, expr->right);
     Object target = object_at(lowerer, lower_value(lowerer, expr->condition), type);
     Inst *low = build_binary(builder, expr->op, a.low, b.low);
-    Inst *stored = store(lowerer, &target, normalize(lowerer, build_resize(builder, ir_type_of(type), low, false), type));
+    Inst *stored =
+        store(lowerer, &target, normalize(lowerer, build_resize(builder, ir_type_of(type), low, false), type));
     WordPair kept = widen(lowerer, stored, type->is_signed);
     Inst *is_lost = build_binary(builder, OP_NE, kept.low, low);
-    if (MAX(MAX(left->size, right->size), type->size) == WORD_BYTES || (expr->op == OP_MUL && !left->is_signed && !right->is_signed))
-        is_lost = build_binary(builder, OP_OR, is_lost, build_binary(builder, OP_NE, kept.high, high_word(builder, expr->op, a, b, low)));
+    if (MAX(MAX(left->size, right->size), type->size) == WORD_BYTES ||
+        (expr->op == OP_MUL && !left->is_signed && !right->is_signed))
+        is_lost = build_binary(builder, OP_OR, is_lost,
+                               build_binary(builder, OP_NE, kept.high, high_word(builder, expr->op, a, b, low)));
     return build_resize(builder, IR_I8, is_lost, false);
 }

@@ -57,7 +57,7 @@ static Float128 compute_real(Op op, Float128 a, Float128 b) {
 }
 
 // Each conversion is the machine's own from one type to the other, so that it rounds once.
-#define TO_REAL(checker, type, value, at)                                   \
+#define TO_REAL(checker, type, value, at)                                             \
     ((type)->kind == C_FLOAT     ? make_real(checker, type, (float)(value), at)       \
      : (type)->kind == C_DOUBLE  ? make_real(checker, type, (double)(value), at)      \
      : (type)->kind == C_LDOUBLE ? make_real(checker, type, (long double)(value), at) \
@@ -68,14 +68,19 @@ static Expr *fold_conversion(Checker *checker, const Expr *operand, CType *type,
     if (operand->kind == EXPR_INTEGER) {
         Int128 value = integer_value(operand);
         if (!is_real(type)) return make_integer(checker, type, value, at);
-        return operand->type->is_signed ? TO_REAL(checker, type, value, at) : TO_REAL(checker, type, (Uint128)value, at);
+        return operand->type->is_signed ? TO_REAL(checker, type, value, at)
+                                        : TO_REAL(checker, type, (Uint128)value, at);
     }
     Float128 value = exact_value(operand);
     if (is_real(type)) return TO_REAL(checker, type, value, at);
     Uint128 largest = largest_value(type);
     Int128 smallest = type->is_signed ? (Int128)~largest : 0;
     if (value < 0) return make_integer(checker, type, value <= (Float128)smallest ? smallest : (Int128)value, at);
-    return make_integer(checker, type, (Int128)(value >= (Float128)largest ? largest : value > 0 ? (Uint128)value : 0), at);
+    return make_integer(checker, type,
+                        (Int128)(value >= (Float128)largest ? largest
+                                 : value > 0                ? (Uint128)value
+                                                            : 0),
+                        at);
 }
 
 Expr *fold_wide(Checker *checker, Expr *expr) {
@@ -129,6 +134,16 @@ static Expr *change_sign(Checker *checker, const Expr *expr) {
     return reinterpret(checker, changed, expr->type);
 }
 
+// An unsigned division by a power of two is a shift, and its remainder a mask. Null for any other operation.
+static Expr *divide_by_bits(Checker *checker, const Expr *expr) {
+    if ((expr->op != OP_UDIV && expr->op != OP_UREM) || !is_number(expr->right)) return NULL;
+    Uint128 divisor = (Uint128)integer_value(expr->right), count = 0;
+    if (!divisor || divisor & (divisor - 1)) return NULL;
+    while (divisor >> count > 1) count++;
+    Expr *operand = make_integer(checker, expr->type, (Int128)(expr->op == OP_UDIV ? count : divisor - 1), expr->at);
+    return make_operation(checker, expr->op == OP_UDIV ? OP_SHR : OP_AND, expr->type, expr->left, operand, expr->at);
+}
+
 // A comparison gives a number that compares with zero as its first operand does with its second.
 Expr *emulate(Checker *checker, Expr *expr) {
     static const char *const functions[OP_COUNT] = {
@@ -138,7 +153,8 @@ Expr *emulate(Checker *checker, Expr *expr) {
         [OP_FGT] = "__gttf2",   [OP_FGE] = "__getf2"};
     if (expr->kind == EXPR_CONVERT) return emulate_conversion(checker, expr);
     if (expr->op == OP_FNEG || expr->op == OP_FABS) return change_sign(checker, expr);
-    if (!functions[expr->op]) return expr;
+    Expr *direct = functions[expr->op] ? divide_by_bits(checker, expr) : expr;
+    if (direct) return direct;
     Expr *call = call_runtime(checker, functions[expr->op], ONLY_COMPUTES, expr->type,
                               EXPR_LIST(checker, expr->left, expr->right), expr->at);
     if (!is_compare(expr->op)) return call;
