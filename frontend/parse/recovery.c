@@ -23,12 +23,13 @@ static bool follows_an_error(const Parser *parser) {
 static void report_expected(Parser *parser, const char *what, Location at) {
     const Token *token = &parser->current;
     if (follows_an_error(parser)) return;
+    const Name *keyword = NULL; // of C23, taken for an undeclared name
+    for_each(name, parser->recent_names)
+        if (lists_word(C23_KEYWORDS, *name)) keyword = *name;
     if (token->kind == TOKEN_CHARACTER && parser->previous.kind == TOKEN_NUMBER && !(token->flags & AFTER_SPACE))
         error_at(parser->checker, token->at, "a digit separator needs -std=c23");
-    else if (!is_c23(parser->checker) && parser->previous.kind == TOKEN_NAME &&
-             lists_word(C23_KEYWORDS, parser->previous.name))
-        error_at(parser->checker, parser->previous.at, "'%s' is a keyword only under -std=c23",
-                 parser->previous.name->text);
+    else if (keyword)
+        error_at(parser->checker, parser->previous.at, "'%s' is a keyword only under -std=c23", keyword->text);
     else if (token->kind == TOKEN_END)
         error_at(parser->checker, end_of_previous(parser), "expected %s at the end of the input", what);
     else
