@@ -212,7 +212,7 @@ Stmt *end_switch(Checker *checker, Expr *value, Stmt *body) {
     stmt->has_label = body && body->has_label;
     stmt->completes = !scope->cases->default_label || scope->break_label->is_used || !body || body->completes;
     check_duplicates(checker, scope->cases);
-    warn_of_missing_cases(checker, scope->cases, scope->at);
+    if (!is_number(value)) warn_of_missing_cases(checker, scope->cases, scope->at);
     warn_of_fallthrough(checker, body);
     return end_scope_of(checker, stmt);
 }
