@@ -26,6 +26,6 @@ char vast[1UL << 62];              // error: too large
 char large[1UL << 32] = {1};       // error: exceed the limit
 void sizes(int n) {
     static int kept[n];            // error: must be a constant
-    int filled[n] = {0};           // error: cannot have an initializer
+    int filled[n] = {0};           // error: only the initializer {}
     struct { int cells[n]; } box;  // error: variable size
 }

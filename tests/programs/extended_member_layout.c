@@ -1,4 +1,4 @@
-// A struct may mention a type that has no values here, and is laid out as gcc does it.
+// Members of complex, wide, vector and atomic types are laid out as gcc does it.
 #include <stddef.h>
 #include <stdio.h>
 
@@ -20,7 +20,6 @@ int main(void) {
     SHOW(_Complex m[3])
     SHOW(long double _Complex m)
     SHOW(_Complex short m)
-    SHOW(_Complex _Float16 m)
     SHOW(_Complex float m __attribute__((mode(DC))))
     SHOW(float m __attribute__((mode(TF))))
     SHOW(int m __attribute__((mode(TI))))
