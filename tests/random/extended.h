@@ -46,6 +46,7 @@ static const char extended_ending[] =
     "mix($5);\n";
 
 // gcc computes in the width of a wide bit-field and clang in that of its type, so each read of one has a cast.
+// gcc 12 miscompiles a cast of one to a vector, so a `~` comes between.
 // clang-format off
 static const char *const wide_forms[] = {
     "(u128)$I $+ $I", "(u128)$I $+ $I", "(u128)$I $+ $i", "$I $& $I", "~$I", "-(u128)$I", "(i128)$I", "(i128)$i", "(u128)$i << 64 | (u64)$i",
@@ -60,11 +61,11 @@ static const char *const quad_forms[] = {
     "$X $+ $X", "$X / $X", "$X $+ $r", "-$X", "(f128)$I", "(f128)$i", "(f128)($F)$X", "(f128)($F)$I", "$c ? $X : $X", "$3 * $n.3f128",
     "__builtin_fabsf128($X)", "(f128)__imag__ $C"};
 static const char *const vector_forms[] = {
-    "WHOLE($u, $A, $+, $A)", "WHOLE($T, $A, $&, $A)", "WHOLE($T, $A, $<, $A)", "HALF(u8, $A, $+, $A)", "HALF(u32, $A, $+, $A)", "HALF(i16, $A, $<, $A)",
+    "WHOLE($u, $A, $+, $A)", "WHOLE($T, $A, $&, $A)", "WHOLE($T, $A, $<, $A)", "HALF($u, $A, $+, $A)", "HALF($T, $A, $<, $A)",
     "WHOLE($T, $A, $/, ($A & 0x3f3f3f3f3f3f3f3f | 0x0202020202020202))", "SCALAR($u, $A, $+, $i)", "SCALAR($u, $A, <<, $n % 8)",
     "SCALAR($T, $A, >>, $n % 8)", "SCALAR($T, $A, >>, $i & 7)", "SCALAR($T, $A, $<, $k)", "SCALAR($T, $A, $/, $n + 1)", "$A << ($A & 63)",
     "(u64x)((i32x)$A >> ((i32x)$A & 31))", "(u64x)-($ux)$A", "~$A", "(u64x)(REALS(32, $A) $+ -REALS(32, $A))", "(u64x)(REALS(64, $A) / 3)",
-    "WHOLE(f32, $A, $<, $A)", "WHOLE(f64, $A, $<, $A)", "HALF(f32, $A, $<, $A)", "PICKED($T, $A, $A, $A)", "(u64x)$I", "$c ? $A : $A",
+    "WHOLE(f32, $A, $<, $A)", "WHOLE(f64, $A, $<, $A)", "HALF(f32, $A, $<, $A)", "PICKED($T, $A, $A, $A)", "(u64x)~$I", "$c ? $A : $A",
     "(u64x)__builtin_shufflevector((u32x)$A, (u32x)$A, $n % 8, $n % 8, $n % 8, $n % 8)", "(u64x)(i32x){$i, $k, $v}",
     "(u64x)__builtin_convertvector((i8h)$A[0], i16x)", "WITH_LANE($T, $A, $n, =, $i)", "WITH_LANE($T, $A, $n, ^=, $v)", "WITH_LANE($T, $A, $j, =, $v)"};
 static const char *const wide_places[] = {"w0", "w1", "w2", "w0", "w2", "box.a", "box.b", "box.c", "box.d", "box.whole", "boxes[$j & 1].a",

@@ -32,9 +32,13 @@ agrees() {
 
 ours() { timeout 60 "$minicc" "${options[@]}" "${common[@]}" "$@" 2>&1 | head -n 8; }
 
-# A program that gcc's build does not finish quickly is skipped: some of Csmith's never end.
+# A program that gcc's build does not finish quickly is skipped: some of Csmith's never end. So is one that crashes gcc.
 check_whole() {
-    "${oracle[@]}" -o "$scratch/expected" "$program" -lm -latomic || return $DIFFER
+    if ! "${oracle[@]}" -o "$scratch/expected" "$program" -lm -latomic 2>"$scratch/errors"; then
+        grep -q 'internal compiler error' "$scratch/errors" && return $SKIPPED
+        cat "$scratch/errors"
+        return $DIFFER
+    fi
     run expected 0.5 || return $SKIPPED
     if [[ $generator == split-* ]]; then build_split "$1"; else ours -o "$scratch/ours" "$program" -lm -latomic; fi &&
         agrees ours || return $DIFFER
