@@ -55,7 +55,8 @@ static void warn_of_dropped_result(Checker *checker, const Expr *expr) {
 Stmt *expression_stmt(Checker *checker, Expr *expr) {
     bool is_idle = expr->kind == EXPR_BINARY || expr->kind == EXPR_UNARY || expr->kind == EXPR_NOT || is_number(expr) ||
                    (expr->kind == EXPR_ENTITY && !(expr->type->qualifiers & QUALIFIER_VOLATILE));
-    bool may_be_result = checker->scope->guard && !checker->scope->guard->variable;
+    const Guard *may_be_result = checker->scope->guard;
+    while (may_be_result && may_be_result->variable) may_be_result = may_be_result->outer;
     if (is_idle && !may_be_result && !is_in_macro(expr->at))
         warn_at(checker, WARN_UNUSED_VALUE, expr->at, "the value of this expression is not used%s",
                 expr->op == OP_EQ || expr->op == OP_FEQ ? "; did you mean '='?" : "");

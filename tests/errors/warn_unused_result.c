@@ -20,6 +20,7 @@ int silent(void) {
     plain();
     if (checked()) n++;
     n += ({ checked(); });
+    n += ({ char variable[n]; (void)variable; checked(); });
     n += ({ plain(), checked(); });
     n += (plain(), checked());
     n += sizeof(checked(), 1);
