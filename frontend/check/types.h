@@ -189,9 +189,10 @@ static inline bool has_asked_alignment(const CType *type) {
     return type->has_asked_alignment || (is_record(type) && type->record->has_asked_alignment);
 }
 
-// What _Alignof gives. A wide vector is placed at a multiple of its size, but only __alignof__ says so.
-static inline uint32_t promised_alignment(const CType *type) {
-    return has_asked_alignment(type) ? alignment_of(type) : MIN(alignment_of(type), LARGEST_ALIGNMENT);
+// What _Alignof gives. A vector that fits no register is placed at a multiple of its size, but only __alignof__ says
+// so.
+static inline uint32_t promised_alignment(const CType *type, bool has_avx) {
+    return has_asked_alignment(type) ? alignment_of(type) : MIN(alignment_of(type), LARGEST_ALIGNMENT * (1U + has_avx));
 }
 
 // Whether it is an object type whose size is known, if only at run time.

@@ -49,7 +49,7 @@ void refuse_storage(Checker *checker, const Specifiers *specifiers, Specifier al
 
 uint32_t requested_alignment(Checker *checker, const Specifiers *specifiers, const Declarator *declarator,
                              const CType *type) {
-    if (specifiers->alignment && specifiers->alignment < promised_alignment(type))
+    if (specifiers->alignment && specifiers->alignment < promised_alignment(type, false))
         error_at(checker, declarator->at, "'_Alignas' cannot reduce the alignment of '%s'",
                  name_text(declarator->name));
     return MAX(specifiers->alignment, asked_alignment(declarator->attributes));

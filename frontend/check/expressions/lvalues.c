@@ -211,10 +211,10 @@ Expr *measure_type(Checker *checker, const Token *keyword, TypeName name) {
     else if (!is_complete(type))
         return fail_at(checker, at, "'%s' cannot be applied to the incomplete type '%s'", keyword->name->text,
                        show(checker, type));
-    bool is_gnu = keyword->name->text[1] == '_';
+    bool is_gnu = keyword->name->text[1] == '_', has_avx = target_has(current_target(checker), CPU_AVX);
     if (keyword->kind != TOKEN_SIZEOF)
-        return make_integer(checker, checker->basic[C_ULONG], is_gnu ? alignment_of(type) : promised_alignment(type),
-                            at);
+        return make_integer(checker, checker->basic[C_ULONG],
+                            is_gnu ? alignment_of(type) : promised_alignment(type, has_avx), at);
     return make_comma(checker, has_variable_size(type) ? name.sizes : NULL, size_expr(checker, type, at), at);
 }
 
