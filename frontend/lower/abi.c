@@ -149,14 +149,23 @@ static Passing words_of(Classes classes, uint64_t size) {
     return passing;
 }
 
-// Whether it is a vector of 32 bytes, or a struct, a union or an array that holds nothing else.
+static Passing classify(const CType *type, bool has_avx);
+
+// Whether it is a vector of 32 bytes, or a struct, a union or an array that holds one, and besides only what would go
+// in the start of the same register.
 static bool is_one_wide_vector(const CType *type) {
     if (size_of(type) != WIDE_BYTES || is_vector(type))
         return size_of(type) == WIDE_BYTES && !is_wide(type->base) && type->base->size <= WORD;
     if (!is_record(type)) return is_array(type) && is_one_wide_vector(type->base);
-    for_each(member, type->record->members)
-        if (size_of(member->type) && !is_one_wide_vector(member->type)) return false;
-    return type->record->members.count;
+    bool has_vector = false;
+    for_each(member, type->record->members) {
+        if (!size_of(member->type)) continue;
+        Passing passing = classify(member->type, true);
+        if (passing.count != 1 || passing.offsets[0] || ir_is_integer(passing.types[0]) || passing.types[0] == IR_F80)
+            return false;
+        has_vector |= passing.types[0] == IR_V256;
+    }
+    return has_vector;
 }
 
 // As a result, with all registers free. A wide vector has a register only with AVX.
