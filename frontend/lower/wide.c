@@ -127,8 +127,10 @@ Inst *compare_pairs(Lowerer *lowerer, Op op, WordPair a, WordPair b) {
         WordPair changes = operate(lowerer, OP_XOR, a, b);
         return build_immediate(builder, op, build_binary(builder, OP_OR, changes.low, changes.high), 0);
     }
-    Inst *by_low = build_binary(builder, comparisons[op].as_unsigned, a.low, b.low),
-         *by_high = build_binary(builder, op, a.high, b.high);
+    Inst *by_high = build_binary(builder, op, a.high, b.high);
+    // In `a < 0` and `a > -1`, no low word could tip the balance.
+    if (is_constant(b.low, comparisons[op].holds[1] == comparisons[op].holds[2] ? 0 : -1)) return by_high;
+    Inst *by_low = build_binary(builder, comparisons[op].as_unsigned, a.low, b.low);
     return build_select(builder, build_binary(builder, OP_EQ, a.high, b.high), by_low, by_high);
 }
 

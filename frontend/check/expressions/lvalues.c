@@ -28,7 +28,8 @@ Expr *make_address(Checker *checker, Expr *operand, Location at) {
 
 Expr *make_dereference(Checker *checker, Expr *operand, Location at) {
     operand = use_value(checker, operand);
-    operand = require(checker, operand, is_pointer(operand->type), "unary '*' needs a pointer", at);
+    operand = require(checker, operand, is_pointer(operand->type) && !is_nullptr(operand->type),
+                      "unary '*' needs a pointer", at);
     if (has_failed(operand)) return operand;
     Expr *expr = new_expr(checker, EXPR_DEREFERENCE, operand->type->base, at, operand, NULL);
     expr->flags = operand->flags & EXPR_ALIASES_ANYTHING;
@@ -212,10 +213,10 @@ Expr *measure_type(Checker *checker, const Token *keyword, TypeName name) {
     else if (!is_complete(type))
         return fail_at(checker, at, "'%s' cannot be applied to the incomplete type '%s'", keyword->name->text,
                        show(checker, type));
-    bool is_gnu = keyword->name->text[1] == '_';
+    bool is_gnu = keyword->name->text[1] == '_', has_avx = target_has(current_target(checker), CPU_AVX);
     if (keyword->kind != TOKEN_SIZEOF)
-        return make_integer(checker, checker->basic[C_ULONG], is_gnu ? alignment_of(type) : promised_alignment(type),
-                            at);
+        return make_integer(checker, checker->basic[C_ULONG],
+                            is_gnu ? alignment_of(type) : promised_alignment(type, has_avx), at);
     return make_comma(checker, has_variable_size(type) ? name.sizes : NULL, size_expr(checker, type, at), at);
 }
 

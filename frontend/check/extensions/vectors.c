@@ -81,8 +81,10 @@ static Expr *as_operand(Checker *checker, Expr *operand, CType *type) {
     return !suits ? NULL : own->unqualified == type->unqualified ? operand : as_rvalue(checker, operand, type);
 }
 
+// The left one gives the type; but a comparison is unsigned if either is.
 Expr *vector_binary(Checker *checker, int kind, Expr *left, Expr *right, Location at) {
     CType *type = is_vector(left->type) ? left->type : right->type;
+    if (is_vector(right->type) && is_unsigned_compare(operation_for(kind, right->type->base))) type = right->type;
     Op op = operation_for(kind, type->base);
     left = as_operand(checker, left, type);
     right = as_operand(checker, right, type);
