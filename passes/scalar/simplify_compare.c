@@ -106,7 +106,8 @@ static bool is_never_below_zero(const Inst *value, unsigned depth) {
 static bool is_constant_nan(const Inst *value) { return value->op == OP_CONST && isnan(float_value(value)); }
 
 static Inst *simplify_float_compare(Simplifier *simplifier, Inst *inst, Inst *a, Inst *b) {
-    if (is_constant_nan(a->op == OP_CONST ? a : b) && a->op != b->op) return constant_like(simplifier, inst, inst->op == OP_FNE);
+    if (is_constant_nan(a->op == OP_CONST ? a : b) && a->op != b->op)
+        return constant_like(simplifier, inst, inst->op == OP_FNE);
     if (inst->op == OP_FLT && b->op == OP_CONST && float_value(b) <= 0 && is_never_below_zero(a, 5))
         return constant_like(simplifier, inst, 0);
     if (a->op != OP_FCONVERT || !is_exactly_float(a) || !is_exactly_float(b)) return NULL;

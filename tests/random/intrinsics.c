@@ -90,7 +90,25 @@ static const char prelude[] =
 // clang-format on
 
 static const char *type_of(char letter, unsigned width) {
-    static const char *const types[] = {['v'] = "__m128i", ['f'] = "__m128", ['d'] = "__m128d", ['x'] = "__m128i", ['V'] = "__m256i", ['F'] = "__m256", ['D'] = "__m256d", ['X'] = "__m256i", ['m'] = "__m64", ['b'] = "char", ['h'] = "short", ['i'] = "int", ['l'] = "long long", ['y'] = "unsigned char", ['w'] = "unsigned short", ['u'] = "unsigned", ['z'] = "unsigned long long", ['s'] = "float", ['r'] = "double"};
+    static const char *const types[] = {['v'] = "__m128i",
+                                        ['f'] = "__m128",
+                                        ['d'] = "__m128d",
+                                        ['x'] = "__m128i",
+                                        ['V'] = "__m256i",
+                                        ['F'] = "__m256",
+                                        ['D'] = "__m256d",
+                                        ['X'] = "__m256i",
+                                        ['m'] = "__m64",
+                                        ['b'] = "char",
+                                        ['h'] = "short",
+                                        ['i'] = "int",
+                                        ['l'] = "long long",
+                                        ['y'] = "unsigned char",
+                                        ['w'] = "unsigned short",
+                                        ['u'] = "unsigned",
+                                        ['z'] = "unsigned long long",
+                                        ['s'] = "float",
+                                        ['r'] = "double"};
     return types[width == NARROW ? letter | ('a' ^ 'A') : letter];
 }
 
@@ -109,29 +127,45 @@ static void write_call(const char *name, const char *signature, unsigned width, 
     printf("static void call%u(void) {\n", serial);
     for (size_t i = 0; i < count; i++) {
         char letter = signature[repeats ? 1 : i + 1];
-        const char *pool = strchr("fFs", letter) ? "floats" : strchr("dDr", letter) ? "doubles" : strchr("xX", letter) ? "small" : "bits";
-        if (!strchr("p#8", letter)) printf("    %s a%zu; memcpy(&a%zu, pick(&%s), sizeof a%zu);\n", type_of(letter, width), i, i, pool, i);
+        const char *pool = strchr("fFs", letter)   ? "floats"
+                           : strchr("dDr", letter) ? "doubles"
+                           : strchr("xX", letter)  ? "small"
+                                                   : "bits";
+        if (!strchr("p#8", letter))
+            printf("    %s a%zu; memcpy(&a%zu, pick(&%s), sizeof a%zu);\n", type_of(letter, width), i, i, pool, i);
     }
     if (*signature != '0') printf("    %s result =", type_of(*signature, width));
     printf(" %s(", name);
     for (size_t i = 0; i < count; i++) {
         char letter = signature[repeats ? 1 : i + 1];
         printf("%s", i ? ", " : "");
-        if (letter == 'p') printf("(void *)memory");
-        else if (letter == '#' || letter == '8') printf("%u", letter == '#' ? constant : 8);
-        else printf("a%zu", i);
+        if (letter == 'p')
+            printf("(void *)memory");
+        else if (letter == '#' || letter == '8')
+            printf("%u", letter == '#' ? constant : 8);
+        else
+            printf("a%zu", i);
     }
     printf(");\n");
-    if (strstr(name, "_fm") || strstr(name, "_fnm") || strstr(name, "_dp_")) printf("    SETTLE(result);\n"); // which NaN comes out is open
+    if (strstr(name, "_fm") || strstr(name, "_fnm") || strstr(name, "_dp_"))
+        printf("    SETTLE(result);\n"); // which NaN comes out is open
     if (*signature != '0') printf("    note(&result, sizeof result);\n");
-    printf("}\n__attribute__((constructor)) static void try%u(void) { try(\"%s %u\", call%u); }\n", serial, name, constant, serial);
+    printf("}\n__attribute__((constructor)) static void try%u(void) { try(\"%s %u\", call%u); }\n", serial, name,
+           constant, serial);
     serial++;
 }
 
 static void write_row(Dice *dice, const Intrinsic *row, unsigned width) {
     char name[100];
     int stem = (int)strcspn(row->name, "*");
-    snprintf(name, sizeof name, "%s%.*s%s", *row->name == '_' ? "" : width == WIDE ? "_mm256_" : "_mm_", stem, row->name, !row->name[stem] ? "" : width == WIDE ? "256" : "128");
+    snprintf(name, sizeof name, "%s%.*s%s",
+             *row->name == '_' ? ""
+             : width == WIDE   ? "_mm256_"
+                               : "_mm_",
+             stem, row->name,
+             !row->name[stem] ? ""
+             : width == WIDE  ? "256"
+                              : "128");
     unsigned count = constant_count(name, width);
     for (unsigned i = 0; count && i < (strchr(row->signature, '#') ? CONSTANTS_TRIED : 1); i++)
         write_call(name, row->signature, width, strchr(row->signature, '#') ? (unsigned)below(dice, (int)count) : 0);
@@ -140,7 +174,8 @@ static void write_row(Dice *dice, const Intrinsic *row, unsigned width) {
 // A feature's macro is its name in capitals.
 static void write_condition(uint32_t needs) {
     printf("#if %s", needs ? "__" : "1");
-    for (const char *c = needs ? feature_names[__builtin_ctz(needs)] : ""; *c; c++) putchar(*c == '.' ? '_' : toupper(*c));
+    for (const char *c = needs ? feature_names[__builtin_ctz(needs)] : ""; *c; c++)
+        putchar(*c == '.' ? '_' : toupper(*c));
     puts(needs ? "__" : "");
 }
 

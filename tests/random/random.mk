@@ -4,7 +4,7 @@ SEED ?= 1
 COUNT ?= 100
 FUZZ := tests/random/fuzz.sh $(BUILD)
 
-.PHONY: fuzz fuzz-csmith fuzz-programs fuzz-extended fuzz-split abi-test headers-test bootstrap random-quick
+.PHONY: fuzz fuzz-csmith fuzz-programs fuzz-extended fuzz-split abi-test headers-test intrinsics-test bootstrap random-quick
 
 $(BUILD)/random/%: tests/random/%.c $(wildcard tests/random/*.h)
 	@mkdir -p $(@D)
@@ -31,9 +31,16 @@ abi-test: $(MINICC) $(BUILD)/random/signatures
 headers-test: $(MINICC)
 	@tests/random/headers.sh $(MINICC)
 
+$(BUILD)/random/intrinsics: tests/random/intrinsics.c tests/random/dice.h $(LIBRARY)
+	@mkdir -p $(@D)
+	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $< $(LIBRARY)
+
+intrinsics-test: $(MINICC) $(BUILD)/random/intrinsics
+	@tests/random/intrinsics.sh $(BUILD) $(SEED)
+
 # One seed for each of fuzz.sh's settings.
 random-quick:
-	@$(MAKE) --no-print-directory COUNT=11 fuzz fuzz-split abi-test headers-test
+	@$(MAKE) --no-print-directory COUNT=11 fuzz fuzz-split abi-test headers-test intrinsics-test
 
 # Every stage compiles the same files, generated ones included, so only the compiler differs.
 SELF_COMPILE = -O2 -D_GNU_SOURCE -DWITH_WORKBENCH -I. -I$(BUILD) -o $@ $(SOURCES) $(GENERATED_SOURCES) $(LDLIBS)

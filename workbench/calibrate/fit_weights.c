@@ -68,8 +68,10 @@ static void check_columns(const CsvTable *table) {
     uint32_t known = OTHER_COLUMNS;
     const char *missing = NULL;
     for (CostTerm term = 0; term < TERM_COUNT; term++) {
-        if (csv_find_column(table, term_names[term]) == NO_COLUMN) missing = term_names[term];
-        else known++;
+        if (csv_find_column(table, term_names[term]) == NO_COLUMN)
+            missing = term_names[term];
+        else
+            known++;
     }
     if (missing && known < table->column_count)
         fatal_at(table->path, table->header.line, "there is a column that names no term, and none named '%s'", missing);

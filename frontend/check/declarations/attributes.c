@@ -245,8 +245,12 @@ static OptionChange optimize_arguments(Checker *checker, ExprVec arguments) {
 
 // As in gcc, linkage, visibility and inlining are not copied. Only functions are taken.
 static void copy_attributes(Checker *checker, Attributes *result, const Expr *model, const Token *name) {
-    enum { COPIED = SYMBOL_NO_RETURN | SYMBOL_RETURNS_TWICE | SYMBOL_NO_READ | SYMBOL_NO_WRITE | SYMBOL_MALLOC | SYMBOL_COLD };
-    if (!model || model->kind != EXPR_ENTITY || !is_function(model->type) || model->entity->symbol_flags & (SYMBOL_CONSTRUCTOR | SYMBOL_DESTRUCTOR | SYMBOL_NAKED)) {
+    enum {
+        COPIED =
+            SYMBOL_NO_RETURN | SYMBOL_RETURNS_TWICE | SYMBOL_NO_READ | SYMBOL_NO_WRITE | SYMBOL_MALLOC | SYMBOL_COLD
+    };
+    if (!model || model->kind != EXPR_ENTITY || !is_function(model->type) ||
+        model->entity->symbol_flags & (SYMBOL_CONSTRUCTOR | SYMBOL_DESTRUCTOR | SYMBOL_NAKED)) {
         refuse_attribute(checker, name);
         return;
     }

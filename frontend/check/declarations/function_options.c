@@ -113,7 +113,8 @@ OptionChange read_targets(Checker *checker, const char *list, Location at) {
     StringVec words = split_at_commas(&checker->scratch, list);
     for_each_pointer(word, words) {
         CpuFeatures added = features_turned_on(word);
-        if (!strncmp(word, "avx", strlen("avx")) && !added) added = features_turned_on("avx2"); // what all later ones build on
+        if (!strncmp(word, "avx", strlen("avx")) && !added)
+            added = features_turned_on("avx2"); // what all later ones build on
         if (word != without("arch=", word)) find_processor(without("arch=", word), &added);
         change.features |= added | (added & CPU_SSE4_2 ? CPU_POPCNT : 0);
         checker->withdrawn.features |= features_ruled_out(word);

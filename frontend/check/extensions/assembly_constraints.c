@@ -155,7 +155,8 @@ static void tie_namesakes(AssemblyStmt *assembly, WrittenOperand *input) {
 
 static bool is_tied_to(const AssemblyStmt *assembly, const WrittenOperand *output) {
     for_each(input, assembly->operands)
-        if (input->place.constraint == IN_OUTPUT && input->place.number == output - assembly->operands.items) return true;
+        if (input->place.constraint == IN_OUTPUT && input->place.number == output - assembly->operands.items)
+            return true;
     return false;
 }
 
@@ -163,10 +164,13 @@ static bool is_tied_to(const AssemblyStmt *assembly, const WrittenOperand *outpu
 static void relieve_registers(Checker *checker, AssemblyStmt *assembly) {
     int spare = FIRST_XMM - 2 - __builtin_popcount(assembly->instruction.clobbers % (1U << FIRST_XMM));
     for_each(operand, assembly->operands)
-        spare -= is_integer(operand->carrier) && !operand->place.may_spill && operand->place.constraint != IN_OUTPUT && operand->place.constraint != IN_CONSTANT;
-    for (WrittenOperand *output = assembly->operands.items; spare < 0 && output < assembly->operands.items + assembly->operands.count; output++)
-        if (output->is_output && output->place.constraint == IN_ANY_REGISTER && output->expr->kind == EXPR_ENTITY && !output->expr->entity->is_register &&
-            strpbrk(output->constraint, memory_letters) && !strchr(output->constraint, ',') && !is_tied_to(assembly, output))
+        spare -= is_integer(operand->carrier) && !operand->place.may_spill && operand->place.constraint != IN_OUTPUT &&
+                 operand->place.constraint != IN_CONSTANT;
+    for (WrittenOperand *output = assembly->operands.items;
+         spare < 0 && output < assembly->operands.items + assembly->operands.count; output++)
+        if (output->is_output && output->place.constraint == IN_ANY_REGISTER && output->expr->kind == EXPR_ENTITY &&
+            !output->expr->entity->is_register && strpbrk(output->constraint, memory_letters) &&
+            !strchr(output->constraint, ',') && !is_tied_to(assembly, output))
             spare += choose_place(checker, assembly, output, "m");
 }
 
