@@ -11,6 +11,7 @@
 #include "ir/assembly.h"
 #include "ir/clone.h"
 #include "support/fatal.h"
+#include "support/jobs.h"
 
 #include <stdlib.h>
 
@@ -59,7 +60,7 @@ void compile_function(CodePiece *piece, Function *fn, const BackendOptions *opti
     BackendOptions *own = arena_copy(&piece->object.arena, options, sizeof *options);
     own->for_size |= own->optimize && symbol_has(fn->symbol, SYMBOL_COLD);
     if (symbol_has(fn->symbol, SYMBOL_UNOPTIMIZED)) own->optimize = own->for_size = false;
-    piece->machine = (MFunction){&piece->object.arena, fn, own, .object = &piece->object};
+    piece->machine = (MFunction){&piece->object.arena, fn, own, .object = &piece->object, .given_ids = fn->id_count};
     for (const BackendStage *stage = backend_stages; stage->run != assemble_function; stage++) {
         if (options->output == OUTPUT_MIR && stage->run == allocate_registers) break;
         if (!stage->applies || stage->applies(&piece->machine)) run_stage(&piece->machine, stage);
@@ -88,6 +89,9 @@ typedef struct {
     Printer printer;
     PieceVec waiting;
     uint32_t waiting_bytes;
+    SymbolVec order;     // of the defined functions
+    CodePiece **pieces;  // in that order
+    uint32_t *preserved; // see BackendOptions
 } Joiner;
 
 static void join_and_free(Joiner *joiner, CodePiece *piece) {
@@ -122,27 +126,60 @@ static void join_or_hold(Joiner *joiner, CodePiece *piece) {
     if (joiner->waiting_bytes > MOST_WAITING_BYTES || mf->options->code.function_sections) join_waiting(joiner);
 }
 
+static void make_piece(uint32_t index, void *context) {
+    Joiner *joiner = context;
+    Symbol *symbol = joiner->order.items[index];
+    CodePiece *piece = joiner->pieces[index] = arena_new(&symbol->function->arena, CodePiece);
+    compile_function(piece, symbol->function, joiner->printer.object->options);
+    if (piece->machine.options->output != OUTPUT_MIR) joiner->preserved[symbol->id] = CALLER_SAVED & ~piece->machine.clobbered;
+}
+
+static void take_piece(uint32_t index, void *context) {
+    Joiner *joiner = context;
+    CodePiece *piece = joiner->pieces[index];
+    if (piece->machine.options->output != OUTPUT_MIR) {
+        join_or_hold(joiner, piece);
+        return;
+    }
+    print_mir(&joiner->printer, &piece->machine);
+    arena_release(&piece->object.arena);
+}
+
+// A caller reads what its callees preserve. So of two functions, one of which names the other, the later one waits.
+static IndexVec *find_awaited(SymbolVec order, const Module *module, Arena *arena) {
+    IndexVec *awaited = arena_array(arena, IndexVec, order.count);
+    uint32_t *places = arena_array(arena, uint32_t, module->symbols.count); // each plus one
+    for (uint32_t i = 0; i < order.count; i++) places[order.items[i]->id] = i + 1;
+    for (uint32_t i = 0; i < order.count; i++) {
+        for_each_pointer(address, order.items[i]->function->addresses) {
+            uint32_t place = address->use_count ? places[address->symbol->id] : 0;
+            if (place && place - 1 != i) vec_push(arena, &awaited[MAX(i, place - 1)], MIN(i, place - 1));
+        }
+    }
+    return awaited;
+}
+
 // Fills an empty object with the module's code and data. If the output is text, the functions are printed as they come.
 static void build_object(Object *object, Module *module, const BackendOptions *given, OutputKind kind, FILE *out) {
-    uint32_t *preserved = arena_array(&object->arena, uint32_t, module->symbols.count);
+    enum { LEAD = 128 };
     BackendOptions *options = arena_copy(&object->arena, given, sizeof *given);
-    options->output = kind;
-    options->preserved = preserved;
     *object = (Object){object->arena, &object->arena, module, .options = options, .is_elastic = object->is_elastic};
-    Joiner joiner = {.printer = {object, .out = out}};
-    SymbolVec order = bottom_up_functions(module, &object->arena);
-    for_each_pointer(symbol, order) {
+    Arena *arena = &object->arena;
+    Joiner joiner = {{object, .out = out}, .preserved = arena_array(arena, uint32_t, module->symbols.count)};
+    options->output = kind;
+    options->preserved = joiner.preserved;
+    bool is_watched = options->timer || options->add_probes || (options->observer && options->observer->wants) || !is_stateless(options->decider);
+    Jobs jobs = {.work = make_piece, .finish = take_piece, .context = &joiner, .lead = LEAD};
+    SymbolVec functions = bottom_up_functions(module, arena);
+    for_each_pointer(symbol, functions) {
         if (!is_defined(symbol)) continue;
-        CodePiece *piece = arena_new(&object->arena, CodePiece);
-        compile_function(piece, symbol->function, options);
-        if (kind == OUTPUT_MIR) {
-            print_mir(&joiner.printer, &piece->machine);
-            arena_release(&piece->object.arena);
-            continue;
-        }
-        preserved[symbol->id] = CALLER_SAVED & ~piece->machine.clobbered;
-        join_or_hold(&joiner, piece);
+        vec_push(arena, &joiner.order, symbol);
+        if (!is_watched) jobs.effort += symbol->function->id_count / (options->optimize ? 1 : 4) + 1;
     }
+    jobs.count = joiner.order.count;
+    joiner.pieces = arena_array(arena, CodePiece *, jobs.count);
+    if (jobs.effort && options->optimize) jobs.awaited = find_awaited(joiner.order, module, arena);
+    run_jobs(&jobs);
     join_waiting(&joiner);
     if (kind != OUTPUT_MIR) place_data(object);
     arena_release(&joiner.printer.arena);

@@ -172,6 +172,7 @@ typedef struct MFunction {
     bool has_frame_pointer, has_dynamic_stack, makes_calls, calls_setjmp;
     MInstVec prologue;
     RegSet named_registers; // by inline assembly: they count as changed, and keep their names
+    uint32_t given_ids;     // IR values from this number on were made by the back end
     RegSet clobbered;       // what a call of this function may change
 
     uint32_t size;            // once encoded: its bytes, were it to start a section

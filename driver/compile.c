@@ -1,12 +1,13 @@
 // `minicc compile`: what `cc` does. It either links everything into one file, or stops early with a result for each
 // source.
 #include "driver/command.h"
-#include "driver/compiler.h"
+#include "driver/drafts.h"
 #include "driver/environment.h"
 #include "driver/gcc_flags.h"
 #include "driver/side_files.h"
 #include "driver/whole/whole.h"
 #include "support/fatal.h"
+#include "support/jobs.h"
 
 #include <stdlib.h>
 
@@ -17,31 +18,39 @@ static const char *output_path(const CompileOptions *options, const char *source
     return with_extension(options->arena, file_name(source), options->stage == STAGE_OBJECT ? ".o" : ".s");
 }
 
-static bool compile_one(Compiler *compiler, Input input) {
-    const CompileOptions *options = compiler->options;
-    compiler->output = output_path(options, input.text);
-    refuse_overwriting(compiler->output, input.text);
-    Output output = output_open(compiler->output);
-    bool is_compiled = compile_source(compiler, input, options->stage, output.stream);
+typedef struct {
+    Compiler *compiler;
+    SourceVec sources;
+    bool are_compiled;
+} Batch;
+
+static void compile_one(uint32_t index, void *context) {
+    Batch *batch = context;
+    const Source *source = &batch->sources.items[index];
+    const CompileOptions *options = batch->compiler->options;
+    batch->compiler->output = source->output;
+    refuse_overwriting(source->output, source->input.text);
+    Output output = output_open(source->output);
+    bool is_compiled = compile_source(batch->compiler, source->input, options->stage, output.stream);
     output_finish(&output, is_compiled && !options->is_dry_run);
-    return is_compiled;
+    batch->are_compiled &= is_compiled;
 }
 
 // An error in one source does not keep the others from being compiled.
 static bool compile_each(Compiler *compiler) {
     const CompileOptions *options = compiler->options;
-    Vec(Input) sources = {0};
+    SourceVec sources = {0};
     for_each(input, options->inputs) {
         Language language = source_language(*input);
         if (!language && options->stage <= STAGE_PREPROCESSED) language = LANGUAGE_C;
         if (!language) usage_error("'%s' is not a source file, and nothing is being linked; see -x", input->text);
-        if (language != LANGUAGE_LINKER_OPTION) vec_push(options->arena, &sources, (Input){input->text, language});
+        if (language != LANGUAGE_LINKER_OPTION) vec_push(options->arena, &sources, (Source){{input->text, language}, output_path(options, input->text), false});
     }
     if (sources.count > 1 && options->output && strcmp(options->output, "-") != 0)
         usage_error("-o names one file, and there is an output for each of %u sources", sources.count);
-    bool are_compiled = true;
-    for_each(source, sources) are_compiled &= compile_one(compiler, *source);
-    return are_compiled;
+    Batch batch = {compiler, sources, true};
+    for_each_source(compiler, sources, compile_one, &batch);
+    return batch.are_compiled;
 }
 
 // Under -flto, several inputs that are to give one text are shown as the link would merge them.
@@ -76,6 +85,7 @@ static int compile(CommandLine *line) {
     read_dependency_variables(options);
     check_files(line);
     if (line->command == &compile_command) settle_level(options);
+    set_thread_count((uint32_t)option_number(line, "-j", 0, 1, MOST_THREADS));
     Compiler *compiler = compiler_new(options);
     bool has_succeeded = links ? build_executable(compiler, options->output)
                          : shows_whole_program(options, line->operands.count) ? show_whole_program(compiler)
@@ -93,11 +103,14 @@ static void print_notes(FILE *out) {
     print_option_help("all", NULL, "every kind", out);
 }
 
+static const CommandOption compile_options[] = {{"-j", "N", "work on N threads (default: on the idle cores, if there is enough to do)"}, {0}};
+
 const Command compile_command = {
     .name = "compile",
     .usage = "[options] FILE...",
     .summary = "compile and link .c, .i, .ir, .asm, .s, .S, .o, .a and .so files, or a manifest",
     .example = "minicc compile -O2 main.c util.c -o program --log decisions.csv",
+    .options = compile_options,
     .compiles = true,
     .expands_manifest = true,
     .print_notes = print_notes,

@@ -3,6 +3,7 @@
 #include "driver/compiler.h"
 
 #include "driver/dependencies.h"
+#include "driver/drafts.h"
 #include "driver/environment.h"
 #include "driver/idle_policies.h"
 #include "driver/link.h"
@@ -53,7 +54,7 @@ static void note_header(const char *path, bool is_system, void *context) {
     if (!is_system) refuse_overwriting(compiler->output, path);
     if (!is_system) refuse_overwriting(options->reward, path);
     if (options->dependencies.is_wanted && !(is_system && options->dependencies.skips_system_headers))
-        vec_push(options->arena, &compiler->headers, intern_string(path)->text);
+        vec_push(compiler->arena, &compiler->headers, intern_string(path)->text);
 }
 
 static void set_up_profile(PipelineOptions *pipeline, const CompileOptions *options) {
@@ -163,7 +164,7 @@ Compiler *compiler_new(const CompileOptions *options) {
     request.logs_features = options->logs_features;
     request.observer = &compiler->observer;
     Decider *decider = decider_new(&request);
-    *compiler = (Compiler){.options = options, .decider = decider, .timer = timer, .log = log};
+    *compiler = (Compiler){.options = options, .decider = decider, .timer = timer, .log = log, .arena = options->arena};
     set_up_frontend(compiler);
     set_up_stages(compiler, options);
     if (options->reward && !options->is_dry_run) {
@@ -248,13 +249,21 @@ Language source_language(Input input) {
 
 // ---- One source
 
-static bool translate(Compiler *compiler, Input input, FrontendStage stage, FILE *out, Module **module) {
+static bool run_frontend(Compiler *compiler, Input input, FrontendStage stage, FILE *out, Module **module) {
     compiler->headers.count = 0;
     compiler->frontend.is_preprocessed = source_language(input) == LANGUAGE_PREPROCESSED;
     compiler->frontend.is_assembly = source_language(input) == LANGUAGE_GNU_ASSEMBLY_WITH_MACROS;
-    if (!translate_file(input.text, &compiler->frontend, stage, out, module)) return false;
+    return translate_file(input.text, &compiler->frontend, stage, out, module);
+}
+
+static void list_dependencies(const Compiler *compiler, Input input) {
     if (compiler->options->dependencies.is_wanted) write_dependencies(compiler->options, input.text, compiler->headers);
-    return true;
+}
+
+static bool translate(Compiler *compiler, Input input, FrontendStage stage, FILE *out) {
+    bool is_translated = run_frontend(compiler, input, stage, out, NULL);
+    if (is_translated) list_dependencies(compiler, input);
+    return is_translated;
 }
 
 static Module *read_ir(const Compiler *compiler, const char *path) {
@@ -269,15 +278,31 @@ static Module *read_ir(const Compiler *compiler, const char *path) {
     return module;
 }
 
-Module *load_module(Compiler *compiler, Input input) {
+void check_policies(Compiler *compiler) {
     if (!compiler->has_checked_policies && compiler->options->stage > STAGE_CHECKED) warn_of_idle_policies(compiler);
     compiler->has_checked_policies = true;
-    if (source_language(input) == LANGUAGE_IR) return read_ir(compiler, input.text);
+}
+
+Module *translate_source(Compiler *compiler, Input input) {
     Module *module = NULL;
-    if (!translate(compiler, input, FRONTEND_IR, NULL, &module)) return NULL;
+    if (!run_frontend(compiler, input, FRONTEND_IR, NULL, &module)) return NULL;
     const char *fault = compiler->options->verify ? verify_module(module, &module->arena) : NULL;
     if (fault) internal_error("the front end made bad IR %s", fault);
     return module;
+}
+
+Module *load_module(Compiler *compiler, Input input) {
+    check_policies(compiler);
+    if (compiler->draft) return drafted_module(compiler, input);
+    if (source_language(input) == LANGUAGE_IR) return read_ir(compiler, input.text);
+    Module *module = translate_source(compiler, input);
+    if (module) list_dependencies(compiler, input);
+    return module;
+}
+
+// With --passes the pipeline is the user's.
+void prepare_unit(Compiler *compiler, Module *module) {
+    if (!compiler->pipeline.passes && !module->is_prepared) prepare_module(module, &compiler->pipeline);
 }
 
 static bool assemble_timed(const Compiler *compiler, Input source, bool is_temporary, FILE *out) {
@@ -299,9 +324,9 @@ static bool assemble_temporary(const Compiler *compiler, Output text, bool is_go
 static void emit_with_side_file(Compiler *compiler, Module *module, OutputKind kind, FILE *out) {
     const CompileOptions *options = compiler->options;
     Output usage = open_if_named(options->reports_stack ? side_file_name(options, module->name, ".su") : NULL);
-    compiler->backend.stack_usage = usage.stream;
-    emit_module(module, &compiler->backend, kind, out);
-    compiler->backend.stack_usage = NULL;
+    BackendOptions backend = compiler->backend;
+    backend.stack_usage = usage.stream;
+    emit_module(module, &backend, kind, out);
     if (usage.stream) output_commit(&usage);
 }
 
@@ -334,6 +359,14 @@ bool compile_module(Compiler *compiler, Module *module, Stage stage, FILE *out) 
     return true;
 }
 
+bool compile_and_free(Compiler *compiler, Module *module, Stage stage, FILE *out) {
+    bool keeps_unit = stage == STAGE_OBJECT && stores_units(compiler->options) && !has_hidden_symbols(module);
+    bool is_compiled =
+        keeps_unit ? compile_with_unit(compiler, module, out) : compile_module(compiler, module, stage, out);
+    module_free(module);
+    return is_compiled;
+}
+
 static FrontendStage frontend_stage(const CompileOptions *options, Stage stage) {
     if (stage == STAGE_AST) return FRONTEND_AST;
     if (stage == STAGE_TOKENS) return FRONTEND_TOKENS;
@@ -345,10 +378,10 @@ static bool compile_assembly(Compiler *compiler, Input input, Stage stage, FILE 
     if (input.language != LANGUAGE_GNU_ASSEMBLY_WITH_MACROS) return assemble_timed(compiler, input, false, out);
     if (stage < STAGE_OBJECT)
         return compiler->options->is_dry_run ||
-               translate(compiler, input, frontend_stage(compiler->options, STAGE_PREPROCESSED), out, NULL);
+               translate(compiler, input, frontend_stage(compiler->options, STAGE_PREPROCESSED), out);
     Output text = output_open(temporary_file(".s"));
     bool is_preprocessed =
-        compiler->options->is_dry_run || translate(compiler, input, FRONTEND_PREPROCESS, text.stream, NULL);
+        compiler->options->is_dry_run || translate(compiler, input, FRONTEND_PREPROCESS, text.stream);
     return assemble_temporary(compiler, text, is_preprocessed, input.language, out);
 }
 
@@ -360,13 +393,9 @@ bool compile_source(Compiler *compiler, Input input, Stage stage, FILE *out) {
     if (is_plain_assembly || language == LANGUAGE_GNU_ASSEMBLY_WITH_MACROS)
         return compile_assembly(compiler, input, stage, out);
     if (compiler->options->is_dry_run) return true;
-    if (stage < STAGE_CHECKED) return translate(compiler, input, frontend_stage(compiler->options, stage), out, NULL);
+    if (stage < STAGE_CHECKED) return translate(compiler, input, frontend_stage(compiler->options, stage), out);
 
     Module *module = load_module(compiler, input);
-    if (!module) return false;
-    bool keeps_unit = stage == STAGE_OBJECT && stores_units(compiler->options) && !has_hidden_symbols(module);
-    bool is_compiled =
-        keeps_unit ? compile_with_unit(compiler, module, out) : compile_module(compiler, module, stage, out);
-    module_free(module);
-    return is_compiled;
+    if (module) return compile_and_free(compiler, module, stage, out);
+    return compiler->draft && write_drafted_object(compiler->draft, out);
 }

@@ -11,6 +11,7 @@
 extern const DecisionKind *const decision_kinds[];
 extern const uint32_t decision_kind_count;
 
+typedef struct Draft Draft;
 typedef struct Watch Watch;
 
 // One run of the compiler, over any number of files.
@@ -29,6 +30,8 @@ typedef struct {
     bool has_checked_policies;
     const char *output; // the file being written, which must not be read as a header; or null
     StringVec headers;  // of the last file read, for -M
+    Arena *arena;       // holds those
+    const Draft *draft; // what a thread has made of the source in hand; or null
     void (*after_optimizer)(Module *module, void *context); // or null
     void *hook_context;
 } Compiler;
@@ -52,14 +55,22 @@ void compiler_finish(Compiler *compiler, bool has_succeeded);
 // A source in a language that minicc lacks is fatal.
 Language source_language(Input input);
 
+// Warns of the policies that cannot act, the first time.
+void check_policies(Compiler *compiler);
 // The unoptimized IR of a C or IR file, which the caller frees; null after errors, which have been reported.
 Module *load_module(Compiler *compiler, Input input);
+// The same for C, but it writes no file.
+Module *translate_source(Compiler *compiler, Input input);
+// The optimizer's first steps, which a unit takes before it is stored or merged.
+void prepare_unit(Compiler *compiler, Module *module);
 // With the code that its counters need, if it has any.
 void run_optimizer(Compiler *compiler, Module *module);
 // Writes the object file for a module as it stands, by the encoder or through an assembler.
 bool write_object(Compiler *compiler, Module *module, FILE *out);
 // Takes a module as far as `stage`, at most STAGE_OBJECT, and writes the result. False after errors.
 bool compile_module(Compiler *compiler, Module *module, Stage stage, FILE *out);
+// The same, but under -flto an object keeps the module too.
+bool compile_and_free(Compiler *compiler, Module *module, Stage stage, FILE *out);
 // Takes one source as far as `stage`, at most STAGE_OBJECT, and writes the result. False after errors.
 bool compile_source(Compiler *compiler, Input input, Stage stage, FILE *out);
 

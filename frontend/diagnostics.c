@@ -6,6 +6,7 @@
 //           |            ^
 //     list.h:3:23: note: in the expansion of macro 'NEXT'
 #include "frontend/diagnostics.h"
+#include "support/fatal.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -58,7 +59,7 @@ static void print_source_line(const Diagnostics *diagnostics, const Place *place
         if (!continues_utf8) *end++ = shown[i] == '\t' ? '\t' : ' ';
     }
     *end = '\0';
-    fprintf(stderr, "%5u | %s\n      | %s%s^%s\n", place->line, shown, indent, colour(diagnostics, "\033[1;32m"),
+    fprintf(messages(), "%5u | %s\n      | %s%s^%s\n", place->line, shown, indent, colour(diagnostics, "\033[1;32m"),
             colour(diagnostics, "\033[0m"));
 }
 
@@ -67,7 +68,7 @@ static void print_include_trail(Diagnostics *diagnostics, const Inclusion *inclu
     diagnostics->last_trail = inclusion;
     for (unsigned depth = 0; inclusion->included_at && depth < SHOWN_INCLUDES; depth++) {
         Place place = sources_place(diagnostics->sources, inclusion->included_at);
-        fprintf(stderr, "%s from %s:%u:\n", depth ? "                " : "In file included", place.path->text,
+        fprintf(messages(), "%s from %s:%u:\n", depth ? "                " : "In file included", place.path->text,
                 place.line);
         inclusion = place.inclusion;
     }
@@ -75,14 +76,14 @@ static void print_include_trail(Diagnostics *diagnostics, const Inclusion *inclu
 
 static void print_message(Diagnostics *diagnostics, Severity severity, Location at, char *text) {
     Place place = {0};
-    fputs(colour(diagnostics, "\033[0m"), stderr);
+    fputs(colour(diagnostics, "\033[0m"), messages());
     if (at) {
         place = sources_place(diagnostics->sources, at);
         if (severity != SEVERITY_NOTE) print_include_trail(diagnostics, place.inclusion);
-        fprintf(stderr, "%s%s:%u:%u: ", colour(diagnostics, "\033[1m"), place.path->text, place.line, place.column);
+        fprintf(messages(), "%s%s:%u:%u: ", colour(diagnostics, "\033[1m"), place.path->text, place.line, place.column);
     }
     hide_control_characters(text);
-    fprintf(stderr, "%s%s%s:%s %s\n", at ? "" : "minicc: ", colour(diagnostics, severities[severity].colour),
+    fprintf(messages(), "%s%s%s:%s %s\n", at ? "" : "minicc: ", colour(diagnostics, severities[severity].colour),
             severities[severity].word, colour(diagnostics, "\033[0m"), text);
     if (at) print_source_line(diagnostics, &place);
 }
@@ -102,7 +103,7 @@ static void report(Diagnostics *diagnostics, Severity severity, Location at, con
     vsnprintf(message, sizeof message, format, arguments);
     snprintf(text, sizeof text, "%s%s%s%s", message, option ? " [-W" : "", option ? option : "", option ? "]" : "");
     if (severity == SEVERITY_ERROR && diagnostics->error_count++ == diagnostics->most_errors) {
-        fprintf(stderr, "minicc: error: stopping at the limit of %u error%s\n", diagnostics->most_errors,
+        fprintf(messages(), "minicc: error: stopping at the limit of %u error%s\n", diagnostics->most_errors,
                 diagnostics->most_errors > 1 ? "s" : "");
         longjmp(diagnostics->stop, 1);
     }

@@ -3,6 +3,7 @@
 //
 // All that one decision leaves for the next is in the FunctionState of its own function, and a trial puts that back.
 // So functions can be compiled in any order. Only --decision-limit, which numbers the decisions of a run, cannot.
+// As a rule there is nothing to leave at all, and then threads may share the decider.
 #include "ml/decider.h"
 
 #include "ml/agent.h"
@@ -196,6 +197,14 @@ void decider_force(Decider *decider, const AnswerTable *answers) {
     decider->forced = answers;
 }
 
+bool is_stateless(const Decider *decider) {
+    if (!decider) return true;
+    for (uint32_t i = 0; i < decider->options.kind_count; i++)
+        if (decider->policies[i].type == POLICY_RANDOM || decider->policies[i].command) return false;
+    return !decider->forced && !decider->replay.phases && !decider->log.out && !decider->options.first_by_hand &&
+           !is_wanted(decider->options.observer, EVENT_DECISION);
+}
+
 // A log does not name folders, so a/util.c:f and b/util.c:f count their visits together, and their sites stay distinct.
 static FunctionState *state_of(Decider *decider, const Site *site) {
     uint64_t *place =
@@ -210,9 +219,9 @@ static FunctionState *state_of(Decider *decider, const Site *site) {
 
 // Each candidate meets the random answers that it would meet if it were chosen.
 static Answer run_trial(Decider *decider, const Site *site, const Trial *trial, const Answer *answers, uint32_t count) {
-    FunctionState *state = state_of(decider, site), before = *state;
-    bool was_in_trial = decider->is_in_trial;
-    decider->is_in_trial = true;
+    bool has_state = !is_stateless(decider), was_in_trial = decider->is_in_trial;
+    FunctionState *state = has_state ? state_of(decider, site) : &(FunctionState){0}, before = *state;
+    if (has_state) decider->is_in_trial = true;
     uint32_t best = 0;
     double lowest = INFINITY;
     for (uint32_t i = 0; i < count; i++) {
@@ -220,7 +229,7 @@ static Answer run_trial(Decider *decider, const Site *site, const Trial *trial, 
         if (cost < lowest) best = i, lowest = cost;
         *state = before;
     }
-    decider->is_in_trial = was_in_trial;
+    if (has_state) decider->is_in_trial = was_in_trial;
     return answers[best];
 }
 
@@ -308,7 +317,7 @@ Answer decide_by_trial(Decider *decider, const DecisionKind *kind, const Site *s
     else
         verdict.answer = trial && count > 1 ? run_trial(decider, site, trial, answers, count) : answers[0];
 
-    decider->final_count += !decider->is_in_trial;
+    if ((verdict.site || decider->options.first_by_hand) && !decider->is_in_trial) decider->final_count++;
     if (!verdict.site) return verdict.answer;
     verdict.policy = policy_names[source];
     verdict.binding = policy->binding.model ? &policy->binding : NULL;

@@ -144,6 +144,9 @@ typedef struct Decider Decider;
 // `legal` has at least one choice in it. With a null decider, the hand rule answers.
 Answer decide(Decider *decider, const DecisionKind *kind, const Site *site, const float *features, ChoiceSet legal);
 
+// Whether no decision leaves a trace: none is logged, watched, forced, drawn by lot or put to an agent.
+bool is_stateless(const Decider *decider);
+
 // Whether anything but the hand rule may read this kind's features. If not, a pass may leave the others out.
 bool wants_features(const Decider *decider, const DecisionKind *kind);
 

@@ -12,6 +12,7 @@
 #include "passes/module/across.h"
 #include "passes/module/inline.h"
 #include "passes/order.h"
+#include "support/jobs.h"
 
 const Pass pass_table[] = {
 #define X(word, function, ...) {.name = word, .run = function, .summary = __VA_ARGS__},
@@ -136,6 +137,39 @@ static void optimize_function(Function *fn, const PipelineOptions *options) {
         run_chosen_order(fn, options);
 }
 
+typedef struct {
+    Vec(Function *) functions;
+    void (*step)(Function *fn, const PipelineOptions *options);
+    const PipelineOptions *options;
+} Sweep;
+
+static void sweep_function(uint32_t index, void *context) {
+    const Sweep *sweep = context;
+    sweep->step(sweep->functions.items[index], sweep->options);
+}
+
+static int largest_first(const void *a, const void *b) {
+    const Function *x = *(Function *const *)a, *y = *(Function *const *)b;
+    return x->id_count != y->id_count ? THREE_WAY(y->id_count, x->id_count) : THREE_WAY(x->symbol->id, y->symbol->id);
+}
+
+bool is_unwatched(const PipelineOptions *options) {
+    return !options->timer && !options->passes_left && !(options->observer && options->observer->wants) && is_stateless(options->decider);
+}
+
+// Takes the step in each defined function of a read-only module. The largest go first, so that the threads end together.
+static void sweep_module(Module *module, void (*step)(Function *, const PipelineOptions *), const PipelineOptions *options, Arena *arena) {
+    Sweep sweep = {.step = step, .options = options};
+    uint64_t effort = 0;
+    for_each_function(fn, module) {
+        if (!is_defined(fn->symbol)) continue;
+        vec_push(arena, &sweep.functions, fn);
+        if (is_unwatched(options)) effort += fn->id_count;
+    }
+    if (effort) vec_sort(sweep.functions, largest_first);
+    run_jobs(&(Jobs){sweep.functions.count, sweep_function, .context = &sweep, .effort = effort});
+}
+
 static void take_first_steps(Module *module, const PipelineOptions *options) {
     run_on_module(module, remove_unused_symbols, options);
     for_each_function(fn, module) {
@@ -197,8 +231,7 @@ static void optimize(Module *module, PipelineOptions *options, Arena *arena) {
     if (options->level != LEVEL_O1) run_on_module(module, classify_variables, options);
     mark_cold_functions(module, options);
     module->is_read_only = true;
-    for_each_function(fn, module)
-        if (is_defined(fn->symbol)) optimize_function(fn, options);
+    sweep_module(module, optimize_function, options, arena);
     for_each_function(fn, module) merge_additions(fn);
     run_on_module(module, remove_unused_symbols, options);
 }

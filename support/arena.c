@@ -1,9 +1,11 @@
 // An arena is a list of chunks whose sizes are powers of two. Released chunks wait in one free list
 // for each size, so a compilation touches fresh pages only when it really needs more memory than before.
+// Those lists are behind a lock, so each thread also keeps a few small chunks for itself.
 #include "support/arena.h"
 
 #include "support/fatal.h"
 
+#include <pthread.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -23,14 +25,20 @@ enum { IS_SANITIZED = true };
 enum { IS_SANITIZED = false };
 #endif
 
+static pthread_mutex_t lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP;
 static ArenaChunk *free_chunks[HUGE_PAGE_LOG + 1];
 static size_t live_bytes, peak_bytes;
+
+enum { LARGEST_SPARE_LOG = 16, MOST_SPARES = 8 };
+static _Thread_local struct {
+    ArenaChunk *chunks[MOST_SPARES];
+    uint32_t count;
+} spares[LARGEST_SPARE_LOG + 1];
 
 // One fault for a huge page costs far less than 512 faults for small ones.
 static void *take_huge_pages(size_t size) {
     void *memory = aligned_alloc(HUGE_PAGE, align_up(size, HUGE_PAGE));
-    if (!memory) fatal("out of memory");
-    madvise(memory, align_up(size, HUGE_PAGE), MADV_HUGEPAGE);
+    if (memory) madvise(memory, align_up(size, HUGE_PAGE), MADV_HUGEPAGE);
     return memory;
 }
 
@@ -43,27 +51,39 @@ static void keep_chunk(ArenaChunk *chunk, unsigned size_log) {
 static ArenaChunk *cut_chunk(unsigned size_log) {
     unsigned found = size_log;
     while (found < HUGE_PAGE_LOG && !free_chunks[found]) found++;
-    if (!free_chunks[found]) keep_chunk(take_huge_pages(HUGE_PAGE), found);
     ArenaChunk *chunk = free_chunks[found];
-    free_chunks[found] = chunk->next;
-    while (found-- > size_log) keep_chunk((ArenaChunk *)((char *)chunk + ((size_t)1 << found)), found);
+    if (chunk) free_chunks[found] = chunk->next;
+    else chunk = take_huge_pages(HUGE_PAGE);
+    while (chunk && found-- > size_log) keep_chunk((ArenaChunk *)((char *)chunk + ((size_t)1 << found)), found);
     return chunk;
 }
 
 static ArenaChunk *get_chunk(size_t size) {
-    ArenaChunk *chunk;
     unsigned size_log = floor_log2(size - 1) + 1;
-    if (IS_SANITIZED || size_log > HUGE_PAGE_LOG) {
-        chunk = IS_SANITIZED ? malloc(size) : take_huge_pages(size);
-        if (!chunk) fatal("out of memory");
-    } else {
-        size = (size_t)1 << size_log;
-        chunk = cut_chunk(size_log);
-    }
-    chunk->size = size;
+    if (size_log <= LARGEST_SPARE_LOG && spares[size_log].count) return spares[size_log].chunks[--spares[size_log].count];
+    bool is_cut = !IS_SANITIZED && size_log <= HUGE_PAGE_LOG;
+    if (is_cut) size = (size_t)1 << size_log;
+    pthread_mutex_lock(&lock);
+    ArenaChunk *chunk = is_cut ? cut_chunk(size_log) : IS_SANITIZED ? malloc(size) : take_huge_pages(size);
     live_bytes += size;
     peak_bytes = MAX(peak_bytes, live_bytes);
+    pthread_mutex_unlock(&lock);
+    if (!chunk) fatal("out of memory");
+    chunk->size = size;
     return chunk;
+}
+
+static void give_back(ArenaChunk *chunk) {
+    pthread_mutex_lock(&lock);
+    live_bytes -= chunk->size;
+    if (IS_SANITIZED || chunk->size > HUGE_PAGE) free(chunk);
+    else keep_chunk(chunk, floor_log2(chunk->size));
+    pthread_mutex_unlock(&lock);
+}
+
+void give_back_spare_chunks(void) {
+    for (unsigned size_log = 0; size_log <= LARGEST_SPARE_LOG; size_log++)
+        while (spares[size_log].count) give_back(spares[size_log].chunks[--spares[size_log].count]);
 }
 
 void *arena_grow(Arena *arena, size_t size) {
@@ -84,12 +104,11 @@ void *arena_grow(Arena *arena, size_t size) {
 void arena_release(Arena *arena) {
     for (ArenaChunk *chunk = arena->chunks, *next; chunk; chunk = next) {
         next = chunk->next;
-        live_bytes -= chunk->size;
-        if (IS_SANITIZED || chunk->size > HUGE_PAGE) {
-            free(chunk);
-        } else {
-            keep_chunk(chunk, floor_log2(chunk->size));
-        }
+        unsigned size_log = floor_log2(chunk->size);
+        if (!IS_SANITIZED && size_log <= LARGEST_SPARE_LOG && spares[size_log].count < MOST_SPARES)
+            spares[size_log].chunks[spares[size_log].count++] = chunk;
+        else
+            give_back(chunk);
     }
     *arena = (Arena){0};
 }

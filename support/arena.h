@@ -48,5 +48,8 @@ static inline void arena_rewind(Arena *arena, const Arena *earlier) {
 // Frees everything in the arena, which stays usable. Its chunks are kept for other arenas.
 void arena_release(Arena *arena);
 
+// A thread keeps a few small chunks at hand, and must do this before it ends.
+void give_back_spare_chunks(void);
+
 // The most bytes that all arenas together have held at one time.
 size_t arena_peak_bytes(void);

@@ -1,20 +1,33 @@
 // The table of names: open addressing, with each entry's hash beside its pointer so that a miss reads no name.
+//
+// Most names are there already, and are found without a lock. An entry never changes once it has its name, and a thread
+// that still reads an outgrown table merely misses, and looks again with the lock.
 #include "support/name.h"
 
 #include "support/arena.h"
 
+#include <pthread.h>
+#include <stdatomic.h>
+#include <sys/single_threaded.h>
+
 typedef struct {
-    const Name *name;
+    const Name *_Atomic name;
     uint32_t hash;
 } Entry;
+
+typedef struct {
+    uint32_t capacity;
+    Entry *entries;
+} Table;
 
 enum { FIRST_CAPACITY = 4096 };
 
 static struct {
-    Arena names, table;
-    Entry *entries;
-    uint32_t count, capacity;
-} pool;
+    Table *_Atomic table;
+    _Alignas(64) pthread_mutex_t lock; // on another line of the cache
+    Arena names, tables;
+    _Atomic uint32_t count;
+} pool = {.lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP};
 
 static uint64_t load_bytes(const char *bytes, size_t size) {
     uint64_t word = 0;
@@ -35,36 +48,56 @@ uint64_t hash_bytes(const void *bytes, size_t size) {
     return hash_mix(hash, load_bytes(text + size - 8, 8));
 }
 
+static void enter(Table *table, const Name *name, uint32_t hash) {
+    uint32_t index = hash & (table->capacity - 1);
+    while (table->entries[index].name) index = (index + 1) & (table->capacity - 1);
+    table->entries[index].hash = hash;
+    atomic_store_explicit(&table->entries[index].name, name, memory_order_release);
+}
+
 static void grow(void) {
     enum { LARGE_CAPACITY = 1 << 18 }; // from which memory matters more than the time of copying
-    Arena old_table = pool.table;
-    const Entry *old = pool.entries;
-    uint32_t old_capacity = pool.capacity;
-    pool.table = (Arena){0};
-    pool.capacity = MAX(old_capacity * (old_capacity < LARGE_CAPACITY ? 4 : 2), FIRST_CAPACITY);
-    pool.entries = arena_array(&pool.table, Entry, pool.capacity);
-    for (uint32_t i = 0; i < old_capacity; i++) {
-        if (!old[i].name) continue;
-        uint32_t index = old[i].hash & (pool.capacity - 1);
-        while (pool.entries[index].name) index = (index + 1) & (pool.capacity - 1);
-        pool.entries[index] = old[i];
+    const Table *old = pool.table;
+    Arena outgrown = {0};
+    if (__libc_single_threaded) SWAP(outgrown, pool.tables);
+    uint32_t capacity = !old ? FIRST_CAPACITY : old->capacity * (old->capacity < LARGE_CAPACITY ? 4 : 2);
+    Table *table = arena_new(&pool.names, Table);
+    *table = (Table){capacity, arena_array(&pool.tables, Entry, capacity)};
+    for (uint32_t i = 0; old && i < old->capacity; i++)
+        if (old->entries[i].name) enter(table, old->entries[i].name, old->entries[i].hash);
+    pool.table = table;
+    arena_release(&outgrown);
+}
+
+static inline const Name *look_up(const char *text, size_t length, uint32_t hash) {
+    const Table *table = pool.table;
+    if (!table) return NULL;
+    for (uint32_t mask = table->capacity - 1, index = hash & mask;; index = (index + 1) & mask) {
+        const Name *name = table->entries[index].name;
+        if (!name || (table->entries[index].hash == hash && name->length == length && !memcmp(name->text, text, length))) return name;
     }
-    arena_release(&old_table);
+}
+
+static const Name *add_name(const char *text, size_t length, uint32_t hash) {
+    uint32_t id = pool.count;
+    if (!pool.table || id * 2 >= pool.table->capacity) grow();
+    Name *name = arena_take(&pool.names, sizeof(Name) + length + 1);
+    *name = (Name){.id = id, .length = (uint32_t)length, .hash = hash};
+    memcpy(name->text, text, length);
+    name->text[length] = '\0';
+    atomic_store_explicit(&pool.count, id + 1, memory_order_relaxed);
+    enter(pool.table, name, hash);
+    return name;
 }
 
 const Name *intern(const char *text, size_t length) {
-    if (pool.count * 2 >= pool.capacity) grow();
-    uint32_t hash = (uint32_t)hash_bytes(text, length), mask = pool.capacity - 1, index = hash & mask;
-    for (; pool.entries[index].name; index = (index + 1) & mask) {
-        const Entry *entry = &pool.entries[index];
-        if (entry->hash == hash && entry->name->length == length && !memcmp(entry->name->text, text, length))
-            return entry->name;
-    }
-    Name *name = arena_take(&pool.names, sizeof(Name) + length + 1);
-    *name = (Name){.id = pool.count++, .length = (uint32_t)length, .hash = hash};
-    memcpy(name->text, text, length);
-    name->text[length] = '\0';
-    pool.entries[index] = (Entry){name, hash};
+    uint32_t hash = (uint32_t)hash_bytes(text, length);
+    const Name *name = look_up(text, length, hash);
+    if (name || __libc_single_threaded) return name ? name : add_name(text, length, hash);
+    pthread_mutex_lock(&pool.lock);
+    name = look_up(text, length, hash);
+    if (!name) name = add_name(text, length, hash);
+    pthread_mutex_unlock(&pool.lock);
     return name;
 }
 

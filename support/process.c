@@ -123,10 +123,9 @@ void print_command(const char *const *arguments, FILE *out) {
 
 // Linux grows the main thread's stack on demand, and keeps at least 128 MB of addresses free below it.
 void use_deep_stack(bool is_deep) {
-    static const rlim_t deep_bytes = (rlim_t)120 << 20;
     static struct rlimit inherited;
     if (!inherited.rlim_max) getrlimit(RLIMIT_STACK, &inherited);
     struct rlimit limit = inherited;
-    if (is_deep) limit.rlim_cur = MAX(limit.rlim_cur, MIN(deep_bytes, limit.rlim_max));
+    if (is_deep) limit.rlim_cur = MAX(limit.rlim_cur, MIN((rlim_t)DEEP_STACK_BYTES, limit.rlim_max));
     setrlimit(RLIMIT_STACK, &limit);
 }

@@ -45,5 +45,6 @@ const char *describe_ending(const ProcessResult *result, Arena *arena);
 // Prints the arguments as one line that a shell would read back.
 void print_command(const char *const *arguments, FILE *out);
 
+enum { DEEP_STACK_BYTES = 120 << 20 };
 // Raises the limit on the stack for deep recursion, or puts it back. Children inherit it.
 void use_deep_stack(bool is_deep);

@@ -166,7 +166,8 @@ static RegSet clobbers_of(Selector *selector, const Inst *call, const Symbol *ca
     if (callee && options->optimize && !options->code.distrusts_callees && is_near(selector->fn->module, callee) &&
         !symbol_has(callee, SYMBOL_RETURNS_TWICE)) {
         placement_of(selector->mf->object, callee); // the piece lists the callees that it relies on
-        if (options->preserved && callee->function) clobbers &= ~options->preserved[callee->id];
+        // Nothing has made sure that the callee of a call that we added is compiled yet.
+        if (options->preserved && callee->function && call->id < selector->mf->given_ids) clobbers &= ~options->preserved[callee->id];
     }
     for (uint32_t i = 0; i < result_count(call->signature); i++) clobbers |= REG_BIT(result_place(call->signature, i));
     return clobbers;

@@ -7,6 +7,7 @@
 //  4. Each part is compiled, and takes the place of its units on ld's line.
 #include "driver/whole/whole.h"
 
+#include "driver/drafts.h"
 #include "driver/link.h"
 #include "driver/whole/parts.h"
 #include "driver/whole/stored_unit.h"
@@ -16,11 +17,6 @@
 #include <stdlib.h>
 
 // ---- -c -flto
-
-// With --passes the pipeline is the user's.
-static void prepare(Compiler *compiler, Module *module) {
-    if (!compiler->pipeline.passes) prepare_module(module, &compiler->pipeline);
-}
 
 // The object's own code is only for linkers that do not know its unit, and making it in full would double the time of
 // a build. Options that watch or steer the decisions of this very command need it in full, and so does a call that
@@ -35,7 +31,7 @@ static bool has_quick_code(const CompileOptions *options, const Module *module) 
 
 bool compile_with_unit(Compiler *compiler, Module *module, FILE *out) {
     Arena scratch = {0};
-    prepare(compiler, module);
+    prepare_unit(compiler, module);
     timer_enter(compiler->timer, "store unit");
     Bytes packed = pack_unit(module, compiler->options, &scratch);
     timer_leave(compiler->timer);
@@ -60,7 +56,9 @@ typedef struct {
     StringVec words; // for ld, one for each input; null for one that has been merged
     StringVec temporaries;
     PartVec parts;
-    bool makes_objects;
+    SourceVec sources;
+    IndexVec source_words; // the place of each among the inputs
+    bool makes_objects, may_merge, is_loaded;
 } Build;
 
 static bool is_c(Input input) {
@@ -106,7 +104,7 @@ static bool load_source(Build *build, Input input, uint32_t word) {
     Module *module = load_module(build->compiler, input);
     if (!module) return false;
     if (!build->makes_objects || !has_hidden_symbols(module)) {
-        prepare(build->compiler, module);
+        prepare_unit(build->compiler, module);
         add_source(&build->files, module, word);
         return true;
     }
@@ -128,24 +126,33 @@ static void load_stored_units(Build *build) {
     timer_leave(build->compiler->timer);
 }
 
+static void take_source(uint32_t index, void *context) {
+    Build *build = context;
+    const Source *source = &build->sources.items[index];
+    uint32_t word = build->source_words.items[index];
+    build->is_loaded &= (source->stays_ir ? load_source : compile_apart)(build, source->input, word);
+    if (!source->stays_ir && build->may_merge) add_object(&build->files, build->words.items[word], word);
+}
+
 // An error in one source does not keep the others from being read.
 static bool load(Build *build, Compiler *compiler, bool makes_objects) {
     const CompileOptions *options = compiler->options;
-    *build = (Build){.compiler = compiler, .makes_objects = makes_objects};
+    *build = (Build){.compiler = compiler, .makes_objects = makes_objects, .is_loaded = true};
     for_each(input, options->inputs) vec_push(options->arena, &build->words, input->text);
-    bool may_merge = options->whole_program != WHOLE_NEVER && !options->is_dry_run, is_loaded = true;
-    if (may_merge) build->files = open_link_files(options);
-    bool has_stored = may_merge && holds_any_unit(&build->files);
-    bool has_sources = may_merge && (merges_sources(options) || (has_stored && merges_by_default(options)));
+    bool is_allowed = options->whole_program != WHOLE_NEVER && !options->is_dry_run;
+    if (is_allowed) build->files = open_link_files(options);
+    bool has_stored = is_allowed && holds_any_unit(&build->files);
+    bool has_sources = is_allowed && (merges_sources(options) || (has_stored && merges_by_default(options)));
+    build->may_merge = has_stored || has_sources;
     for (uint32_t word = 0; word < options->inputs.count; word++) {
-        Input input = options->inputs.items[word];
-        Language language = source_language(input);
-        if (!language || language == LANGUAGE_LINKER_OPTION) continue;
-        bool is_unit = has_sources && (is_c(input) || (language == LANGUAGE_IR && stores_units(options)));
-        is_loaded &= is_unit ? load_source(build, input, word) : compile_apart(build, input, word);
-        if (!is_unit && (has_stored || has_sources)) add_object(&build->files, build->words.items[word], word);
+        Input input = {options->inputs.items[word].text, source_language(options->inputs.items[word])};
+        if (!input.language || input.language == LANGUAGE_LINKER_OPTION) continue;
+        bool is_unit = has_sources && (is_c(input) || (input.language == LANGUAGE_IR && stores_units(options)));
+        vec_push(options->arena, &build->sources, (Source){input, compiler->output, is_unit});
+        vec_push(options->arena, &build->source_words, word);
     }
-    if (!is_loaded || (!has_stored && !has_sources)) return is_loaded;
+    for_each_source(compiler, build->sources, take_source, build);
+    if (!build->is_loaded || !build->may_merge) return build->is_loaded;
     timer_enter(compiler->timer, "link");
     find_taken(&build->files, build->words);
     timer_leave(compiler->timer);

@@ -3,6 +3,7 @@
 // Each path is tried once; what it led to, or that it led nowhere, is remembered. The predefined macros and the
 // options -D, -U and -include are written out as directives and read like any other file.
 #include "frontend/preprocess/preprocessor.h"
+#include "support/fatal.h"
 #include "frontend/standard.h"
 #include "support/file.h"
 
@@ -113,8 +114,8 @@ const char *find_resource(Preprocessor *pp, HeaderName name) {
 // For -H: a dot for each level of inclusion.
 static void list_header(const Preprocessor *pp, const SourceFile *file) {
     for_each(open, pp->files)
-        if (!open->inclusion->file->is_builtin) fputc('.', stderr);
-    fprintf(stderr, " %s\n", file->path->text);
+        if (!open->inclusion->file->is_builtin) fputc('.', messages());
+    fprintf(messages(), " %s\n", file->path->text);
 }
 
 static void enter_file(Preprocessor *pp, Found found, Location at) {

@@ -1,14 +1,15 @@
 // Calls that should have disappeared. A header declares a function with the attribute `error` and calls it on a path
 // that is dead unless the program is wrong, as glibc does for `open(path, O_CREAT)` without a mode.
 #include "passes/passes.h"
+#include "support/fatal.h"
 
 static void report(const Module *module, Position position, const char *kind, const Symbol *callee,
                    const char *message) {
-    fprintf(stderr, "%s:%u:%u: %s: call of '%s': %s\n", module->files.items[position.file]->text, position.line,
+    fprintf(messages(), "%s:%u:%u: %s: call of '%s': %s\n", module->files.items[position.file]->text, position.line,
             position.column, kind, callee->name->text, message);
     while (position.inlined_at) {
         position = module->inlined_calls.items[position.inlined_at];
-        fprintf(stderr, "%s:%u:%u: note: inlined here\n", module->files.items[position.file]->text, position.line,
+        fprintf(messages(), "%s:%u:%u: note: inlined here\n", module->files.items[position.file]->text, position.line,
                 position.column);
     }
 }
