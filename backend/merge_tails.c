@@ -8,6 +8,8 @@
 // may then jump into the block that made that branch. So the hottest never gains a jump. When a block is left with
 // nothing but the jump, the blocks before it may have come to end alike, and another round finds those.
 //
+// Most endings are shared by nobody, so a branch of the tree grows only when another block comes to its tip.
+//
 // This follows the frame's stage: a prologue changes the flags, and must not come between a comparison and a shared
 // branch.
 #include "backend/outline.h"
@@ -22,16 +24,19 @@ typedef struct {
     MBlock *block;
     uint32_t length;
     uint32_t parent; // the ending that is one shorter; 0 is the root
+    uint32_t longer; // the same block's next ending, once it is in the tree; or 0
     bool is_shared;
     MBlock *tail; // the block that it becomes, once it is shared
 } Ending;
 
 typedef struct {
     MFunction *mf;
+    Arena arena;
     float jumps_for_a_byte; // how many jumps in a call it is worth to save one
-    Vec(Ending) endings;    // those of one block are together, the shortest first
+    Vec(Ending) endings;    // the root first
     Map children;           // by a hash of the parent and the instruction: an index into `endings`
     uint32_t *borrowed;     // by block: the ending of another that it will jump to, or 0
+    uint32_t *shortest;     // by block: the first ending that is its own, or 0
     bool has_emptied;       // some block is now only a jump
 } Merger;
 
@@ -80,14 +85,23 @@ static bool leaves_alike(const MFunction *mf, const MBlock *a, const MBlock *b) 
 static uint32_t step_back(Merger *merger, uint32_t parent, MBlock *block, uint32_t length) {
     const MInst *inst = from_end(block, length);
     uint64_t key = hash_step(parent, block, inst) ^ ends_with_frame(merger->mf, block);
-    uint64_t *child = map_place(merger->mf->arena, &merger->children, key);
+    uint64_t *child = map_place(&merger->arena, &merger->children, key);
     const Ending *known = *child ? &merger->endings.items[*child] : NULL;
     if (known && known->parent == parent && same_inst(from_end(known->block, length), inst) &&
         (parent || leaves_alike(merger->mf, known->block, block)))
         return (uint32_t)*child;
     *child = merger->endings.count;
-    vec_push(merger->mf->arena, &merger->endings, (Ending){block, length, .parent = parent});
+    vec_push(&merger->arena, &merger->endings, (Ending){block, length, .parent = parent});
     return merger->endings.count - 1;
+}
+
+static uint32_t longest_ending(const MFunction *mf, const MBlock *block) { return block->insts.count - prologue_length(mf, block); }
+
+static void grow_branch(Merger *merger, uint32_t tip) {
+    Ending ending = merger->endings.items[tip];
+    if (!tip || ending.longer || ending.length == longest_ending(merger->mf, ending.block)) return;
+    uint32_t longer = step_back(merger, tip, ending.block, ending.length + 1);
+    merger->endings.items[tip].longer = longer;
 }
 
 // If nothing but the jump is left, the jumps to the block can go straight on. A block that ended with a jump often
@@ -102,12 +116,17 @@ static bool is_worth_a_jump(const Merger *merger, const MBlock *block, uint32_t 
 // The unwinder must find an epilogue in one piece.
 static void add_block(Merger *merger, MBlock *block) {
     uint32_t node = 0, shared = 0, bytes = 0, shared_bytes = 0,
-             most = block->insts.count - prologue_length(merger->mf, block);
+             most = longest_ending(merger->mf, block);
     for (uint32_t length = 1; length <= most; length++) {
+        grow_branch(merger, node);
         node = step_back(merger, node, block, length);
+        if (merger->endings.items[node].block == block) {
+            merger->shortest[block->id] = node;
+            break;
+        }
         bytes += bytes_of(from_end(block, length));
         bool cuts_epilogue = length < most && from_end(block, length + 1)->moves_frame;
-        if (merger->endings.items[node].block != block && !cuts_epilogue) shared = node, shared_bytes = bytes;
+        if (!cuts_epilogue) shared = node, shared_bytes = bytes;
     }
     if (!shared || !is_worth_a_jump(merger, block, merger->endings.items[shared].length, shared_bytes)) return;
     merger->endings.items[shared].is_shared = true;
@@ -141,7 +160,7 @@ static MBlock *cut_block(MFunction *mf, const Ending *ending, uint32_t *lost) {
 // A block first gives up what it borrows, and then lends what comes before that, the shortest ending first.
 static void share_endings(Merger *merger, RankedVec order) {
     MFunction *mf = merger->mf;
-    uint32_t *lost = arena_array(mf->arena, uint32_t, mf->blocks.count), next = 1;
+    uint32_t *lost = arena_array(&merger->arena, uint32_t, mf->blocks.count);
     for_each(place, order) {
         MBlock *block = mf->blocks.items[place->number];
         const Ending *borrowed = &merger->endings.items[merger->borrowed[block->id]];
@@ -151,7 +170,7 @@ static void share_endings(Merger *merger, RankedVec order) {
             lost[block->id] = borrowed->length - 1;
             merger->has_emptied |= block->insts.count == 1;
         }
-        for (; next < merger->endings.count && merger->endings.items[next].block == block; next++) {
+        for (uint32_t next = merger->shortest[block->id]; next; next = merger->endings.items[next].longer) {
             Ending *own = &merger->endings.items[next];
             if (own->is_shared) own->tail = cut_block(mf, own, lost);
         }
@@ -160,13 +179,13 @@ static void share_endings(Merger *merger, RankedVec order) {
 
 // The blocks that may have a like, in the order in which they enter the tree. For size that is from the last, since
 // the last is the likeliest to fall through to where they all go.
-static RankedVec order_candidates(const MFunction *mf) {
+static RankedVec order_candidates(const MFunction *mf, Arena *arena) {
     RankedVec order = {0};
     for_each_pointer(block, mf->blocks) {
         if (terminator(block)->op == M_JMP_TO || (block->succs.count && block->succs.items[0].block->preds.count < 2))
             continue;
         uint32_t weight = mf->options->for_size ? 0 : key_of_weight(block->frequency);
-        vec_push(mf->arena, &order, (Ranked){~pair_key(weight, block->rank), block->id});
+        vec_push(arena, &order, (Ranked){~pair_key(weight, block->rank), block->id});
     }
     vec_sort(order, lowest_key_first);
     return order;
@@ -185,11 +204,14 @@ static float jumps_for_a_byte(const MFunction *mf) {
 void merge_tails(MFunction *mf) {
     for (uint32_t round = 0; round < MOST_ROUNDS && mf->blocks.count > 2; round++) {
         skip_empty_blocks(mf);
-        Merger merger = {mf, jumps_for_a_byte(mf), .borrowed = arena_array(mf->arena, uint32_t, mf->blocks.count)};
-        RankedVec order = order_candidates(mf);
-        vec_push(mf->arena, &merger.endings, (Ending){0});
+        Merger merger = {mf, .jumps_for_a_byte = jumps_for_a_byte(mf)};
+        merger.borrowed = arena_array(&merger.arena, uint32_t, mf->blocks.count);
+        merger.shortest = arena_array(&merger.arena, uint32_t, mf->blocks.count);
+        RankedVec order = order_candidates(mf, &merger.arena);
+        vec_push(&merger.arena, &merger.endings, (Ending){0});
         for_each(place, order) add_block(&merger, mf->blocks.items[place->number]);
         share_endings(&merger, order);
+        arena_release(&merger.arena);
         if (!merger.has_emptied) break;
     }
 }
