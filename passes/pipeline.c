@@ -57,6 +57,7 @@ static void compact(Symbol *symbol, const PipelineOptions *options) {
     timer_enter(options->timer, pipeline_steps[STEP_COMPACT].name);
     Function *old = symbol->function;
     require_order(old);
+    discard_summary(options->inlining, old);
     symbol->function = clone_function(old);
     function_free(old);
     timer_leave(options->timer);
@@ -101,7 +102,9 @@ static void inline_bottom_up(Module *module, PipelineOptions *options, Arena *ar
     SymbolVec order = bottom_up_functions(module, arena);
     options->inlining = start_inlining(module, arena);
     for_each(symbol, order) {
+        uint32_t given_ids = (*symbol)->function->id_count;
         inline_and_clean((*symbol)->function, options);
+        if ((*symbol)->function->id_count > given_ids + given_ids / 4 && is_optimized((*symbol)->function, options)) compact(*symbol, options);
         if (is_optimized((*symbol)->function, options)) infer_effects((*symbol)->function);
     }
 }

@@ -87,7 +87,7 @@ void give_back_spare_chunks(void) {
 }
 
 void *arena_grow(Arena *arena, size_t size) {
-    size_t usual = IS_SANITIZED ? 0 : MIN(MAX(arena->reserved / 2, SMALLEST_CHUNK), LARGEST_SHARED_CHUNK);
+    size_t usual = IS_SANITIZED ? 0 : MIN(MAX(arena->reserved / 8, SMALLEST_CHUNK), LARGEST_SHARED_CHUNK);
     ArenaChunk *chunk = get_chunk(MAX(size + sizeof(ArenaChunk), usual));
     chunk->next = arena->chunks;
     arena->chunks = chunk;

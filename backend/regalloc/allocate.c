@@ -124,11 +124,11 @@ static RegSet available_registers(const MFunction *mf) {
     return chosen & ~(mf->has_frame_pointer ? REG_BIT(RBP) : 0);
 }
 
-static Allocation start_allocation(MFunction *mf) {
+static Allocation start_allocation(MFunction *mf, Arena *arena) {
     Allocation allocation = {
         .mf = mf,
-        .arena = mf->arena,
-        .webs = arena_array(mf->arena, Web, mf->registers.count),
+        .arena = arena,
+        .webs = arena_array(arena, Web, mf->registers.count),
         .web_count = mf->registers.count,
         .available = available_registers(mf),
         .opened = CALLER_SAVED,
@@ -140,14 +140,15 @@ static Allocation start_allocation(MFunction *mf) {
 }
 
 void allocate_registers(MFunction *mf) {
-    Allocation allocation = start_allocation(mf);
+    Arena arena = {0};
+    Allocation allocation = start_allocation(mf, &arena);
     while (allocation.too_long.count) {
         demote_long_webs(&allocation);
-        allocation = start_allocation(mf);
+        allocation = start_allocation(mf, &arena);
     }
     if (mf->calls_setjmp) {
         keep_values_for_longjmp(&allocation);
-        allocation = start_allocation(mf);
+        allocation = start_allocation(mf, &arena);
     }
     Original original = mf->options->verify ? remember_original(&allocation) : (Original){0};
     if (mf->options->optimize) coalesce(&allocation);
@@ -166,6 +167,7 @@ void allocate_registers(MFunction *mf) {
     share_spill_slots(&allocation);
     const char *fault = mf->options->verify ? check_allocation(&allocation, &original) : NULL;
     if (fault) internal_error("wrong register allocation in '%s': %s", mf->source->symbol->name->text, fault);
+    arena_release(&arena);
     if (mf->options->optimize) forward_copies(mf);
     expand_instructions(mf);
     if (mf->options->optimize) rename_saved_registers(mf, allocation.available & ~mf->named_registers);

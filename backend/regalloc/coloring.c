@@ -17,6 +17,7 @@ typedef struct {
 
 typedef struct {
     Allocation *allocation;
+    Arena arena;
     Vec(Node) nodes;
 } Coloring;
 
@@ -26,51 +27,61 @@ typedef struct {
     uint32_t node, to, next; // a live range, in a list of those that start at one position
 } Start;
 
-// Sweeps over the positions; a range that starts meets all those of its class that are still live.
-// Returns the two ends of each edge, one after the other.
-static IndexVec find_edges(Coloring *coloring) {
-    Allocation *allocation = coloring->allocation;
-    Arena *arena = allocation->arena;
-    uint32_t *first_start = arena_array(arena, uint32_t, position_count(allocation));
-    Vec(Start) starts = {0}, live[2] = {0};
-    vec_push(arena, &starts, (Start){0});
+typedef struct {
+    uint32_t *first; // by position: the head of its list
+    Vec(Start) all;
+} Starts;
+
+static Starts list_starts(const Coloring *coloring, Arena *arena) {
+    Starts starts = {.first = arena_array(arena, uint32_t, position_count(coloring->allocation))};
+    vec_push(arena, &starts.all, (Start){0});
     for (uint32_t node = 0; node < coloring->nodes.count; node++) {
         for_each(range, coloring->nodes.items[node].piece->ranges) {
-            vec_push(arena, &starts, (Start){node, range->to, first_start[range->from]});
-            first_start[range->from] = starts.count - 1;
+            vec_push(arena, &starts.all, (Start){node, range->to, starts.first[range->from]});
+            starts.first[range->from] = starts.all.count - 1;
         }
     }
-    IndexVec ends = {0};
+    return starts;
+}
+
+// Sweeps over the positions; a range that starts meets all those of its class that are still live. The first sweep only
+// counts the neighbours, and the second has room to list them.
+static inline void find_edges(Coloring *coloring, const Starts *starts, bool has_room, Arena *arena) {
+    const Allocation *allocation = coloring->allocation;
+    Node *nodes = coloring->nodes.items;
+    Vec(Start) live[2] = {0};
     for (uint32_t position = 0; position < position_count(allocation); position++) {
-        for (uint32_t i = first_start[position]; i; i = starts.items[i].next) {
-            Start start = starts.items[i];
-            bool is_xmm_web = register_info(allocation, coloring->nodes.items[start.node].piece->web)->is_xmm;
+        for (uint32_t i = starts->first[position]; i; i = starts->all.items[i].next) {
+            Start start = starts->all.items[i];
+            Node *node = &nodes[start.node];
+            bool is_xmm_web = register_info(allocation, node->piece->web)->is_xmm;
             Start *others = live[is_xmm_web].items;
-            vec_reserve(arena, &ends, 2 * (uint64_t)live[is_xmm_web].count);
             for (uint32_t k = live[is_xmm_web].count; k-- > 0;) {
+                Node *other = &nodes[others[k].node];
                 if (others[k].to <= position) {
                     others[k] = vec_pop(&live[is_xmm_web]);
-                    continue;
+                } else if (has_room) {
+                    node->neighbours[node->neighbour_count++] = others[k].node;
+                    other->neighbours[other->neighbour_count++] = start.node;
+                } else {
+                    node->degree++, other->degree++;
                 }
-                ends.items[ends.count++] = start.node;
-                ends.items[ends.count++] = others[k].node;
             }
             vec_push(arena, &live[is_xmm_web], start);
         }
     }
-    return ends;
 }
 
 static void add_node(Coloring *coloring, Piece *piece) {
     Allocation *allocation = coloring->allocation;
     piece->weight = spill_cost(allocation, piece->web, mentions_in(allocation, piece));
     uint32_t colours = (uint32_t)__builtin_popcount(free_registers(allocation, piece));
-    vec_push(allocation->arena, &coloring->nodes, (Node){.piece = piece, .colours = colours});
+    vec_push(&coloring->arena, &coloring->nodes, (Node){.piece = piece, .colours = colours});
 }
 
 // Two webs meet once for each pair of ranges, so the lists hold repeats.
 static void drop_repeated_neighbours(Coloring *coloring) {
-    uint32_t *seen_by = arena_array(coloring->allocation->arena, uint32_t, coloring->nodes.count);
+    uint32_t *seen_by = arena_array(&coloring->arena, uint32_t, coloring->nodes.count);
     for (uint32_t i = 0; i < coloring->nodes.count; i++) {
         Node *node = &coloring->nodes.items[i];
         node->degree = 0;
@@ -91,15 +102,13 @@ static void build_graph(Coloring *coloring) {
         add_node(coloring, whole);
         if (early) add_node(coloring, early);
     }
-    Node *nodes = coloring->nodes.items;
-    IndexVec ends = find_edges(coloring);
-    allocation->mf->allocator_work += ends.count;
-    for_each(end, ends) nodes[*end].degree++;
-    for_each(node, coloring->nodes) node->neighbours = arena_take(allocation->arena, node->degree * sizeof(uint32_t));
-    for (uint32_t i = 0; i < ends.count; i++) {
-        Node *node = &nodes[ends.items[i]];
-        node->neighbours[node->neighbour_count++] = ends.items[i ^ 1];
+    Starts starts = list_starts(coloring, &coloring->arena);
+    find_edges(coloring, &starts, false, &coloring->arena);
+    for_each(node, coloring->nodes) {
+        node->neighbours = arena_take(&coloring->arena, node->degree * sizeof(uint32_t));
+        allocation->mf->allocator_work += node->degree;
     }
+    find_edges(coloring, &starts, true, &coloring->arena);
     drop_repeated_neighbours(coloring);
 }
 
@@ -107,7 +116,7 @@ static void build_graph(Coloring *coloring) {
 
 // Returns the nodes in the order of their removal.
 static IndexVec simplify(Coloring *coloring) {
-    Arena *arena = coloring->allocation->arena;
+    Arena *arena = &coloring->arena;
     Node *nodes = coloring->nodes.items;
     IndexVec removed = {0};
     vec_reserve(arena, &removed, coloring->nodes.count);
@@ -160,5 +169,6 @@ void allocate_by_coloring(Allocation *allocation) {
         Node *node = &coloring.nodes.items[vec_pop(&stack)];
         if (!select_colour(&coloring, node)) vec_push(allocation->arena, &spilled, node->piece);
     }
+    arena_release(&coloring.arena);
     place_spilled_webs(allocation, spilled);
 }

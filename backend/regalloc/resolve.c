@@ -193,7 +193,7 @@ static void emit_shuffle(const Allocation *allocation, MInstVec *code, RegSet pe
     while (pending) {
         RegSet read = 0;
         for_each_bit(reg, pending) read |= set_of(copies[reg].right);
-        for_each_bit(reg, pending & ~read) vec_push(allocation->arena, code, copies[reg]);
+        for_each_bit(reg, pending & ~read) vec_push(allocation->mf->arena, code, copies[reg]);
         if (pending & ~read) {
             pending &= read;
             continue;
@@ -201,7 +201,7 @@ static void emit_shuffle(const Allocation *allocation, MInstVec *code, RegSet pe
         Reg first = (Reg)__builtin_ctz(pending), stand_in = is_xmm(first) ? XMM_SCRATCH : copies[first].right;
         unsigned size = 0;
         for_each_bit(reg, pending) size = MAX(size, copies[reg].right == first ? copies[reg].size : 0);
-        vec_push(allocation->arena, code,
+        vec_push(allocation->mf->arena, code,
                  is_xmm(first) ? make_rr(M_COPY, size, stand_in, first) : make_rr(M_XCHG, 8, stand_in, first));
         if (!is_xmm(first)) pending &= ~REG_BIT(first);
         for_each_bit(reg, pending) {
@@ -219,14 +219,14 @@ static const Move *emit_group(const Resolver *resolver, MInstVec *code, const Mo
     MInst copies[REGISTER_LIMIT];
     RegSet pending = 0;
     for (const Move *each = move; each < end; each++) {
-        if (is_virtual(each->to)) vec_push(allocation->arena, code, copy_for(allocation, each));
+        if (is_virtual(each->to)) vec_push(allocation->mf->arena, code, copy_for(allocation, each));
         if (is_virtual(each->to) || is_virtual(each->from)) continue;
         pending |= REG_BIT(each->to);
         copies[each->to] = copy_for(allocation, each);
     }
     emit_shuffle(allocation, code, pending, copies);
     for (const Move *each = move; each < end; each++)
-        if (is_virtual(each->from)) vec_push(allocation->arena, code, copy_for(allocation, each));
+        if (is_virtual(each->from)) vec_push(allocation->mf->arena, code, copy_for(allocation, each));
     return end;
 }
 
@@ -258,11 +258,11 @@ void resolve_allocation(Allocation *allocation) {
     for_each_pointer(block, mf->blocks) {
         MInstVec code = {0};
         bool has_moves = move->key < key_before(block->first + block->insts.count, 0);
-        if (has_moves) vec_reserve(allocation->arena, &code, block->insts.count + 4);
+        if (has_moves) vec_reserve(allocation->mf->arena, &code, block->insts.count + 4);
         for (uint32_t i = 0; i < block->insts.count; i++) {
             while (move->key < key_before(block->first + i + 1, 0)) move = emit_group(&resolver, &code, move);
             rewrite_operands(&resolver, &block->insts.items[i], block->first + i);
-            if (has_moves) vec_push(allocation->arena, &code, block->insts.items[i]);
+            if (has_moves) vec_push(allocation->mf->arena, &code, block->insts.items[i]);
         }
         if (has_moves) block->insts = code;
     }
