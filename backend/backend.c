@@ -131,7 +131,8 @@ static void make_piece(uint32_t index, void *context) {
     Symbol *symbol = joiner->order.items[index];
     CodePiece *piece = joiner->pieces[index] = arena_new(&symbol->function->arena, CodePiece);
     compile_function(piece, symbol->function, joiner->printer.object->options);
-    if (piece->machine.options->output != OUTPUT_MIR) joiner->preserved[symbol->id] = CALLER_SAVED & ~piece->machine.clobbered;
+    if (piece->machine.options->output != OUTPUT_MIR)
+        joiner->preserved[symbol->id] = CALLER_SAVED & ~piece->machine.clobbered;
 }
 
 static void take_piece(uint32_t index, void *context) {
@@ -168,7 +169,8 @@ static void build_object(Object *object, Module *module, const BackendOptions *g
     Joiner joiner = {{object, .out = out}, .preserved = arena_array(arena, uint32_t, module->symbols.count)};
     options->output = kind;
     options->preserved = joiner.preserved;
-    bool is_watched = options->timer || options->add_probes || (options->observer && options->observer->wants) || !is_stateless(options->decider);
+    bool is_watched = options->timer || options->add_probes || (options->observer && options->observer->wants) ||
+                      !is_stateless(options->decider);
     Jobs jobs = {.work = make_piece, .finish = take_piece, .context = &joiner, .lead = LEAD};
     SymbolVec functions = bottom_up_functions(module, arena);
     for_each_pointer(symbol, functions) {

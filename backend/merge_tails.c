@@ -95,7 +95,9 @@ static uint32_t step_back(Merger *merger, uint32_t parent, MBlock *block, uint32
     return merger->endings.count - 1;
 }
 
-static uint32_t longest_ending(const MFunction *mf, const MBlock *block) { return block->insts.count - prologue_length(mf, block); }
+static uint32_t longest_ending(const MFunction *mf, const MBlock *block) {
+    return block->insts.count - prologue_length(mf, block);
+}
 
 static void grow_branch(Merger *merger, uint32_t tip) {
     Ending ending = merger->endings.items[tip];
@@ -115,8 +117,7 @@ static bool is_worth_a_jump(const Merger *merger, const MBlock *block, uint32_t 
 
 // The unwinder must find an epilogue in one piece.
 static void add_block(Merger *merger, MBlock *block) {
-    uint32_t node = 0, shared = 0, bytes = 0, shared_bytes = 0,
-             most = longest_ending(merger->mf, block);
+    uint32_t node = 0, shared = 0, bytes = 0, shared_bytes = 0, most = longest_ending(merger->mf, block);
     for (uint32_t length = 1; length <= most; length++) {
         grow_branch(merger, node);
         node = step_back(merger, node, block, length);

@@ -44,7 +44,9 @@ static bool compile_each(Compiler *compiler) {
         Language language = source_language(*input);
         if (!language && options->stage <= STAGE_PREPROCESSED) language = LANGUAGE_C;
         if (!language) usage_error("'%s' is not a source file, and nothing is being linked; see -x", input->text);
-        if (language != LANGUAGE_LINKER_OPTION) vec_push(options->arena, &sources, (Source){{input->text, language}, output_path(options, input->text), false});
+        if (language != LANGUAGE_LINKER_OPTION)
+            vec_push(options->arena, &sources,
+                     (Source){{input->text, language}, output_path(options, input->text), false});
     }
     if (sources.count > 1 && options->output && strcmp(options->output, "-") != 0)
         usage_error("-o names one file, and there is an output for each of %u sources", sources.count);
@@ -103,7 +105,8 @@ static void print_notes(FILE *out) {
     print_option_help("all", NULL, "every kind", out);
 }
 
-static const CommandOption compile_options[] = {{"-j", "N", "work on N threads (default: on the idle cores, if there is enough to do)"}, {0}};
+static const CommandOption compile_options[] = {
+    {"-j", "N", "work on N threads (default: on the idle cores, if there is enough to do)"}, {0}};
 
 const Command compile_command = {
     .name = "compile",

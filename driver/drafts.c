@@ -7,6 +7,7 @@
 
 #include "driver/dependencies.h"
 #include "ir/assembly.h"
+#include "passes/sweep.h"
 #include "support/jobs.h"
 
 #include <stdlib.h>
@@ -71,20 +72,24 @@ static bool may_draft(const Compiler *compiler) {
            !has_profile(options) && !compiler->after_optimizer && is_unwatched(&compiler->pipeline);
 }
 
-void for_each_source(Compiler *compiler, SourceVec sources, void (*take)(uint32_t index, void *context), void *context) {
+void for_each_source(Compiler *compiler, SourceVec sources, void (*take)(uint32_t index, void *context),
+                     void *context) {
     enum { USUAL_EFFORT = 3000, LEAD = 16 };
     if (sources.count < 2 || !may_draft(compiler)) {
         for (uint32_t i = 0; i < sources.count; i++) take(i, context);
         return;
     }
     check_policies(compiler);
-    Drafter drafter = {compiler, *compiler, sources.items, arena_array(compiler->arena, Draft, sources.count), take, context};
-    run_jobs(&(Jobs){sources.count, make_draft, take_source, &drafter, (uint64_t)sources.count * USUAL_EFFORT, .lead = LEAD});
+    Drafter drafter = {compiler, *compiler, sources.items, arena_array(compiler->arena, Draft, sources.count),
+                       take,     context};
+    run_jobs(&(Jobs){sources.count, make_draft, take_source, &drafter, (uint64_t)sources.count * USUAL_EFFORT,
+                     .lead = LEAD});
 }
 
 Module *drafted_module(const Compiler *compiler, Input input) {
     const Draft *draft = compiler->draft;
-    if (draft->is_translated && compiler->options->dependencies.is_wanted) write_dependencies(compiler->options, input.text, draft->headers);
+    if (draft->is_translated && compiler->options->dependencies.is_wanted)
+        write_dependencies(compiler->options, input.text, draft->headers);
     return draft->module;
 }
 

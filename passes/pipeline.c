@@ -12,7 +12,7 @@
 #include "passes/module/across.h"
 #include "passes/module/inline.h"
 #include "passes/order.h"
-#include "support/jobs.h"
+#include "passes/sweep.h"
 
 const Pass pass_table[] = {
 #define X(word, function, ...) {.name = word, .run = function, .summary = __VA_ARGS__},
@@ -52,7 +52,7 @@ static void report_module_step(const Module *module, uint32_t step, const Pipeli
     for_each_function(fn, module) report_step(EVENT_AFTER_STEP, fn, pipeline_steps[step].name, options);
 }
 
-// A fresh copy drops what the clean-up has deleted, which is most of what the front end made.
+// A fresh copy drops what the clean-up has deleted, which is most of what the front end or the inliner made.
 static void compact(Symbol *symbol, const PipelineOptions *options) {
     timer_enter(options->timer, pipeline_steps[STEP_COMPACT].name);
     Function *old = symbol->function;
@@ -104,7 +104,8 @@ static void inline_bottom_up(Module *module, PipelineOptions *options, Arena *ar
     for_each(symbol, order) {
         uint32_t given_ids = (*symbol)->function->id_count;
         inline_and_clean((*symbol)->function, options);
-        if ((*symbol)->function->id_count > given_ids + given_ids / 4 && is_optimized((*symbol)->function, options)) compact(*symbol, options);
+        if ((*symbol)->function->id_count > given_ids + given_ids / 4 && is_optimized((*symbol)->function, options))
+            compact(*symbol, options);
         if (is_optimized((*symbol)->function, options)) infer_effects((*symbol)->function);
     }
 }
@@ -129,7 +130,9 @@ static void answer_queries(Function *fn, const PipelineOptions *options) {
     arena_release(&arena);
 }
 
-static void optimize_function(Function *fn, const PipelineOptions *options) {
+static void optimize_function(Function *fn, void *context) {
+    const PipelineOptions *options = context;
+    if (!is_defined(fn->symbol)) return;
     answer_queries(fn, options);
     if (symbol_has(fn->symbol, SYMBOL_UNOPTIMIZED)) return;
     if (is_huge(fn))
@@ -138,39 +141,6 @@ static void optimize_function(Function *fn, const PipelineOptions *options) {
         run_passes(fn, QUICK_PASSES, options);
     else
         run_chosen_order(fn, options);
-}
-
-typedef struct {
-    Vec(Function *) functions;
-    void (*step)(Function *fn, const PipelineOptions *options);
-    const PipelineOptions *options;
-} Sweep;
-
-static void sweep_function(uint32_t index, void *context) {
-    const Sweep *sweep = context;
-    sweep->step(sweep->functions.items[index], sweep->options);
-}
-
-static int largest_first(const void *a, const void *b) {
-    const Function *x = *(Function *const *)a, *y = *(Function *const *)b;
-    return x->id_count != y->id_count ? THREE_WAY(y->id_count, x->id_count) : THREE_WAY(x->symbol->id, y->symbol->id);
-}
-
-bool is_unwatched(const PipelineOptions *options) {
-    return !options->timer && !options->passes_left && !(options->observer && options->observer->wants) && is_stateless(options->decider);
-}
-
-// Takes the step in each defined function of a read-only module. The largest go first, so that the threads end together.
-static void sweep_module(Module *module, void (*step)(Function *, const PipelineOptions *), const PipelineOptions *options, Arena *arena) {
-    Sweep sweep = {.step = step, .options = options};
-    uint64_t effort = 0;
-    for_each_function(fn, module) {
-        if (!is_defined(fn->symbol)) continue;
-        vec_push(arena, &sweep.functions, fn);
-        if (is_unwatched(options)) effort += fn->id_count;
-    }
-    if (effort) vec_sort(sweep.functions, largest_first);
-    run_jobs(&(Jobs){sweep.functions.count, sweep_function, .context = &sweep, .effort = effort});
 }
 
 static void take_first_steps(Module *module, const PipelineOptions *options) {
@@ -234,7 +204,7 @@ static void optimize(Module *module, PipelineOptions *options, Arena *arena) {
     if (options->level != LEVEL_O1) run_on_module(module, classify_variables, options);
     mark_cold_functions(module, options);
     module->is_read_only = true;
-    sweep_module(module, optimize_function, options, arena);
+    sweep_module(module, optimize_function, options, is_unwatched(options));
     for_each_function(fn, module) merge_additions(fn);
     run_on_module(module, remove_unused_symbols, options);
 }

@@ -109,6 +109,3 @@ static inline Site site_at(const Function *fn, Position position) {
     return (Site){unit_of(fn->module, fn->symbol), name_in_unit(fn->symbol), position, fn->module->inlined_calls.items,
                   NULL};
 }
-
-// Whether nothing records the order of the work, so that threads may share it.
-bool is_unwatched(const PipelineOptions *options);

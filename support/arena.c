@@ -52,15 +52,18 @@ static ArenaChunk *cut_chunk(unsigned size_log) {
     unsigned found = size_log;
     while (found < HUGE_PAGE_LOG && !free_chunks[found]) found++;
     ArenaChunk *chunk = free_chunks[found];
-    if (chunk) free_chunks[found] = chunk->next;
-    else chunk = take_huge_pages(HUGE_PAGE);
+    if (chunk)
+        free_chunks[found] = chunk->next;
+    else
+        chunk = take_huge_pages(HUGE_PAGE);
     while (chunk && found-- > size_log) keep_chunk((ArenaChunk *)((char *)chunk + ((size_t)1 << found)), found);
     return chunk;
 }
 
 static ArenaChunk *get_chunk(size_t size) {
     unsigned size_log = floor_log2(size - 1) + 1;
-    if (size_log <= LARGEST_SPARE_LOG && spares[size_log].count) return spares[size_log].chunks[--spares[size_log].count];
+    if (size_log <= LARGEST_SPARE_LOG && spares[size_log].count)
+        return spares[size_log].chunks[--spares[size_log].count];
     bool is_cut = !IS_SANITIZED && size_log <= HUGE_PAGE_LOG;
     if (is_cut) size = (size_t)1 << size_log;
     pthread_mutex_lock(&lock);
@@ -76,8 +79,10 @@ static ArenaChunk *get_chunk(size_t size) {
 static void give_back(ArenaChunk *chunk) {
     pthread_mutex_lock(&lock);
     live_bytes -= chunk->size;
-    if (IS_SANITIZED || chunk->size > HUGE_PAGE) free(chunk);
-    else keep_chunk(chunk, floor_log2(chunk->size));
+    if (IS_SANITIZED || chunk->size > HUGE_PAGE)
+        free(chunk);
+    else
+        keep_chunk(chunk, floor_log2(chunk->size));
     pthread_mutex_unlock(&lock);
 }
 

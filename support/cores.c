@@ -25,7 +25,8 @@ static struct {
 // The pipe is opened anew, so that our reads need not wait and those of others still do.
 static int open_jobserver(const char *address) {
     char path[PATH_MAX];
-    if (sscanf(address, "fifo:%4095s", path) != 1) snprintf(path, sizeof path, "/proc/self/fd/%ld", strtol(address, NULL, 10));
+    if (sscanf(address, "fifo:%4095s", path) != 1)
+        snprintf(path, sizeof path, "/proc/self/fd/%ld", strtol(address, NULL, 10));
     struct stat status;
     return !stat(path, &status) && S_ISFIFO(status.st_mode) ? open(path, O_RDWR | O_NONBLOCK | O_CLOEXEC) : -1;
 }
@@ -44,7 +45,8 @@ static uint32_t count_idle_cores(void) {
     char running[16] = "";
     FILE *load = sched_getaffinity(0, sizeof allowed, &allowed) ? NULL : fopen("/proc/loadavg", "re");
     if (!load) return 0;
-    long idle = fscanf(load, "%*s %*s %*s %15s", running) == 1 ? sysconf(_SC_NPROCESSORS_ONLN) - strtol(running, NULL, 10) : 0;
+    long idle =
+        fscanf(load, "%*s %*s %*s %15s", running) == 1 ? sysconf(_SC_NPROCESSORS_ONLN) - strtol(running, NULL, 10) : 0;
     fclose(load);
     return (uint32_t)MAX(MIN(idle, CPU_COUNT(&allowed) - 1), 0);
 }
@@ -52,7 +54,8 @@ static uint32_t count_idle_cores(void) {
 // Of several addresses, the last counts.
 uint32_t borrow_cores(uint32_t wanted) {
     const char *address = NULL;
-    for (const char *flags = getenv("MAKEFLAGS"); flags && (flags = strstr(flags, JOBSERVER));) address = flags += strlen(JOBSERVER);
+    for (const char *flags = getenv("MAKEFLAGS"); flags && (flags = strstr(flags, JOBSERVER));)
+        address = flags += strlen(JOBSERVER);
     if (address) return borrow_tokens(address, wanted);
     uint32_t idle = count_idle_cores();
     return MIN(idle, wanted);

@@ -36,14 +36,14 @@ void deliver_report(JobReport *report) {
 }
 
 // Prints the calling function's own format and arguments as one line.
-#define REPORT(prefix, format)               \
-    do {                                     \
-        va_list arguments;                   \
-        va_start(arguments, format);         \
+#define REPORT(prefix, format)                   \
+    do {                                         \
+        va_list arguments;                       \
+        va_start(arguments, format);             \
         fputs(prefix, messages());               \
         vfprintf(messages(), format, arguments); \
         fputc('\n', messages());                 \
-        va_end(arguments);                   \
+        va_end(arguments);                       \
     } while (0)
 
 void fatal(const char *format, ...) {

@@ -98,8 +98,13 @@ static uint32_t start_helpers(Crew *crew, pthread_t *helpers, uint32_t wanted) {
 
 static void run_with_helpers(const Jobs *jobs, uint32_t wanted) {
     Arena arena = {0};
-    Crew crew = {jobs, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, arena_array(&arena, Progress, jobs->count),
-                 arena_array(&arena, JobReport, jobs->count), .lead = jobs->lead ? jobs->lead * (wanted + 1) : UINT32_MAX, .end = jobs->count};
+    Crew crew = {jobs,
+                 PTHREAD_MUTEX_INITIALIZER,
+                 PTHREAD_COND_INITIALIZER,
+                 arena_array(&arena, Progress, jobs->count),
+                 arena_array(&arena, JobReport, jobs->count),
+                 .lead = jobs->lead ? jobs->lead * (wanted + 1) : UINT32_MAX,
+                 .end = jobs->count};
     pthread_t helpers[MOST_THREADS];
     has_crew = true;
     uint32_t count = start_helpers(&crew, helpers, wanted);

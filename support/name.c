@@ -74,7 +74,9 @@ static inline const Name *look_up(const char *text, size_t length, uint32_t hash
     if (!table) return NULL;
     for (uint32_t mask = table->capacity - 1, index = hash & mask;; index = (index + 1) & mask) {
         const Name *name = table->entries[index].name;
-        if (!name || (table->entries[index].hash == hash && name->length == length && !memcmp(name->text, text, length))) return name;
+        if (!name ||
+            (table->entries[index].hash == hash && name->length == length && !memcmp(name->text, text, length)))
+            return name;
     }
 }
 

@@ -29,6 +29,13 @@ test-sanitized:
 	@ASAN_OPTIONS=detect_leaks=0:exitcode=99 UBSAN_OPTIONS=print_stacktrace=1:exitcode=99 SETTINGS="$${SETTINGS:-O0 Os random}" \
 	    $(MAKE) test BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g $(SANITIZERS)'
 
+# setarch fixes the addresses, which ThreadSanitizer cannot do without on newer kernels.
+.PHONY: test-threads
+
+test-threads:
+	@TSAN_OPTIONS=exitcode=99:report_thread_leaks=0 setarch -R \
+	    $(MAKE) test SUITES=command ONLY=threads.sh BUILD=$(BUILD)/threads CFLAGS='-O1 -g -fsanitize=thread'
+
 # The compiler must stand without the workbench. The copy keeps the files' times, so the objects that exist serve it too.
 .PHONY: test-alone
 

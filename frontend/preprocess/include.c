@@ -3,8 +3,8 @@
 // Each path is tried once; what it led to, or that it led nowhere, is remembered. The predefined macros and the
 // options -D, -U and -include are written out as directives and read like any other file.
 #include "frontend/preprocess/preprocessor.h"
-#include "support/fatal.h"
 #include "frontend/standard.h"
+#include "support/fatal.h"
 #include "support/file.h"
 
 #include <errno.h>

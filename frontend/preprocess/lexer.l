@@ -44,6 +44,12 @@
     yyextra->flags |= AFTER_SPACE;                                                                   \
     lexer_seek(yyextra, end)
 
+typedef enum __attribute__((packed)) { OTHER, ALONE, JOINS_NAME, LETTER, DIGIT } Shape;
+static const Shape shapes[256] = {
+    ['('] = ALONE, [')'] = ALONE, ['['] = ALONE, [']'] = ALONE, ['{'] = ALONE, ['}'] = ALONE, [','] = ALONE, [';'] = ALONE,
+    ['"'] = JOINS_NAME, ['\''] = JOINS_NAME, ['$'] = JOINS_NAME, ['\\'] = JOINS_NAME, [0x80 ... 0xff] = JOINS_NAME,
+    ['A' ... 'Z'] = LETTER, ['a' ... 'z'] = LETTER, ['_'] = LETTER, ['0' ... '9'] = DIGIT};
+
 static char *skip_comment(Lexer *lexer, char *start);
 static char *skip_separated_digits(char *quote);
 %}
@@ -58,6 +64,17 @@ blank     [ \t\f\v]
     if (yyg->yy_hold_char == ' ') {
         yyg->yy_hold_char = *++yyg->yy_c_buf_p;
         yyextra->flags |= AFTER_SPACE;
+    }
+    // Nor are plain names and the commonest marks, which are four tokens in five. The tables would make each look-up
+    // wait for the one before.
+    char *start = yyg->yy_c_buf_p, *after = start + 1;
+    Shape shape = shapes[(unsigned char)*start];
+    if (shape == LETTER)
+        while (shapes[(unsigned char)*after] >= LETTER) after++;
+    if (shape == ALONE || (shape == LETTER && shapes[(unsigned char)*after] != JOINS_NAME)) {
+        yytext = start;
+        lexer_seek(yyextra, after);
+        GIVE(shape == ALONE ? (uint16_t)*start : TOKEN_NAME, shape == ALONE ? NULL : intern(start, (size_t)(after - start)));
     }
 %}
 

@@ -20,7 +20,7 @@ static const struct {
     {HINT_CHECKS, {"assert", "check", "require", "ensure", "verify", "need"}},
 };
 
-uint32_t name_hints(UnitFacts *unit, const Name *name) {
+static void note_name(UnitFacts *unit, const Name *name) {
     uint64_t *hints = map_place(unit->arena, &unit->hints, name->id);
     if (!*hints) {
         char lower[MAX_NAME_LENGTH + 1] = {0};
@@ -31,7 +31,10 @@ uint32_t name_hints(UnitFacts *unit, const Name *name) {
             for (const char *const *word = vocabulary[group].words; *word; word++)
                 if (strstr(lower, *word)) *hints |= vocabulary[group].hint;
     }
-    return (uint32_t)*hints & ~(uint32_t)HINTS_KNOWN;
+}
+
+uint32_t name_hints(const UnitFacts *unit, const Name *name) {
+    return (uint32_t)map_get(&unit->hints, name->id) & ~(uint32_t)HINTS_KNOWN;
 }
 
 static void note_store(UnitFacts *unit, Inst *store) {
@@ -62,8 +65,10 @@ static void note_function(UnitFacts *unit, Function *fn) {
         own->size++;
         if (inst->op == OP_RET) vec_push(unit->arena, &own->returns, inst);
         if (inst->op == OP_STORE) note_store(unit, inst);
+        if (inst->op == OP_BR && inst->source.macro) note_name(unit, inst->source.macro);
         if (!direct_callee(inst)) continue;
         SymbolFacts *callee = &unit->symbols[direct_callee(inst)->id];
+        if (!callee->calls.count) note_name(unit, direct_callee(inst)->name);
         vec_push(unit->arena, &callee->calls, inst);
         callee->call_depth = MAX(callee->call_depth, loop_depth(inst->block));
     }

@@ -304,7 +304,7 @@ FunctionFacts gather_function_facts(Function *fn, UnitFacts *unit, Arena *arena)
 // The unit's stores to the global variable or the member that a value is loaded from; none for any other value.
 InstVec stores_behind(const UnitFacts *unit, const Inst *value);
 // The HINT_ bits that the words in a name suggest.
-uint32_t name_hints(UnitFacts *unit, const Name *name);
+uint32_t name_hints(const UnitFacts *unit, const Name *name);
 
 // Whether the arm can only end in a cold call or in one that does not return. No decision is needed to say how likely
 // that is.

@@ -7,6 +7,7 @@
 //
 // No probability is 0 or 1, so that block frequencies stay finite and still rank the cold blocks.
 #include "passes/branches/predict.h"
+#include "passes/sweep.h"
 
 #include "ml/numeric.h"
 #include "passes/branches/features.h"
@@ -140,6 +141,21 @@ static void scale_to_program(Module *module, ProfileTotals totals, const EdgeCou
             fn->entry_count = MAX(module->estimated_time * share_of_code(fn, count_insts(fn)) / expected_insts(fn), 1);
 }
 
+typedef struct {
+    UnitFacts unit;
+    const EdgeCounter **counts; // by symbol
+    const PipelineOptions *options;
+} Forecast;
+
+static void forecast_function(Function *fn, void *context) {
+    Forecast *forecast = context;
+    const EdgeCounter *record = forecast->counts[fn->symbol->id];
+    if (is_huge(fn) && !record)
+        predict_huge_function(fn);
+    else
+        predict_function(fn, &forecast->unit, record, forecast->options);
+}
+
 void predict_branches(Module *module, const PipelineOptions *options) {
     Arena arena = {0};
     timer_enter(options->timer, pipeline_steps[STEP_PREDICT].name);
@@ -147,14 +163,8 @@ void predict_branches(Module *module, const PipelineOptions *options) {
     if (wants_features(decider_of(options), &branch_decision) || is_wanted(options->observer, EVENT_COSTS))
         gather_peer_votes(&unit, module);
     const EdgeCounter **counts = arena_array(&arena, const EdgeCounter *, module->symbols.count);
-    for_each_function(fn, module) {
-        const EdgeCounter *record = counts[fn->symbol->id] =
-            options->profile ? find_counts(options->profile, fn) : NULL;
-        if (is_huge(fn) && !record)
-            predict_huge_function(fn);
-        else
-            predict_function(fn, &unit, record, options);
-    }
+    for_each_function(fn, module) counts[fn->symbol->id] = options->profile ? find_counts(options->profile, fn) : NULL;
+    sweep_module(module, forecast_function, &(Forecast){unit, counts, options}, is_unwatched(options));
     estimate_entry_counts(module, &arena);
     for_each_function(fn, module) {
         const EdgeCounter *record = counts[fn->symbol->id];

@@ -37,6 +37,7 @@ ProcessResult run_compiler(Bench *bench, Toolchain toolchain, const Program *pro
     if (program)
         for_each(flag, program->flags)
             if (links || strncmp(*flag, "-l", 2) != 0) vec_push(&scratch, &line, *flag);
+    if (!toolchain.command) vec_push(&scratch, &line, "-j1"); // the others have one thread too
     if (!toolchain.command)
         for_each(flag, bench->minicc_flags) vec_push(&scratch, &line, *flag);
     vec_push(&scratch, &line, NULL);
