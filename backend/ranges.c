@@ -35,7 +35,12 @@ bool ranges_intersect(RangeVec a, RangeVec b) {
 void merge_ranges(Arena *arena, RangeVec *into, RangeVec other) {
     vec_reserve(arena, into, other.count);
     Range *items = into->items;
-    uint32_t mine = into->count, total = mine + other.count;
+    if (!other.count) return;
+    // Those that come after all the others only move.
+    uint32_t mine;
+    FIND_FIRST(mine, into->count, items[mine].from > vec_last(other).to);
+    uint32_t total = mine + other.count, later = into->count - mine;
+    memmove(items + total, items + mine, later * sizeof *items);
     for (uint32_t theirs = other.count; theirs;) {
         Range *last = &items[mine + theirs - 1];
         if (mine && items[mine - 1].from > other.items[theirs - 1].from)
@@ -45,6 +50,8 @@ void merge_ranges(Arena *arena, RangeVec *into, RangeVec other) {
     }
     into->count = mine;
     for (uint32_t i = mine; i < total; i++) append_range(arena, into, items[i]);
+    if (into->count < total) memmove(items + into->count, items + total, later * sizeof *items);
+    into->count += later;
 }
 
 RangeVec cut_ranges(Arena *arena, RangeVec *ranges, Range window) {

@@ -87,7 +87,7 @@ static int compile(CommandLine *line) {
     read_dependency_variables(options);
     check_files(line);
     if (line->command == &compile_command) settle_level(options);
-    set_thread_count((uint32_t)option_number(line, "-j", 0, 1, MOST_THREADS));
+    set_thread_count(line->command == &compile_command ? (uint32_t)option_number(line, "-j", 0, 1, MOST_THREADS) : 0);
     Compiler *compiler = compiler_new(options);
     bool has_succeeded = links ? build_executable(compiler, options->output)
                          : shows_whole_program(options, line->operands.count) ? show_whole_program(compiler)

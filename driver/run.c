@@ -5,6 +5,7 @@
 #include "driver/interpret.h"
 #include "ml/agent.h"
 #include "support/fatal.h"
+#include "support/jobs.h"
 #include "support/process.h"
 
 #include <errno.h>
@@ -74,6 +75,7 @@ static int run(CommandLine *line) {
     if (option_value(line, "--histogram") || option_value(line, "--limit"))
         usage_error("--histogram and --limit go with --interpret");
     const char *executable = temporary_file("");
+    set_thread_count(0);
     Compiler *compiler = compiler_new(options);
     bool is_built = build_executable(compiler, executable);
     compiler_finish(compiler, is_built);

@@ -21,13 +21,20 @@ typedef struct {
     PassSet omitted;
 } Manager;
 
-// Takes the first name off a list with commas. Null if no pass has that name.
+// Takes the first name off a list with commas. Null if no pass has that name. In a small function this can cost as
+// much as the pass, so only the rows with the right length and first letter are compared.
 static const Pass *take_pass(const char **list) {
+#define KEY(word, length) (uint8_t)(8 * (size_t)(word)[0] + (length))
+#define X(word, ...) KEY(word, sizeof(word) - 1),
+    static const uint8_t keys[] = {PASSES(X)};
+#undef X
     const char *name = *list;
-    size_t length = strcspn(name, ",");
+    size_t length = (size_t)(strchrnul(name, ',') - name);
     *list += length + (name[length] == ',');
-    for (const Pass *pass = pass_table; pass < pass_table + pass_count; pass++)
-        if (pass->name[0] == name[0] && !strncmp(pass->name, name, length) && !pass->name[length]) return pass;
+    for (const uint8_t *key = keys; (key = memchr(key, KEY(name, length), (size_t)(keys + sizeof keys - key))); key++) {
+        const Pass *pass = &pass_table[key - keys];
+        if (!strncmp(pass->name, name, length) && !pass->name[length]) return pass;
+    }
     return NULL;
 }
 

@@ -271,8 +271,8 @@ static double try_order(const Answer *answer, void *context) {
 
 // Each try costs as much as compiling the function. For speed, nearly all that tries can gain is in nests of loops.
 static bool is_worth_trying(const Features *function, const PipelineOptions *options) {
-    const float nested = 64;
-    if (!options->measure || function->instructions > LARGEST_TRIED) return false;
+    const float nested = 64, trivial = 4;
+    if (!options->measure || function->instructions > LARGEST_TRIED || function->instructions <= trivial) return false;
     return options->level == LEVEL_OS || (options->level == LEVEL_O3 && function->hottest_block >= nested);
 }
 

@@ -10,7 +10,8 @@ typedef struct {
 } Sweep;
 
 bool is_unwatched(const PipelineOptions *options) {
-    return !options->timer && !options->passes_left && !(options->observer && options->observer->wants) && is_stateless(options->decider);
+    return !options->timer && !options->passes_left && !(options->observer && options->observer->wants) &&
+           is_stateless(options->decider);
 }
 
 static void take_step(uint32_t index, void *context) {

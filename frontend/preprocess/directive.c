@@ -262,10 +262,11 @@ bool obey_directive(Preprocessor *pp, Token *token) {
     OpenFile *file = &vec_last(pp->files);
     bool opens_file = !file->is_started;
     file->is_started = true;
-    if (!directive && pp->dialect.is_assembly && name.kind != TOKEN_NEWLINE) {
-        lexer_skip_line(pp->lexer); // it is a comment
-    } else if (!directive) {
-        if (name.kind != TOKEN_NEWLINE) (name.kind == TOKEN_NUMBER ? obey_line : refuse_directive)(pp, &name);
+    if (!directive) {
+        if (name.kind != TOKEN_NEWLINE && pp->dialect.is_assembly)
+            lexer_skip_line(pp->lexer); // it is a comment
+        else if (name.kind != TOKEN_NEWLINE)
+            (name.kind == TOKEN_NUMBER ? obey_line : refuse_directive)(pp, &name);
     } else if (directive->obey) {
         directive->obey(pp, &name);
     } else if (directive->part == OPENS) {

@@ -1,19 +1,18 @@
 // `make bench-growth`: is the compiler linear? Each shape of input is generated at three sizes,
-// and ten times the input may take at most fifteen times the time and the memory.
+// and ten times the input may take at most twelve times the instructions and the memory. A clock would also see the
+// caches.
 #include "tests/bench/bench.h"
 
 #include "support/fatal.h"
 #include "support/file.h"
 
 #include <math.h>
+#include <stdlib.h>
 
-enum { MOST_PARTS = 7, SIZE_COUNT = 3, MOST_GROWTH = 15, NAME_WIDTH = 14, CELL_WIDTH = 9 };
+enum { MOST_PARTS = 7, SIZE_COUNT = 3, MOST_GROWTH = 12, NAME_WIDTH = 14, CELL_WIDTH = 9 };
 
 static const uint32_t sizes[SIZE_COUNT] = {1000, 10000, 100000};
 static const Toolchain toolchains[] = {{NULL, "-O0"}, {NULL, "-O2"}, {NULL, "-Os"}};
-
-// A time above this is long enough to be measured once.
-static const double enough_seconds = 1;
 
 // The odd parts are repeated, with `@` as a count from 1 and `` ` `` as one less. The even parts are written once, with
 // `@` as the last count.
@@ -66,52 +65,64 @@ static void generate(const char *path, const char *const *parts, uint32_t size) 
     output_commit(&output);
 }
 
-static BuildCost measure(Bench *bench, Toolchain toolchain, const char *source) {
-    Program program = {.sources = {&source, 1, 1}};
-    BuildCost best = build_program(bench, toolchain, &program, NULL);
-    for (uint32_t round = 1; round < bench->rounds && best.seconds < enough_seconds; round++)
-        best.seconds = fmin(best.seconds, build_program(bench, toolchain, &program, NULL).seconds);
-    return best;
+// In millions, by valgrind.
+static double count_instructions(Bench *bench, Toolchain toolchain, const Program *program) {
+    const char *counts = temporary_file(".txt");
+    Toolchain counted = {
+        "valgrind",
+        arena_format(&bench->arena,
+                     "--log-file=/dev/null,--tool=cachegrind,--cache-sim=no,--cachegrind-out-file=%s,%s,-j1,%s", counts,
+                     bench->minicc, toolchain.flags)};
+    const char *fault = build_program(bench, counted, program, NULL).fault;
+    if (fault) report_failure(bench, program->name, "valgrind", fault);
+    const char *summary = strstr(read_file(&bench->arena, counts).text, "\nsummary:");
+    remove_temporary(counts);
+    return summary && !fault ? strtod(strchr(summary, ':') + 1, NULL) / 1e6 : NAN;
 }
 
-static void write_csv_row(Bench *bench, const char *shape, Toolchain toolchain, uint32_t size, BuildCost cost) {
+static void write_csv_row(Bench *bench, const char *shape, Toolchain toolchain, uint32_t size, BuildCost cost,
+                          double millions) {
     csv_put_text(&bench->csv, shape);
     csv_put_text(&bench->csv, toolchain_name(bench, toolchain));
     csv_put_number(&bench->csv, size);
     csv_put_number(&bench->csv, cost.seconds);
     csv_put_number(&bench->csv, cost.megabytes);
+    csv_put_number(&bench->csv, millions * 1e6);
     csv_end_row(&bench->csv);
 }
 
-// A size is not tried once the one before it has shown that it would take too long.
 static void report_shape(Bench *bench, const char *name, const char *const *parts, Toolchain toolchain) {
     BuildCost costs[SIZE_COUNT];
-    double time_growth = 0, memory_growth = 0;
+    double millions[SIZE_COUNT], work_growth = 0, memory_growth = 0;
     const char *source = temporary_file(".c");
+    Program program = {.name = name, .sources = {&source, 1, 1}};
     for (uint32_t i = 0; i < SIZE_COUNT; i++) {
-        bool is_hopeless = i && (isnan(costs[i - 1].seconds) ||
-                                 (time_growth > 2 * MOST_GROWTH && costs[i - 1].seconds > enough_seconds));
         generate(source, parts, sizes[i]);
-        costs[i] = is_hopeless ? (BuildCost){NAN, NAN, NAN, NULL} : measure(bench, toolchain, source);
+        costs[i] = build_program(bench, toolchain, &program, NULL);
         if (costs[i].fault) report_failure(bench, name, toolchain_name(bench, toolchain), costs[i].fault);
-        if (i) time_growth = fmax(time_growth, costs[i].seconds / costs[i - 1].seconds);
+        millions[i] = costs[i].fault ? NAN : count_instructions(bench, toolchain, &program);
+        if (i) work_growth = fmax(work_growth, millions[i] / millions[i - 1]);
         if (i) memory_growth = fmax(memory_growth, costs[i].megabytes / costs[i - 1].megabytes);
-        write_csv_row(bench, name, toolchain, sizes[i], costs[i]);
+        write_csv_row(bench, name, toolchain, sizes[i], costs[i], millions[i]);
     }
     remove_temporary(source);
     printf("%-*s%s", NAME_WIDTH, name, toolchain.flags);
-    for (uint32_t i = 0; i < SIZE_COUNT; i++) print_cell(CELL_WIDTH, 1, 1000 * costs[i].seconds);
+    for (uint32_t i = 0; i < SIZE_COUNT; i++) print_cell(CELL_WIDTH, 0, millions[i]);
+    print_cell(CELL_WIDTH, 0, 1000 * costs[SIZE_COUNT - 1].seconds);
     print_cell(CELL_WIDTH, 0, costs[SIZE_COUNT - 1].megabytes);
-    print_cell(CELL_WIDTH, 1, time_growth);
+    print_cell(CELL_WIDTH, 1, work_growth);
     print_cell(CELL_WIDTH, 1, memory_growth);
-    puts(MAX(time_growth, memory_growth) > MOST_GROWTH ? "  too steep" : "");
+    puts(MAX(work_growth, memory_growth) > MOST_GROWTH ? "  too steep" : "");
+    fflush(stdout);
 }
 
 void bench_growth(Bench *bench) {
-    printf("CPU time at each size, peak memory at the largest, and the steepest growth for ten times the input.\n\n"
-           "%-*s     1,000 ms 10,000 ms   100,000        MB    time x  memory x\n",
+    if (!toolchain_version(bench, (Toolchain){"valgrind", ""})) fatal("counting instructions needs valgrind");
+    printf("Millions of instructions at each size; CPU time and peak memory at the largest; and the steepest growth\n"
+           "for ten times the input.\n\n"
+           "%-*s      1,000    10,000   100,000        ms        MB  instrs x  memory x\n",
            NAME_WIDTH + 2, "shape");
-    fputs("shape,build,size,seconds,megabytes\n", bench->csv.out);
+    fputs("shape,build,size,seconds,megabytes,instructions\n", bench->csv.out);
     uint32_t chosen_count = 0;
     for (size_t i = 0; i < COUNT_OF(shapes); i++) {
         bool is_chosen = !bench->operands.count;
