@@ -145,8 +145,8 @@ static Inst *load_bit_field(Lowerer *lowerer, const Object *object) {
         load_bytes(lowerer, object->address, MIN(field->unit_size, WORD_BYTES), unit_type(field->unit_size), object);
     if (field->unit_size <= WORD_BYTES) return extract_bits(lowerer, unit, field->shift, field->width, object->type);
     Inst *last = load_bytes(lowerer, build_offset(&lowerer->builder, object->address, WORD_BYTES), 1, IR_I64, object);
-    unit = build_binary(&lowerer->builder, OP_OR, shifted(lowerer, OP_SHR, unit, field->shift),
-                        shifted(lowerer, OP_SHL, last, WORD_BITS - field->shift));
+    unit = shifted(lowerer, OP_SHR, unit, field->shift);
+    unit = build_binary(&lowerer->builder, OP_OR, unit, shifted(lowerer, OP_SHL, last, WORD_BITS - field->shift));
     return extract_bits(lowerer, unit, 0, field->width, object->type);
 }
 
@@ -169,9 +169,11 @@ static Inst *store_bit_field(Lowerer *lowerer, const Object *object, Inst *value
     const Member *field = object->bit_field;
     unsigned first_width = MIN(field->width, WORD_BITS - field->shift);
     insert_bits(lowerer, object->address, MIN(field->unit_size, WORD_BYTES), field->shift, first_width, value, object);
-    if (first_width < field->width)
-        insert_bits(lowerer, build_offset(&lowerer->builder, object->address, WORD_BYTES), 1, 0,
-                    field->width - first_width, shifted(lowerer, OP_SHR, value, first_width), object);
+    if (first_width < field->width) {
+        Inst *address = build_offset(&lowerer->builder, object->address, WORD_BYTES);
+        insert_bits(lowerer, address, 1, 0, field->width - first_width, shifted(lowerer, OP_SHR, value, first_width),
+                    object);
+    }
     return extract_bits(lowerer, build_resize(&lowerer->builder, unit_type(ir_size(value->type)), value, false), 0,
                         field->width, object->type);
 }

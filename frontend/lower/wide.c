@@ -100,10 +100,9 @@ static WordPair shift_pair(Lowerer *lowerer, Op op, WordPair pair, Inst *count) 
     if (count->op == OP_CONST && count->integer & WORD_BITS)
         return is_left ? (WordPair){fill, moved} : (WordPair){moved, fill};
     Op back = is_left ? OP_SHR : OP_SHL;
-    Inst *crossing = count->op == OP_CONST && count->integer
-                         ? build_immediate(builder, back, giver, -count->integer & (WORD_BITS - 1))
-                         : build_binary(builder, back, build_immediate(builder, back, giver, 1),
-                                        build_unary(builder, OP_NOT, count));
+    bool is_known = count->op == OP_CONST && count->integer;
+    Inst *crossing = build_immediate(builder, back, giver, is_known ? -count->integer & (WORD_BITS - 1) : 1);
+    if (!is_known) crossing = build_binary(builder, back, crossing, build_unary(builder, OP_NOT, count));
     taker = build_binary(builder, OP_OR, build_binary(builder, is_left ? OP_SHL : OP_SHR, taker, count), crossing);
     if (count->op != OP_CONST) {
         Inst *is_far = build_immediate(builder, OP_AND, count, WORD_BITS);

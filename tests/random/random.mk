@@ -51,5 +51,10 @@ $(BUILD)/minicc-stage2: $(MINICC)
 $(BUILD)/minicc-stage3: $(BUILD)/minicc-stage2
 	@$< $(SELF_COMPILE)
 
+# gcc evaluates arguments from the right and minicc from the left, and no output may depend on which has built us.
 bootstrap: $(BUILD)/minicc-stage2 $(BUILD)/minicc-stage3
+	@cd tests/programs && for source in *.c; do \
+	    compile() { $$1 -w -O0 $$(sed -n 's,^// flags: ,,p' $$source) --emit ir $$source | cksum; }; \
+	    [ "$$(compile $(abspath $(MINICC)))" = "$$(compile $(abspath $<))" ] || { echo "bootstrap: stages one and two differ on $$source"; exit 1; }; \
+	done
 	@cmp $^ && echo "bootstrap: stages two and three are identical"
