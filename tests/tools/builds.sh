@@ -113,7 +113,8 @@ check_installation() {
     hand_over
     $as_user make -s -j2 -C source install CC="$HOME/first/minicc" CFLAGS=-O1 PREFIX="$HOME/prefix"
     $as_user make -s -C source install DESTDIR="$HOME/staged" PREFIX=/usr
-    prints 4 eval 'find staged/usr -type f ! -path "*/samples/*" | wc -l'
+    prints 3 eval 'find staged/usr -type f ! -path "*/samples/*" | wc -l'
+    cmp staged/usr/bin/mini-cc staged/usr/bin/minicc
     cmp staged/usr/share/minicc/samples/sort.out source/samples/sort.out
     $as_user make -s -C source uninstall DESTDIR="$HOME/staged" PREFIX=/usr
     prints '' find staged -type f
