@@ -32,8 +32,8 @@ bool have_same_options(const Module *a, const Module *b) {
 
 void module_free(Module *module) {
     for_each_function(fn, module) function_free(fn);
+    Arena arena = module->arena; // first, since the module itself may lie in any of its arenas
     for_each(adopted, module->adopted_arenas) arena_release(adopted);
-    Arena arena = module->arena;
     arena_release(&arena);
 }
 
