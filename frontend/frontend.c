@@ -41,12 +41,15 @@ static void take_definitions(void *context) {
 }
 
 // A function that uses intrinsics or wide vectors keeps the features that it was lowered for.
-static void withdraw_from_target(Module *module, Target withdrawn) {
-    if (withdrawn.features & module->target.features)
-        for_each_function(fn, module)
-            for_each_inst_in(inst, fn)
-                if (inst->op == OP_MACHINE || is_wide_vector(inst->type))
-                    fn->symbol->features |= module->target.features;
+static void withdraw_from_target(const Lowerer *lowerer, Target withdrawn) {
+    Module *module = lowerer->module;
+    for_each_pointer(entity, lowerer->referenced) {
+        Function *fn = withdrawn.features & module->target.features ? entity->symbol->function : NULL;
+        if (!fn || entity->kind != ENTITY_FUNCTION || !entity->is_defined) continue;
+        for_each_inst_in(inst, fn)
+            if (inst->op == OP_MACHINE || is_wide_vector(inst->type))
+                fn->symbol->features |= function_target(lowerer->checker, entity).features;
+    }
     module->target = target_without(module->target, withdrawn);
 }
 
@@ -73,7 +76,7 @@ static void compile(Unit *unit, FrontendStage stage) {
     take_definitions(unit);
     if (!unit->lowerer.module || unit->diagnostics.error_count) return;
     finish_module(&unit->lowerer);
-    withdraw_from_target(unit->lowerer.module, unit->checker.withdrawn);
+    withdraw_from_target(&unit->lowerer, unit->checker.withdrawn);
 }
 
 // A fatal error leaves by the jump, from any depth; everything that must be freed is in the unit.

@@ -146,10 +146,15 @@ static inline bool is_sound(const Checker *checker) {
 
 static inline bool is_c23(const Checker *checker) { return checker->standard.version >= C23_VERSION; }
 
+// The unit's target, as the function's own `target` changes it.
+static inline Target function_target(const Checker *checker, const Entity *function) {
+    return joint_target(target_without(checker->options->target, (Target){.features = function->lost_features}),
+                        (Target){.features = function->features});
+}
+
 // The instructions that the function in hand may use.
 static inline Target current_target(const Checker *checker) {
-    const Entity *function = checker->function.entity;
-    return joint_target(checker->options->target, (Target){.features = function ? function->features : 0});
+    return checker->function.entity ? function_target(checker, checker->function.entity) : checker->options->target;
 }
 
 // A type for a message.

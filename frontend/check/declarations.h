@@ -157,8 +157,9 @@ Specifiers *end_typeof(Checker *checker, const Token *keyword, TypeName operand)
 
 // Declares __int128_t, _Float32 and their like.
 void declare_machine_types(Checker *checker);
-// `_Atomic(type)`, or the type with that qualifier.
+// The type with the qualifier `_Atomic`, and `_Atomic(type)`.
 CType *atomic_type(Checker *checker, CType *type, Location at);
+CType *atomic_specifier(Checker *checker, CType *type, Location at);
 // Reports a name that is not one.
 Mode mode_named(Checker *checker, const char *name, Location at);
 // Applies mode and vector_size.

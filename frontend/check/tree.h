@@ -112,13 +112,13 @@ enum {
 
 typedef struct {
     uint8_t on, off;
-    CpuFeatures features; // that `target` adds
+    CpuFeatures features, lost_features; // what `target` adds, and takes away
 } OptionChange;
 
 // The effect of one change and then another.
 static inline OptionChange follow_change(OptionChange first, OptionChange second) {
     return (OptionChange){(uint8_t)((first.on & ~second.off) | second.on), first.off | second.off,
-                          first.features | second.features};
+                          first.features | second.features, first.lost_features | second.lost_features};
 }
 
 // What a name stands for. All declarations of one function or external object share an Entity.
@@ -141,6 +141,7 @@ struct Entity {
     uint8_t options;          // of a function: OPTION_WRAPS and its like
     FormatInfo format;
     CpuFeatures features;           // of a function: the instructions that it may use besides the unit's
+    CpuFeatures lost_features;      // and those of the unit's that it may not
     uint32_t symbol_flags;          // SYMBOL_WEAK and its like
     uint32_t alignment;             // asked for, or 0
     Location first_read, last_read; // of an automatic variable, before it was given a value

@@ -188,10 +188,6 @@ static Passing classify(const CType *type, bool has_avx) {
 
 bool returns_in_memory(const CType *result) { return is_complete(result) && classify(result, false).in_memory; }
 
-static bool has_avx(const Lowerer *lowerer) {
-    return (lowerer->checker->options->target.features | lowerer->function->features) & CPU_AVX;
-}
-
 static RegisterCount registers_for(Passing passing) {
     RegisterCount needed = {0};
     for (unsigned i = 0; i < passing.count; i++) {
@@ -221,7 +217,7 @@ typedef struct {
 
 static SignatureDraft begin_signature(Lowerer *lowerer, const CType *result, uint32_t most_parameters) {
     SignatureDraft draft = {.signature = new_signature(lowerer->module, most_parameters + 1),
-                            .result = classify(result, has_avx(lowerer))};
+                            .result = classify(result, may_use(lowerer, CPU_AVX))};
     draft.signature->parameter_count = draft.taken.integers = draft.result.in_memory;
     draft.signature->parameters[0].type = IR_I64;
     draft.signature->results[0] = draft.result.in_memory ? IR_I64 : draft.result.types[0];
@@ -291,11 +287,12 @@ Function *lower_prologue(Lowerer *lowerer, Entity *function) {
     Passing *passings = arena_array(&lowerer->scratch, Passing, count);
     draft.signature->is_variadic = function->type->is_variadic;
     for (uint32_t i = 0; i < count; i++) {
-        passings[i] = draft_parameter(&draft, definition->passed_types[i], has_avx(lowerer));
+        passings[i] = draft_parameter(&draft, definition->passed_types[i], may_use(lowerer, CPU_AVX));
         if (definition->parameters.items[i]->type->qualifiers & QUALIFIER_RESTRICT)
             draft.signature->parameters[draft.signature->parameter_count - 1].is_restrict = true;
     }
-    function->symbol->features = function->features & ~lowerer->checker->options->target.features;
+    function->symbol->features =
+        function->features & (function->lost_features | ~lowerer->checker->options->target.features);
     Function *fn = function->symbol->function = function_new(lowerer->module, function->symbol, draft.signature);
     fn->position = lowerer->builder.position;
     lowerer->builder = builder_at_end(fn, entry_block(fn), fn->position);
@@ -313,7 +310,7 @@ Function *lower_prologue(Lowerer *lowerer, Entity *function) {
 
 void lower_return(Lowerer *lowerer, Inst *value, const Guard *guard) {
     const CType *type = lowerer->function->type->base;
-    Passing passing = classify(type, has_avx(lowerer));
+    Passing passing = classify(type, may_use(lowerer, CPU_AVX));
     Inst *words[2] = {lowerer->result_address, NULL};
     if (value && passing.in_memory) build_memcpy(&lowerer->builder, lowerer->result_address, value, size_of(type));
     if (value) split(lowerer, value, type, passing, words);
@@ -353,8 +350,8 @@ Inst *lower_call(Lowerer *lowerer, const Expr *call) {
     for (uint32_t i = 0; i < call->argument_count - forwards; i++) {
         const Expr *argument = call->arguments[i];
         Inst **next = words + draft.signature->parameter_count, *value = lower_value(lowerer, argument);
-        Passing passing = draft_parameter(&draft, argument->type,
-                                          has_avx(lowerer) && (i < type->parameter_count || !type->is_variadic));
+        Passing passing = draft_parameter(
+            &draft, argument->type, may_use(lowerer, CPU_AVX) && (i < type->parameter_count || !type->is_variadic));
         if (passing.in_memory) *next = value;
         split(lowerer, value, argument->type, passing, next);
         if (function && function->symbol_flags & SYMBOL_ALWAYS_INLINE)

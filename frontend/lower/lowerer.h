@@ -66,6 +66,11 @@ typedef struct {
     Description *scope; // the innermost, under -g; else null
 } Lowerer;
 
+// Whether the function that is being lowered may use these instructions.
+static inline bool may_use(const Lowerer *lowerer, CpuFeatures features) {
+    return target_has(function_target(lowerer->checker, lowerer->function), features);
+}
+
 // ---- unit.c
 
 // Lowers the entities that the last external declaration defined. Returns true if some function was put off until

@@ -10,8 +10,7 @@
 
 bool is_register_vector(const Lowerer *lowerer, const CType *type) {
     return is_vector(type) && is_simple(type->base) && type->base->kind != C_LDOUBLE &&
-           (type->size == NARROW_BYTES ||
-            (type->size == WIDE_BYTES && target_has(target_of(lowerer->builder.fn), CPU_AVX)));
+           (type->size == NARROW_BYTES || (type->size == WIDE_BYTES && may_use(lowerer, CPU_AVX)));
 }
 
 static Inst *in_lowest_lane(Builder *builder, Inst *scalar) {
@@ -51,7 +50,7 @@ Inst *build_vector(Lowerer *lowerer, const CType *type, Inst **lanes) {
         if (!lanes[i]) lanes[i] = bits_constant(builder->fn, ir_type_of(type->base), 0, 0);
         is_splat &= lanes[i] == lanes[0];
     }
-    if (is_splat && lanes[0]->op != OP_CONST && target_has(target_of(builder->fn), CPU_AVX2))
+    if (is_splat && lanes[0]->op != OP_CONST && may_use(lowerer, CPU_AVX2))
         return build_convert(builder, OP_VSPLAT, vector_type(ir_integer_type(size), (uint32_t)type->size),
                              in_lowest_lane(builder, lanes[0]));
     Inst *low = build_half(builder, lanes, size);

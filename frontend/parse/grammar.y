@@ -229,7 +229,7 @@ tag:
   | enumerators optional_comma '}' attributes  { $$ = end_enum(checker, $1, $4); }
   | typeof_type
   | COMPLEX_PART                               { $$ = add_typedef_name(checker, NULL, &$1); }
-  | ATOMIC_TYPE '(' type_name ')'              { $$ = add_type(checker, NULL, (TypeName){atomic_type(checker, $3.type, $1.at), NULL}, $1.at); }
+  | ATOMIC_TYPE '(' type_name ')'              { $$ = add_type(checker, NULL, (TypeName){atomic_specifier(checker, $3.type, $1.at), NULL}, $1.at); }
 
 typeof: TYPEOF { checker->unevaluated++; }
 typeof_type: typeof '(' type_operand ')' { $$ = end_typeof(checker, &$1, $3); }

@@ -106,7 +106,8 @@ static void apply_optimize(Parser *parser, const Pragma *pragma) {
 static void apply_target(Parser *parser, const Pragma *pragma) {
     Checker *checker = parser->checker;
     for_each(word, pragma->words)
-        checker->options_by_pragma.features |= read_targets(checker, *word, pragma->at).features;
+        checker->options_by_pragma =
+            follow_change(checker->options_by_pragma, read_targets(checker, *word, pragma->at));
 }
 
 static void push_options(Parser *parser, const Pragma *pragma) {

@@ -244,6 +244,20 @@ test_intrinsics_follow_the_flags_and_the_target_attribute() {
     holds wide.s ' mulsd'
 }
 
+test_a_function_without_avx_gets_none() {
+    echo '#include <immintrin.h>
+          typedef float Wide __attribute__((vector_size(32)));
+          WANT Wide twice(Wide a, float b) { return a + a * b; }
+          WANT __m128i mean(__m128i a, __m128i b) { return _mm_avg_epu8(a, b); }' >narrow.c
+    for want in no-avx arch=nehalem avx2,no-avx; do
+        minicc -O2 --verify "-DWANT=__attribute__((target(\"$want\")))" -mavx2 -S narrow.c
+        holds narrow.s ' pavgb'
+        lacks narrow.s '    v'
+    done
+    echo 'WANT __m256i magnitude(__m256i a) { return _mm256_abs_epi32(a); }' >>narrow.c
+    refuses 1 'without -mavx' minicc '-DWANT=__attribute__((target("no-avx")))' -mavx2 -S narrow.c
+}
+
 test_two_arms_keep_their_own_intrinsics() {
     gives '65535 15' -ffast-math <<'END'
 #include <emmintrin.h>

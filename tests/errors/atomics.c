@@ -3,6 +3,7 @@
 typedef int Row[2];
 _Atomic Row row;                      // error: cannot be '_Atomic'
 _Atomic(int(void)) *function;         // error: cannot be '_Atomic'
+_Atomic(const int) qualified;         // error: needs an unqualified type
 struct { _Atomic int bits : 3; } box; // error: bit-field
 const atomic_int fixed = 1;
 

@@ -286,8 +286,8 @@ Attributes *make_attribute(Checker *checker, const Token *name, const Name *word
     case OPTIMIZE: result->options = optimize_arguments(checker, arguments); break;
     case TARGET:
         for_each(each, arguments)
-            result->options.features |=
-                read_targets(checker, string_argument(checker, *each, name->at)->text, (*each)->at).features;
+            result->options = follow_change(
+                result->options, read_targets(checker, string_argument(checker, *each, name->at)->text, (*each)->at));
         break;
     case MITIGATION: // may be turned off, since it is never on
         if (!lists_word(" skip keep ", string_argument(checker, first, name->at))) refuse_attribute(checker, name);

@@ -99,13 +99,17 @@ OptionChange read_optimizations(Checker *checker, const char *list, Location at)
     return change;
 }
 
-// A processor that minicc does not know may lack anything.
-static CpuFeatures features_ruled_out(const char *word) {
-    CpuFeatures kept = 0;
-    if (word != without("no-", word)) return features_turned_off(without("no-", word));
-    if (word == without("arch=", word)) return 0;
-    find_processor(without("arch=", word), &kept);
-    return ALL_FEATURES & (CpuFeatures)~kept;
+// A processor that minicc does not know may have anything, or lack it: the function may ask for what the unit has, and
+// the optimizer chooses none of it.
+static void rule_out_features(Checker *checker, const char *word, OptionChange *change) {
+    CpuFeatures kept = ALL_FEATURES;
+    bool is_known = word == without("arch=", word) || find_processor(without("arch=", word), &kept);
+    if (word != without("no-", word)) {
+        kept &= (CpuFeatures)~features_turned_off(without("no-", word));
+        change->features &= kept;
+    }
+    if (is_known) change->lost_features |= ALL_FEATURES & (CpuFeatures)~kept;
+    checker->withdrawn.features |= is_known ? change->lost_features : ALL_FEATURES;
 }
 
 OptionChange read_targets(Checker *checker, const char *list, Location at) {
@@ -117,7 +121,7 @@ OptionChange read_targets(Checker *checker, const char *list, Location at) {
             added = features_turned_on("avx2"); // what all later ones build on
         if (word != without("arch=", word)) find_processor(without("arch=", word), &added);
         change.features |= added | (added & CPU_SSE4_2 ? CPU_POPCNT : 0);
-        checker->withdrawn.features |= features_ruled_out(word);
+        rule_out_features(checker, word, &change);
         if (*word && (matches_any(WORDS_IN(target_promises), word) ||
                       !matches_any(WORDS_IN(target_hints), without("no-", word))))
             error_at(checker, at, "the option '%s' of 'target' is not supported", word);
@@ -128,4 +132,5 @@ OptionChange read_targets(Checker *checker, const char *list, Location at) {
 void change_options(Entity *function, OptionChange change) {
     function->options = (uint8_t)((function->options & ~change.off) | change.on);
     function->features |= change.features;
+    function->lost_features |= change.lost_features;
 }

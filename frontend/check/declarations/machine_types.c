@@ -63,6 +63,11 @@ CType *atomic_type(Checker *checker, CType *type, Location at) {
     return add_qualifiers(checker->arena, type, QUALIFIER_ATOMIC);
 }
 
+CType *atomic_specifier(Checker *checker, CType *type, Location at) {
+    if (!type->qualifiers) return atomic_type(checker, type, at);
+    return fail_type_at(checker, at, "'_Atomic(...)' needs an unqualified type, not '%s'", show(checker, type));
+}
+
 CType *aligned_type(Checker *checker, const CType *type, uint32_t alignment) {
     CType *copy = copy_type(checker->arena, type);
     copy->alignment = alignment;
