@@ -59,13 +59,12 @@ static void check_features(const MFunction *mf) {
 
 static void run_stage(MFunction *mf, const BackendStage *stage) {
     const BackendOptions *options = mf->options;
-    bool is_watched = is_wanted(options->observer, EVENT_BEFORE_STEP | EVENT_AFTER_STEP);
-    if (is_watched) notify(options->observer, (Event){EVENT_BEFORE_STEP, stage->name, mf->source, .machine = mf});
+    notify(options->observer, EVENT_BEFORE_STEP, stage->name, mf->source, .machine = mf);
     timer_enter(options->timer, stage->name);
     stage->run(mf);
     timer_leave(options->timer);
     if (options->verify) check_features(mf);
-    if (is_watched) notify(options->observer, (Event){EVENT_AFTER_STEP, stage->name, mf->source, .machine = mf});
+    notify(options->observer, EVENT_AFTER_STEP, stage->name, mf->source, .machine = mf);
 }
 
 void compile_function(CodePiece *piece, Function *fn, const BackendOptions *options) {
@@ -94,7 +93,7 @@ void join_piece(Object *object, CodePiece *piece) {
     if (object->options->stack_usage) report_stack_usage(&piece->machine, object->options->stack_usage);
     piece->machine.destination = object;
     run_stage(&piece->machine, &backend_stages[backend_stage_count - 1]);
-    notify(object->options->observer, (Event){EVENT_PLACED, .machine = &piece->machine});
+    notify(object->options->observer, EVENT_PLACED, .machine = &piece->machine);
 }
 
 // Finished pieces on their way into the object.

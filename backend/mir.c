@@ -112,7 +112,10 @@ static int lowest_key_first(const void *a, const void *b) {
 // Most lists are short, and for those insertion is several times as quick as qsort.
 void sort_ranked(RankedVec list) {
     enum { LONGEST_INSERTED = 48 };
-    if (list.count > LONGEST_INSERTED) vec_sort(list, lowest_key_first);
+    if (list.count > LONGEST_INSERTED) {
+        vec_sort(list, lowest_key_first);
+        return;
+    }
     for (uint32_t i = 1; i < list.count; i++) {
         Ranked item = list.items[i];
         uint32_t place = i;

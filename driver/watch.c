@@ -106,7 +106,7 @@ static void see(const Event *event, void *context) {
     if (event->type == EVENT_DECISION && (has_word(WORDS_OF(watch->kinds), "all") ||
                                           has_word(WORDS_OF(watch->kinds), event->verdict->question.kind->name)))
         print_remark(event->verdict, watch->module, stderr);
-    notify(&watch->next, *event);
+    pass_on(&watch->next, event);
 }
 
 // ---- Setting up

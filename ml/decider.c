@@ -322,7 +322,7 @@ Answer decide_by_trial(Decider *decider, const DecisionKind *kind, const Site *s
     verdict.policy = policy_names[source];
     verdict.binding = policy->binding.model ? &policy->binding : NULL;
     if (decider->log.out) log_verdict(decider, &verdict);
-    notify(decider->options.observer, (Event){EVENT_DECISION, .verdict = &verdict});
+    notify(decider->options.observer, EVENT_DECISION, .verdict = &verdict);
     return verdict.answer;
 }
 

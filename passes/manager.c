@@ -80,8 +80,7 @@ uint32_t count_passes(const char *list, bool has_loops) {
 }
 
 void report_step(EventType type, const Function *fn, const char *step, const PipelineOptions *options) {
-    if (is_wanted(options->observer, type) && !is_trial(fn))
-        notify(options->observer, (Event){type, step, .function = fn});
+    if (!is_trial(fn)) notify(options->observer, type, step, .function = fn);
 }
 
 static PassSet bit_of(const Pass *pass) { return (PassSet)1 << (pass - pass_table); }
@@ -94,6 +93,12 @@ static PassSet passes_in(const char *list) {
 
 static bool has_room_to_grow(const Function *fn) {
     return fn->id_count <= LARGEST_GROWING_FUNCTION || count_insts(fn) <= LARGEST_GROWING_FUNCTION;
+}
+
+static bool may_have_work(const Function *fn, const Pass *pass) {
+    for (size_t i = 0; i < COUNT_OF(pass->works_on) && pass->works_on[i]; i++)
+        if (may_have(fn, pass->works_on[i])) return true;
+    return !pass->works_on[0];
 }
 
 // Returns whether the pass has anything to work on.
@@ -113,7 +118,7 @@ static bool run_round(Function *fn, const Pass *pass, PassContext *context) {
     bool checks_flow = options->verify && pass->keeps_counts;
     if (checks_flow) count_calls(&flow, fn, false, &context->scratch);
     timer_enter(options->timer, pass->name);
-    bool changed = prepare(fn, pass->needs) && pass->run(fn, context);
+    bool changed = prepare(fn, pass->needs) && may_have_work(fn, pass) && pass->run(fn, context);
     timer_leave(options->timer);
     if (changed) discard_summary(options->inlining, fn);
     const char *fault = options->verify ? verify_function(fn, &context->scratch) : NULL;

@@ -245,7 +245,8 @@ static bool is_settled(const float *features) {
 }
 
 static Answer hand_rule(const float *features, ChoiceSet legal) {
-    return (Answer){.choice = is_settled(features) && legal >> SHORT_ORDER & 1 ? SHORT_ORDER : DEFAULT_ORDER};
+    (void)legal;
+    return (Answer){.choice = is_settled(features) ? SHORT_ORDER : DEFAULT_ORDER};
 }
 
 static const char *spell_out_answer(const char *order, const float *features, Arena *arena) {

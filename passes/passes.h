@@ -20,9 +20,10 @@
     X("constprop", propagate_constants, "find constants and dead branches together, optimistically")                   \
     X("simplify", simplify_instructions, "algebra: rewrite each instruction toward a canonical form")                  \
     X("gvn", number_values, "reuse a value that has been computed already", .needs = NEEDS_DOMINATORS)                 \
-    X("loads", eliminate_loads, "reuse a value that has been loaded or stored already")                                \
+    X("loads", eliminate_loads, "reuse a value that has been loaded or stored already",                                \
+      .works_on = {OP_LOAD, OP_STORE})                                                                                 \
     X("dse", eliminate_stores, "delete stores that nothing reads")                                                     \
-    X("stores", merge_stores, "join narrow stores to neighbouring bytes")                                              \
+    X("stores", merge_stores, "join narrow stores to neighbouring bytes", .works_on = {OP_STORE})                      \
     X("ranges", use_ranges, "use what earlier branches have shown about a value", .needs = NEEDS_DOMINATORS)           \
     X("thread", thread_jumps, "send an edge straight past a branch whose outcome it decides",                          \
       .needs = NEEDS_DOMINATORS, .clean_up = "cfg", .most_rounds = 3)                                                  \
@@ -43,7 +44,7 @@
     X("vectorize", vectorize_loops, "do several iterations of a loop at once, in the lanes of vectors",                \
       .needs = NEEDS_LOOPS_AND_ROOM, .clean_up = "ranges,simplify,cfg,dce,gvn,licm")                                   \
     X("pack", pack_statements, "do like statements on neighbouring memory at once, in a vector",                       \
-      .clean_up = "dce,gvn,licm")                                                                                      \
+      .works_on = {OP_STORE}, .clean_up = "dce,gvn,licm")                                                              \
     X("carry", carry_stored_values, "keep in a register what the next iteration will load", .needs = NEEDS_LOOPS)      \
     X("unroll", unroll_loops, "copy a loop's body, some times or for every iteration", .needs = NEEDS_LOOPS_AND_ROOM,  \
       .clean_up = "cfg,ranges,simplify", .most_rounds = 3,                                                             \
@@ -51,10 +52,12 @@
     X("indvars", reduce_addresses, "step addresses through a loop by addition", .needs = NEEDS_LOOPS,                  \
       .clean_up = "ranges,simplify")                                                                                   \
     X("ifconvert", convert_branches, "replace a short, unpredictable branch by a select", .keeps_counts = true)        \
-    X("divide", expand_divisions, "replace division by a constant with multiplication")                                \
+    X("divide", expand_divisions, "replace division by a constant with multiplication",                                \
+      .works_on = {OP_DIV, OP_UDIV, OP_REM, OP_UREM})                                                                  \
     X("reassociate", reassociate_sums, "reorder long sums so that what arrives last is added last",                    \
       .needs = NEEDS_LOOPS)                                                                                            \
-    X("casts", twin_cast_phis, "keep a value that is now an integer and now floating in both kinds of register")       \
+    X("casts", twin_cast_phis, "keep a value that is now an integer and now floating in both kinds of register",       \
+      .works_on = {OP_BITCAST})                                                                                        \
     X("sink", sink_instructions, "move a computation down to the branch that needs it")                                \
     X("pins", pin_between_calls, "keep in a register the constants and addresses that recur between two calls")        \
     X("pin", pin_best_value, "give a register to the constant or address that takes most bytes")                       \
@@ -149,8 +152,6 @@ void mark_cold_functions(Module *module, const PipelineOptions *options);
 
 // Whether a definition may be dropped when nothing refers to it.
 bool is_removable(const Symbol *symbol);
-// Whether the function refers to a symbol that has a body and any of these flags.
-bool names_any_with(const Function *fn, uint32_t symbol_flags);
 // How often code and data refer to each symbol, by id.
 uint32_t *count_references(const Module *module, Arena *arena);
 // Drops the definitions that nothing visible leads to.

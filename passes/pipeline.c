@@ -87,7 +87,7 @@ void inline_and_clean(Function *fn, const PipelineOptions *options) {
     PipelineOptions own = *options;
     if (is_trial(fn)) own.inlining = copy_inlining(options->inlining, &scratch);
     options = &own;
-    bool counts_arguments = !is_optimized(fn, options) && names_any_with(fn, SYMBOL_FORWARDING);
+    bool counts_arguments = !is_optimized(fn, options) && names_symbol_with(fn, SYMBOL_FORWARDING);
     bool changed = run_passes(fn, "inline", options);
     changed |= inline_forced_calls(fn, options->inlining);
     for (uint32_t round = 0; changed && round < MOST_ROUNDS; round++) {

@@ -61,6 +61,7 @@ typedef struct {
     const char *name, *summary;
     bool (*run)(Function *fn, PassContext *context); // returns whether it changed anything
     PassNeeds needs;
+    Op works_on[4];             // if any are named, a function that has none of these operations is skipped
     bool keeps_counts;          // it rearranges branches, but each call stays as frequent; --verify checks that
     const char *clean_up;       // the passes that follow a round that has changed something; or null
     uint32_t most_rounds;       // of a pass that may want another round

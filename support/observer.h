@@ -44,6 +44,11 @@ typedef struct {
 // The observer may be null.
 static inline bool is_wanted(const Observer *observer, EventType type) { return observer && observer->wants & type; }
 
-static inline void notify(const Observer *observer, Event event) {
-    if (is_wanted(observer, event.type)) observer->see(&event, observer->context);
+// Takes the members of an Event, which is built only if it is wanted.
+#define notify(observer, type, ...) \
+    (is_wanted(observer, type) ? (observer)->see(&(Event){type, __VA_ARGS__}, (observer)->context) : (void)0)
+
+// For an observer that stands before another.
+static inline void pass_on(const Observer *next, const Event *event) {
+    if (is_wanted(next, event->type)) next->see(event, next->context);
 }

@@ -162,7 +162,7 @@ void allocate_registers(MFunction *mf) {
     else
         allocate_by_linear_scan(&allocation);
 
-    notify(mf->options->observer, (Event){EVENT_ASSIGNMENT, .machine = mf, .allocation = &allocation});
+    notify(mf->options->observer, EVENT_ASSIGNMENT, .machine = mf, .allocation = &allocation);
     resolve_allocation(&allocation);
     share_spill_slots(&allocation);
     const char *fault = mf->options->verify ? check_allocation(&allocation, &original) : NULL;

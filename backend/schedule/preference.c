@@ -144,7 +144,7 @@ void report_pairs(const MFunction *mf, const Region *region, void *context) {
                 Site site = machine_site(mf, region->nodes[second].insts->position);
                 KnownCosts known = {&schedule_decision, &site, &(CostRow){pair.values, {costs[first], costs[second]}},
                                     1};
-                notify(mf->options->observer, (Event){EVENT_COSTS, .costs = &known});
+                notify(mf->options->observer, EVENT_COSTS, .costs = &known);
             }
         }
         issue(region, &machine, best);

@@ -92,7 +92,7 @@ static void schedule_region(const MFunction *mf, const Region *region, void *con
     (void)context;
     ScheduledRegion scheduled = {region, {0}};
     choose_order(mf, region, scheduled.order);
-    notify(mf->options->observer, (Event){EVENT_REGION, .machine = mf, .region = &scheduled});
+    notify(mf->options->observer, EVENT_REGION, .machine = mf, .region = &scheduled);
     MInst insts[LONGEST_NODE * LARGEST_REGION];
     uint32_t count = 0;
     for (uint32_t i = 0; i < region->count; i++) {

@@ -242,5 +242,5 @@ void select_instructions(MFunction *mf) {
         if (!mf->options->optimize && (*slot)->name) frame_object_of(&selector, *slot, (*slot)->size, (*slot)->align);
     link_blocks(mf);
     if (has_feature(mf, CPU_AVX)) widen_clobbers(mf);
-    notify(mf->options->observer, (Event){EVENT_SELECTION, .machine = mf, .selector = &selector});
+    notify(mf->options->observer, EVENT_SELECTION, .machine = mf, .selector = &selector);
 }

@@ -99,7 +99,7 @@ static void report_counts(const FunctionFacts *facts, const Block *block, const 
     }
     Site site = site_at(facts->fn, block->last->position);
     KnownCosts costs = {is_branch ? &branch_decision : &switch_decision, &site, rows.items, rows.count};
-    if (rows.count) notify(observer, (Event){EVENT_COSTS, .costs = &costs});
+    if (rows.count) notify(observer, EVENT_COSTS, .costs = &costs);
 }
 
 // Only loops are told apart: a branch that can leave one is likely to stay.

@@ -294,7 +294,6 @@ static bool move_above_join(Eliminator *eliminator, Inst *load) {
 }
 
 bool eliminate_loads(Function *fn, PassContext *context) {
-    if (!may_have(fn, OP_LOAD) && !may_have(fn, OP_STORE)) return false;
     require_loops(fn);
     Arena *arena = &context->scratch;
     Eliminator eliminator = {.fn = fn,

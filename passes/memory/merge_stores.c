@@ -82,7 +82,6 @@ static bool joins_run(const Run *run, const Location *location) {
 
 bool merge_stores(Function *fn, PassContext *context) {
     (void)context;
-    if (!may_have(fn, OP_STORE)) return false;
     Run run = {.fn = fn};
     for_each_block(block, fn) {
         for_each_inst(inst, block) {

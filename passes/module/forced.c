@@ -36,7 +36,7 @@ bool prepare_forced_inlining(Module *module, Arena *arena) {
 
 // The calls that a body brings along are in the blocks that it adds, which the loop comes to in turn.
 bool inline_forced_calls(Function *fn, Inlining *inlining) {
-    if (!names_any_with(fn, SYMBOL_ALWAYS_INLINE)) return false;
+    if (!names_symbol_with(fn, SYMBOL_ALWAYS_INLINE)) return false;
     Caller caller = describe_caller(fn, inlining);
     bool changed = false;
     for_each_block(block, fn) {

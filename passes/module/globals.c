@@ -6,13 +6,6 @@ bool is_removable(const Symbol *symbol) {
            !symbol_has(symbol, SYMBOL_USED | SYMBOL_CONSTRUCTOR | SYMBOL_DESTRUCTOR);
 }
 
-bool names_any_with(const Function *fn, uint32_t symbol_flags) {
-    for_each(address, fn->addresses)
-        if ((*address)->use_count && (*address)->symbol->function && symbol_has((*address)->symbol, symbol_flags))
-            return true;
-    return false;
-}
-
 // The references that have been seen so far.
 typedef struct {
     Arena *arena;

@@ -356,8 +356,8 @@ static const char *why_forbidden(const Caller *caller, const Function *callee, c
 
 // Says whether there is a reason, and tells the observer of it.
 static bool is_refused(const Caller *caller, const Inst *call, const char *reason, const PipelineOptions *options) {
-    if (reason && is_wanted(options->observer, EVENT_REFUSAL) && !is_trial(caller->fn))
-        notify(options->observer, (Event){EVENT_REFUSAL, .function = caller->fn, .refusal = &(Refusal){call, reason}});
+    if (reason && !is_trial(caller->fn))
+        notify(options->observer, EVENT_REFUSAL, .function = caller->fn, .refusal = &(Refusal){call, reason});
     return reason;
 }
 

@@ -66,7 +66,6 @@ static void build_twins(Web *web, IrType type) {
 }
 
 bool twin_cast_phis(Function *fn, PassContext *context) {
-    if (!may_have(fn, OP_BITCAST)) return false;
     Web web = {.fn = fn, .arena = &context->scratch};
     bool changed = false;
     for_each_inst_in(inst, fn) {

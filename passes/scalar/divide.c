@@ -111,8 +111,6 @@ static bool pair_with_division(Inst *remainder) {
 }
 
 bool expand_divisions(Function *fn, PassContext *context) {
-    if (!may_have(fn, OP_DIV) && !may_have(fn, OP_UDIV) && !may_have(fn, OP_REM) && !may_have(fn, OP_UREM))
-        return false;
     bool changed = false;
     for_each_block(block, fn) {
         for (Inst *inst = block->first, *next; inst; inst = next) {

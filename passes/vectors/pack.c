@@ -200,7 +200,6 @@ static Packing plan_block(Packing empty, GroupVec groups) {
 }
 
 bool pack_statements(Function *fn, PassContext *context) {
-    if (!may_have(fn, OP_STORE)) return false;
     Arena *arena = &context->scratch;
     uint32_t *places = NULL;
     bool changed = false;

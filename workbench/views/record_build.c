@@ -54,7 +54,7 @@ static void see_any_function(const Event *event, void *context) {
         note_extent(build->recording.sources, event->function);
         note_variables(&build->variables, event->function);
     }
-    notify(&build->watch, *event);
+    pass_on(&build->watch, event);
 }
 
 static void see_step(Recording *recording, const Event *event) {

@@ -7,7 +7,8 @@
 //
 // Bits pass between tied operands unconverted. A local `register` variable may name its register, and without an
 // initializer it starts as whatever is there. A `naked` function holds only asms without operands. An empty template,
-// or a list of .byte, needs no assembler; the interpreter runs only the empty ones.
+// a list of .byte, or one bare instruction such as `pause` needs no assembler; the interpreter runs only the empty
+// ones.
 #include "frontend/check/extensions/assembly.h"
 
 enum { OUTPUTS = 1, INPUTS, CLOBBERS, LABELS, MOST_WRITTEN_OPERANDS = 30 };

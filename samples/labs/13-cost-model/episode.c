@@ -54,9 +54,13 @@ int main(int argc, char **argv) {
 
     // minicc has written the reward before it ends the input.
     CsvTable reward = csv_read(&arena, argv[2], "function");
-    for_each(row, reward.rows)
-        learn(plan_of(row->cells[csv_column(&reward, "function")]), trial,
-              csv_number(&reward, row, csv_column(&reward, "cycles")));
+    for_each(row, reward.rows) {
+        Plan *plan = plan_of(row->cells[csv_column(&reward, "function")]);
+        int asked = plan->asked;
+        learn(plan, trial, csv_number(&reward, row, csv_column(&reward, "cycles")));
+        if (plan->asked != asked)
+            fatal("learn has changed `asked`, which lies just before best[0]; is trial NO_TRIAL?");
+    }
     Output output = output_open(argv[1]);
     fwrite(&memory, sizeof memory, 1, output.stream);
     output_commit(&output);
