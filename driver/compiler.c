@@ -43,9 +43,8 @@ const uint32_t decision_kind_count = COUNT_OF(decision_kinds);
 static double measure_candidate(const Function *fn, void *context) {
     BackendOptions backend = *(const BackendOptions *)context;
     backend.observer = NULL;
-    if (backend.for_size) backend.weights = NULL;
-    FunctionCost cost = measure_function(fn, &backend);
-    return backend.for_size ? (double)cost.bytes : cost.cycles;
+    backend.weights = NULL;
+    return (double)measure_function(fn, &backend).bytes;
 }
 
 static void note_header(const char *path, bool is_system, void *context) {

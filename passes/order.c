@@ -7,8 +7,6 @@
 #include "ir/clone.h"
 #include "passes/passes.h"
 
-#include <math.h>
-
 enum { ORDER_TRIES = 3, LARGEST_TRIED = 50000 }; // the latter in instructions
 static const char REMOVAL[] = "no-";
 
@@ -275,11 +273,8 @@ typedef struct {
     const PipelineOptions *options;
 } OrderTrial;
 
-// A vectorized or unrolled loop is taken to be long, whatever the guess for the plain one. So by estimated cycles a
-// list without those passes would win where it is in fact far slower.
 static double try_order(const Answer *answer, void *context) {
     const OrderTrial *trial = context;
-    if (trial->options->level == LEVEL_O3 && !strcmp(answer->text, order_choices[SHORT_ORDER])) return INFINITY;
     Function *copy = clone_function(trial->fn);
     follow_order(copy, answer->text, trial->options);
     double cost = trial->options->measure(copy, trial->options->measure_context);
@@ -287,11 +282,12 @@ static double try_order(const Answer *answer, void *context) {
     return cost;
 }
 
-// Each try costs as much as compiling the function. For speed, nearly all that tries can gain is in nests of loops.
+// Each try costs as much as compiling the function. Bytes are counted exactly, so tries pay at -Os. Cycles are only
+// estimated from guessed trip counts, and the order that wins by those is no faster by the clock.
 static bool is_worth_trying(const Features *function, const PipelineOptions *options) {
-    const float nested = 64, trivial = 4;
-    if (!options->measure || function->instructions > LARGEST_TRIED || function->instructions <= trivial) return false;
-    return options->level == LEVEL_OS || (options->level == LEVEL_O3 && function->hottest_block >= nested);
+    const float trivial = 4;
+    return options->level == LEVEL_OS && options->measure && function->instructions > trivial &&
+           function->instructions <= LARGEST_TRIED;
 }
 
 void run_chosen_order(Function *fn, const PipelineOptions *options) {

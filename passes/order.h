@@ -3,7 +3,7 @@
 
 #include "passes/pipeline.h"
 
-// Asks for an order and runs it. At -O3 and -Os the best few are first tried on copies, by options->measure.
+// Asks for an order and runs it. At -Os the best few are first tried on copies, by options->measure.
 void run_chosen_order(Function *fn, const PipelineOptions *options);
 
 // An order is a list with commas. Besides passes it may hold `speed` and `size`, which stand for the two default

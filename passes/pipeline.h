@@ -28,7 +28,7 @@ typedef struct {
     bool keeps_signatures;     // arguments are neither propagated into callees nor dropped
     Decider *decider;
     Timer *timer; // or null
-    // What the back end would make of a function, lower being better; for the levels that try several orders.
+    // The bytes that the back end would make of a function; for -Os, which tries several orders.
     double (*measure)(const Function *fn, void *context);
     void *measure_context;
     const char *profile_output; // -fprofile-generate: the file to which the program appends its counts; or null

@@ -176,12 +176,12 @@ test_a_trial_never_takes_the_loop_passes_away() {
     holds row vectorize
 }
 
-test_level_3_tries_orders_only_in_nests_of_loops() {
+test_only_size_tries_orders() {
     crowded_file 1 >a.c
-    minicc -c -O3 a.c --policy 'branch=hand,regalloc=ask:tee questions | sed -u "s/.*/coloring/"'
-    grep '"trial"' questions >tried
-    holds tried :hot1:
-    lacks tried :crowded:
+    for level in 3 s; do minicc -c -O$level a.c --policy "all=hand,regalloc=ask:tee $level.questions | sed -u 's/.*/coloring/'"; done
+    holds s.questions '"trial"'
+    holds 3.questions :hot1:
+    lacks 3.questions '"trial"'
 }
 
 test_level_3_unrolls_a_search() {

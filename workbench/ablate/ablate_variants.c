@@ -174,7 +174,7 @@ static void leave_out_passes(Planner *planner, const char *list) {
     Arena *arena = planner->arena;
     OptLevel level = planner->line->options.level;
     // A fixed order is tried once and the base thrice, so a pass's worth is the difference from this variant.
-    if (level == LEVEL_O3 || level == LEVEL_OS)
+    if (level == LEVEL_OS)
         add_variant(planner, (Variant){"with every pass", .policy = "default", .kind = kind_of_phase(PHASE_ORDER)});
     StringVec pipeline = split_at_commas(arena, spell_out_order("default", level == LEVEL_OS, arena));
     StringVec passes = strcmp(list, "all") ? split_at_commas(arena, list) : pipeline;
