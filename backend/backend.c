@@ -67,18 +67,26 @@ static void run_stage(MFunction *mf, const BackendStage *stage) {
     notify(options->observer, EVENT_AFTER_STEP, stage->name, mf->source, .machine = mf);
 }
 
+// So much code is taken to change every register that it may. Then its callers need not wait until it is compiled.
+static bool changes_all_registers(const Function *fn) {
+    enum { LARGE = 2000 };
+    return fn->id_count > LARGE && count_insts(fn) > LARGE;
+}
+
 void compile_function(CodePiece *piece, Function *fn, const BackendOptions *options) {
     *piece = (CodePiece){.object = {.symbol_arena = &fn->arena, .module = fn->module}};
     BackendOptions *own = arena_copy(&piece->object.arena, options, sizeof *options);
     own->for_size |= own->optimize && symbol_has(fn->symbol, SYMBOL_COLD);
     if (symbol_has(fn->symbol, SYMBOL_UNOPTIMIZED)) own->optimize = own->for_size = false;
     piece->machine = (MFunction){&piece->object.arena, fn, own, .object = &piece->object, .given_ids = fn->id_count};
+    bool changes_all = changes_all_registers(fn);
     for (const BackendStage *stage = backend_stages; stage->run != assemble_function; stage++) {
         if (options->output == OUTPUT_MIR && stage->run == allocate_registers) break;
         if (!stage->applies || stage->applies(&piece->machine)) run_stage(&piece->machine, stage);
         if (options->add_probes && stage->run == lay_out_blocks)
             options->add_probes(&piece->machine, options->probe_context);
     }
+    if (changes_all) piece->machine.clobbered = CALLER_SAVED;
 }
 
 // In the form of gcc's -fstack-usage.
@@ -143,8 +151,8 @@ static void make_piece(uint32_t index, void *context) {
     Symbol *symbol = joiner->order.items[index];
     CodePiece *piece = joiner->pieces[index] = arena_new(&symbol->function->arena, CodePiece);
     compile_function(piece, symbol->function, joiner->printer.object->options);
-    if (piece->machine.options->output != OUTPUT_MIR)
-        joiner->preserved[symbol->id] = CALLER_SAVED & ~piece->machine.clobbered;
+    RegSet preserved = CALLER_SAVED & ~piece->machine.clobbered;
+    if (preserved && piece->machine.options->output != OUTPUT_MIR) joiner->preserved[symbol->id] = preserved;
 }
 
 static void take_piece(uint32_t index, void *context) {
@@ -158,29 +166,31 @@ static void take_piece(uint32_t index, void *context) {
     arena_release(&piece->object.arena);
 }
 
-// A caller reads what its callees preserve. So of two functions, one of which names the other, the later one waits.
-static IndexVec *find_awaited(SymbolVec order, const Module *module, Arena *arena) {
+// A caller reads what its earlier callees preserve, so it waits for them.
+static IndexVec *find_awaited(SymbolVec order, const uint32_t *places, Arena *arena) {
     IndexVec *awaited = arena_array(arena, IndexVec, order.count);
-    uint32_t *places = arena_array(arena, uint32_t, module->symbols.count); // each plus one
-    for (uint32_t i = 0; i < order.count; i++) places[order.items[i]->id] = i + 1;
+    bool *is_read = arena_array(arena, bool, order.count);
     for (uint32_t i = 0; i < order.count; i++) {
         for_each_pointer(address, order.items[i]->function->addresses) {
             uint32_t place = address->use_count ? places[address->symbol->id] : 0;
-            if (place && place - 1 != i) vec_push(arena, &awaited[MAX(i, place - 1)], MIN(i, place - 1));
+            if (place && is_read[place - 1]) vec_push(arena, &awaited[i], place - 1);
         }
+        is_read[i] = !changes_all_registers(order.items[i]->function);
     }
     return awaited;
 }
 
 // Fills an empty object with the module's code and data. If the output is text, the functions are printed as they come.
 static void build_object(Object *object, Module *module, const BackendOptions *given, OutputKind kind, FILE *out) {
-    enum { LEAD = 128 };
+    enum { LEAD = 192 };
     BackendOptions *options = arena_copy(&object->arena, given, sizeof *given);
     *object = (Object){object->arena, &object->arena, module, .options = options, .is_elastic = object->is_elastic};
     Arena *arena = &object->arena;
     Joiner joiner = {{object, .out = out}, .preserved = arena_array(arena, uint32_t, module->symbols.count)};
     options->output = kind;
     options->preserved = joiner.preserved;
+    uint32_t *places = arena_array(arena, uint32_t, module->symbols.count); // from 1
+    options->places = places;
     bool is_watched = options->timer || options->add_probes || (options->observer && options->observer->wants) ||
                       !is_stateless(options->decider);
     Jobs jobs = {.work = make_piece, .finish = take_piece, .context = &joiner, .lead = LEAD};
@@ -188,11 +198,12 @@ static void build_object(Object *object, Module *module, const BackendOptions *g
     for_each_pointer(symbol, functions) {
         if (!is_defined(symbol)) continue;
         vec_push(arena, &joiner.order, symbol);
+        places[symbol->id] = joiner.order.count;
         if (!is_watched) jobs.effort += symbol->function->id_count / (options->optimize ? 1 : 4) + 1;
     }
     jobs.count = joiner.order.count;
     joiner.pieces = arena_array(arena, CodePiece *, jobs.count);
-    if (jobs.effort && options->optimize) jobs.awaited = find_awaited(joiner.order, module, arena);
+    if (jobs.effort && options->optimize) jobs.awaited = find_awaited(joiner.order, places, arena);
     run_jobs(&jobs);
     join_waiting(&joiner);
     if (kind != OUTPUT_MIR) place_data(object);

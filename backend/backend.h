@@ -56,6 +56,7 @@ typedef struct {
     // emit_module sets these two itself.
     OutputKind output;
     const uint32_t *preserved; // by symbol id, the FunctionCost.preserved of the functions compiled before; or null
+    const uint32_t *places;    // by symbol id, the order of compiling; null if `preserved` is 0 for all later functions
 } BackendOptions;
 
 // Compiles every definition. The functions are rewritten on the way, so the module is then good only to be freed.

@@ -35,6 +35,13 @@ Symbol *add_constant(Function *fn, const Name *name, Data data, uint64_t size, u
     return symbol;
 }
 
+void add_flags(Function *fn, Symbol *symbol, uint32_t flags) {
+    if (!fn->module->is_read_only)
+        symbol->flags |= flags;
+    else if (flags & ~symbol->flags)
+        vec_push(&fn->arena, &fn->additions.facts, (SymbolFact){symbol->name, flags});
+}
+
 Inst *build_added_call(Builder *builder, Symbol *callee, IrType result, uint32_t count, Inst *const *arguments) {
     Arena *arena = &builder->fn->additions.arena;
     Signature *signature = arena_new(arena, Signature);
@@ -53,6 +60,7 @@ void merge_additions(Function *fn) {
         *merged = *added;
         for_each(address, merged->data->addresses) address->target = find_symbol(module, address->target->name);
     }
+    for_each(fact, fn->additions.facts) find_symbol(module, fact->name)->flags |= fact->flags;
     if (fn->additions.symbols.count) {
         for_each(address, fn->addresses) (*address)->symbol = module->symbols.items[(*address)->symbol->id];
         rehash_constants(fn);

@@ -15,6 +15,8 @@ Symbol *add_declaration(Function *fn, const Name *name);
 // Adds local, read-only data. Its bytes must be in fn->additions.arena or last as long as the module. The name must
 // determine the contents, since symbols of one name become one.
 Symbol *add_constant(Function *fn, const Name *name, Data data, uint64_t size, uint32_t align);
+// Gives flags to a symbol: at once, or, while the module is read-only, when the additions are merged.
+void add_flags(Function *fn, Symbol *symbol, uint32_t flags);
 // Calls a symbol with a new signature, which has the types of the arguments.
 Inst *build_added_call(Builder *builder, Symbol *callee, IrType result, uint32_t count, Inst *const *arguments);
 

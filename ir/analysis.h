@@ -139,3 +139,7 @@ static inline bool is_huge(const Function *fn) {
 
 // The functions that have bodies, callees before their callers except within a cycle.
 SymbolVec bottom_up_functions(const Module *module, Arena *arena);
+// The same in waves: a function is in the first wave that comes after those of all its earlier callees. So no two
+// functions of a wave call each other.
+typedef Vec(SymbolVec) WaveVec;
+WaveVec bottom_up_waves(const Module *module, Arena *arena);

@@ -187,11 +187,18 @@ struct Block {
     Loop *loop;
 };
 
+// Flags that a pass has found to be true of a symbol.
+typedef struct {
+    const Name *name;
+    uint32_t flags;
+} SymbolFact;
+
 // What passes have made for a function that must live as long as its module, if the function is kept. See additions.h.
 typedef struct {
     Arena arena;       // symbols, their data, and signatures
     SymbolVec symbols; // not in the module yet; their ids continue from the module's
     Map by_name;       // an index into `symbols`, plus one
+    Vec(SymbolFact) facts;
 } Additions;
 
 // A body. It belongs to its symbol, unless it is a clone.

@@ -133,7 +133,7 @@ typedef struct {
     bool no_builtins;            // a function called memcpy or sqrt need not be the standard one
     bool no_trapping_math;       // nobody looks at floating exceptions, so code may raise more than the source would
     bool is_prepared;            // prepare_unit has been run on it, or on the units that it is made of
-    bool is_read_only;           // inlining is over: what is done to a function must leave the rest as it is
+    bool is_read_only;           // during a sweep, and after inlining: work on a function must leave the rest as it is
     Vec(Arena) adopted_arenas;   // those of the additions that have been merged; see additions.h
 
     // For linking: whether its tags come from C under -fstrict-aliasing, and what each AliasTag.member stands for.

@@ -3,10 +3,10 @@
 //  1. Every function gets SSA form and a fixed clean-up.
 //  2. Branches are predicted, or given their profile.
 //  3. Callees first, calls are inlined, with a clean-up so that each caller sees its callees' real size.
-//  4. Each function that is still needed gets the passes that the order decision chooses. The module is read-only
-//     meanwhile; the symbols that those passes make are merged into it afterwards.
+//  4. Each function that is still needed gets the passes that the order decision chooses.
 //
-// How a single pass is run is the business of manager.c.
+// All but the inlining itself and the steps over the whole module are sweeps (sweep.h), which threads can share. How a
+// single pass is run is the business of manager.c.
 #include "ir/clone.h"
 #include "passes/branches/predict.h"
 #include "passes/module/across.h"
@@ -53,9 +53,10 @@ static void report_module_step(const Module *module, uint32_t step, const Pipeli
 }
 
 // A fresh copy drops what the clean-up has deleted, which is most of what the front end or the inliner made.
-static void compact(Symbol *symbol, const PipelineOptions *options) {
+static void compact(Function *old, void *context) {
+    const PipelineOptions *options = context;
+    Symbol *symbol = old->symbol;
     timer_enter(options->timer, pipeline_steps[STEP_COMPACT].name);
-    Function *old = symbol->function;
     require_order(old);
     discard_summary(options->inlining, old);
     symbol->function = clone_function(old);
@@ -81,33 +82,54 @@ static void clean_up(Function *fn, const PipelineOptions *options) {
     while (++round < MOST_ROUNDS && run_passes(fn, "builtins", options));
 }
 
-// The clean-up may show that a call through a pointer is one of an always_inline function.
-void inline_and_clean(Function *fn, const PipelineOptions *options) {
-    Arena scratch = {0};
-    PipelineOptions own = *options;
-    if (is_trial(fn)) own.inlining = copy_inlining(options->inlining, &scratch);
-    options = &own;
+static void clean_up_in_sweep(Function *fn, void *context) { clean_up(fn, context); }
+
+// Says whether the function now needs a clean-up.
+static bool inline_into(Function *fn, const PipelineOptions *options) {
     bool counts_arguments = !is_optimized(fn, options) && names_symbol_with(fn, SYMBOL_FORWARDING);
     bool changed = run_passes(fn, "inline", options);
     changed |= inline_forced_calls(fn, options->inlining);
-    for (uint32_t round = 0; changed && round < MOST_ROUNDS; round++) {
-        clean_up(fn, options);
-        changed = inline_forced_calls(fn, options->inlining);
-    }
     if (counts_arguments) run_passes(fn, AFTER_ANSWERS, options);
+    return changed && is_optimized(fn, options);
+}
+
+// A clean-up may show that a call through a pointer is one of an always_inline function.
+static void inline_revealed_calls(Function *fn, const PipelineOptions *options) {
+    for (uint32_t round = 1; inline_forced_calls(fn, options->inlining) && round < MOST_ROUNDS; round++)
+        clean_up(fn, options);
+}
+
+void inline_in_trial(Function *copy, const PipelineOptions *options) {
+    Arena scratch = {0};
+    PipelineOptions own = *options;
+    own.inlining = copy_inlining(options->inlining, &scratch);
+    if (inline_into(copy, &own)) {
+        clean_up(copy, &own);
+        inline_revealed_calls(copy, &own);
+    }
     arena_release(&scratch);
 }
 
-static void inline_bottom_up(Module *module, PipelineOptions *options, Arena *arena) {
-    SymbolVec order = bottom_up_functions(module, arena);
-    options->inlining = start_inlining(module, arena);
-    for_each(symbol, order) {
-        uint32_t given_ids = (*symbol)->function->id_count;
-        inline_and_clean((*symbol)->function, options);
-        if ((*symbol)->function->id_count > given_ids + given_ids / 4 && is_optimized((*symbol)->function, options))
-            compact(*symbol, options);
-        if (is_optimized((*symbol)->function, options)) infer_effects((*symbol)->function);
+// Each choice of the inliner depends on the earlier ones, so those are taken in turn. The clean-ups are independent.
+static void inline_wave(SymbolVec wave, PipelineOptions *options, Arena *arena) {
+    SymbolVec changed = {0}, grown = {0};
+    for_each_pointer(symbol, wave) {
+        uint32_t given_ids = symbol->function->id_count;
+        if (!inline_into(symbol->function, options)) continue;
+        vec_push(arena, &changed, symbol);
+        if (symbol->function->id_count > given_ids + given_ids / 4) vec_push(arena, &grown, symbol);
     }
+    sweep_functions(changed, clean_up_in_sweep, options, options);
+    for_each_pointer(symbol, changed) inline_revealed_calls(symbol->function, options);
+    sweep_functions(grown, compact, options, options);
+    for_each_pointer(symbol, wave)
+        if (is_optimized(symbol->function, options)) infer_effects(symbol->function);
+}
+
+static void inline_bottom_up(Module *module, PipelineOptions *options, Arena *arena) {
+    WaveVec waves = bottom_up_waves(module, arena);
+    options->inlining = start_inlining(module, arena);
+    for_each(wave, waves) inline_wave(*wave, options, arena);
 }
 
 // Answers __builtin_constant_p and its like: once all inlining is done, what is not known will stay so. Even
@@ -143,14 +165,19 @@ static void optimize_function(Function *fn, void *context) {
         run_chosen_order(fn, options);
 }
 
-static void take_first_steps(Module *module, const PipelineOptions *options) {
+static void run_first_passes(Function *fn, void *context) { run_passes(fn, FIRST_PASSES, context); }
+
+// Passes look at other functions' symbols, and compacting changes those. So it has a sweep of its own.
+static void take_first_steps(Module *module, PipelineOptions *options) {
+    Arena arena = {0};
+    SymbolVec functions = {0};
     run_on_module(module, remove_unused_symbols, options);
-    for_each_function(fn, module) {
-        if (symbol_has(fn->symbol, SYMBOL_UNOPTIMIZED)) continue;
-        run_passes(fn, FIRST_PASSES, options);
-        compact(fn->symbol, options);
-    }
+    for_each_function(fn, module)
+        if (!symbol_has(fn->symbol, SYMBOL_UNOPTIMIZED)) vec_push(&arena, &functions, fn->symbol);
+    sweep_functions(functions, run_first_passes, options, options);
+    sweep_functions(functions, compact, options, options);
     module->is_prepared = true;
+    arena_release(&arena);
 }
 
 void prepare_module(Module *module, PipelineOptions *options) {
@@ -203,9 +230,8 @@ static void optimize(Module *module, PipelineOptions *options, Arena *arena) {
     if (!options->keeps_signatures) run_on_module(module, drop_unused_arguments, options);
     if (options->level != LEVEL_O1) run_on_module(module, classify_variables, options);
     mark_cold_functions(module, options);
+    sweep_module(module, optimize_function, options, options);
     module->is_read_only = true;
-    sweep_module(module, optimize_function, options, is_unwatched(options));
-    for_each_function(fn, module) merge_additions(fn);
     run_on_module(module, remove_unused_symbols, options);
 }
 

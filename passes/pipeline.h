@@ -93,9 +93,8 @@ extern const Pass pipeline_steps[PIPELINE_STEP_COUNT];
 // The default orders, as lists with commas.
 extern const char *const default_speed_passes, *const default_size_passes;
 
-// The step that the pipeline takes for each function, callees first. An observer may try it on a clone, which leaves
-// the inliner's state as it was.
-void inline_and_clean(Function *fn, const PipelineOptions *options);
+// Does to a clone what the pipeline's inlining would do to its original, and leaves the inliner's state as it was.
+void inline_in_trial(Function *copy, const PipelineOptions *options);
 // The first steps, which look at one unit alone. They come before units are linked or stored, so that a function has
 // the same shape, and the same record in a profile, with and without -flto. optimize_module takes them if nobody has.
 void prepare_module(Module *module, PipelineOptions *options);

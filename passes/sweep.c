@@ -1,11 +1,12 @@
 // The largest functions go first, so that the threads end together.
 #include "passes/sweep.h"
 
+#include "ir/additions.h"
 #include "support/jobs.h"
 
 typedef struct {
-    Vec(Function *) functions;
-    void (*step)(Function *fn, void *context);
+    SymbolVec functions;
+    SweepStep *step;
     void *context;
 } Sweep;
 
@@ -16,23 +17,37 @@ bool is_unwatched(const PipelineOptions *options) {
 
 static void take_step(uint32_t index, void *context) {
     const Sweep *sweep = context;
-    sweep->step(sweep->functions.items[index], sweep->context);
+    sweep->step(sweep->functions.items[index]->function, sweep->context);
 }
 
 static int largest_first(const void *a, const void *b) {
-    const Function *x = *(Function *const *)a, *y = *(Function *const *)b;
+    const Function *x = (*(Symbol *const *)a)->function, *y = (*(Symbol *const *)b)->function;
     return x->id_count != y->id_count ? THREE_WAY(y->id_count, x->id_count) : THREE_WAY(x->symbol->id, y->symbol->id);
 }
 
-void sweep_module(Module *module, void (*step)(Function *fn, void *context), void *context, bool may_share) {
+void sweep_functions(SymbolVec functions, SweepStep *step, void *context, const PipelineOptions *options) {
+    if (!functions.count) return;
     Arena arena = {0};
-    Sweep sweep = {.step = step, .context = context};
-    uint64_t effort = 0;
-    for_each_function(fn, module) {
-        vec_push(&arena, &sweep.functions, fn);
-        effort += may_share ? fn->id_count / 2 + 1 : 0;
+    Module *module = functions.items[0]->function->module;
+    Sweep sweep = {functions, step, context};
+    Jobs jobs = {functions.count, take_step, .context = &sweep};
+    if (is_unwatched(options))
+        for_each_pointer(symbol, functions) jobs.effort += symbol->function->id_count / 2 + 1;
+    if (may_get_threads(&jobs)) {
+        sweep.functions.items = arena_copy(&arena, functions.items, functions.count * sizeof(Symbol *));
+        vec_sort(sweep.functions, largest_first);
     }
-    if (may_share) vec_sort(sweep.functions, largest_first);
-    run_jobs(&(Jobs){sweep.functions.count, take_step, .context = &sweep, .effort = effort});
+    module->is_read_only = true;
+    run_jobs(&jobs);
+    module->is_read_only = false;
+    for_each_pointer(symbol, functions) merge_additions(symbol->function);
+    arena_release(&arena);
+}
+
+void sweep_module(Module *module, SweepStep *step, void *context, const PipelineOptions *options) {
+    Arena arena = {0};
+    SymbolVec functions = {0};
+    for_each_function(fn, module) vec_push(&arena, &functions, fn->symbol);
+    sweep_functions(functions, step, context, options);
     arena_release(&arena);
 }

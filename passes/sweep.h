@@ -1,4 +1,4 @@
-// One step in every function of a module, side by side.
+// One step in many functions of a module, side by side.
 #pragma once
 
 #include "passes/pipeline.h"
@@ -6,5 +6,11 @@
 // Whether nothing records the order of the work, so that threads may share it.
 bool is_unwatched(const PipelineOptions *options);
 
-// The step changes only its own function. Unless `may_share`, it is taken in the module's order.
-void sweep_module(Module *module, void (*step)(Function *fn, void *context), void *context, bool may_share);
+// It changes only its own function.
+typedef void SweepStep(Function *fn, void *context);
+
+// The module is read-only meanwhile, and the functions' additions are merged into it afterwards, in the order of the
+// list. If anything watches the work, it is done in that order too, on one thread.
+void sweep_functions(SymbolVec functions, SweepStep *step, void *context, const PipelineOptions *options);
+// The same for every function that has a body.
+void sweep_module(Module *module, SweepStep *step, void *context, const PipelineOptions *options);

@@ -114,10 +114,17 @@ static void run_with_helpers(const Jobs *jobs, uint32_t wanted) {
     arena_release(&arena);
 }
 
-void run_jobs(const Jobs *jobs) {
+static uint32_t wanted_helpers(const Jobs *jobs) {
     uint64_t threads = thread_count ? thread_count : MIN(jobs->effort / EFFORT_FOR_A_THREAD, MOST_THREADS);
     threads = jobs->effort && !has_crew ? MIN(threads, jobs->count) : 1;
-    uint32_t helpers = threads <= 1 ? 0 : thread_count ? (uint32_t)threads - 1 : borrow_cores((uint32_t)threads - 1);
+    return threads <= 1 ? 0 : (uint32_t)threads - 1;
+}
+
+bool may_get_threads(const Jobs *jobs) { return wanted_helpers(jobs); }
+
+void run_jobs(const Jobs *jobs) {
+    uint32_t helpers = wanted_helpers(jobs);
+    if (helpers && !thread_count) helpers = borrow_cores(helpers);
     if (helpers) run_with_helpers(jobs, helpers);
     if (helpers && !thread_count) return_cores();
     for (uint32_t index = 0; !helpers && index < jobs->count; index++) {

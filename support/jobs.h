@@ -19,6 +19,8 @@ typedef struct {
 
 // The jobs that a job starts get no threads of their own.
 void run_jobs(const Jobs *jobs);
+// False if they are sure to run on the calling thread alone.
+bool may_get_threads(const Jobs *jobs);
 
 // With 0, as many as have enough to do and find an idle core. Until this is called there is one.
 void set_thread_count(uint32_t count);

@@ -167,7 +167,8 @@ static RegSet clobbers_of(Selector *selector, const Inst *call, const Symbol *ca
         !symbol_has(callee, SYMBOL_RETURNS_TWICE)) {
         placement_of(selector->mf->object, callee); // the piece lists the callees that it relies on
         // Nothing has made sure that the callee of a call that we added is compiled yet.
-        if (options->preserved && callee->function && call->id < selector->mf->given_ids)
+        if (options->preserved && callee->function && call->id < selector->mf->given_ids &&
+            (!options->places || options->places[callee->id] < options->places[selector->mf->source->symbol->id]))
             clobbers &= ~options->preserved[callee->id];
     }
     for (uint32_t i = 0; i < result_count(call->signature); i++) clobbers |= REG_BIT(result_place(call->signature, i));

@@ -30,3 +30,18 @@ SymbolVec bottom_up_functions(const Module *module, Arena *arena) {
     }
     return order;
 }
+
+WaveVec bottom_up_waves(const Module *module, Arena *arena) {
+    uint32_t *next_wave = arena_array(arena, uint32_t, module->symbols.count); // by symbol; 0 until it has its own
+    SymbolVec order = bottom_up_functions(module, arena);
+    WaveVec waves = {0};
+    for_each_pointer(symbol, order) {
+        uint32_t wave = 0;
+        for_each_pointer(address, symbol->function->addresses)
+            if (address->use_count) wave = MAX(wave, next_wave[address->symbol->id]);
+        if (wave == waves.count) vec_push(arena, &waves, (SymbolVec){0});
+        vec_push(arena, &waves.items[wave], symbol);
+        next_wave[symbol->id] = wave + 1;
+    }
+    return waves;
+}

@@ -164,7 +164,7 @@ void predict_branches(Module *module, const PipelineOptions *options) {
         gather_peer_votes(&unit, module);
     const EdgeCounter **counts = arena_array(&arena, const EdgeCounter *, module->symbols.count);
     for_each_function(fn, module) counts[fn->symbol->id] = options->profile ? find_counts(options->profile, fn) : NULL;
-    sweep_module(module, forecast_function, &(Forecast){unit, counts, options}, is_unwatched(options));
+    sweep_module(module, forecast_function, &(Forecast){unit, counts, options}, options);
     estimate_entry_counts(module, &arena);
     for_each_function(fn, module) {
         const EdgeCounter *record = counts[fn->symbol->id];

@@ -229,8 +229,7 @@ Inst *expand_math(Builder *builder, Inst *call) {
          math++) {
         if (!calls_math(call, math->name)) continue;
         bool is_pure = math->is_total || allows(builder, MATH_NO_ERRNO);
-        if (!builder->fn->module->is_read_only)
-            direct_callee(call)->flags |= is_pure ? SYMBOL_NO_READ | SYMBOL_NO_WRITE : SYMBOL_ONLY_ERRNO;
+        add_flags(builder->fn, direct_callee(call), is_pure ? SYMBOL_NO_READ | SYMBOL_NO_WRITE : SYMBOL_ONLY_ERRNO);
         result = fold_math(builder->fn, call, math);
         if (!result) result = call_for_float(builder, call, math);
         return result ? result : join_sine_and_cosine(builder, call);

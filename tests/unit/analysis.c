@@ -156,3 +156,15 @@ Test(analysis, callees_come_before_callers) {
     cr_expect_str_eq(order.items[0]->name->text, "leaf");
     cr_expect_str_eq(order.items[2]->name->text, "top");
 }
+
+Test(analysis, functions_of_a_wave_do_not_call_each_other) {
+    Module *module = module_from("function @top() {\nb:\n call void @ping()\n call void @leaf()\n ret\n}\n"
+                                 "function @ping() {\nb:\n call void @pong()\n ret\n}\n"
+                                 "function @pong() {\nb:\n call void @ping()\n ret\n}\n"
+                                 "function @leaf() {\nb:\n call void @leaf()\n ret\n}\n");
+    WaveVec waves = bottom_up_waves(module, &module->arena);
+    cr_assert_eq(waves.count, 3);
+    cr_expect_eq(waves.items[0].count, 2);
+    cr_expect_str_eq(waves.items[1].items[0]->name->text, "ping");
+    cr_expect_str_eq(waves.items[2].items[0]->name->text, "top");
+}

@@ -80,7 +80,7 @@ static FunctionCost run_trial(const Trials *trials, const Function *fn, const An
     PipelineOptions pipeline = trials->labeller->compiler->pipeline;
     decider_force(pipeline.decider = trials->compiler->decider, answers);
     Function *copy = clone_function(fn);
-    if (inlines) inline_and_clean(copy, &pipeline);
+    if (inlines) inline_in_trial(copy, &pipeline);
     if (!inlines || trials->labeller->goal == GOAL_SIZE) run_chosen_order(copy, &pipeline);
     FunctionCost price = price_with_callee(trials, copy, callee);
     function_free(copy);
