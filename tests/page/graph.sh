@@ -94,3 +94,17 @@ END
         expect "/123,\d\d\d×/.test(textOf('$pane')) && /7\.\d\dM×/.test(textOf('$pane'))"
     done
 }
+
+# The five methods sort three shapes each.
+test_a_call_keeps_its_count_through_unswitching() {
+    minicc -fprofile-generate=sort.profile "$SORT" -o sort
+    ./sort >/dev/null
+    explain 'function=main&view=Control+flow&step=early.predict.1' "$SORT" -fprofile-use=sort.profile
+    local runs='node => parseFloat(node.querySelector(".strong").textContent.split("·")[1])'
+    local total="find('.node', 'call void %').map($runs).reduce((a, b) => a + b)"
+    expect "$total === 15"
+    click '.rail .item' unswitch
+    expect "shownStep() === 'unswitch'"
+    press ArrowDown
+    expect "shownStep() === 'cfg' && $total === 15"
+}
