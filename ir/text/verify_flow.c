@@ -13,6 +13,7 @@
 
 // Beyond the first, the chance of leaving a loop is lost in rounding.
 static const float MOST_EXACT_RUNS = 1e3F, TOLERANCE = 0.02F, NEGLIGIBLE_RUNS = 1e-3F;
+enum { MOST_PHIS = 64 };
 
 static CallRuns *entry_for(CallFlow *flow, Position position, Arena *arena) {
     uint64_t key = hash_mix(pair_key(position.line, position.inlined_at), pair_key(position.column, position.file));
@@ -24,13 +25,28 @@ static CallRuns *entry_for(CallFlow *flow, Position position, Arena *arena) {
     return &flow->calls.items[*number - 1];
 }
 
+// The constant that a value is on every path, looking through at most `*phis` phis; or null.
+static const Inst *only_constant(const Inst *value, uint32_t *phis) {
+    if (value->op != OP_PHI || !*phis) return value->op == OP_CONST ? value : NULL;
+    --*phis;
+    const Inst *only = NULL;
+    for_each_arg(operand, value) {
+        const Inst *constant = only_constant(operand, phis);
+        if (!constant || (only && constant != only)) return NULL;
+        only = constant;
+    }
+    return only;
+}
+
 void count_calls(CallFlow *flow, const Function *fn, bool is_after, Arena *arena) {
     Function *copy = clone_function(fn);
     for_each_block(block, copy) {
         const Inst *last = block->last;
-        if (!last || (last->op != OP_BR && last->op != OP_SWITCH) || arg(last, 0)->op != OP_CONST) continue;
+        if (!last || (last->op != OP_BR && last->op != OP_SWITCH)) continue;
+        const Inst *constant = only_constant(arg(last, 0), &(uint32_t){MOST_PHIS});
+        if (!constant) continue;
         flow->is_inexact |= !is_after; // the pass goes by probabilities that cannot be true
-        keep_only_successor(copy, block, successor_for(last, arg(last, 0)->integer));
+        keep_only_successor(copy, block, successor_for(last, constant->integer));
     }
     require_frequencies(copy);
     flow->is_inexact |= copy->is_irreducible;
