@@ -1,11 +1,15 @@
 // Building a program with any compiler, and what that costs.
 #include "tests/bench/bench.h"
 
+#include "support/fatal.h"
 #include "support/file.h"
 #include "support/name.h"
 
 #include <elf.h>
+#include <fcntl.h>
 #include <math.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 enum { COMPILE_SECONDS = 600, MEGABYTE = 1 << 20, CACHE_VERSION = 1 };
 
@@ -77,9 +81,13 @@ static Elf64_Shdr section_header(const char *object, const Elf64_Ehdr *header, u
     return section;
 }
 
+// The file is mapped, and not read: Linux counts our peak memory as that of every later child too.
 static double count_code_bytes(const char *path) {
-    Arena scratch = {0};
-    const char *object = read_file(&scratch, path).text;
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    size_t size = (size_t)lseek(file, 0, SEEK_END);
+    char *object = mmap(NULL, size, PROT_READ, MAP_PRIVATE, file, 0);
+    if (object == MAP_FAILED) fatal("cannot read '%s'", path);
+    close(file);
     const Elf64_Ehdr *header = (const Elf64_Ehdr *)object;
     const char *names = object + section_header(object, header, header->e_shstrndx).sh_offset;
     uint64_t bytes = 0;
@@ -87,7 +95,7 @@ static double count_code_bytes(const char *path) {
         Elf64_Shdr section = section_header(object, header, i);
         if (is_code_or_constants(&section, names + section.sh_name)) bytes += section.sh_size;
     }
-    arena_release(&scratch);
+    munmap(object, size);
     return (double)bytes;
 }
 

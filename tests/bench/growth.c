@@ -65,7 +65,7 @@ static void generate(const char *path, const char *const *parts, uint32_t size) 
     output_commit(&output);
 }
 
-// In millions, by valgrind.
+// In millions, by valgrind. Its report is freed at once, since our memory counts as that of later children.
 static double count_instructions(Bench *bench, Toolchain toolchain, const Program *program) {
     const char *counts = temporary_file(".txt");
     Toolchain counted = {
@@ -75,9 +75,12 @@ static double count_instructions(Bench *bench, Toolchain toolchain, const Progra
                      bench->minicc, toolchain.flags)};
     const char *fault = build_program(bench, counted, program, NULL).fault;
     if (fault) report_failure(bench, program->name, "valgrind", fault);
-    const char *summary = strstr(read_file(&bench->arena, counts).text, "\nsummary:");
+    Arena report = {0};
+    const char *summary = strstr(read_file(&report, counts).text, "\nsummary:");
+    double millions = summary && !fault ? strtod(strchr(summary, ':') + 1, NULL) / 1e6 : NAN;
+    arena_release(&report);
     remove_temporary(counts);
-    return summary && !fault ? strtod(strchr(summary, ':') + 1, NULL) / 1e6 : NAN;
+    return millions;
 }
 
 static void write_csv_row(Bench *bench, const char *shape, Toolchain toolchain, uint32_t size, BuildCost cost,
