@@ -231,7 +231,7 @@ static void optimize(Module *module, PipelineOptions *options, Arena *arena) {
     if (options->level != LEVEL_O1) run_on_module(module, classify_variables, options);
     mark_cold_functions(module, options);
     sweep_module(module, optimize_function, options, options);
-    module->is_read_only = true;
+    module->is_read_only = true; // for the trials of whoever holds the module afterwards
     run_on_module(module, remove_unused_symbols, options);
 }
 
