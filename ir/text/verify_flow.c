@@ -43,10 +43,9 @@ void count_calls(CallFlow *flow, const Function *fn, bool is_after, Arena *arena
     for_each_block(block, copy) {
         const Inst *last = block->last;
         if (!last || (last->op != OP_BR && last->op != OP_SWITCH)) continue;
-        const Inst *constant = only_constant(arg(last, 0), &(uint32_t){MOST_PHIS});
-        if (!constant) continue;
-        flow->is_inexact |= !is_after; // the pass goes by probabilities that cannot be true
-        keep_only_successor(copy, block, successor_for(last, constant->integer));
+        // The pass goes by probabilities that cannot be true, and may find that out.
+        flow->is_inexact |= !is_after && only_constant(arg(last, 0), &(uint32_t){MOST_PHIS});
+        if (arg(last, 0)->op == OP_CONST) keep_only_successor(copy, block, successor_for(last, arg(last, 0)->integer));
     }
     require_frequencies(copy);
     flow->is_inexact |= copy->is_irreducible;
