@@ -151,6 +151,7 @@ static void make_piece(uint32_t index, void *context) {
     Symbol *symbol = joiner->order.items[index];
     CodePiece *piece = joiner->pieces[index] = arena_new(&symbol->function->arena, CodePiece);
     compile_function(piece, symbol->function, joiner->printer.object->options);
+    // Not even a zero is written for one that changes all registers, since its callers may be reading that entry now.
     RegSet preserved = CALLER_SAVED & ~piece->machine.clobbered;
     if (preserved && piece->machine.options->output != OUTPUT_MIR) joiner->preserved[symbol->id] = preserved;
 }

@@ -41,15 +41,19 @@ static void take_definitions(void *context) {
 }
 
 // A function that uses intrinsics or wide vectors keeps the features that it was lowered for.
-static void withdraw_from_target(const Lowerer *lowerer, Target withdrawn) {
-    Module *module = lowerer->module;
+static void keep_lowered_features(const Lowerer *lowerer) {
     for_each_pointer(entity, lowerer->referenced) {
-        Function *fn = withdrawn.features & module->target.features ? entity->symbol->function : NULL;
+        Function *fn = entity->symbol->function;
         if (!fn || entity->kind != ENTITY_FUNCTION || !entity->is_defined) continue;
         for_each_inst_in(inst, fn)
             if (inst->op == OP_MACHINE || is_wide_vector(inst->type))
                 fn->symbol->features |= function_target(lowerer->checker, entity).features;
     }
+}
+
+static void withdraw_from_target(const Lowerer *lowerer, Target withdrawn) {
+    Module *module = lowerer->module;
+    if (withdrawn.features & module->target.features) keep_lowered_features(lowerer);
     module->target = target_without(module->target, withdrawn);
 }
 

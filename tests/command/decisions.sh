@@ -170,7 +170,7 @@ test_tiny_functions_that_are_called_once_vanish_into_a_caller_of_any_size() {
     prints all nm --format=just-symbols a.o
 }
 
-test_a_trial_never_takes_the_loop_passes_away() {
+test_level_3_keeps_the_loop_passes_for_hot_nests() {
     minicc -c -O3 -march=x86-64-v3 -ffast-math "$ROOT/samples/numeric/audio.c" --log log.csv
     grep '^order,audio.c:main:' log.csv >row
     holds row vectorize
